@@ -1,0 +1,32 @@
+//! CUDA's headers and device library, as embedded source.
+//!
+//! - `include/` has what `#include` finds in place of CUDA's and the standard headers. These files
+//!   hold macros only; `#pragma cu2cl enable NAME` in one opens the library parts that need `NAME`.
+//!   `include/cu2cl/predefined.h` is read before the user's file.
+//! - `library/` has the declarations, in CUDA, as many small parts. A part is read only if the
+//!   user's tokens, or those of another part that is read, spell a name that it provides. Parts
+//!   never see the user's macros, only `include/cu2cl/predefined.h`, their own, and
+//!   `__CU2CL_NVIDIA__` and `__CU2CL_FAST_MATH__` (0 or 1). A part opens with
+//!   `#pragma cu2cl provides NAME…`, where `*` is a wildcard, and `#pragma cu2cl needs NAME` if it
+//!   belongs to a header. Parts are read in the order of their paths, except that a part comes
+//!   after each that it names in `#pragma cu2cl after PATH…`. A user's declaration hides the
+//!   library's, or replaces it if it is a function with the same parameters.
+//! - `support/` has OpenCL C for what CUDA cannot say, such as a vendor's fast path under `#if`.
+//!   A line `//@ NAME [OTHER…]` opens a snippet and lists those that must precede it.
+//!
+//! Marks, written `[[cu2cl::mark("argument")]]`, tie the library to the compiler:
+//!
+//! | mark | meaning |
+//! | --- | --- |
+//! | `opencl("sqrt")` | The function is this OpenCL C function, or this expression in `$0`, `$1`…, each used once, which has exactly the declared type. `$space` is the first pointer argument's address space: `global`, `local`, `private` or `constant`. |
+//! | `support("NAME")` | It needs this snippet, in whose name and text `$space` is replaced too. |
+//! | `extension("NAME")` | It needs this OpenCL extension. |
+//! | `pure` | It has no effect, and its result depends only on its arguments. |
+//! | `fold("NAME")` | Constant evaluation computes it as this operation. |
+//! | `intrinsic("NAME")` | A pass gives it its meaning: `barrier`, `printf`, … |
+//! | `unsupported("what", "way round")` | Using the function, class or variable is an error. |
+//! | `index("threadIdx")` | The variable is this built-in index. |
+//! | `vector` | The class is one of CUDA's vector types. |
+//! | `buffer("NAME")` | The `__device__` variable is a kernel parameter that the library needs. |
+//! | `device_object` | A variable of this class at namespace scope is `__device__` unasked. |
+//! | `trait("NAME")` | The compiler computes this variable or alias template. |

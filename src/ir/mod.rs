@@ -1,0 +1,190 @@
+//! The intermediate form: a typed tree of C with structured control flow, names and comments.
+//!
+//! - There are no references, classes, bit-fields, enumerations or function pointers.
+//! - Every conversion is a `Cast` or a `Decay`; the printer drops those that OpenCL C implies.
+//!   Operands already have their operation's type, and conditions and comparisons are `bool`.
+//! - Evaluation follows C's rules. Where C++ fixes more, lowering has spelled out the order.
+//! - Lvalues are `Local`, `Global`, `String`, `Dereference`, `Index` and a `Member` of an lvalue.
+//!   Using one as an operand reads it.
+//! - Names are wishes until the pass that makes them legal and unique.
+//! - Only what [`Module::roots`] reach is printed, so passes leave dead entries in the arenas.
+
+mod tree;
+mod types;
+mod visit;
+
+use la_arena::{Arena, Idx};
+
+pub use crate::sema::program::Mark;
+pub use crate::sema::tree::{BinaryOp, LoopForm, UnaryOp};
+use crate::source::Span;
+pub use tree::*;
+pub use types::*;
+
+pub type AliasId = Idx<Alias>;
+pub type BuiltinId = Idx<Builtin>;
+pub type ConstantId = Idx<Constant>;
+pub type FunctionId = Idx<Function>;
+pub type GlobalId = Idx<Global>;
+pub type LocalId = Idx<Variable>;
+pub type StructId = Idx<Struct>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub aliases: Arena<Alias>,
+    pub builtins: Arena<Builtin>,
+    pub constants: Arena<Constant>,
+    pub functions: Arena<Function>,
+    pub globals: Arena<Global>,
+    pub structs: Arena<Struct>,
+    /// The kernels in source order, or the device functions of a file that has no kernel.
+    pub roots: Vec<FunctionId>,
+    /// The comments that open the user's file.
+    pub comments: Comments,
+}
+
+/// The author's comments around a statement or declaration, each with its `//` or `/* */`.
+#[derive(Clone, Debug, Default)]
+pub struct Comments {
+    /// On the lines above. An empty text is a blank line.
+    pub before: Vec<String>,
+    /// At the end of the line; of the first line, for a statement that has a block.
+    pub after: Option<String>,
+}
+
+/// Where a declaration at file scope comes from.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// As C++ would write it: `image::blur<float, 256>`.
+    pub source_name: String,
+    pub span: Span,
+    /// Its rank in the source, which the output follows as far as C allows.
+    pub position: u32,
+    pub is_library: bool,
+    pub comments: Comments,
+    pub marks: Vec<Mark>,
+}
+
+/// A typedef of an arithmetic type.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub name: String,
+    pub scalar: Scalar,
+    pub origin: Origin,
+}
+
+/// A name for a scalar that is known at compile time.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub name: String,
+    pub kind: ConstantKind,
+    /// Built from literals, operators, casts and other constants.
+    pub value: Expr,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConstantKind {
+    /// The user's `#define`. If translation relied on its value, that is given: editing it in the
+    /// output must then be an error.
+    Macro { pinned: Option<i128> },
+    /// Enumerators of one enumeration share a number.
+    Enumerator { group: u32 },
+    /// A `const` or `constexpr` variable.
+    Variable,
+    /// A macro that OpenCL C defines too, with the same type and value, such as `INT_MAX`.
+    Predefined,
+}
+
+/// A function of the device library that has no body: OpenCL C text, or work for a pass.
+#[derive(Clone, Debug)]
+pub struct Builtin {
+    /// Its name in CUDA.
+    pub name: String,
+    /// See `crate::headers` for what they mean.
+    pub marks: Vec<Mark>,
+}
+
+/// The arguments of the mark of this name.
+pub fn mark<'m>(marks: &'m [Mark], name: &str) -> Option<&'m [String]> {
+    marks.iter().find(|mark| mark.name == name).map(|mark| &mark.arguments[..])
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    pub origin: Origin,
+    pub result: Type,
+    pub result_alias: Option<AliasId>,
+    pub parameters: Vec<LocalId>,
+    pub locals: Arena<Variable>,
+    pub body: Block,
+    pub is_force_inline: bool,
+    pub is_no_inline: bool,
+    pub kernel: Option<Kernel>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Kernel {
+    /// The most threads in a block, and the least blocks on a multiprocessor.
+    pub launch_bounds: Option<(u32, Option<u32>)>,
+    /// The indices of the caller's requests that name it.
+    pub requests: Vec<usize>,
+    /// The most threads that its warp scratch has room for, if it has any.
+    pub scratch_threads: Option<u32>,
+    /// It has barriers in loops that run under an activity flag, which PoCL must build with `cbs`.
+    pub has_flagged_loops: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    /// Where it lives; only a kernel's outermost variables can be anything but private.
+    pub space: Space,
+    pub is_const: bool,
+    pub is_volatile: bool,
+    pub is_restrict: bool,
+    /// Where it exceeds the type's.
+    pub alignment: Option<u64>,
+    /// The name for the arithmetic type that `ty` is built on.
+    pub alias: Option<AliasId>,
+    /// How the outermost array bounds were written, outermost first: constant expressions of C.
+    pub bounds: Vec<Option<Expr>>,
+    pub span: Span,
+}
+
+/// A variable of CUDA that is not automatic. Passes turn each into a parameter, a kernel's
+/// `__local` variable, or a `Storage::Frozen` one, which alone is printed at file scope.
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub variable: Variable,
+    pub storage: Storage,
+    /// Literals, constants and addresses, under `Composite`, `Union`, casts and operators. Without
+    /// one it is zero, unless it is shared.
+    pub initializer: Option<Expr>,
+    /// What the initializer comes to, unless that is all zero.
+    pub image: Option<Image>,
+    /// The file has `main`, and no host token or string spells the variable's name.
+    pub is_unknown_to_host: bool,
+    pub origin: Origin,
+}
+
+/// A variable's first bytes.
+#[derive(Clone, Debug, Default)]
+pub struct Image {
+    pub bytes: Vec<u8>,
+    /// At each offset stands the address of a variable, plus so many bytes.
+    pub addresses: Vec<(u64, GlobalId, i64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Device,
+    Managed,
+    Constant,
+    /// Nothing can write it: a program-scope `__constant`.
+    Frozen,
+    Shared,
+    ExternShared,
+}

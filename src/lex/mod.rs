@@ -1,0 +1,32 @@
+//! Source text to preprocessing tokens.
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    /// Keywords and CUDA's qualifiers too.
+    Identifier,
+    /// A preprocessing number, with its suffix.
+    Number,
+    /// A character literal, with its prefix and quotes.
+    Character,
+    /// A string literal, raw or not, with its prefix and quotes. Neighbours are not joined.
+    String,
+    /// Digraphs and `and`, `not` and the like have their usual spelling. `<<<` is `<<`, `<`.
+    Punctuator,
+    /// Opens `#pragma unroll`. The macro-expanded count, if any, follows, and then `PragmaEnd`.
+    PragmaUnroll,
+    /// A `#pragma pack` took effect; the text is the new limit in decimal, `0` for none.
+    PragmaPack,
+    PragmaEnd,
+    /// A stray character, which is an error only in device code.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    /// The spelling, without line splices.
+    pub text: &'a str,
+    pub span: Span,
+}

@@ -1,0 +1,5 @@
+//! The C++ preprocessor.
+
+mod tokens;
+
+pub use tokens::{Comment, MacroUse, TokenRange, Tokens};

@@ -1,0 +1,70 @@
+//! The preprocessor's result.
+
+use crate::lex::Token;
+use crate::source::Span;
+
+/// Tokens `start..end` of [`Tokens::all`]. Later in the translation unit means a greater index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TokenRange {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Comment<'a> {
+    /// The index of the token that follows.
+    pub before: u32,
+    /// With its `//` or `/* */`. An empty text stands for one or more blank lines.
+    pub text: &'a str,
+    /// Whether it starts on the line of the token before it.
+    pub trailing: bool,
+}
+
+/// One expansion, outermost or nested, of an object-like macro.
+#[derive(Clone, Copy, Debug)]
+pub struct MacroUse<'a> {
+    pub name: &'a str,
+    /// The name in the `#define`, which tells one definition from another.
+    pub definition: Span,
+    /// The tokens that it became.
+    pub range: TokenRange,
+    /// Defined by the embedded headers, as `INT_MAX` is.
+    pub is_library: bool,
+}
+
+/// The parts of the device library that the file uses, then the file, then the requested kernels.
+#[derive(Default)]
+pub struct Tokens<'a> {
+    pub all: Vec<Token<'a>>,
+    /// The user's file, with all it includes. The library's tokens come before it.
+    pub user: TokenRange,
+    /// For each kernel that the caller asked for by name, its expression.
+    pub requests: Vec<TokenRange>,
+    /// In order of position.
+    pub comments: Vec<Comment<'a>>,
+    /// In order of their first token, outer before inner.
+    pub macro_uses: Vec<MacroUse<'a>>,
+    /// Definitions whose value went somewhere that `macro_uses` misses: `#if`, `#` or `##`.
+    pub consumed_macros: Vec<Span>,
+    /// Each `<header>` that was not found, and where it was included.
+    pub unread_headers: Vec<(&'a str, Span)>,
+    /// Text whose presence hung on an undefined name after an unread header: the tokens that were
+    /// kept (perhaps none), the name, and its place.
+    pub doubtful: Vec<(TokenRange, &'a str, Span)>,
+}
+
+impl Tokens<'_> {
+    /// Where a range is in the source.
+    pub fn span(&self, range: TokenRange) -> Span {
+        let Some(first) = self.all.get(range.start as usize) else { return Span::default() };
+        match self.all.get((range.end as usize).wrapping_sub(1)) {
+            Some(last)
+                if last.span.expansion == first.span.expansion
+                    && last.span.end > first.span.start =>
+            {
+                Span { end: last.span.end, ..first.span }
+            }
+            _ => first.span,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The choices that the stages consult.
+
+use std::path::PathBuf;
+
+/// The devices that the output is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Target {
+    /// Every conforming OpenCL device.
+    #[default]
+    Portable,
+    /// NVIDIA's OpenCL driver, with real warps and inline PTX.
+    Nvidia,
+}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub include_directories: Vec<PathBuf>,
+    /// `-D` and `-U` in order: a name, perhaps with parameters, and its text or `None` to undefine.
+    pub macros: Vec<(String, Option<String>)>,
+    pub forced_includes: Vec<PathBuf>,
+    /// The value of `__CUDA_ARCH__`.
+    pub arch: u32,
+    /// The value of `__cplusplus`.
+    pub standard: u32,
+    pub target: Target,
+    /// Globs over kernels' C++ names; none means all.
+    pub kernels: Vec<String>,
+    /// Expressions that each name one kernel: `reduce<float, 256>`, or
+    /// `static_cast<void(*)(int*)>(tag)` to choose among overloads.
+    pub instances: Vec<String>,
+    /// Translates no template instances but `instances`, and warns of none that is missing.
+    pub only_requested_instances: bool,
+    pub keep_going: bool,
+    pub line_directives: bool,
+    /// The most threads in a block, for kernels without `__launch_bounds__`.
+    pub max_block: u32,
+    pub freeze_constants: bool,
+    pub demote_fp64: bool,
+    /// nvcc's `--use_fast_math`.
+    pub fast_math: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            include_directories: Vec::new(),
+            macros: Vec::new(),
+            forced_includes: Vec::new(),
+            arch: 750,
+            standard: 201703,
+            target: Target::Portable,
+            kernels: Vec::new(),
+            instances: Vec::new(),
+            only_requested_instances: false,
+            keep_going: false,
+            line_directives: false,
+            max_block: 1024,
+            freeze_constants: false,
+            demote_fp64: false,
+            fast_math: false,
+        }
+    }
+}
