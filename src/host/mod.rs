@@ -1,0 +1,1 @@
+//! Whole programs: the `cc` driver.
