@@ -9,6 +9,8 @@
 //! - Names are wishes until the pass that makes them legal and unique.
 //! - Only what [`Module::roots`] reach is printed, so passes leave dead entries in the arenas.
 
+mod extensions;
+mod reach;
 mod tree;
 mod types;
 mod visit;
@@ -18,6 +20,8 @@ use la_arena::{Arena, Idx};
 pub use crate::sema::program::Mark;
 pub use crate::sema::tree::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
+pub use extensions::{Extensions, FP64};
+pub use reach::{Item, Reach, post_order};
 pub use tree::*;
 pub use types::*;
 

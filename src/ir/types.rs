@@ -102,7 +102,10 @@ impl Type {
     pub const BOOL: Self = Self::Scalar(Scalar::Bool);
     pub const INT: Self = Self::Scalar(Scalar::Int);
     pub const UINT: Self = Self::Scalar(Scalar::UInt);
+    pub const LONG: Self = Self::Scalar(Scalar::Long);
     pub const ULONG: Self = Self::Scalar(Scalar::ULong);
+    pub const FLOAT: Self = Self::Scalar(Scalar::Float);
+    pub const DOUBLE: Self = Self::Scalar(Scalar::Double);
 
     pub fn pointer_to(pointee: Type, space: Space) -> Self {
         Self::Pointer(Rc::new(Pointer { pointee, space, ..Pointer::default() }))
@@ -114,6 +117,23 @@ impl Type {
 
     pub fn as_scalar(&self) -> Option<Scalar> {
         if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
+    }
+
+    pub fn as_struct(&self) -> Option<StructId> {
+        if let Self::Struct(id) = self { Some(*id) } else { None }
+    }
+
+    /// The innermost element of an array, or the type itself.
+    pub fn without_arrays(&self) -> &Type {
+        if let Self::Array(element, _) = self { element.without_arrays() } else { self }
+    }
+
+    /// What is left when all arrays and pointers are taken off.
+    pub fn base(&self) -> &Type {
+        match self.without_arrays() {
+            Self::Pointer(pointer) => pointer.pointee.base(),
+            other => other,
+        }
     }
 }
 

@@ -1,0 +1,110 @@
+//! The OpenCL extensions that each item needs, itself or through what it names.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::{ConstantKind, Expr, ExprKind, FunctionId, Item, Module, Scalar, Type, UnaryOp};
+
+pub const FP64: &str = "cl_khr_fp64";
+
+/// The answers for everything that a module's roots reach.
+#[derive(Clone, Debug, Default)]
+pub struct Extensions(FxHashMap<Item, BTreeSet<String>>);
+
+impl Extensions {
+    /// In alphabetical order.
+    pub fn of(&self, item: Item) -> Vec<String> {
+        self.0.get(&item).into_iter().flatten().cloned().collect()
+    }
+
+    pub fn of_function(&self, id: FunctionId) -> Vec<String> {
+        self.of(Item::Function(id))
+    }
+}
+
+impl Module {
+    pub fn extensions(&self) -> Extensions {
+        let mut users: FxHashMap<Item, Vec<Item>> = FxHashMap::default();
+        let mut pending = Vec::new();
+        for item in self.items(&self.roots) {
+            for dependency in self.dependencies(item) {
+                users.entry(dependency).or_default().push(item);
+            }
+            pending.extend(self.own_extensions(item).into_iter().map(|name| (item, name)));
+        }
+        let mut needs: FxHashMap<Item, BTreeSet<String>> = FxHashMap::default();
+        while let Some((item, name)) = pending.pop() {
+            if needs.entry(item).or_default().insert(name.to_owned()) {
+                pending.extend(users.get(&item).into_iter().flatten().map(|&user| (user, name)));
+            }
+        }
+        Extensions(needs)
+    }
+
+    fn own_extensions(&self, item: Item) -> Vec<&str> {
+        let has_doubles = match item {
+            Item::Builtin(id) => {
+                let marks = self.builtins[id].marks.iter().filter(|mark| mark.name == "extension");
+                return marks.flat_map(|mark| &mark.arguments).map(String::as_str).collect();
+            }
+            Item::Alias(id) => self.aliases[id].scalar == Scalar::Double,
+            // A macro needs nothing until it is used.
+            Item::Constant(_) => false,
+            Item::Function(id) => {
+                let function = &self.functions[id];
+                let mut found = is_double(&function.result)
+                    || (function.declared_locals().into_iter())
+                        .any(|local| is_double(&function.locals[local].ty));
+                function.body.walk_statements(&mut |statement| {
+                    statement.each_expression(&mut |expr| found |= self.computes_doubles(expr));
+                });
+                found
+            }
+            Item::Global(id) => {
+                let global = &self.globals[id];
+                is_double(&global.variable.ty)
+                    || global.initializer.as_ref().is_some_and(|expr| self.computes_doubles(expr))
+            }
+            Item::Struct(id) => {
+                self.structs[id].fields.iter().any(|field| is_double(&field.variable.ty))
+            }
+        };
+        if has_doubles { vec![FP64] } else { Vec::new() }
+    }
+
+    /// A device without doubles reads `0.5` as a `float`, so one that becomes a `float` at once
+    /// does not count.
+    fn computes_doubles(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Cast { operand, .. }
+                if expr.ty == Type::FLOAT && self.is_float_literal(operand) =>
+            {
+                false
+            }
+            ExprKind::SizeOf(ty) => is_double(ty),
+            ExprKind::Constant(id) if self.computes_doubles(&self.constants[*id].value) => true,
+            _ => {
+                let mut found = is_double(&expr.ty);
+                expr.each_operand(&mut |operand| found |= self.computes_doubles(operand));
+                found
+            }
+        }
+    }
+
+    fn is_float_literal(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Float(..) => true,
+            ExprKind::Unary(UnaryOp::Negate, operand) => self.is_float_literal(operand),
+            ExprKind::Constant(id) => {
+                let constant = &self.constants[*id];
+                constant.kind != ConstantKind::Predefined && self.is_float_literal(&constant.value)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_double(ty: &Type) -> bool {
+    *ty.base() == Type::DOUBLE
+}
