@@ -1,0 +1,27 @@
+// What a kernel knows of a texture or surface. The host puts one of these in global memory, and a
+// texture object, a surface object or a texture reference holds its address.
+#pragma cu2cl provides TextureDescription
+
+namespace cu2cl {
+
+struct TextureDescription {
+    // The device address of the first texel.
+    unsigned long long texels;
+    // In bytes: from one row to the next, and from one slice, layer or cube face to the next.
+    unsigned long long row_pitch, slice_pitch;
+    // The device address of the next smaller mipmap level's description, or zero.
+    unsigned long long next_level;
+    // In texels, and at least 1. `depth` also counts layers, and six faces for each cube.
+    int width, height, depth;
+    // How many channels a texel has, the bytes of each, and their `cudaChannelFormatKind`.
+    int channels, channel_bytes, channel_kind;
+    // From here on, as in `cudaTextureDesc`.
+    int address_mode[3];
+    int filter_mode, read_mode, is_srgb, has_normalized_coordinates;
+    float border[4];
+    int mipmap_filter_mode;
+    float mipmap_bias, least_mipmap_level, greatest_mipmap_level;
+    int reserved;
+};
+
+}  // namespace cu2cl
