@@ -1,0 +1,4 @@
+#ifndef CU_COMPLEX_H_
+#define CU_COMPLEX_H_
+#pragma cu2cl enable cuComplex
+#endif

@@ -1,0 +1,3 @@
+#ifndef CURAND_H_
+#define CURAND_H_
+#endif

@@ -1,0 +1,5 @@
+#ifndef __CUDA_MMA_H__
+#define __CUDA_MMA_H__
+#include <cuda_bf16.h>
+#pragma cu2cl enable mma
+#endif

@@ -1,0 +1,22 @@
+// Conversions to `float` and `double` with a rounding mode.
+#pragma cu2cl provides __int2float_r* __uint2float_r* __ll2float_r* __ull2float_r* __double2float_r*
+#pragma cu2cl provides __int2double_rn __uint2double_rn __ll2double_r* __ull2double_r*
+
+#define CONVERSION(text) [[cu2cl::opencl(#text), cu2cl::pure]]
+
+#define IN_MODE(suffix, mode) \
+    CONVERSION(convert_float_##mode) float __int2float_##suffix(int); \
+    CONVERSION(convert_float_##mode) float __uint2float_##suffix(unsigned); \
+    CONVERSION(convert_float_##mode) float __ll2float_##suffix(long long); \
+    CONVERSION(convert_float_##mode) float __ull2float_##suffix(unsigned long long); \
+    CONVERSION(convert_float_##mode) float __double2float_##suffix(double); \
+    CONVERSION(convert_double_##mode) double __ll2double_##suffix(long long); \
+    CONVERSION(convert_double_##mode) double __ull2double_##suffix(unsigned long long);
+
+IN_MODE(rn, rte)
+IN_MODE(rz, rtz)
+IN_MODE(ru, rtp)
+IN_MODE(rd, rtn)
+
+inline double __int2double_rn(int x) { return (double)x; }
+inline double __uint2double_rn(unsigned x) { return (double)x; }

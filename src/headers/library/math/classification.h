@@ -1,0 +1,47 @@
+// What kind of number a value is.
+#pragma cu2cl provides isnan isinf isfinite isnormal signbit fpclassify isnanf isinff finite
+#pragma cu2cl provides finitef __isnan __isnanf __isinf __isinff __finite __finitef __signbit
+#pragma cu2cl provides __signbitf __builtin_isnan __builtin_isinf __builtin_isfinite
+#pragma cu2cl provides __builtin_signbit
+#pragma cu2cl after math/promoted.h
+#include "overloads.inc"
+
+#define TEST(name, opencl_name) \
+    OPENCL(opencl_name) bool name(float); \
+    OPENCL(opencl_name) bool name(double); \
+    template <class X, class = cu2cl::Promoted<X>> bool name(X x) { return name((double)x); }
+
+#define STANDARD_TEST(name) TEST(name, name) namespace std { using ::name; }
+
+STANDARD_TEST(isnan)
+STANDARD_TEST(isinf)
+STANDARD_TEST(isfinite)
+STANDARD_TEST(isnormal)
+STANDARD_TEST(signbit)
+
+TEST(__builtin_isnan, isnan)
+TEST(__builtin_isinf, isinf)
+TEST(__builtin_isfinite, isfinite)
+TEST(__builtin_signbit, signbit)
+
+#define C_TEST(name, opencl_name) \
+    OPENCL(opencl_name) int name##f(float); \
+    OPENCL(opencl_name) int name(double);
+
+C_TEST(__isnan, isnan)
+C_TEST(__isinf, isinf)
+C_TEST(__finite, isfinite)
+C_TEST(__signbit, signbit)
+C_TEST(finite, isfinite)
+OPENCL(isnan) int isnanf(float);
+OPENCL(isinf) int isinff(float);
+
+// The results are `FP_NAN` and its kin, in `include/math.h`.
+template <class X, class = cu2cl::Promoted<X>>
+int fpclassify(X x) {
+    return isnan(x) ? 0 : isinf(x) ? 1 : x == 0 ? 2 : isnormal(x) ? 4 : 3;
+}
+
+namespace std {
+using ::fpclassify;
+}

@@ -1,0 +1,19 @@
+// Exponentials and powers.
+#pragma cu2cl provides exp expf exp2 exp2f exp10 exp10f expm1 expm1f pow powf
+#pragma cu2cl after math/promoted.h
+#include "overloads.inc"
+
+UNARY_OR_FAST(exp)
+UNARY_OR_FAST(exp2)
+UNARY_OR_FAST(exp10)
+UNARY(expm1)
+
+#if __CU2CL_FAST_MATH__
+[[cu2cl::opencl("native_exp2(native_log2($0) * $1)"), cu2cl::pure]] float powf(float, float);
+inline float pow(float x, float y) { return powf(x, y); }
+OPENCL(pow) double pow(double, double);
+PROMOTE_TWO(pow)
+IN_STD(pow)
+#else
+BINARY(pow)
+#endif

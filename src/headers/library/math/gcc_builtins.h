@@ -1,0 +1,24 @@
+// The math functions that portable code calls by GCC's names.
+#pragma cu2cl provides __builtin_fabs* __builtin_sqrt* __builtin_floor* __builtin_ceil*
+#pragma cu2cl provides __builtin_exp __builtin_expf __builtin_log __builtin_logf __builtin_fm*
+#pragma cu2cl provides __builtin_copysign*
+#include "overloads.inc"
+
+#define ONE(name) \
+    OPENCL(name) float __builtin_##name##f(float); \
+    OPENCL(name) double __builtin_##name(double);
+#define TWO(name) \
+    OPENCL(name) float __builtin_##name##f(float, float); \
+    OPENCL(name) double __builtin_##name(double, double);
+
+ONE(fabs)
+ONE(sqrt)
+ONE(floor)
+ONE(ceil)
+ONE(exp)
+ONE(log)
+TWO(fmin)
+TWO(fmax)
+TWO(copysign)
+OPENCL(fma) float __builtin_fmaf(float, float, float);
+OPENCL(fma) double __builtin_fma(double, double, double);

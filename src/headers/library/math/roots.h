@@ -1,0 +1,24 @@
+// Square and cube roots.
+#pragma cu2cl provides sqrt sqrtf rsqrt rsqrtf cbrt cbrtf rcbrt rcbrtf hypot hypotf rhypot rhypotf
+#pragma cu2cl after math/promoted.h
+#include "overloads.inc"
+
+UNARY_OR_FAST(sqrt)
+UNARY(cbrt)
+BINARY(hypot)
+UNARY_AS(rsqrt, rsqrt, rsqrt)
+
+inline float rcbrtf(float x) { return 1 / cbrt(x); }
+inline float rcbrt(float x) { return 1 / cbrt(x); }
+inline double rcbrt(double x) { return 1 / cbrt(x); }
+
+// Halving first keeps the sum of the largest numbers finite, and its reciprocal above zero.
+inline float rhypotf(float x, float y) {
+    float scale = x > 1 || x < -1 ? 0.5f : 1;
+    return scale / hypot(x * scale, y * scale);
+}
+
+inline double rhypot(double x, double y) {
+    double scale = x > 1 || x < -1 ? 0.5 : 1;
+    return scale / hypot(x * scale, y * scale);
+}

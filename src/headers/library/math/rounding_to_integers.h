@@ -1,0 +1,16 @@
+// Rounding to integer types, which saturates.
+#pragma cu2cl provides lround lroundf llround llroundf lrint lrintf llrint llrintf
+#pragma cu2cl after math/promoted.h math/rounding.h conversions/to_integers.h
+#include "overloads.inc"
+
+#define TO_INTEGER(Integer, name, rounded) \
+    inline Integer name##f(float x) { return __float2ll_rz(rounded(x)); } \
+    inline Integer name(float x) { return __float2ll_rz(rounded(x)); } \
+    inline Integer name(double x) { return __double2ll_rz(rounded(x)); } \
+    template <class X, class = cu2cl::Promoted<X>> Integer name(X x) { return name((double)x); } \
+    IN_STD(name)
+
+TO_INTEGER(long, lround, round)
+TO_INTEGER(long long, llround, round)
+TO_INTEGER(long, lrint, rint)
+TO_INTEGER(long long, llrint, rint)

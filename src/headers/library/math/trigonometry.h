@@ -1,0 +1,43 @@
+// Sines, cosines and tangents.
+#pragma cu2cl provides sin sinf cos cosf tan tanf sincos sincosf sinpi sinpif cospi cospif sincospi
+#pragma cu2cl provides sincospif
+#pragma cu2cl after math/promoted.h
+#include "overloads.inc"
+
+UNARY_OR_FAST(sin)
+UNARY_OR_FAST(cos)
+UNARY_OR_FAST(tan)
+UNARY_AS(sinpi, sinpi, sinpi)
+UNARY_AS(cospi, cospi, cospi)
+
+namespace cu2cl {
+[[cu2cl::opencl("sincos")]] float sine_and_cosine(float x, float* cosine);
+[[cu2cl::opencl("sincos")]] double sine_and_cosine(double x, double* cosine);
+}  // namespace cu2cl
+
+inline void sincosf(float x, float* sine, float* cosine) {
+#if __CU2CL_FAST_MATH__
+    *sine = sin(x);
+    *cosine = cos(x);
+#else
+    *sine = cu2cl::sine_and_cosine(x, cosine);
+#endif
+}
+
+inline void sincos(float x, float* sine, float* cosine) { return sincosf(x, sine, cosine); }
+
+inline void sincos(double x, double* sine, double* cosine) {
+    *sine = cu2cl::sine_and_cosine(x, cosine);
+}
+
+inline void sincospif(float x, float* sine, float* cosine) {
+    *sine = sinpi(x);
+    *cosine = cospi(x);
+}
+
+inline void sincospi(float x, float* sine, float* cosine) { return sincospif(x, sine, cosine); }
+
+inline void sincospi(double x, double* sine, double* cosine) {
+    *sine = sinpi(x);
+    *cosine = cospi(x);
+}

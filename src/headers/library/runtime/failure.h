@@ -1,0 +1,41 @@
+// `assert` and `__trap`. The first thread to fail leaves a report for the host, and a pass makes
+// every thread that fails leave the kernel.
+#pragma cu2cl provides __assert_fail __trap __brkpt __builtin_trap
+#pragma cu2cl after atomics/integer.h runtime/indices.h shared/failure_report.h
+
+namespace cu2cl {
+
+[[cu2cl::buffer("assertions")]] __device__ FailureReport assertions;
+
+inline bool is_first_failure(unsigned kind) {
+    if (atomicCAS(&assertions.kind, 0, kind) != 0) return false;
+    assertions.block[0] = blockIdx.x;
+    assertions.block[1] = blockIdx.y;
+    assertions.block[2] = blockIdx.z;
+    assertions.thread[0] = threadIdx.x;
+    assertions.thread[1] = threadIdx.y;
+    assertions.thread[2] = threadIdx.z;
+    return true;
+}
+
+inline void copy_text(char* to, unsigned long room, const char* text) {
+    for (; *text && room > 1; room--) *to++ = *text++;
+}
+
+}  // namespace cu2cl
+
+[[cu2cl::stops_thread]]
+inline void __assert_fail(const char* condition, const char* file, unsigned line,
+                          const char* function) {
+    using cu2cl::assertions;
+    if (cu2cl::is_first_failure(1)) {
+        assertions.line = line;
+        cu2cl::copy_text(assertions.file, sizeof assertions.file, file);
+        cu2cl::copy_text(assertions.function, sizeof assertions.function, function);
+        cu2cl::copy_text(assertions.condition, sizeof assertions.condition, condition);
+    }
+}
+
+[[cu2cl::stops_thread]] inline void __trap() { cu2cl::is_first_failure(2); }
+[[cu2cl::stops_thread]] inline void __brkpt() { cu2cl::is_first_failure(2); }
+[[cu2cl::stops_thread]] inline void __builtin_trap() { cu2cl::is_first_failure(2); }

@@ -1,0 +1,8 @@
+// Formatted output, which a pass rewrites for OpenCL's `printf`.
+#pragma cu2cl provides printf
+
+[[cu2cl::intrinsic("printf")]] int printf(const char* format, ...);
+
+namespace std {
+using ::printf;
+}

@@ -1,0 +1,101 @@
+// The atomic operations that OpenCL C 1.2 lacks. NVIDIA's devices have an instruction for each,
+// which under contention is many times faster than a loop. Each loop begins by guessing zero, so
+// that even its first read is atomic.
+
+//@ CU2CL_PTX_SPACES
+#define CU2CL_PTX_global ".global"
+#define CU2CL_PTX_local ".shared"
+
+//@ cu2cl_device_fence
+// Orders this work-item's accesses for all others. NVIDIA's `mem_fence` covers only a work-group.
+void cu2cl_device_fence(void) {
+#ifdef __NV_CL_C_VERSION
+    __asm__ volatile("membar.gl;" : : : "memory");
+#else
+    mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+//@ cu2cl_atomic_add_float_$space CU2CL_PTX_SPACES
+float cu2cl_atomic_add_float_$space(volatile __$space float* address, float value) {
+#ifdef __NV_CL_C_VERSION
+    float old;
+    __asm__ volatile("atom" CU2CL_PTX_$space ".add.f32 %0, [%1], %2;"
+                     : "=f"(old) : "l"((ulong)address), "f"(value) : "memory");
+    return old;
+#else
+    uint old = 0, expected;
+    do {
+        expected = old;
+        uint sum = as_uint(as_float(old) + value);
+        old = atomic_cmpxchg((volatile __$space uint*)address, expected, sum);
+    } while (old != expected);
+    return as_float(old);
+#endif
+}
+
+//@ cu2cl_atomic_add_double_$space CU2CL_PTX_SPACES
+double cu2cl_atomic_add_double_$space(volatile __$space double* address, double value) {
+#ifdef __NV_CL_C_VERSION
+    double old;
+    __asm__ volatile("atom" CU2CL_PTX_$space ".add.f64 %0, [%1], %2;"
+                     : "=d"(old) : "l"((ulong)address), "d"(value) : "memory");
+    return old;
+#else
+    ulong old = 0, expected;
+    do {
+        expected = old;
+        ulong sum = as_ulong(as_double(old) + value);
+        old = atom_cmpxchg((volatile __$space ulong*)address, expected, sum);
+    } while (old != expected);
+    return as_double(old);
+#endif
+}
+
+//@ cu2cl_atomic_wrapping_inc_$space CU2CL_PTX_SPACES
+// Counts up to `limit`, and then from zero.
+uint cu2cl_atomic_wrapping_inc_$space(volatile __$space uint* address, uint limit) {
+    uint old = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__ volatile("atom" CU2CL_PTX_$space ".inc.u32 %0, [%1], %2;"
+                     : "=r"(old) : "l"((ulong)address), "r"(limit) : "memory");
+#else
+    uint expected;
+    do {
+        expected = old;
+        old = atomic_cmpxchg(address, expected, old >= limit ? 0 : old + 1);
+    } while (old != expected);
+#endif
+    return old;
+}
+
+//@ cu2cl_atomic_wrapping_dec_$space CU2CL_PTX_SPACES
+// Counts down to zero, and then from `limit`.
+uint cu2cl_atomic_wrapping_dec_$space(volatile __$space uint* address, uint limit) {
+    uint old = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__ volatile("atom" CU2CL_PTX_$space ".dec.u32 %0, [%1], %2;"
+                     : "=r"(old) : "l"((ulong)address), "r"(limit) : "memory");
+#else
+    uint expected;
+    do {
+        expected = old;
+        old = atomic_cmpxchg(address, expected, old == 0 || old > limit ? limit : old - 1);
+    } while (old != expected);
+#endif
+    return old;
+}
+
+//@ cu2cl_atomic_cmpxchg_ushort_$space
+// Swaps one half of the aligned word that holds the address.
+ushort cu2cl_atomic_cmpxchg_ushort_$space(volatile __$space ushort* address, ushort expected,
+                                          ushort value) {
+    uint offset = (size_t)address & 2, shift = 8 * offset;
+    volatile __$space uint* word = (volatile __$space uint*)(address - offset / 2);
+    uint old = (uint)expected << shift, assumed;
+    do {
+        assumed = old;
+        old = atomic_cmpxchg(word, assumed, assumed ^ (uint)(expected ^ value) << shift);
+    } while (old != assumed && (ushort)(old >> shift) == expected);
+    return old >> shift;
+}
