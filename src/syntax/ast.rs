@@ -12,6 +12,8 @@ pub struct Unit<'a> {
     /// Why each [`DeclarationKind::Broken`] outside function bodies did not parse.
     pub problems: Vec<Problem>,
     pub launches: Vec<Launch<'a>>,
+    /// The bodies of the user's functions that have no `__device__` or `__global__`, in order.
+    pub host_bodies: Vec<TokenRange>,
 }
 
 /// A kernel that host code names before `<<<`, or with template arguments anywhere.

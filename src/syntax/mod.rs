@@ -1,34 +1,82 @@
 //! Tokens to the syntax tree.
+//!
+//! The `outline` splits the file into declarations, so that one that fails costs only itself and
+//! host functions are skipped by their brackets. The `classifier` turns a declaration's tokens into
+//! unambiguous terminals by looking names up in `scopes`, and the grammar in `grammar/` builds the
+//! tree from those.
 
+mod actions;
 pub mod ast;
+mod attributes;
+mod brackets;
+mod classes;
+mod classifier;
+mod context;
+mod keywords;
+mod launches;
+mod names;
+mod outline;
+mod recovery;
+mod scopes;
+mod terminal;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_qualifications)]
+    grammar,
+    "/cuda.rs"
+);
 
 use bumpalo::Bump;
 
 use crate::diagnostics::Problem;
 use crate::preprocess::{TokenRange, Tokens};
+use context::Context;
+use scopes::ScopeId;
 
 /// Parses declarations at once, and function bodies when they are asked for.
 pub struct Parser<'a> {
-    arena: &'a Bump,
-    tokens: &'a Tokens<'a>,
+    context: Context<'a>,
 }
 
 impl<'a> Parser<'a> {
     /// Fails only where brackets do not match or nest too deeply.
     pub fn new(
-        _arena: &'a Bump,
-        _tokens: &'a Tokens<'a>,
+        arena: &'a Bump,
+        tokens: &'a Tokens<'a>,
     ) -> Result<(Self, ast::Unit<'a>), Vec<Problem>> {
-        todo!()
+        let mut context = Context::new(arena, tokens).map_err(|problem| vec![*problem])?;
+        let file = TokenRange { start: 0, end: tokens.user.end };
+        let declarations = context.declarations(file, ScopeId::GLOBAL);
+        let host_code = std::mem::take(&mut context.host_code);
+        let launches = context.launches(&host_code);
+        let host_bodies =
+            host_code.iter().filter(|code| code.is_body).map(|code| code.at).collect();
+        let problems = std::mem::take(&mut context.problems);
+        Ok((Self { context }, ast::Unit { declarations, problems, launches, host_bodies }))
     }
 
     /// Parses a body in the scope where it was written, once.
-    pub fn body(&mut self, _id: ast::BodyId) -> Result<&'a ast::FunctionBody<'a>, Vec<Problem>> {
-        todo!()
+    pub fn body(&mut self, id: ast::BodyId) -> Result<&'a ast::FunctionBody<'a>, Vec<Problem>> {
+        let body = &self.context.bodies[id.0 as usize];
+        if let Some(parsed) = &body.parsed {
+            return parsed.clone();
+        }
+        let parsed = self.context.function_body(body.at, body.scope);
+        // These are about members of local classes.
+        let mut problems = std::mem::take(&mut self.context.problems);
+        let parsed = match parsed {
+            Ok(body) if problems.is_empty() => Ok(body),
+            other => {
+                problems.extend(other.err().map(|problem| *problem));
+                Err(problems)
+            }
+        };
+        self.context.bodies[id.0 as usize].parsed = Some(parsed.clone());
+        parsed
     }
 
     /// Parses an expression as if it stood at the end of the file.
-    pub fn expression(&mut self, _range: TokenRange) -> Result<&'a ast::Expr<'a>, Problem> {
-        todo!()
+    pub fn expression(&mut self, range: TokenRange) -> Result<&'a ast::Expr<'a>, Problem> {
+        self.context.expression(range, ScopeId::GLOBAL).map_err(|problem| *problem)
     }
 }

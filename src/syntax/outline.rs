@@ -1,0 +1,230 @@
+//! Splits a file, namespace or class into declarations, each of which may fail on its own.
+
+use super::actions::range;
+use super::ast::*;
+use super::context::{Context, Outcome};
+use super::keywords::Word;
+use super::launches::HostCode;
+use super::scopes::{Kind, Query, ScopeId, ScopeKind};
+use crate::lex::TokenKind;
+use crate::preprocess::TokenRange;
+
+impl<'a> Context<'a> {
+    pub fn declarations(&mut self, all: TokenRange, scope: ScopeId) -> &'a [Declaration<'a>] {
+        let mut declarations = Vec::new();
+        let mut index = all.start;
+        while index < all.end {
+            if let Some(next) = self.after_pragma(index) {
+                index = next;
+            } else if self.word(index) == Word::Noise {
+                index += 1;
+            } else {
+                let declaration = self.declaration_or_broken(index, all.end, scope);
+                index = declaration.at.end;
+                declarations.push(declaration);
+            }
+        }
+        self.builder.slice(declarations)
+    }
+
+    fn declaration_or_broken(&mut self, start: u32, limit: u32, scope: ScopeId) -> Declaration<'a> {
+        let host_code_before = self.host_code.len();
+        match self.nested(start, |context| context.declaration(start, limit, scope)) {
+            Ok((kind, end)) => Declaration { kind, at: range(start, end) },
+            Err(problem) => {
+                self.host_code.truncate(host_code_before);
+                self.broken(start, limit, scope, *problem)
+            }
+        }
+    }
+
+    /// The declaration at `start`, and the index after it.
+    fn declaration(
+        &mut self,
+        start: u32,
+        limit: u32,
+        scope: ScopeId,
+    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+        match (self.text(start), self.text(start + 1)) {
+            (";", _) => Ok((DeclarationKind::Empty, start + 1)),
+            (access @ ("public" | "protected" | "private"), ":") => {
+                Ok((DeclarationKind::Access { is_public: access == "public" }, start + 2))
+            }
+            ("inline", "namespace") => self.namespace(start + 2, true, scope),
+            ("namespace", _) if self.text(start + 2) != "=" => {
+                self.namespace(start + 1, false, scope)
+            }
+            ("template", "<") => self.template(start + 2, limit, scope),
+            ("template", _) => self.instantiation(start + 1, limit, false, scope),
+            ("extern", "template") => self.instantiation(start + 2, limit, true, scope),
+            ("extern", language) if self.kind(start + 1) == TokenKind::String => {
+                let (declarations, end) = if self.text(start + 2) == "{" {
+                    (self.declarations(self.inside(start + 2), scope), self.after(start + 2))
+                } else {
+                    let only = self.inner_declaration(start + 2, limit, scope)?;
+                    (std::slice::from_ref(only), only.at.end)
+                };
+                Ok((DeclarationKind::Linkage { is_c: language == "\"C\"", declarations }, end))
+            }
+            _ => {
+                if let Some(end) = self.after_deduction_guide(start, scope) {
+                    return Ok((DeclarationKind::Empty, end));
+                }
+                let (declaration, end) = self.plain_declaration(start, limit, scope)?;
+                let DeclarationKind::Simple(simple) = declaration.kind else {
+                    return Ok((declaration.kind, end));
+                };
+                if simple.specifiers.keywords.has(Keywords::FRIEND) && simple.declarators.is_empty()
+                {
+                    return Ok((DeclarationKind::Empty, end));
+                }
+                self.note_kernels_and_host_code(simple, scope);
+                Ok((declaration.kind, end))
+            }
+        }
+    }
+
+    /// The declaration after `extern "C"` or a template header.
+    fn inner_declaration(
+        &mut self,
+        start: u32,
+        limit: u32,
+        scope: ScopeId,
+    ) -> Outcome<&'a Declaration<'a>> {
+        if start >= limit {
+            return Err(self.expected(start, "a declaration"));
+        }
+        let (kind, end) = self.nested(start, |context| context.declaration(start, limit, scope))?;
+        Ok(self.arena.alloc(Declaration { kind, at: range(start, end) }))
+    }
+
+    fn namespace(
+        &mut self,
+        start: u32,
+        is_inline: bool,
+        scope: ScopeId,
+    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+        let start = self.after_attributes(start);
+        let name = if self.is_name(start) { self.text(start) } else { "" };
+        let next = self.after_attributes(start + u32::from(!name.is_empty()));
+        let query = Query { name, position: start, skips_values: true };
+        let earlier = self.scopes.own(scope, query).filter(|entity| entity.kind == Kind::Namespace);
+        let members = earlier.and_then(|entity| entity.members).unwrap_or_else(|| {
+            let members = self.scopes.open(ScopeKind::Namespace, scope, name);
+            self.scopes.declare(scope, name, Kind::Namespace, Some(members), start);
+            members
+        });
+        if is_inline || name.is_empty() {
+            self.scopes.use_namespace(scope, members, start);
+        }
+        let (declarations, end) = if self.text(next) == "::" {
+            let (kind, end) =
+                self.nested(next, |context| context.namespace(next + 1, false, members))?;
+            (self.builder.slice(vec![Declaration { kind, at: range(next + 1, end) }]), end)
+        } else {
+            self.expect(next, "{")?;
+            (self.declarations(self.inside(next), members), self.after(next))
+        };
+        Ok((DeclarationKind::Namespace { name, is_inline, declarations }, end))
+    }
+
+    fn template(
+        &mut self,
+        start: u32,
+        limit: u32,
+        scope: ScopeId,
+    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+        let header = self.scopes.open(ScopeKind::TemplateHeader, scope, "");
+        let (parameters, end) = self.template_parameters(start, header)?;
+        let inner = self.inner_declaration(end.index, limit, header)?;
+        let kind = match inner.kind {
+            DeclarationKind::Empty => DeclarationKind::Empty,
+            _ => DeclarationKind::Template(parameters, inner),
+        };
+        Ok((kind, inner.at.end))
+    }
+
+    fn instantiation(
+        &mut self,
+        start: u32,
+        limit: u32,
+        is_extern: bool,
+        scope: ScopeId,
+    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+        match self.plain_declaration(start, limit, scope)? {
+            (&Declaration { kind: DeclarationKind::Simple(declaration), .. }, end) => {
+                Ok((DeclarationKind::Instantiation { is_extern, declaration }, end))
+            }
+            _ => Err(self.expected(start, "a function or class")),
+        }
+    }
+
+    /// The index after `Name(…) -> Name<…>;`, if that is what starts at `start`.
+    fn after_deduction_guide(&self, start: u32, scope: ScopeId) -> Option<u32> {
+        let name = (start..).find(|&index| !matches!(self.word(index), Word::Specifier(_)))?;
+        let mut index = self.after(name + 1);
+        let is_guide = self.is_name(name)
+            && self.text(name + 1) == "("
+            && self.text(index) == "->"
+            && self.text(index + 1) == self.text(name)
+            && self.scopes.kind(scope) != ScopeKind::Block;
+        while is_guide && !matches!(self.text(index), ";" | "}" | "") {
+            index = self.after(index);
+        }
+        (is_guide && self.text(index) == ";").then_some(index + 1)
+    }
+
+    fn note_kernels_and_host_code(&mut self, simple: &'a Simple<'a>, scope: ScopeId) {
+        let keywords = simple.specifiers.keywords;
+        for item in simple.declarators {
+            if let Some(name) = item.declarator.name
+                && keywords.has(Keywords::GLOBAL)
+            {
+                self.kernels.insert(name.last.text);
+                if self.scopes.kind(scope) == ScopeKind::TemplateHeader {
+                    self.kernel_templates.insert(name.last.text);
+                }
+            }
+            if keywords.has(Keywords::GLOBAL | Keywords::DEVICE)
+                || item.at.start < self.tokens.user.start
+            {
+                continue;
+            }
+            match (item.initializer, item.declarator.derivations.last()) {
+                (Some(Initializer::Body(id)), Some(Derivation::Function(signature))) => {
+                    let body = &self.bodies[id.0 as usize];
+                    let (at, scope, parameters) = (body.at, body.scope, signature.parameters);
+                    self.host_code.push(HostCode { at, scope, parameters, is_body: true });
+                }
+                (Some(_), _) => {
+                    let at = range(item.declarator.at.end, item.at.end);
+                    self.host_code.push(HostCode { at, scope, parameters: &[], is_body: false });
+                }
+                (None, _) => {}
+            }
+        }
+    }
+
+    /// The index after the function body that starts at `start`, with its constructor's
+    /// initializers and its handlers.
+    pub fn after_body(&self, start: u32) -> Outcome<u32> {
+        let mut index = start + u32::from(self.text(start) == "try");
+        if self.text(index) == ":" {
+            while self.text(index) != "{" || !matches!(self.text_before(index), ")" | "}" | "...") {
+                if matches!(self.text(index), ";" | "}" | "") {
+                    break;
+                }
+                index = self.after(index);
+            }
+        }
+        self.expect(index, "{")?;
+        index = self.after(index);
+        while self.text(index) == "catch"
+            && self.text(index + 1) == "("
+            && self.text(self.after(index + 1)) == "{"
+        {
+            index = self.after(self.after(index + 1));
+        }
+        Ok(index)
+    }
+}

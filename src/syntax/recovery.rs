@@ -1,0 +1,164 @@
+//! Guesses, from brackets and punctuation alone, where a declaration that did not parse ends and
+//! what it declares.
+
+use super::actions::range;
+use super::ast::{Broken, Declaration, DeclarationKind, Keywords};
+use super::context::Context;
+use super::keywords::Word;
+use super::launches::HostCode;
+use super::scopes::{Kind, Query, ScopeId, ScopeKind};
+use crate::diagnostics::Problem;
+
+#[derive(Default)]
+pub struct Sketch {
+    /// The positions of the names that seem to be declared, and whether each is a class's.
+    pub names: Vec<(u32, bool)>,
+    pub end: u32,
+    keywords: Keywords,
+    is_template: bool,
+    is_alias: bool,
+    is_function: bool,
+    body: Option<u32>,
+}
+
+impl<'a> Context<'a> {
+    pub fn broken(
+        &mut self,
+        start: u32,
+        limit: u32,
+        scope: ScopeId,
+        problem: Problem,
+    ) -> Declaration<'a> {
+        let sketch = self.sketch(start, limit);
+        self.declare_sketched(&sketch, scope);
+        let names: Vec<_> = sketch.names.iter().map(|&(position, _)| self.text(position)).collect();
+        let keywords = sketch.keywords;
+        if keywords.has(Keywords::GLOBAL) {
+            self.kernels.extend(&names);
+        } else if !keywords.has(Keywords::DEVICE) && start >= self.tokens.user.start {
+            let at = range(sketch.body.unwrap_or(start), sketch.end);
+            self.host_code.push(HostCode {
+                at,
+                scope,
+                parameters: &[],
+                is_body: sketch.body.is_some(),
+            });
+        }
+        let holds_nothing = sketch.is_template
+            || sketch.is_function
+            || matches!(self.text(start), "using" | "static_assert")
+            || keywords.has(Keywords::STATIC | Keywords::TYPEDEF | Keywords::FRIEND);
+        let broken = self.arena.alloc(Broken {
+            names: self.builder.slice(names),
+            keywords,
+            may_hold_data: !holds_nothing && self.scopes.kind(scope) == ScopeKind::Class,
+            problem: self.problems.len(),
+        });
+        self.problems.push(problem);
+        Declaration { kind: DeclarationKind::Broken(broken), at: range(start, sketch.end) }
+    }
+
+    /// Declares the names that the failed parse did not reach, so that their uses still parse.
+    pub fn declare_sketched(&mut self, sketch: &Sketch, scope: ScopeId) {
+        for &(position, is_class) in &sketch.names {
+            let name = self.text(position);
+            let earlier = self.scopes.own(scope, Query { name, position, skips_values: false });
+            if earlier.is_some_and(|entity| entity.position == position) {
+                continue;
+            }
+            let is_type = is_class || sketch.is_alias || sketch.keywords.has(Keywords::TYPEDEF);
+            let kind = match (is_type, sketch.is_template) {
+                (true, true) => Kind::TypeTemplate,
+                (true, false) => Kind::Type,
+                _ if sketch.is_function => Kind::Function,
+                (false, true) => Kind::VariableTemplate,
+                (false, false) => Kind::Variable,
+            };
+            let members = earlier.filter(|_| is_class).and_then(|entity| entity.members);
+            self.scopes.declare(scope, name, kind, members, position);
+        }
+    }
+
+    pub fn sketch(&self, start: u32, limit: u32) -> Sketch {
+        let mut sketch = Sketch::default();
+        let (mut angles, mut in_initializer, mut in_class_head) = (0u32, false, false);
+        let mut index = start;
+        while index < limit {
+            let (text, next) = (self.text(index), self.text(index + 1));
+            let previous = if index == start { "" } else { self.text_before(index) };
+            let in_head = angles == 0 && !in_initializer;
+            match (text, self.word(index)) {
+                (";", _) => {
+                    index += 1;
+                    break;
+                }
+                (")" | "]" | "}", _) if index > start => break,
+                // What an undefined macro left before these is a declaration of its own.
+                ("namespace" | "public" | "protected" | "private", _)
+                    if !matches!(previous, "" | "using" | "inline") && !in_class_head =>
+                {
+                    break;
+                }
+                ("template", _) if next == "<" && in_head => {
+                    if previous == ")" || (index > start && self.is_name(index - 1)) {
+                        break;
+                    }
+                    sketch.is_template = true;
+                }
+                ("{" | ":" | "try", _) if sketch.is_function && !in_initializer => {
+                    if let Ok(end) = self.after_body(index) {
+                        sketch.body = Some(index);
+                        index = end;
+                        break;
+                    }
+                }
+                ("{", _)
+                    if previous.is_empty()
+                        || (previous == ")" && !in_initializer && !in_class_head) =>
+                {
+                    index = self.after(index);
+                    break;
+                }
+                ("{", _) => (in_class_head, angles) = (false, 0),
+                ("operator", _) if in_head => {
+                    sketch.is_function = true;
+                    if self.word(index + 1) == Word::None {
+                        index = self.after(index + 1) - 1;
+                    }
+                }
+                ("using", _) => sketch.is_alias = true,
+                ("<", _) if !in_initializer => angles += 1,
+                (">" | ">>", _) => angles = angles.saturating_sub(text.len() as u32),
+                ("=", _) if in_head => in_initializer = true,
+                (",", _) => in_initializer = false,
+                ("(", _) if in_head && matches!(next, "*" | "&") && self.is_name(index + 2) => {
+                    sketch.names.push((index + 2, false));
+                }
+                (_, Word::Specifier(keyword)) if in_head => sketch.keywords.0 |= keyword.0,
+                (_, Word::ClassKey) if in_head && !sketch.is_function => in_class_head = true,
+                (_, Word::Name) if in_head && !sketch.is_function => {
+                    self.sketch_name(index, &mut in_class_head, &mut sketch);
+                }
+                _ => {}
+            }
+            index = self.after(index);
+        }
+        sketch.end = index.max(start + 1);
+        sketch
+    }
+
+    fn sketch_name(&self, index: u32, in_class_head: &mut bool, sketch: &mut Sketch) {
+        let next = self.text(self.after_attributes(index + 1));
+        let is_qualified = self.text_before(index) == "::" && !sketch.is_alias;
+        if next == "(" && !matches!(self.text(index + 2), "*" | "&") {
+            (sketch.is_function, *in_class_head) = (true, false);
+        } else if !matches!(next, "[" | "=" | ";" | "," | "{" | ":" | "final") {
+            return;
+        }
+        let is_class = *in_class_head && matches!(next, "{" | ":" | "final");
+        let is_base = *in_class_head && sketch.names.last().is_some_and(|&(_, is_class)| is_class);
+        if !is_qualified && !is_base {
+            sketch.names.push((index, is_class));
+        }
+    }
+}
