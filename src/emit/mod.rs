@@ -1,16 +1,86 @@
-//! Printers. They decide nothing.
+//! The printer of OpenCL C. It chooses spellings, and decides nothing about meaning.
 
-use crate::ir::Module;
-use crate::manifest::Manifest;
+mod builtins;
+mod comments;
+mod constants;
+mod conversions;
+mod expressions;
+mod file;
+mod functions;
+mod initializers;
+mod layout;
+mod literals;
+mod operators;
+mod output;
+mod statements;
+mod structs;
+mod types;
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Extensions, Function, LocalId, Module, StructId, Type, Variable};
+use crate::manifest::{self, Manifest};
 use crate::settings::Settings;
-use crate::source::SourceMap;
+use crate::source::{SourceMap, Span};
+use output::Output;
 
 /// The module as OpenCL C.
 pub fn opencl(
-    _module: &Module,
-    _manifest: &Manifest,
-    _sources: &SourceMap,
-    _settings: &Settings,
+    module: &Module,
+    manifest: &Manifest,
+    sources: &SourceMap,
+    settings: &Settings,
 ) -> String {
-    todo!()
+    let mut printer = Printer {
+        module,
+        manifest,
+        kernels: manifest.kernels.iter().map(|kernel| (kernel.name.as_str(), kernel)).collect(),
+        extensions: module.extensions(),
+        sources: settings.line_directives.then_some(sources),
+        function: None,
+        guarded: Vec::new(),
+        named_structs: FxHashSet::default(),
+        alias_types: RefCell::default(),
+        output: Output::default(),
+    };
+    printer.file();
+    printer.output.finish()
+}
+
+struct Printer<'m> {
+    module: &'m Module,
+    manifest: &'m Manifest,
+    kernels: FxHashMap<&'m str, &'m manifest::Kernel>,
+    extensions: Extensions,
+    /// Present if `#line` directives are wanted.
+    sources: Option<&'m SourceMap>,
+    /// The function that is being printed.
+    function: Option<&'m Function>,
+    /// The extensions of the `#ifdef` that is open.
+    guarded: Vec<String>,
+    /// The structs whose typedefs have been written.
+    named_structs: FxHashSet<StructId>,
+    alias_types: RefCell<AliasTypes>,
+    output: Output,
+}
+
+/// The `may_alias` typedefs.
+#[derive(Default)]
+struct AliasTypes {
+    names: FxHashMap<Type, String>,
+    unwritten: Vec<(Type, String)>,
+}
+
+impl<'m> Printer<'m> {
+    fn local(&self, id: LocalId) -> &'m Variable {
+        &self.function.expect("only a function has locals").locals[id]
+    }
+
+    fn locate(&mut self, span: Span) {
+        if let Some((file, line)) = self.sources.and_then(|sources| sources.place(span)) {
+            self.output.locate(file, line);
+        }
+    }
 }

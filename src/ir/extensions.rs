@@ -44,10 +44,7 @@ impl Module {
 
     fn own_extensions(&self, item: Item) -> Vec<&str> {
         let has_doubles = match item {
-            Item::Builtin(id) => {
-                let marks = self.builtins[id].marks.iter().filter(|mark| mark.name == "extension");
-                return marks.flat_map(|mark| &mark.arguments).map(String::as_str).collect();
-            }
+            Item::Builtin(id) => return self.builtins[id].marked("extension").collect(),
             Item::Alias(id) => self.aliases[id].scalar == Scalar::Double,
             // A macro needs nothing until it is used.
             Item::Constant(_) => false,

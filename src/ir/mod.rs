@@ -9,10 +9,13 @@
 //! - Names are wishes until the pass that makes them legal and unique.
 //! - Only what [`Module::roots`] reach is printed, so passes leave dead entries in the arenas.
 
+mod constants;
 mod extensions;
 mod reach;
+mod support;
 mod tree;
 mod types;
+mod validate;
 mod visit;
 
 use la_arena::{Arena, Idx};
@@ -22,6 +25,7 @@ pub use crate::sema::tree::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
 pub use extensions::{Extensions, FP64};
 pub use reach::{Item, Reach, post_order};
+pub use support::words;
 pub use tree::*;
 pub use types::*;
 

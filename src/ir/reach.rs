@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    AliasId, BuiltinId, ConstantId, Expr, ExprKind, Function, FunctionId, GlobalId, LocalId,
-    Module, StmtKind, StructId, Type, Variable,
+    AliasId, BuiltinId, ConstantId, ConstantKind, Expr, ExprKind, Function, FunctionId, GlobalId,
+    LocalId, Module, Origin, StmtKind, StructId, Type, Variable,
 };
 
 /// Everything that some functions use, directly or not. Each list has no repeats.
@@ -87,6 +87,27 @@ impl Module {
     /// What `roots` reach, each item after those that it names, except around a cycle.
     pub fn items(&self, roots: &[FunctionId]) -> Vec<Item> {
         post_order(roots.iter().map(|&id| Item::Function(id)), |item| self.dependencies(item))
+    }
+
+    /// The origin of an item that OpenCL C does not have already.
+    pub fn declared_origin(&self, item: Item) -> Option<&Origin> {
+        match item {
+            Item::Alias(id) => {
+                let alias = &self.aliases[id];
+                (alias.name != alias.scalar.name()).then_some(&alias.origin)
+            }
+            Item::Builtin(_) => None,
+            Item::Constant(id) => {
+                let constant = &self.constants[id];
+                (constant.kind != ConstantKind::Predefined).then_some(&constant.origin)
+            }
+            Item::Function(id) => Some(&self.functions[id].origin),
+            Item::Global(id) => Some(&self.globals[id].origin),
+            Item::Struct(id) => {
+                let record = &self.structs[id];
+                (!record.is_opencl_vector()).then_some(&record.origin)
+            }
+        }
     }
 
     /// The structs that this one holds by value.

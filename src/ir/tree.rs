@@ -208,6 +208,14 @@ impl Expr {
         Stmt::new(StmtKind::Expr(self), span)
     }
 
+    pub fn is_lvalue(&self) -> bool {
+        use ExprKind::{Dereference, Global, Index, Local, Member, String};
+        match &self.kind {
+            Member(object, _) => object.is_lvalue(),
+            kind => matches!(kind, Local(_) | Global(_) | String(_) | Dereference(_) | Index(..)),
+        }
+    }
+
     /// Moves the expression out, so that something built from it can take its place.
     pub fn take(&mut self) -> Self {
         std::mem::replace(self, Self::new(ExprKind::Null, Type::Void, Span::default()))

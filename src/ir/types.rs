@@ -89,12 +89,37 @@ impl Scalar {
         !matches!(self, Self::Bool | Self::UChar | Self::UShort | Self::UInt | Self::ULong)
     }
 
+    /// Whether it is an integer type or `bool`, and has this value.
+    pub fn contains(self, value: i128) -> bool {
+        let bits = 8 * self.size();
+        match self {
+            Self::Float | Self::Double => false,
+            Self::Bool => (0..2).contains(&value),
+            _ if self.is_signed() => (-1 << (bits - 1)..1 << (bits - 1)).contains(&value),
+            _ => (0..1 << bits).contains(&value),
+        }
+    }
+
     /// Its name in OpenCL C.
     pub fn name(self) -> &'static str {
         [
             "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float",
             "double",
         ][self as usize]
+    }
+}
+
+impl Space {
+    /// Its name in OpenCL C, without underscores.
+    pub fn name(self) -> &'static str {
+        ["private", "global", "local", "constant"][self as usize]
+    }
+}
+
+impl Struct {
+    /// Whether OpenCL C has this type under its name, as the `vectors` pass marks it.
+    pub fn is_opencl_vector(&self) -> bool {
+        super::mark(&self.origin.marks, "opencl").is_some()
     }
 }
 
@@ -126,6 +151,12 @@ impl Type {
     /// The innermost element of an array, or the type itself.
     pub fn without_arrays(&self) -> &Type {
         if let Self::Array(element, _) = self { element.without_arrays() } else { self }
+    }
+
+    /// Whether it is, holds or points to a pointer that may touch objects of other types.
+    pub fn may_alias(&self) -> bool {
+        let pointer = self.without_arrays().as_pointer();
+        pointer.is_some_and(|pointer| pointer.may_alias || pointer.pointee.may_alias())
     }
 
     /// What is left when all arrays and pointers are taken off.

@@ -1,4 +1,191 @@
-use super::Context;
-use crate::ir::Module;
+//! Gives everything a legal and unique name, and changes the author's only on a clash.
+//!
+//! Kernels choose first, since hosts ask for them by name; then the author's other declarations in
+//! source order; then the library's; and last the fields and variables inside them.
 
-pub fn run(_module: &mut Module, _context: &mut Context) {}
+mod locals;
+mod overloads;
+mod reserved;
+mod spelling;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Context;
+use crate::ir::{self, ConstantKind, FunctionId, Item, Module, Origin, Struct};
+use reserved::{Reach, is_reserved};
+use spelling::{Namer, identifier};
+
+/// The names at file scope.
+#[derive(Default)]
+struct FileNames {
+    taken: FxHashSet<String>,
+    /// These also capture fields, variables and labels.
+    macros: FxHashSet<String>,
+    functions: FxHashMap<FunctionId, String>,
+    /// The words in builtins' templates.
+    template_words: FxHashSet<String>,
+    /// The functions that snippets' macros call, which a variable could hide where they expand.
+    called_by_macros: Vec<String>,
+    namer: Namer,
+}
+
+pub fn run(module: &mut Module, _context: &mut Context) {
+    let reach = module.reach(&module.roots);
+    let mut file = FileNames::of_support(module, &reach);
+    for &id in &reach.aliases {
+        let alias = &mut module.aliases[id];
+        // `uint32_t` and `size_t` read better as what OpenCL C calls them.
+        if alias.origin.is_library || is_reserved(&alias.name, Reach::Inner) {
+            alias.name = alias.scalar.name().to_owned();
+        }
+    }
+    let mut items = declared_items(module);
+    for &item in &items {
+        let (name, origin) = entry(module, item);
+        *name = first_choice(name, origin.is_library);
+    }
+    overloads::distinguish(module, &reach.functions);
+
+    items.sort_by_cached_key(|&item| {
+        let is_kernel = matches!(item, Item::Function(id) if module.functions[id].kernel.is_some());
+        let (name, origin) = entry(module, item);
+        let is_own_name = *name == origin.source_name && !is_reserved(name, Reach::File);
+        (!is_kernel, origin.is_library, !is_own_name, origin.position)
+    });
+    let inner_names = inner_names(module, &reach);
+    for item in items {
+        file.give(module, item, &inner_names);
+    }
+
+    for &id in &reach.structs {
+        rename_fields(&mut module.structs[id], &file);
+    }
+    for &id in &reach.functions {
+        let mut function = std::mem::take(&mut module.functions[id]);
+        locals::rename(&mut function, module, &file);
+        module.functions[id] = function;
+    }
+}
+
+impl FileNames {
+    /// The names that builtins' templates and snippets use or define.
+    fn of_support(module: &Module, reach: &ir::Reach) -> Self {
+        let mut file = Self::default();
+        for &id in &reach.builtins {
+            let template = module.builtins[id].template(&[]).unwrap_or_default();
+            file.template_words.extend(ir::words(&template).map(str::to_owned));
+        }
+        for snippet in module.snippets() {
+            for line in snippet.text.replace("\\\n", " ").lines() {
+                if let Some(definition) = line.trim_start().strip_prefix("#define") {
+                    file.macros.extend(ir::words(definition).next().map(str::to_owned));
+                    file.template_words.extend(ir::words(definition).map(str::to_owned));
+                    let calls = ir::words(definition).filter(|word| is_reserved(word, Reach::File));
+                    file.called_by_macros.extend(calls.map(str::to_owned));
+                }
+            }
+        }
+        file
+    }
+
+    /// Whether a new name for a variable could hide something, or be replaced by a macro.
+    fn claims(&self, name: &str) -> bool {
+        self.taken.contains(name) || self.macros.contains(name) || is_reserved(name, Reach::File)
+    }
+
+    fn give(&mut self, module: &mut Module, item: Item, inner_names: &FxHashSet<String>) {
+        let (is_macro, is_authors_macro) = match item {
+            Item::Constant(id) => (
+                !module.is_enumerable(id),
+                matches!(module.constants[id].kind, ConstantKind::Macro { .. }),
+            ),
+            _ => (false, false),
+        };
+        let (name, _) = entry(module, item);
+        let is_taken = |name: &str| {
+            self.taken.contains(name)
+                || self.macros.contains(name)
+                || is_macro && self.template_words.contains(name)
+                // A constant that only we made a macro of gives way to variables and fields.
+                || is_macro && !is_authors_macro && inner_names.contains(name)
+        };
+        *name =
+            self.namer.nearest(name, if is_macro { Reach::Macro } else { Reach::File }, is_taken);
+        self.taken.insert(name.clone());
+        if is_macro {
+            self.macros.insert(name.clone());
+        }
+        if let Item::Function(id) = item {
+            self.functions.insert(id, name.clone());
+        }
+    }
+}
+
+/// What the output declares at file scope.
+fn declared_items(module: &Module) -> Vec<Item> {
+    let mut items = module.items(&module.roots);
+    items.retain(|&item| module.declared_origin(item).is_some());
+    items
+}
+
+fn entry(module: &mut Module, item: Item) -> (&mut String, &Origin) {
+    match item {
+        Item::Alias(id) => {
+            let ir::Alias { name, origin, .. } = &mut module.aliases[id];
+            (name, origin)
+        }
+        Item::Constant(id) => {
+            let ir::Constant { name, origin, .. } = &mut module.constants[id];
+            (name, origin)
+        }
+        Item::Function(id) => {
+            let ir::Function { name, origin, .. } = &mut module.functions[id];
+            (name, origin)
+        }
+        Item::Global(id) => {
+            let ir::Global { variable, origin, .. } = &mut module.globals[id];
+            (&mut variable.name, origin)
+        }
+        Item::Struct(id) => {
+            let Struct { name, origin, .. } = &mut module.structs[id];
+            (name, origin)
+        }
+        Item::Builtin(_) => unreachable!("a builtin has no declaration"),
+    }
+}
+
+/// Where the library's name is one for compilers to use, it says that it is CUDA's: `cuda_float3`,
+/// `cuda_shfl_sync`.
+fn first_choice(wish: &str, is_library: bool) -> String {
+    let name = identifier(wish);
+    if is_library && (name.starts_with('_') || is_reserved(&name, Reach::File)) {
+        format!("cuda_{}", name.trim_start_matches("cu2cl_").trim_start_matches('_'))
+    } else {
+        name
+    }
+}
+
+fn inner_names(module: &Module, reach: &ir::Reach) -> FxHashSet<String> {
+    let fields = reach.structs.iter().flat_map(|&id| &module.structs[id].fields);
+    let locals =
+        reach.functions.iter().map(|&id| &module.functions[id]).flat_map(|function| {
+            function.declared_locals().into_iter().map(|id| &function.locals[id])
+        });
+    fields.map(|field| &field.variable).chain(locals).map(|inner| inner.name.clone()).collect()
+}
+
+fn rename_fields(record: &mut Struct, file: &FileNames) {
+    let wishes: FxHashSet<String> =
+        record.fields.iter().map(|field| identifier(&field.variable.name)).collect();
+    let mut used = FxHashSet::default();
+    let mut namer = Namer::default();
+    for field in &mut record.fields {
+        let wish = identifier(&field.variable.name);
+        field.variable.name = namer.nearest(&wish, Reach::Inner, |name| {
+            used.contains(name)
+                || file.macros.contains(name)
+                || name != wish && wishes.contains(name)
+        });
+        used.insert(field.variable.name.clone());
+    }
+}

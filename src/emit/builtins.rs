@@ -1,0 +1,100 @@
+//! Calls of the library's builtins, written from their `opencl` templates.
+
+use super::Printer;
+use super::conversions::Want;
+use super::layout::{self, BREAK, CLOSE, OPEN};
+use super::operators::{Precedence, Text};
+use crate::ir::{BuiltinId, Expr, ExprKind, Scalar, Type};
+
+impl Printer<'_> {
+    pub(super) fn builtin(&self, id: BuiltinId, arguments: &[Expr]) -> Text {
+        let template = self.module.builtins[id].template(arguments);
+        let template = template.expect("passes replace every builtin that has no template");
+        if template.chars().all(|character| character.is_alphanumeric() || character == '_') {
+            let arguments = arguments.iter().map(|argument| self.overloading(argument).item());
+            return Text::primary(template + &layout::list("(", arguments, ")"));
+        }
+        let mut pieces = template.split('$');
+        let mut before = pieces.next().unwrap_or_default();
+        let mut text = breakable(before);
+        for piece in pieces {
+            let after = piece.trim_start_matches(|character: char| character.is_ascii_digit());
+            let index: usize =
+                piece[..piece.len() - after.len()].parse().expect("a valid template");
+            let argument = self.overloading(&arguments[index]);
+            if before.is_empty() && after.is_empty() && text.is_empty() {
+                return argument;
+            }
+            text += &argument.at(precedence_between(before, after));
+            text += &breakable(after);
+            before = after;
+        }
+        Text::new(text, precedence_of(&template))
+    }
+
+    /// An argument with precisely its type, which chooses among a function's overloads.
+    pub(super) fn overloading(&self, argument: &Expr) -> Text {
+        let keeps_its_type = !matches!(
+            argument.kind,
+            ExprKind::Integer(..)
+                | ExprKind::Constant(_)
+                | ExprKind::Cast { .. }
+                | ExprKind::Conditional(..)
+                | ExprKind::Comma(..)
+        );
+        match argument.ty {
+            Type::Scalar(scalar)
+                if scalar.size() < 4 && scalar != Scalar::Bool && !keeps_its_type =>
+            {
+                let operand = match &argument.kind {
+                    ExprKind::Cast { operand, .. } if operand.ty.as_scalar().is_some() => operand,
+                    _ => argument,
+                };
+                self.expression(operand, Want::LowBits).cast(scalar.name())
+            }
+            _ => self.typed(argument),
+        }
+    }
+}
+
+/// A piece of a template, with the marks that let its calls be wrapped.
+fn breakable(piece: &str) -> String {
+    (piece.replace('(', &format!("({OPEN}")).replace(')', &format!("{CLOSE})")))
+        .replace(", ", &format!(",{BREAK}"))
+}
+
+/// What an argument must be to stand between these pieces of a template.
+fn precedence_between(before: &str, after: &str) -> Precedence {
+    if before.trim_end().ends_with(['(', '[', ',']) && after.starts_with([')', ']', ',']) {
+        Precedence::Assignment
+    } else if before.ends_with(['-', '&']) || after.starts_with(['[', '.', '-', '+']) {
+        Precedence::Postfix
+    } else {
+        Precedence::Unary
+    }
+}
+
+/// A safe bound, from the characters outside all brackets.
+fn precedence_of(template: &str) -> Precedence {
+    let mut depth = 0;
+    let mut outside = String::new();
+    for character in template.chars() {
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth -= 1,
+            _ if depth == 0 => outside.push(character),
+            _ => {}
+        }
+    }
+    let is_operator = |character: char| !character.is_alphanumeric() && !"_$.".contains(character);
+    let operand = outside.trim_start_matches(['-', '~', '!', '*', '&']);
+    if outside.contains(',') {
+        Precedence::Comma
+    } else if operand.contains(is_operator) {
+        Precedence::Assignment
+    } else if template.starts_with(is_operator) {
+        Precedence::Unary
+    } else {
+        Precedence::Postfix
+    }
+}

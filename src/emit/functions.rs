@@ -1,0 +1,98 @@
+//! Functions, and the comment that tells a host how to launch each kernel.
+
+use super::{Printer, layout};
+use crate::ir::{Function, FunctionId};
+use crate::manifest::{self, Capability, Manifest, ParameterKind, VariableKind};
+
+impl Printer<'_> {
+    pub(super) fn define_function(&mut self, id: FunctionId) {
+        let function = &self.module.functions[id];
+        self.function = Some(function);
+        self.output.comments_above(&function.origin.comments.before);
+        if let Some(kernel) = self.kernels.get(function.name.as_str()) {
+            for paragraph in launch_notes(kernel, self.manifest) {
+                self.output.paragraph(&paragraph);
+            }
+        }
+        let attribute = inlining(function).map(|name| format!("__attribute__(({name}))"));
+        attribute.iter().for_each(|attribute| self.output.code(attribute));
+        self.locate(function.origin.span);
+        self.output.trail(function.origin.comments.after.as_deref());
+        self.output.code(&format!("{} {{", self.signature(function)));
+        self.statements(&function.body.statements);
+        self.output.close("}");
+    }
+
+    pub(super) fn signature(&self, function: &Function) -> String {
+        let mut parameters: Vec<String> = (function.parameters.iter())
+            .map(|&id| self.declare_variable(&function.locals[id]).text())
+            .collect();
+        if parameters.is_empty() {
+            parameters.push("void".to_owned());
+        }
+        let declarator = layout::list(&format!("{}(", function.name), parameters, ")");
+        let text = self.declare(&function.result, function.result_alias, &declarator).text();
+        if function.kernel.is_some() { format!("__kernel {text}") } else { text }
+    }
+}
+
+fn inlining(function: &Function) -> Option<&'static str> {
+    match function {
+        Function { kernel: Some(_), .. } => None,
+        Function { is_no_inline: true, .. } => Some("noinline"),
+        Function { is_force_inline: true, .. } if !function.origin.is_library => {
+            Some("always_inline")
+        }
+        _ => None,
+    }
+}
+
+/// What a host must know beyond the CUDA kernel's own signature.
+fn launch_notes(kernel: &manifest::Kernel, manifest: &Manifest) -> Vec<String> {
+    let mut notes = Vec::new();
+    if kernel.name != kernel.source_name {
+        notes.push(format!("In CUDA: `{}`.", kernel.source_name));
+    }
+    let added: Vec<String> = (kernel.parameters.iter().enumerate())
+        .filter_map(|(index, parameter)| {
+            let meaning = added_meaning(&parameter.kind, kernel, manifest)?;
+            Some(format!("{index} `{}`, {meaning}", parameter.name))
+        })
+        .collect();
+    if !added.is_empty() {
+        notes.push(format!("Added arguments: {}.", added.join("; ")));
+    }
+    notes.extend(kernel.max_block.map(|most| format!("At most {most} work-items in a group.")));
+    notes.extend(kernel.capabilities.iter().filter_map(|capability| match capability {
+        Capability::SharedVirtualMemory => Some("Needs shared virtual memory.".to_owned()),
+        Capability::PoclCbs => Some("On PoCL, set POCL_WORK_GROUP_METHOD=cbs.".to_owned()),
+        _ => None,
+    }));
+    notes
+}
+
+fn added_meaning(
+    kind: &ParameterKind,
+    kernel: &manifest::Kernel,
+    manifest: &Manifest,
+) -> Option<String> {
+    Some(match kind {
+        ParameterKind::Value | ParameterKind::Buffer => return None,
+        ParameterKind::MemberPointer { parameter, offset } => {
+            format!("the pointer at byte {offset} of `{}`", kernel.parameters[*parameter].name)
+        }
+        ParameterKind::DynamicShared => "the launch's dynamic shared bytes".to_owned(),
+        ParameterKind::Variable { variable } => {
+            let variable = &manifest.variables[*variable];
+            let size = variable.size;
+            match variable.kind {
+                VariableKind::Texture => format!("{size} bytes that refer to a texture"),
+                VariableKind::Assertions => format!("{size} zeroed bytes for a failed assertion"),
+                _ if variable.initial_bytes.is_empty() && variable.addresses.is_empty() => {
+                    format!("{size} bytes")
+                }
+                _ => format!("{size} bytes, initialised as the manifest says"),
+            }
+        }
+    })
+}

@@ -1,0 +1,94 @@
+//! Structs with CUDA's offsets, size and alignment.
+//!
+//! Most need nothing, since both languages lay fields out alike. The others get `packed`,
+//! `aligned` or fields of padding.
+
+use super::Printer;
+use crate::ir::{Module, Struct, StructId, Variable};
+
+/// What it takes for OpenCL C to agree with CUDA.
+pub struct Plan {
+    is_packed: bool,
+    alignment: Option<u64>,
+    /// The bytes of padding before each field, and after the last.
+    padding: Vec<u64>,
+}
+
+impl Plan {
+    pub fn has_inner_padding(&self) -> bool {
+        self.padding.iter().rev().skip(1).any(|&bytes| bytes > 0)
+    }
+}
+
+pub fn plan(module: &Module, record: &Struct) -> Plan {
+    let measure = |variable: &Variable| {
+        let (size, alignment) = module.size_and_alignment(&variable.ty);
+        (size, alignment.max(variable.alignment.unwrap_or(1)))
+    };
+    let is_packed = record.fields.iter().any(|field| {
+        let alignment = measure(&field.variable).1;
+        field.offset % alignment != 0 || alignment > record.alignment
+    });
+    let (mut end, mut natural_alignment) = (0_u64, 1);
+    let mut padding = Vec::new();
+    for field in &record.fields {
+        let (size, alignment) = measure(&field.variable);
+        let alignment = if is_packed { 1 } else { alignment };
+        let is_in_place = record.is_union || end.next_multiple_of(alignment) == field.offset;
+        padding.push(if is_in_place { 0 } else { field.offset - end });
+        end = end.max(field.offset + size);
+        natural_alignment = natural_alignment.max(alignment);
+    }
+    padding.push(match end.next_multiple_of(record.alignment.max(1)) >= record.size {
+        true => 0,
+        false if record.is_union => record.size,
+        false => record.size - end,
+    });
+    let alignment = (record.alignment > natural_alignment).then_some(record.alignment);
+    Plan { is_packed, alignment, padding }
+}
+
+impl Printer<'_> {
+    /// Names a struct that is pointed to before it is defined.
+    pub(super) fn announce_struct(&mut self, id: StructId) {
+        let record = &self.module.structs[id];
+        if !record.is_opencl_vector() && self.named_structs.insert(id) {
+            self.output.code(&format!("typedef {0} {1} {1};", keyword(record), record.name));
+        }
+    }
+
+    pub(super) fn define_struct(&mut self, id: StructId) {
+        let record = &self.module.structs[id];
+        let plan = plan(self.module, record);
+        let mut attributes = Vec::new();
+        attributes.extend(plan.is_packed.then(|| "packed".to_owned()));
+        attributes.extend(plan.alignment.map(|alignment| format!("aligned({alignment})")));
+        let mut head = keyword(record).to_owned();
+        if !attributes.is_empty() {
+            head += &format!(" __attribute__(({}))", attributes.join(", "));
+        }
+        let (head, tail) = match self.named_structs.insert(id) {
+            true => (format!("typedef {head} {{"), format!("}} {};", record.name)),
+            false => (format!("{head} {} {{", record.name), "};".to_owned()),
+        };
+        self.output.code(&head);
+        self.output.depth += 1;
+        for (index, &bytes) in plan.padding.iter().enumerate() {
+            if bytes > 0 {
+                self.output.code(&format!("char cu2cl_padding_{index}[{bytes}];"));
+            }
+            let Some(field) = record.fields.get(index) else { break };
+            // A constant field would forbid assigning the struct, or filling it in a constructor.
+            let mut variable = Variable { is_const: false, ..field.variable.clone() };
+            variable.alignment.take_if(|_| plan.is_packed);
+            self.output.comments(&field.comments);
+            self.output.code(&(self.declare_variable(&variable).text() + ";"));
+        }
+        self.output.depth -= 1;
+        self.output.close(&tail);
+    }
+}
+
+fn keyword(record: &Struct) -> &'static str {
+    if record.is_union { "union" } else { "struct" }
+}

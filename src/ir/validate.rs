@@ -1,0 +1,227 @@
+//! Checks the rules of the intermediate form, so that a faulty pass fails instead of miscompiling.
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    BinaryOp, Block, Expr, ExprKind, Function, LocalId, Module, Stmt, StmtKind, Type, UnaryOp,
+};
+
+type Outcome = Result<(), String>;
+
+impl Module {
+    /// Describes the first broken rule in what the roots reach. Pointers' spaces and qualifiers are
+    /// not compared, so this holds between any two passes.
+    pub fn validate(&self) -> Outcome {
+        for id in self.callee_first(&self.roots) {
+            let function = &self.functions[id];
+            let mut validator = Validator {
+                module: self,
+                function,
+                in_scope: function.parameters.iter().copied().collect(),
+                labels: FxHashSet::default(),
+            };
+            validator.run().map_err(|rule| format!("in `{}`, {rule}", function.name))?;
+        }
+        Ok(())
+    }
+}
+
+struct Validator<'m> {
+    module: &'m Module,
+    function: &'m Function,
+    in_scope: FxHashSet<LocalId>,
+    labels: FxHashSet<String>,
+}
+
+/// Where `break`, `continue` and `case` may stand.
+#[derive(Clone, Copy, Default)]
+struct Jumps {
+    can_break: bool,
+    can_continue: bool,
+    takes_cases: bool,
+}
+
+impl Validator<'_> {
+    fn run(&mut self) -> Outcome {
+        let mut are_unique = true;
+        self.function.body.walk_statements(&mut |statement| {
+            if let StmtKind::Label(name) = &statement.kind {
+                are_unique &= self.labels.insert(name.clone());
+            }
+        });
+        require(are_unique, "a label is defined twice")?;
+        self.block(&self.function.body, Jumps::default())
+    }
+
+    fn block(&mut self, block: &Block, jumps: Jumps) -> Outcome {
+        block.statements.iter().try_for_each(|statement| self.statement(statement, jumps))?;
+        block.statements.iter().for_each(|statement| self.leave(statement));
+        Ok(())
+    }
+
+    fn leave(&mut self, statement: &Stmt) {
+        if let StmtKind::Declare(variables) = &statement.kind {
+            for (id, _) in variables {
+                self.in_scope.remove(id);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt, jumps: Jumps) -> Outcome {
+        let inner = Jumps { takes_cases: false, ..jumps };
+        match &statement.kind {
+            StmtKind::Declare(variables) => {
+                for (id, initializer) in variables {
+                    let variable = &self.function.locals[*id];
+                    let is_new = self.in_scope.insert(*id);
+                    require(is_new, "a variable is declared twice")?;
+                    if let Some(value) = initializer {
+                        self.initializes(&variable.ty, value, "an initialiser")?;
+                    }
+                }
+            }
+            StmtKind::Block(block) => self.block(block, inner)?,
+            StmtKind::If { condition, then, otherwise } => {
+                self.agrees(&Type::BOOL, condition, "a condition")?;
+                [then]
+                    .into_iter()
+                    .chain(otherwise)
+                    .try_for_each(|block| self.block(block, inner))?;
+            }
+            StmtKind::Switch { body, .. } => {
+                self.block(body, Jumps { can_break: true, takes_cases: true, ..jumps })?;
+            }
+            StmtKind::Loop(repeat) => {
+                repeat.init.iter().try_for_each(|init| self.statement(init, inner))?;
+                let mut condition = repeat.condition.iter();
+                condition.try_for_each(|test| self.agrees(&Type::BOOL, test, "a condition"))?;
+                self.block(&repeat.body, Jumps { can_break: true, can_continue: true, ..inner })?;
+            }
+            StmtKind::Case(_) => require(jumps.takes_cases, "a case is not directly in a switch")?,
+            StmtKind::Goto(name) => require(self.labels.contains(name), "a `goto` has no label")?,
+            StmtKind::Break => require(jumps.can_break, "a `break` has nothing to leave")?,
+            StmtKind::Continue => require(jumps.can_continue, "a `continue` is in no loop")?,
+            StmtKind::Return(Some(value)) => {
+                self.agrees(&self.function.result, value, "a result")?
+            }
+            _ => {}
+        }
+        let mut outcome = Ok(());
+        statement.each_expression(&mut |expr| {
+            expr.walk(&mut |node| {
+                if outcome.is_ok() {
+                    outcome = self.node(node);
+                }
+            });
+        });
+        if let StmtKind::Loop(repeat) = &statement.kind {
+            repeat.init.iter().for_each(|init| self.leave(init));
+        }
+        outcome
+    }
+
+    /// Checks one operation against its operands.
+    fn node(&self, expr: &Expr) -> Outcome {
+        let is_lvalue = |operand: &Expr| require(operand.is_lvalue(), "an operand is no lvalue");
+        match &expr.kind {
+            ExprKind::Integer(value, _) => {
+                let fits = expr.ty.as_scalar().is_some_and(|scalar| scalar.contains(*value));
+                require(fits, "an integer is outside its type")
+            }
+            ExprKind::Local(id) => {
+                let variable = &self.function.locals[*id];
+                if !self.in_scope.contains(id) {
+                    return Err(format!("`{}` is out of scope", variable.name));
+                }
+                self.agrees(&variable.ty, expr, "a variable")
+            }
+            ExprKind::Member(object, index) => {
+                let record = object.ty.as_struct().map(|id| &self.module.structs[id]);
+                let field = record.and_then(|record| record.fields.get(*index));
+                self.agrees(&field.ok_or("a member has no field")?.variable.ty, expr, "a member")
+            }
+            ExprKind::Index(pointer, _) | ExprKind::Dereference(pointer) => {
+                let pointer = pointer.ty.as_pointer().ok_or("what is followed is no pointer")?;
+                self.agrees(&pointer.pointee, expr, "a dereference")
+            }
+            ExprKind::AddressOf(object) => {
+                let pointer = expr.ty.as_pointer().ok_or("an address is no pointer")?;
+                is_lvalue(object).and(self.agrees(&pointer.pointee, object, "an addressed object"))
+            }
+            ExprKind::Unary(UnaryOp::Not, operand) => self.agrees(&Type::BOOL, operand, "`!`"),
+            ExprKind::Unary(_, operand) => self.agrees(&expr.ty, operand, "an operand"),
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
+            ExprKind::Conditional(condition, then, otherwise) => {
+                self.agrees(&Type::BOOL, condition, "a condition")?;
+                [then, otherwise].iter().try_for_each(|arm| self.agrees(&expr.ty, arm, "an arm"))
+            }
+            ExprKind::Assign(None, target, value) => {
+                is_lvalue(target).and(self.agrees(&target.ty, value, "an assigned value"))
+            }
+            ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } => is_lvalue(target),
+            ExprKind::Call(id, arguments) => {
+                let callee = &self.module.functions[*id];
+                require(callee.kernel.is_none(), "a kernel is called")?;
+                require(arguments.len() == callee.parameters.len(), "a call lacks arguments")?;
+                for (&parameter, argument) in callee.parameters.iter().zip(arguments) {
+                    self.agrees(&callee.locals[parameter].ty, argument, "an argument")?;
+                }
+                self.agrees(&callee.result, expr, "a call")
+            }
+            ExprKind::Composite(values) => self.composite(&expr.ty, values),
+            _ => Ok(()),
+        }
+    }
+
+    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Outcome {
+        match op {
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => Ok(()),
+            BinaryOp::Add | BinaryOp::Subtract if left.ty.as_pointer().is_some() => Ok(()),
+            BinaryOp::And | BinaryOp::Or => {
+                [left, right].iter().try_for_each(|side| self.agrees(&Type::BOOL, side, "a test"))
+            }
+            _ => self.agrees(&left.ty, right, "a right operand"),
+        }
+    }
+
+    fn composite(&self, ty: &Type, values: &[Expr]) -> Outcome {
+        values.iter().enumerate().try_for_each(|(index, value)| {
+            let part = match ty {
+                Type::Array(element, length) => ((index as u64) < *length).then_some(&**element),
+                Type::Struct(id) => {
+                    self.module.structs[*id].fields.get(index).map(|field| &field.variable.ty)
+                }
+                _ => None,
+            };
+            self.initializes(part.ok_or("a composite has too many parts")?, value, "a part")
+        })
+    }
+
+    /// A string may be shorter than the array that it fills.
+    fn initializes(&self, ty: &Type, value: &Expr, what: &str) -> Outcome {
+        if matches!(value.kind, ExprKind::String(_)) {
+            Ok(())
+        } else {
+            self.agrees(ty, value, what)
+        }
+    }
+
+    fn agrees(&self, wanted: &Type, expr: &Expr, what: &str) -> Outcome {
+        if have_one_shape(wanted, &expr.ty) {
+            return Ok(());
+        }
+        Err(format!("{what} is a {:?} where a {wanted:?} is due: {:?}", expr.ty, expr.kind))
+    }
+}
+
+fn have_one_shape(a: &Type, b: &Type) -> bool {
+    match (a, b) {
+        (Type::Pointer(a), Type::Pointer(b)) => have_one_shape(&a.pointee, &b.pointee),
+        (Type::Array(a, m), Type::Array(b, n)) => m == n && have_one_shape(a, b),
+        _ => a == b,
+    }
+}
+
+fn require(holds: bool, broken_rule: &str) -> Outcome {
+    if holds { Ok(()) } else { Err(broken_rule.to_owned()) }
+}

@@ -1,0 +1,84 @@
+//! From a wish to an identifier that is near it.
+
+use rustc_hash::FxHashMap;
+
+use super::reserved::{Reach, is_reserved};
+
+/// The wish in the letters that OpenCL C allows: `image::blur<float, 2>` is `image_blur_float_2`.
+pub fn identifier(wish: &str) -> String {
+    let mut name = String::new();
+    let mut is_apart = false;
+    for character in wish.chars() {
+        let letters = match character {
+            '$' => "S".to_owned(),
+            '_' => "_".to_owned(),
+            _ if character.is_ascii_alphanumeric() => character.to_string(),
+            _ if !character.is_ascii() => format!("u{:04x}", u32::from(character)),
+            _ => {
+                is_apart = true;
+                continue;
+            }
+        };
+        if std::mem::take(&mut is_apart) && !name.is_empty() {
+            name.push('_');
+        }
+        name += &letters;
+    }
+    match name.chars().next() {
+        None => "unnamed".to_owned(),
+        Some('0'..='9') => format!("_{name}"),
+        Some(_) => name,
+    }
+}
+
+/// Hands out the free name that is nearest to a wish.
+#[derive(Default)]
+pub struct Namer {
+    /// The last number that each stem was given, so that many equal wishes take linear time.
+    numbers: FxHashMap<String, u32>,
+}
+
+impl Namer {
+    /// `name` if it is free. A reserved word gains an underscore, and a taken name a number.
+    pub fn nearest(&mut self, name: &str, reach: Reach, is_taken: impl Fn(&str) -> bool) -> String {
+        let spellings = [name.to_owned(), format!("{name}_"), format!("user_{name}")];
+        let legal = spellings.into_iter().find(|spelling| !is_reserved(spelling, reach));
+        let mut candidate = legal.expect("no reserved word starts with `user_`");
+        if !is_taken(&candidate) {
+            return candidate;
+        }
+        let mut stem = candidate.trim_end_matches('_').to_owned();
+        if is_reserved(&format!("{stem}_0"), reach) {
+            stem = format!("user_{stem}");
+        }
+        let number = self.numbers.entry(stem.clone()).or_insert(1);
+        while is_taken(&candidate) || is_reserved(&candidate, reach) {
+            *number += 1;
+            candidate = format!("{stem}_{number}");
+        }
+        candidate
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wishes_become_identifiers() {
+        assert_eq!(identifier("image::blur<float, 256>"), "image_blur_float_256");
+        assert_eq!(identifier("a$b_α"), "aSb_u03b1");
+        assert_eq!(identifier("<>"), "unnamed");
+    }
+
+    #[test]
+    fn a_name_changes_only_on_a_clash() {
+        let mut namer = Namer::default();
+        let is_taken = |name: &str| ["sum", "sum_2", "half_", "cu2cl"].contains(&name);
+        let names = ["step", "local", "sum", "half", "CLK_X", "cu2cl"];
+        assert_eq!(
+            names.map(|name| namer.nearest(name, Reach::Inner, is_taken)),
+            ["step", "local_", "sum_3", "half_2", "user_CLK_X", "user_cu2cl_2"]
+        );
+    }
+}
