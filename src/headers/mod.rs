@@ -2,7 +2,7 @@
 //!
 //! - `include/` has what `#include` finds in place of CUDA's and the standard headers. These files
 //!   hold macros only; `#pragma cu2cl enable NAME` in one opens the library parts that need `NAME`.
-//!   `include/cu2cl/predefined.h` is read before the user's file.
+//!   `include/cu2cl/predefined.h` and `include/cuda_runtime.h` are read before the user's file.
 //! - `library/` has the declarations, in CUDA, as many small parts. A part is read only if the
 //!   user's tokens, or those of another part that is read, spell a name that it provides. Parts
 //!   never see the user's macros, only `include/cu2cl/predefined.h`, their own, and
@@ -30,3 +30,56 @@
 //! | `buffer("NAME")` | The `__device__` variable is a kernel parameter that the library needs. |
 //! | `device_object` | A variable of this class at namespace scope is `__device__` unasked. |
 //! | `trait("NAME")` | The compiler computes this variable or alias template. |
+
+mod parts;
+mod support;
+
+use include_dir::{Dir, DirEntry, include_dir};
+use wildmatch::WildMatch;
+
+pub use parts::Selection;
+pub use support::support;
+
+static INCLUDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/include");
+static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/library");
+static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/support");
+
+/// The embedded folders that `#include` can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Folder {
+    Include,
+    Library,
+}
+
+impl Folder {
+    /// The text of the file at `path`, whose components are joined by `/`.
+    pub fn read(self, path: &str) -> Option<&'static str> {
+        let directory = match self {
+            Self::Include => &INCLUDE,
+            Self::Library => &LIBRARY,
+        };
+        directory.get_file(path)?.contents_utf8()
+    }
+}
+
+/// Whether `name` is a well-known header that only host code has a use for.
+pub fn is_host_header(name: &str) -> bool {
+    include_str!("host_headers.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(str::split_whitespace)
+        .any(|pattern| pattern == name || pattern.contains('*') && WildMatch::new(pattern).matches(name))
+}
+
+/// The path and text of every file under `directory`, in the order of their paths.
+fn files(directory: &'static Dir) -> Vec<(&'static str, &'static str)> {
+    let mut found = Vec::new();
+    for entry in directory.entries() {
+        match entry {
+            DirEntry::Dir(inner) => found.extend(files(inner)),
+            DirEntry::File(file) => found.extend(file.path().to_str().zip(file.contents_utf8())),
+        }
+    }
+    found.sort_unstable_by_key(|&(path, _)| path);
+    found
+}

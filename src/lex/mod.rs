@@ -1,6 +1,11 @@
 //! Source text to preprocessing tokens.
 
+mod scan;
+mod shape;
+
 use crate::source::Span;
+pub use scan::{Lexeme, Remark, Scanned, scan};
+pub use shape::single_token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -29,4 +34,31 @@ pub struct Token<'a> {
     /// The spelling, without line splices.
     pub text: &'a str,
     pub span: Span,
+}
+
+impl<'a> Token<'a> {
+    /// The token with the usual spelling in place of a digraph or a word such as `and`.
+    pub fn with_usual_spelling(self) -> Self {
+        let text = match self.text {
+            "<:" => "[",
+            ":>" => "]",
+            "<%" => "{",
+            "%>" => "}",
+            "%:" => "#",
+            "%:%:" => "##",
+            "and" => "&&",
+            "and_eq" => "&=",
+            "bitand" => "&",
+            "bitor" => "|",
+            "compl" => "~",
+            "not" => "!",
+            "not_eq" => "!=",
+            "or" => "||",
+            "or_eq" => "|=",
+            "xor" => "^",
+            "xor_eq" => "^=",
+            _ => return self,
+        };
+        Self { kind: TokenKind::Punctuator, text, span: self.span }
+    }
 }

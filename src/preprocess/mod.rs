@@ -1,5 +1,250 @@
 //! The C++ preprocessor.
+//!
+//! Tokens flow through three layers. `read` takes them from files, and obeys directives on the way.
+//! `expand` replaces macros. This module gathers the result for the user's file, the requested
+//! kernels and the parts of the library that those name.
 
+mod condition;
+mod define;
+mod directive;
+mod expand;
+mod include;
+mod limits;
+mod pragma;
+mod read;
+mod substitute;
+#[cfg(test)]
+mod tests;
 mod tokens;
+mod uses;
 
+use std::borrow::Cow;
+use std::path::Path;
+use std::rc::Rc;
+
+use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostics::{Code, Problem};
+use crate::headers::{Folder, Selection};
+use crate::lex::{Lexeme, TokenKind};
+use crate::settings::{Settings, Target};
+use crate::source::{Provenance, SourceMap, Span};
+use define::Macro;
+use include::{Address, Includes};
+pub use include::text_of;
+use limits::Limit;
 pub use tokens::{Comment, MacroUse, TokenRange, Tokens};
+
+/// The file to translate.
+#[derive(Clone, Copy)]
+pub enum Input<'i> {
+    File(&'i Path),
+    /// Text that stands for a file of this name.
+    Text { name: &'i str, text: &'i str },
+}
+
+/// The tokens of `input`, after those of the library parts that it needs.
+pub fn preprocess<'a>(
+    arena: &'a Bump,
+    sources: &mut SourceMap,
+    input: Input,
+    settings: &Settings,
+    problems: &mut Vec<Problem>,
+) -> Tokens<'a> {
+    let mut preprocessor = Preprocessor::new(arena, sources, settings, problems);
+    let library_macros = preprocessor.predefine(settings);
+    preprocessor.read_user_files(input, settings);
+    preprocessor.prepend_library(&library_macros);
+    preprocessor.finish()
+}
+
+/// The tokens of `text`, which must have no error, without the library.
+#[cfg(test)]
+pub fn for_test<'a>(arena: &'a Bump, text: &str) -> Tokens<'a> {
+    let (mut sources, mut problems) = Default::default();
+    let settings = Settings::default();
+    let mut preprocessor = Preprocessor::new(arena, &mut sources, &settings, &mut problems);
+    preprocessor.predefine(&settings);
+    preprocessor.read_user_files(Input::Text { name: "test.cu", text }, &settings);
+    let tokens = preprocessor.finish();
+    assert_eq!(problems, []);
+    tokens
+}
+
+type Macros<'a> = FxHashMap<&'a str, Rc<Macro<'a>>>;
+
+struct Preprocessor<'a, 's> {
+    arena: &'a Bump,
+    sources: &'s mut SourceMap,
+    problems: &'s mut Vec<Problem>,
+    output: Tokens<'a>,
+    macros: Macros<'a>,
+    /// The files being read, the innermost last.
+    readers: Vec<read::Reader<'a>>,
+    expander: expand::Expander<'a>,
+    includes: Includes<'a>,
+    pragmas: pragma::Pragmas<'a>,
+    selection: Selection<'a>,
+    /// The definitions for [`Tokens::consumed_macros`].
+    consumed: FxHashSet<Span>,
+    budget: limits::Budget,
+    /// After an error past which nothing can be trusted, no more tokens come.
+    is_stopped: bool,
+}
+
+impl<'a, 's> Preprocessor<'a, 's> {
+    fn new(
+        arena: &'a Bump,
+        sources: &'s mut SourceMap,
+        settings: &Settings,
+        problems: &'s mut Vec<Problem>,
+    ) -> Self {
+        Self {
+            arena,
+            sources,
+            problems,
+            output: Tokens::default(),
+            macros: define::computed_macros(),
+            readers: Vec::new(),
+            expander: Default::default(),
+            includes: Includes::new(&settings.include_directories),
+            pragmas: Default::default(),
+            selection: Selection::default(),
+            consumed: FxHashSet::default(),
+            budget: Default::default(),
+            is_stopped: false,
+        }
+    }
+
+    /// Defines the compiler's own macros, and returns those that the library's parts see.
+    fn predefine(&mut self, settings: &Settings) -> Macros<'a> {
+        let mut definitions = vec![
+            format!("__cplusplus {}L", settings.standard),
+            format!("__CUDA_ARCH__ {}", settings.arch),
+            format!("__CUDA_ARCH_LIST__ {}", settings.arch),
+            format!("__CU2CL_NVIDIA__ {}", u8::from(settings.target == Target::Nvidia)),
+            format!("__CU2CL_FAST_MATH__ {}", u8::from(settings.fast_math)),
+        ];
+        definitions.extend(settings.fast_math.then(|| "__USE_FAST_MATH__ 1".to_owned()));
+        for definition in definitions {
+            let line = self.scan_line("<predefined>", definition, Provenance::Library);
+            self.define(&line, Span::default());
+        }
+        self.read_whole(Address::Embedded(Folder::Include, "cu2cl/predefined.h".into()));
+        self.macros.clone()
+    }
+
+    fn read_user_files(&mut self, input: Input, settings: &Settings) {
+        for (name, value) in &settings.macros {
+            let text = format!("{name} {}", value.as_deref().unwrap_or_default());
+            let line = self.scan_line("<command line>", text, Provenance::Caller);
+            match value {
+                Some(_) => self.define(&line, Span::default()),
+                None => self.undefine(&line, Span::default()),
+            }
+        }
+        self.read_whole(Address::Embedded(Folder::Include, "cuda_runtime.h".into()));
+        for path in &settings.forced_includes {
+            self.include_forced(path);
+            self.drain();
+        }
+        self.enter_main_file(input);
+        self.drain();
+        self.output.user = TokenRange { start: 0, end: self.position() };
+        for instance in &settings.instances {
+            let start = self.position();
+            let line = self.scan_line("<instantiate>", instance.clone(), Provenance::Caller);
+            self.push_tokens(line);
+            self.drain();
+            self.output.requests.push(TokenRange { start, end: self.position() });
+        }
+    }
+
+    /// Reads the parts that the output names, and those that they name, and puts them first.
+    fn prepend_library(&mut self, macros: &Macros<'a>) {
+        self.name_parts();
+        let mut user = std::mem::take(&mut self.output);
+        let mut parts = FxHashMap::default();
+        while let Some((part, path)) = self.selection.next_part() {
+            self.macros.clone_from(macros);
+            self.includes.forget_pragma_once();
+            self.read_whole(Address::Embedded(Folder::Library, path.into()));
+            self.name_parts();
+            parts.insert(part, std::mem::take(&mut self.output));
+        }
+        for mut part in Selection::order().iter().filter_map(|part| parts.remove(part)) {
+            part.shift(self.position());
+            self.output.all.append(&mut part.all);
+            self.output.comments.append(&mut part.comments);
+        }
+        user.shift(self.position());
+        user.all.splice(..0, self.output.all.drain(..));
+        user.comments.splice(..0, self.output.comments.drain(..));
+        self.output = user;
+    }
+
+    fn name_parts(&mut self) {
+        for token in self.output.all.iter().filter(|token| token.kind == TokenKind::Identifier) {
+            self.selection.see(token.text);
+        }
+    }
+
+    fn finish(mut self) -> Tokens<'a> {
+        self.output.macro_uses = self.macro_uses();
+        self.output.consumed_macros = self.consumed.into_iter().collect();
+        self.output.consumed_macros.sort_unstable_by_key(|span| span.start);
+        self.output
+    }
+
+    fn read_whole(&mut self, address: Address) {
+        self.enter(address, None, Span::default());
+        self.drain();
+    }
+
+    /// Moves all that is left to read into the output.
+    fn drain(&mut self) {
+        while let Some(lexeme) = self.next_expanded() {
+            if lexeme.is("_Pragma") {
+                self.pragma_operator(lexeme.token.span);
+                continue;
+            }
+            self.output.all.push(lexeme.token.with_usual_spelling());
+            if self.output.all.len() > Limit::Tokens.value() {
+                self.exceed(Limit::Tokens, lexeme.token.span);
+            }
+        }
+    }
+
+    /// The tokens of text that stands in no file. It holds no directives, whatever it spells.
+    fn scan_line(&mut self, name: &str, text: String, provenance: Provenance) -> Vec<Lexeme<'a>> {
+        let file = self.add_file(name.into(), Cow::Owned(text), provenance, Span::default());
+        file.map(|scanned| scanned.lexemes).unwrap_or_default()
+    }
+
+    /// The index of the next token of the output.
+    fn position(&self) -> u32 {
+        self.output.all.len() as u32
+    }
+
+    fn report(&mut self, problem: Problem) {
+        if self.is_stopped {
+            return;
+        }
+        if self.problems.len() < Limit::Problems.value() {
+            self.problems.push(problem);
+        } else if !problem.code.is_warning() {
+            self.stop(problem);
+        }
+    }
+
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Problem::new(code, span, message));
+    }
+
+    fn stop(&mut self, problem: Problem) {
+        if !std::mem::replace(&mut self.is_stopped, true) {
+            self.problems.push(problem);
+        }
+    }
+}

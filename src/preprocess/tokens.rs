@@ -1,5 +1,7 @@
 //! The preprocessor's result.
 
+use rustc_hash::FxHashMap;
+
 use crate::lex::Token;
 use crate::source::Span;
 
@@ -46,6 +48,8 @@ pub struct Tokens<'a> {
     pub macro_uses: Vec<MacroUse<'a>>,
     /// Definitions whose value went somewhere that `macro_uses` misses: `#if`, `#` or `##`.
     pub consumed_macros: Vec<Span>,
+    /// The comments above and after each of the user's `#define`s, by [`MacroUse::definition`].
+    pub macro_comments: FxHashMap<Span, Vec<Comment<'a>>>,
     /// Each `<header>` that was not found, and where it was included.
     pub unread_headers: Vec<(&'a str, Span)>,
     /// Text whose presence hung on an undefined name after an unread header: the tokens that were
@@ -65,6 +69,17 @@ impl Tokens<'_> {
                 Span { end: last.span.end, ..first.span }
             }
             _ => first.span,
+        }
+    }
+
+    /// Makes room for `count` tokens at the front.
+    pub(super) fn shift(&mut self, count: u32) {
+        let doubtful = self.doubtful.iter_mut().map(|(range, ..)| range);
+        for range in doubtful.chain(&mut self.requests).chain([&mut self.user]) {
+            *range = TokenRange { start: range.start + count, end: range.end + count };
+        }
+        for comment in &mut self.comments {
+            comment.before += count;
         }
     }
 }
