@@ -1,16 +1,43 @@
 //! A source-to-source compiler from CUDA to OpenCL C.
+//!
+//! [`Translator`] turns one `.cu` file into OpenCL C and a [`manifest`] of its kernels.
+//!
+//! ```
+//! let cuda = "
+//!     __global__ void saxpy(int n, float a, const float* x, float* y) {
+//!         int i = blockIdx.x * blockDim.x + threadIdx.x;
+//!         if (i < n) y[i] += a * x[i];
+//!     }";
+//! let translation = cu2cl::Translator::new().translate_source("saxpy.cu", cuda)?;
+//! assert!(translation.opencl.contains("__kernel void saxpy("));
+//! # Ok::<(), cu2cl::Error>(())
+//! ```
+//!
+//! The feature `cli`, which is on by default, builds the `cu2cl` command. The library needs none
+//! of it.
 #![allow(dead_code, unused_imports)]
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod diagnostics;
 mod emit;
 mod headers;
+#[cfg(feature = "cli")]
+mod host;
 mod ir;
 mod lex;
 mod lower;
-mod manifest;
+pub mod manifest;
+mod pipeline;
 mod preprocess;
 mod rewrite;
 mod sema;
 mod settings;
 mod source;
 mod syntax;
+mod translator;
+
+pub use diagnostics::{Diagnostic, Location, Note, Severity};
+pub use settings::Target;
+pub use translator::{Error, Translation, Translator};

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cu2cl` command.
+
+fn main() -> std::process::ExitCode {
+    cu2cl::cli::main()
+}

@@ -63,3 +63,15 @@ impl Default for Settings {
         }
     }
 }
+
+impl Settings {
+    pub fn validate(&self) -> Result<(), String> {
+        if !(100..10_000).contains(&self.arch) || !self.arch.is_multiple_of(10) {
+            return Err(format!("{} is no value of `__CUDA_ARCH__`, such as 750", self.arch));
+        }
+        if !(1..=1024).contains(&self.max_block) {
+            return Err(format!("a block has 1 to 1024 threads, not {}", self.max_block));
+        }
+        Ok(())
+    }
+}

@@ -1,61 +1,111 @@
-//! The stable codes of errors and warnings.
+//! The stable codes of errors and warnings. `docs/errors.md` explains each, here as well as there.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Code {
+const MANUAL: &str = include_str!("../../docs/errors.md");
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
     // Reading and preprocessing.
-    Io,
-    InvalidOption,
-    InvalidToken,
-    MissingInclude,
-    InvalidDirective,
-    InvalidMacroUse,
-    ErrorDirective,
-    LimitExceeded,
+    Io = "io",
+    InvalidOption = "invalid-option",
+    InvalidToken = "invalid-token",
+    MissingInclude = "missing-include",
+    InvalidDirective = "invalid-directive",
+    InvalidMacroUse = "invalid-macro-use",
+    ErrorDirective = "error-directive",
+    LimitExceeded = "limit-exceeded",
     // C++.
-    Syntax,
-    Undeclared,
-    UnknownMember,
-    AmbiguousName,
-    TypeMismatch,
-    NoMatchingFunction,
-    AmbiguousCall,
-    InvalidDeclaration,
-    IncompleteType,
-    NotConstant,
-    StaticAssertion,
-    InvalidTemplate,
-    NotAssignable,
-    InvalidStatement,
-    Undefined,
+    Syntax = "syntax",
+    Undeclared = "undeclared",
+    UnknownMember = "unknown-member",
+    AmbiguousName = "ambiguous-name",
+    TypeMismatch = "type-mismatch",
+    NoMatchingFunction = "no-matching-function",
+    AmbiguousCall = "ambiguous-call",
+    InvalidDeclaration = "invalid-declaration",
+    IncompleteType = "incomplete-type",
+    NotConstant = "not-constant",
+    StaticAssertion = "static-assertion",
+    InvalidTemplate = "invalid-template",
+    NotAssignable = "not-assignable",
+    InvalidStatement = "invalid-statement",
+    Undefined = "undefined",
     // CUDA's rules.
-    HostOnly,
-    InvalidKernel,
-    InvalidQualifier,
-    ConstantWritten,
+    HostOnly = "host-only",
+    InvalidKernel = "invalid-kernel",
+    InvalidQualifier = "invalid-qualifier",
+    ConstantWritten = "constant-written",
     // Valid CUDA that is not translated.
-    Unsupported,
-    Recursion,
-    AddressSpace,
-    Divergence,
-    InlinePtx,
-    Printf,
-    Fp64Layout,
+    Unsupported = "unsupported",
+    Recursion = "recursion",
+    AddressSpace = "address-space",
+    Divergence = "divergence",
+    InlinePtx = "inline-ptx",
+    Printf = "printf",
+    Fp64Layout = "fp64-layout",
     // Choosing kernels.
-    NoSuchKernel,
-    KernelSkipped,
-    Internal,
+    NoSuchKernel = "no-such-kernel",
+    KernelSkipped = "kernel-skipped",
+    Internal = "internal",
     // Warnings.
-    WarningDirective,
-    MacroRedefined,
-    UnreadHeader,
-    ImplicitInt,
-    NoInstance,
-    Fp64Demoted,
-    Portability,
+    WarningDirective = "warning-directive",
+    MacroRedefined = "macro-redefined",
+    UnreadHeader = "unread-header",
+    ImplicitInt = "implicit-int",
+    NoInstance = "no-instance",
+    Fp64Demoted = "fp64-demoted",
+    Portability = "portability",
 }
 
 impl Code {
     pub fn is_warning(self) -> bool {
         self as u8 >= Self::WarningDirective as u8
+    }
+
+    /// Its section of the manual, without the heading.
+    pub fn explanation(self) -> &'static str {
+        let heading = format!("### {}", self.name());
+        let start =
+            MANUAL.match_indices(&heading).map(|(index, _)| &MANUAL[index + heading.len()..]);
+        let section = start.into_iter().find(|rest| rest.starts_with(char::is_whitespace));
+        section.and_then(|rest| rest.split("\n##").next()).unwrap_or_default().trim()
+    }
+
+    /// The way round for a problem that has none of its own.
+    pub fn general_help(self) -> String {
+        let (_, help) = self.explanation().split_once("Way round:").unwrap_or_default();
+        help.split_whitespace().collect::<Vec<_>>().join(" ").trim_end_matches('.').to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_exactly_these_codes_each_with_a_way_round() {
+        let headings: Vec<_> =
+            MANUAL.lines().filter_map(|line| line.strip_prefix("### ")).collect();
+        assert_eq!(headings, Code::ALL.iter().map(|code| code.name()).collect::<Vec<_>>());
+        for code in Code::ALL {
+            assert_ne!(code.general_help(), "", "{code:?}");
+        }
     }
 }

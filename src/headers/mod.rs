@@ -68,7 +68,9 @@ pub fn is_host_header(name: &str) -> bool {
         .lines()
         .filter(|line| !line.starts_with('#'))
         .flat_map(str::split_whitespace)
-        .any(|pattern| pattern == name || pattern.contains('*') && WildMatch::new(pattern).matches(name))
+        .any(|pattern| {
+            pattern == name || pattern.contains('*') && WildMatch::new(pattern).matches(name)
+        })
 }
 
 /// The path and text of every file under `directory`, in the order of their paths.

@@ -13,7 +13,9 @@ pub enum Shape {
     #[token("//", rest_of_line)]
     #[token("/*", block_comment)]
     Comment,
-    #[regex(r"[a-zA-Z_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][a-zA-Z0-9_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*")]
+    #[regex(
+        r"[a-zA-Z_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][a-zA-Z0-9_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*"
+    )]
     Identifier,
     #[regex(r"\.?[0-9]([0-9a-zA-Z_.]|[eEpP][+-]|'[0-9a-zA-Z_])*")]
     Number,

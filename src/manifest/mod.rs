@@ -20,6 +20,13 @@ pub struct Manifest {
     pub structs: Vec<Struct>,
 }
 
+impl Manifest {
+    /// The manifest as `--manifest` writes it.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a manifest is plain data") + "\n"
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Kernel {
     /// In the OpenCL C.

@@ -44,7 +44,11 @@ impl From<bool> for Value {
 
 impl<'a> Preprocessor<'a, '_> {
     /// `operand` is all that follows the directive's name.
-    pub(super) fn condition(&mut self, directive: &Lexeme<'a>, operand: &[Lexeme<'a>]) -> Outcome<'a> {
+    pub(super) fn condition(
+        &mut self,
+        directive: &Lexeme<'a>,
+        operand: &[Lexeme<'a>],
+    ) -> Outcome<'a> {
         let Token { text: word, span, .. } = directive.token;
         let outcome = self.isolated(operand.to_vec(), |preprocessor| {
             let mut evaluator = Evaluator { preprocessor, span, next: None, doubt: None };
@@ -163,7 +167,9 @@ impl<'a> Evaluator<'a, '_, '_> {
                 let value = self.expression(0, is_live)?;
                 return self.expect(")").map(|()| value);
             }
-            (TokenKind::Number, text) => integer(text).ok_or_else(|| self.expected("an integer"))?,
+            (TokenKind::Number, text) => {
+                integer(text).ok_or_else(|| self.expected("an integer"))?
+            }
             (TokenKind::Character, text) => {
                 character(text).ok_or_else(|| self.expected("one character"))?
             }
@@ -280,7 +286,8 @@ fn binary(operator: &str, left: Value, right: Value) -> Value {
     };
     if let "<<" | ">>" = operator {
         // A negative count shifts the other way, as in gcc.
-        let (value, count) = (widen(left.bits, left.is_unsigned), widen(right.bits, right.is_unsigned));
+        let (value, count) =
+            (widen(left.bits, left.is_unsigned), widen(right.bits, right.is_unsigned));
         let distance = count.abs().min(64);
         let goes_left = (operator == "<<") == (count >= 0);
         let shifted = if goes_left { value << distance } else { value >> distance };

@@ -26,7 +26,10 @@ pub struct Macro<'a> {
 pub enum MacroKind {
     Object,
     /// The parameter that takes the variable arguments is counted, and is last.
-    Function { parameters: usize, is_variadic: bool },
+    Function {
+        parameters: usize,
+        is_variadic: bool,
+    },
     /// Defined, and never replaced: its body is its name, or it is an operator of `#if`.
     Inert,
     Computed(Computed),
@@ -84,6 +87,7 @@ impl<'a> Preprocessor<'a, '_> {
             Ok(definition) => (line[0].token.text, Rc::new(definition)),
             Err(problem) => return self.report(problem),
         };
+        self.macro_names.insert(definition.span, name);
         let Some(earlier) = self.macros.insert(name, Rc::clone(&definition)) else { return };
         let is_users = |span| span != Span::default() && !self.sources.is_library(span);
         if is_users(earlier.span)
@@ -160,13 +164,17 @@ impl<'a> DefinitionParser<'a, '_> {
             if !parameters.is_empty() && (self.is_variadic || !self.take_if(",")) {
                 return Err(invalid(opening, "expected `)` to end the macro's parameters"));
             }
-            let Some(parameter) = self.take().filter(|it| it.is_identifier() || it.is("...")) else {
+            let Some(parameter) = self.take().filter(|it| it.is_identifier() || it.is("..."))
+            else {
                 return Err(invalid(opening, "expected the name of a macro parameter"));
             };
             self.is_variadic = parameter.is("...") || self.take_if("...");
             let name = if parameter.is("...") { "__VA_ARGS__" } else { parameter.token.text };
             if parameters.insert(name, parameters.len()).is_some() {
-                return Err(invalid(parameter.token.span, format!("two parameters are named `{name}`")));
+                return Err(invalid(
+                    parameter.token.span,
+                    format!("two parameters are named `{name}`"),
+                ));
             }
         }
         self.parameters = Some(parameters);
@@ -180,7 +188,9 @@ impl<'a> DefinitionParser<'a, '_> {
             let first = match (self.take(), optional) {
                 (Some(next), Some(_)) if next.is(")") && depth == 0 => break,
                 (Some(next), _) => next,
-                (None, Some(span)) => return Err(invalid(span, "expected `)` to end `__VA_OPT__`")),
+                (None, Some(span)) => {
+                    return Err(invalid(span, "expected `)` to end `__VA_OPT__`"));
+                }
                 (None, None) => break,
             };
             depth += isize::from(first.is("(")) - isize::from(first.is(")"));

@@ -37,7 +37,11 @@ impl<'a> Preprocessor<'a, '_> {
         let span = name.token.span;
         self.share_out_remarks(line, start == 0, above, &after);
         match name.token.text {
-            "define" => self.define(rest, span),
+            "define" => {
+                self.define(rest, span);
+                let doubt = self.reader().conditionals.last().and_then(|open| open.doubt);
+                self.doubtful_macros.extend(rest.first().map(|name| name.token.span).zip(doubt));
+            }
             "undef" => self.undefine(rest, span),
             "include" | "include_next" => self.include(rest, name.is("include_next"), span),
             "if" | "ifdef" | "ifndef" => self.open_conditional(name, rest, start == 0),
@@ -49,7 +53,9 @@ impl<'a> Preprocessor<'a, '_> {
             "line" => self.set_line(rest, span),
             "ident" | "sccs" => {}
             _ if name.token.kind == TokenKind::Number => self.set_line(line, span),
-            other => self.error(Code::InvalidDirective, span, format!("unknown directive `#{other}`")),
+            other => {
+                self.error(Code::InvalidDirective, span, format!("unknown directive `#{other}`"))
+            }
         }
     }
 
@@ -141,7 +147,9 @@ impl<'a> Preprocessor<'a, '_> {
         let end = later.iter().position(|&hash| {
             match lexemes.get(hash + 1).filter(|name| !name.starts_line).map(|it| it.token.text) {
                 Some("if" | "ifdef" | "ifndef") => depth += 1,
-                Some("endif" | "else" | "elif" | "elifdef" | "elifndef") if depth == 0 => return true,
+                Some("endif" | "else" | "elif" | "elifdef" | "elifndef") if depth == 0 => {
+                    return true;
+                }
                 Some("endif") => depth -= 1,
                 _ => {}
             }
@@ -154,7 +162,8 @@ impl<'a> Preprocessor<'a, '_> {
     /// `#line` changes `__LINE__` and `__FILE__`. Diagnostics keep to the real places.
     fn set_line(&mut self, rest: &[Lexeme<'a>], span: Span) {
         let words = self.expand_all(rest.to_vec(), span);
-        let Some(number) = words.first().and_then(|word| word.token.text.parse::<u32>().ok()) else {
+        let Some(number) = words.first().and_then(|word| word.token.text.parse::<u32>().ok())
+        else {
             return self.error(Code::InvalidDirective, span, "`#line` needs a line number");
         };
         let last = rest.last().map_or(span, |lexeme| lexeme.token.span);

@@ -183,7 +183,9 @@ impl<'a> Preprocessor<'a, '_> {
             let mut lexeme = self.next_unexpanded()?;
             depth += usize::from(lexeme.is("("));
             let is_delimiter = depth == 1
-                && (lexeme.is("(") || lexeme.is(")") || lexeme.is(",") && arguments.len() + 1 < most);
+                && (lexeme.is("(")
+                    || lexeme.is(")")
+                    || lexeme.is(",") && arguments.len() + 1 < most);
             depth -= usize::from(lexeme.is(")"));
             if !is_delimiter {
                 self.expandable(&mut lexeme);

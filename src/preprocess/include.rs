@@ -144,10 +144,12 @@ impl<'a> Preprocessor<'a, '_> {
             Input::File(path) => self.load(Address::Disk(path.to_owned()), Span::default()),
             Input::Text { name, text } => {
                 let (address, text) = (Address::Disk(name.into()), text.to_owned().into());
-                self.add_file(name.into(), text, Provenance::Caller, Span::default()).map(|scanned| {
-                    let identity = address.clone();
-                    Rc::new(LoadedFile { name: name.into(), scanned, address, identity })
-                })
+                self.add_file(name.into(), text, Provenance::Caller, Span::default()).map(
+                    |scanned| {
+                        let identity = address.clone();
+                        Rc::new(LoadedFile { name: name.into(), scanned, address, identity })
+                    },
+                )
             }
         };
         if let Some(file) = file {
@@ -158,13 +160,16 @@ impl<'a> Preprocessor<'a, '_> {
 
     pub(super) fn header_name(&mut self, operand: &[Lexeme<'a>], at: Span) -> Option<HeaderName> {
         let span = match (operand.first(), operand.last()) {
-            (Some(first), Some(last)) if first.token.span.expansion == last.token.span.expansion => {
+            (Some(first), Some(last))
+                if first.token.span.expansion == last.token.span.expansion =>
+            {
                 Span { end: last.token.span.end.max(first.token.span.end), ..first.token.span }
             }
             _ => at,
         };
         let is_computed = operand.first().is_some_and(Lexeme::is_identifier);
-        let expanded = if is_computed { self.expand_all(operand.to_vec(), at) } else { operand.to_vec() };
+        let expanded =
+            if is_computed { self.expand_all(operand.to_vec(), at) } else { operand.to_vec() };
         let closing = expanded.iter().position(|lexeme| lexeme.is(">"));
         match (expanded.first(), closing) {
             (Some(first), _) if first.token.kind == TokenKind::String => {
@@ -181,7 +186,11 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     /// The file, and the index of its folder on the include path.
-    pub(super) fn search(&mut self, header: &HeaderName, is_next: bool) -> Option<(Address, Option<usize>)> {
+    pub(super) fn search(
+        &mut self,
+        header: &HeaderName,
+        is_next: bool,
+    ) -> Option<(Address, Option<usize>)> {
         self.spend(SEARCH_STEPS, header.span);
         let (name, reader) = (header.name.as_str(), self.readers.last());
         let includer = reader.map(|reader| &reader.file.address);
@@ -192,7 +201,8 @@ impl<'a> Preprocessor<'a, '_> {
             return Some((address, None));
         }
         // The embedded headers include only each other, and no copy of CUDA's takes their place.
-        let is_cudas = ["cub/", "cuda/", "cooperative_groups"].iter().any(|it| name.starts_with(it));
+        let is_cudas =
+            ["cub/", "cuda/", "cooperative_groups"].iter().any(|it| name.starts_with(it));
         let is_from_embedded = matches!(includer, Some(Address::Embedded(..)));
         if is_cudas || is_from_embedded {
             let embedded = Address::Embedded(Folder::Include, String::new()).find(name);
@@ -251,7 +261,8 @@ impl<'a> Preprocessor<'a, '_> {
             }
             Address::Disk(path) => {
                 let name = path.display().to_string();
-                let text = read_text(path).map_err(|error| format!("cannot read `{name}`: {error}"));
+                let text =
+                    read_text(path).map_err(|error| format!("cannot read `{name}`: {error}"));
                 let text = text.map_err(|it| self.stop(Problem::new(Code::Io, from, it))).ok()?;
                 let identity = Address::Disk(path.canonicalize().unwrap_or_else(|_| path.clone()));
                 (name, text.into(), Provenance::Disk(path.clone()), identity)

@@ -31,8 +31,8 @@ use crate::lex::{Lexeme, TokenKind};
 use crate::settings::{Settings, Target};
 use crate::source::{Provenance, SourceMap, Span};
 use define::Macro;
-use include::{Address, Includes};
 pub use include::text_of;
+use include::{Address, Includes};
 use limits::Limit;
 pub use tokens::{Comment, MacroUse, TokenRange, Tokens};
 
@@ -41,7 +41,10 @@ pub use tokens::{Comment, MacroUse, TokenRange, Tokens};
 pub enum Input<'i> {
     File(&'i Path),
     /// Text that stands for a file of this name.
-    Text { name: &'i str, text: &'i str },
+    Text {
+        name: &'i str,
+        text: &'i str,
+    },
 }
 
 /// The tokens of `input`, after those of the library parts that it needs.
@@ -80,6 +83,8 @@ struct Preprocessor<'a, 's> {
     problems: &'s mut Vec<Problem>,
     output: Tokens<'a>,
     macros: Macros<'a>,
+    /// The name of each macro that was ever defined.
+    macro_names: FxHashMap<Span, &'a str>,
     /// The files being read, the innermost last.
     readers: Vec<read::Reader<'a>>,
     expander: expand::Expander<'a>,
@@ -88,6 +93,8 @@ struct Preprocessor<'a, 's> {
     selection: Selection<'a>,
     /// The definitions for [`Tokens::consumed_macros`].
     consumed: FxHashSet<Span>,
+    /// The macros whose `#define` hung on a name that an unread header might have defined.
+    doubtful_macros: FxHashMap<Span, Lexeme<'a>>,
     budget: limits::Budget,
     /// After an error past which nothing can be trusted, no more tokens come.
     is_stopped: bool,
@@ -106,12 +113,14 @@ impl<'a, 's> Preprocessor<'a, 's> {
             problems,
             output: Tokens::default(),
             macros: define::computed_macros(),
+            macro_names: FxHashMap::default(),
             readers: Vec::new(),
             expander: Default::default(),
             includes: Includes::new(&settings.include_directories),
             pragmas: Default::default(),
             selection: Selection::default(),
             consumed: FxHashSet::default(),
+            doubtful_macros: FxHashMap::default(),
             budget: Default::default(),
             is_stopped: false,
         }
@@ -192,6 +201,11 @@ impl<'a, 's> Preprocessor<'a, 's> {
 
     fn finish(mut self) -> Tokens<'a> {
         self.output.macro_uses = self.macro_uses();
+        for MacroUse { definition, range, .. } in &self.output.macro_uses {
+            if let Some(name) = self.doubtful_macros.get(definition) {
+                self.output.doubtful.push((*range, name.token.text, name.token.span));
+            }
+        }
         self.output.consumed_macros = self.consumed.into_iter().collect();
         self.output.consumed_macros.sort_unstable_by_key(|span| span.start);
         self.output

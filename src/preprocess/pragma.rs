@@ -36,7 +36,8 @@ impl<'a> Preprocessor<'a, '_> {
             }
         };
         self.spend(literal.len(), span);
-        let text = self.arena.alloc_str(&unquote(literal).replace("\\\"", "\"").replace("\\\\", "\\"));
+        let text =
+            self.arena.alloc_str(&unquote(literal).replace("\\\"", "\"").replace("\\\\", "\\"));
         let mut words = scan(self.arena, text, 0, usize::MAX).unwrap_or_default().lexemes;
         for word in &mut words {
             word.token.span = span;
@@ -49,7 +50,8 @@ impl<'a> Preprocessor<'a, '_> {
         match texts[..] {
             ["once", ..] => self.pragma_once(),
             ["unroll", ..] => {
-                let mut lexemes = vec![Lexeme::new(TokenKind::PragmaUnroll, "#pragma unroll", span)];
+                let mut lexemes =
+                    vec![Lexeme::new(TokenKind::PragmaUnroll, "#pragma unroll", span)];
                 lexemes.extend(&words[1..]);
                 lexemes.push(Lexeme::new(TokenKind::PragmaEnd, "\n", span));
                 self.push_tokens(lexemes);

@@ -54,9 +54,11 @@ impl<'a> Reader<'a> {
         if remarks.get(self.remark).is_none_or(|remark| remark.before > self.position) {
             return &[];
         }
-        let start = remarks.partition_point(|remark| remark.before < self.position).max(self.remark);
-        let is_next =
-            |remark: &&Remark| remark.before == self.position && (remark.trailing || !only_trailing);
+        let start =
+            remarks.partition_point(|remark| remark.before < self.position).max(self.remark);
+        let is_next = |remark: &&Remark| {
+            remark.before == self.position && (remark.trailing || !only_trailing)
+        };
         self.remark = start + remarks[start..].iter().take_while(is_next).count();
         &remarks[start..self.remark]
     }

@@ -58,7 +58,12 @@ impl<'a> Preprocessor<'a, '_> {
         lexemes
     }
 
-    fn substitute(&mut self, body: &[Element<'a>], call: &mut Call<'a, '_>, out: &mut Vec<Lexeme<'a>>) {
+    fn substitute(
+        &mut self,
+        body: &[Element<'a>],
+        call: &mut Call<'a, '_>,
+        out: &mut Vec<Lexeme<'a>>,
+    ) {
         let is_paste = |element: &&Element| matches!(element.kind, ElementKind::Paste);
         for (index, element) in body.iter().enumerate() {
             if self.is_stopped {
@@ -89,7 +94,8 @@ impl<'a> Preprocessor<'a, '_> {
                 }
                 _ => {
                     let right = out.remove(start);
-                    out[start - 1] = self.paste(out[start - 1], right, call.span_of(paste), call.span);
+                    out[start - 1] =
+                        self.paste(out[start - 1], right, call.span_of(paste), call.span);
                 }
             }
         }
@@ -108,7 +114,9 @@ impl<'a> Preprocessor<'a, '_> {
             ElementKind::Token | ElementKind::Paste => {
                 out.push(Lexeme::new(element.first.token.kind, element.first.token.text, span));
             }
-            &ElementKind::Parameter(parameter) if is_operand => out.extend(call.argument(parameter)),
+            &ElementKind::Parameter(parameter) if is_operand => {
+                out.extend(call.argument(parameter))
+            }
             &ElementKind::Parameter(parameter) => {
                 out.extend(self.expanded_argument(parameter, call));
                 if let (Some(before), Some(first)) = (out[..start].last(), out.get(start)) {
@@ -136,7 +144,11 @@ impl<'a> Preprocessor<'a, '_> {
         out[start].follows_space = element.first.follows_space;
     }
 
-    fn expanded_argument<'c>(&mut self, parameter: usize, call: &'c mut Call<'a, '_>) -> &'c [Lexeme<'a>] {
+    fn expanded_argument<'c>(
+        &mut self,
+        parameter: usize,
+        call: &'c mut Call<'a, '_>,
+    ) -> &'c [Lexeme<'a>] {
         let (argument, span) = (call.arguments.get(parameter), call.span);
         call.expanded[parameter]
             .get_or_insert_with(|| self.expand_all(argument.cloned().unwrap_or_default(), span))

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::headers::is_host_header;
 use crate::lex::Token;
 use crate::source::Span;
 
@@ -70,6 +71,33 @@ impl Tokens<'_> {
             }
             _ => first.span,
         }
+    }
+
+    /// The first header that was not found and might define anything.
+    pub fn unknown_header(&self) -> Option<&(&str, Span)> {
+        self.unread_headers.iter().find(|(name, _)| !is_host_header(name))
+    }
+
+    /// The user's tokens, with a line for each line of source that gave any.
+    #[cfg(any(test, feature = "cli"))]
+    pub fn user_text(&self, sources: &crate::source::SourceMap) -> String {
+        use crate::lex::TokenKind::{PragmaEnd, PragmaPack, PragmaUnroll};
+
+        let (mut text, mut last_place) = (String::new(), None);
+        for token in &self.all[self.user.start as usize..self.user.end as usize] {
+            let place = sources.place(token.span);
+            let starts_line =
+                place != last_place || matches!(token.kind, PragmaUnroll | PragmaPack);
+            if !text.is_empty() && !text.ends_with('\n') && token.kind != PragmaEnd {
+                text.push(if starts_line { '\n' } else { ' ' });
+            }
+            match token.kind {
+                PragmaPack => text += &format!("#pragma pack({})\n", token.text),
+                _ => text += token.text,
+            }
+            last_place = place;
+        }
+        text.trim_end().to_owned() + "\n"
     }
 
     /// Makes room for `count` tokens at the front.

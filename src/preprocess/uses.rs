@@ -36,7 +36,8 @@ impl<'a> Preprocessor<'a, '_> {
 
     /// Two copies of an argument side by side would pass for one use of a macro in it.
     pub(super) fn keep_copies_apart(&mut self, before: Span, first: Span, call: Span) {
-        let (before_use, call_use) = (self.sources.object_like(before), self.sources.object_like(call));
+        let (before_use, call_use) =
+            (self.sources.object_like(before), self.sources.object_like(call));
         if before_use != call_use && self.sources.object_like(first) != call_use {
             self.consume_unshared(first, call);
         }
@@ -46,11 +47,11 @@ impl<'a> Preprocessor<'a, '_> {
         let mut uses: Vec<MacroUse> = Vec::new();
         // The runs that the last token is in, the outermost first: each expansion and its use.
         let mut open: Vec<(u32, usize)> = Vec::new();
-        let mut names = rustc_hash::FxHashMap::default();
         let mut too_deep = Vec::new();
         for (token, index) in self.output.all.iter().zip(0..) {
             if self.sources.object_like(token.span) != open.last().map_or(0, |run| run.0) {
-                let mut around: Vec<_> = self.object_likes(token.span).take(DEEPEST_USE + 1).collect();
+                let mut around: Vec<_> =
+                    self.object_likes(token.span).take(DEEPEST_USE + 1).collect();
                 if around.len() > DEEPEST_USE || uses.len() > self.output.all.len() * 2 + 1000 {
                     too_deep.push(token.span);
                     around.clear();
@@ -63,7 +64,7 @@ impl<'a> Preprocessor<'a, '_> {
                 for &(number, &Expansion { definition, .. }) in &around[shared..] {
                     open.push((number, uses.len()));
                     uses.push(MacroUse {
-                        name: names.entry(definition).or_insert_with(|| self.text_of(definition)),
+                        name: self.macro_names.get(&definition).copied().unwrap_or_default(),
                         definition,
                         range: TokenRange { start: index, end: self.position() },
                         is_library: self.sources.is_library(definition),
@@ -78,11 +79,5 @@ impl<'a> Preprocessor<'a, '_> {
             }
         }
         uses
-    }
-
-    fn text_of(&self, name: Span) -> &'a str {
-        let Some(file) = self.sources.file(name) else { return "" };
-        let written = &file.text[(name.start - file.start) as usize..(name.end - file.start) as usize];
-        self.arena.alloc_str(&written.replace(['\\', '\n', ' ', '\t'], ""))
     }
 }

@@ -102,6 +102,14 @@ impl SourceMap {
         self.files.partition_point(|file| file.start <= span.start).checked_sub(1)
     }
 
+    /// The text of `span`, as far as the end of its first line.
+    pub fn text(&self, span: Span) -> &str {
+        let Some(file) = self.file(span) else { return "" };
+        let rest = &file.text[(span.start - file.start) as usize..];
+        let all = rest.get(..span.end.saturating_sub(span.start) as usize).unwrap_or(rest);
+        all.lines().next().unwrap_or_default()
+    }
+
     pub fn files(&self) -> &[SourceFile] {
         &self.files
     }
@@ -133,7 +141,11 @@ impl SourceMap {
         included_from: Span,
     ) -> &SourceFile {
         if text.contains('\r') || text.starts_with('\u{feff}') {
-            text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into();
+            text = text
+                .trim_start_matches('\u{feff}')
+                .replace("\r\n", "\n")
+                .replace('\r', "\n")
+                .into();
         }
         let (start, line_starts) = (self.next_offset(), OnceCell::new());
         self.files.push(SourceFile { name, text, provenance, included_from, start, line_starts });

@@ -1,0 +1,29 @@
+//! Prints diagnostics to standard error.
+
+use std::io::{IsTerminal, Write};
+
+use clap::ColorChoice;
+
+use super::arguments::MessageFormat;
+use crate::Diagnostic;
+
+pub fn print(diagnostics: &[Diagnostic], format: MessageFormat, colour: ColorChoice) {
+    let mut stderr = std::io::stderr().lock();
+    let is_coloured = match colour {
+        ColorChoice::Always => true,
+        ColorChoice::Never => false,
+        ColorChoice::Auto => {
+            stderr.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+        }
+    };
+    let text = diagnostics.iter().map(|diagnostic| match format {
+        MessageFormat::Human if is_coloured => diagnostic.coloured.clone(),
+        MessageFormat::Human => diagnostic.rendered().to_owned(),
+        MessageFormat::Short => format!("{diagnostic}\n"),
+        MessageFormat::Json => {
+            serde_json::to_string(diagnostic).expect("a diagnostic is plain data") + "\n"
+        }
+    });
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = stderr.write_all(text.collect::<String>().as_bytes());
+}

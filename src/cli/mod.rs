@@ -1,0 +1,121 @@
+//! The `cu2cl` command: arguments, files and exit statuses.
+
+mod arguments;
+mod depfile;
+mod messages;
+mod output;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, FromArgMatches};
+
+use crate::diagnostics::Code;
+use crate::pipeline::{self, Input};
+use crate::settings::Settings;
+use crate::{Diagnostic, Error};
+use arguments::{Arguments, Command, MessageFormat};
+use output::Outputs;
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    let mut words = std::env::args_os();
+    if words.next().is_some_and(|program| Path::new(&program).file_stem() == Some("nvcc".as_ref()))
+    {
+        return host::cc(words.collect());
+    }
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut diagnostics = Vec::new();
+    let outcome = match arguments.command {
+        Some(Command::Cc { arguments }) => return host::cc(arguments),
+        Some(Command::Devices) => return host::devices(),
+        Some(Command::Toolkit { directory }) => return host::toolkit(&directory),
+        Some(Command::Explain { ref code }) => explain(code.as_deref()),
+        None => translate(&arguments, &arguments.settings(&matches), &mut diagnostics),
+    };
+    diagnostics
+        .extend(outcome.err().map(|Failure(code, message)| Diagnostic::general(code, message)));
+    messages::print(&diagnostics, arguments.message_format, arguments.color);
+    ExitCode::from(u8::from(diagnostics.iter().any(Diagnostic::is_error)))
+}
+
+/// Prints diagnostics for a person to read.
+pub(crate) fn report(diagnostics: &[Diagnostic]) {
+    messages::print(diagnostics, MessageFormat::Human, ColorChoice::Auto);
+}
+
+/// An error of the command's own, about no place in the source.
+struct Failure(Code, String);
+
+fn translate(
+    arguments: &Arguments,
+    settings: &Settings,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<(), Failure> {
+    let path = arguments.input.as_deref().unwrap_or("-".as_ref());
+    let piped = (path == "-").then(|| crate::preprocess::text_of(std::io::stdin())).transpose();
+    let piped =
+        piped.map_err(|it| Failure(Code::Io, format!("cannot read standard input: {it}")))?;
+    let input = match &piped {
+        Some(text) => Input::Text { name: "<stdin>", text },
+        None => Input::File(path),
+    };
+
+    let mut outputs = Outputs::default();
+    let main_output = arguments.output.as_deref().unwrap_or("-".as_ref());
+    let dependencies: Vec<PathBuf>;
+    if arguments.only_preprocess {
+        let outcome = pipeline::preprocessed_text(settings, input);
+        (*diagnostics, dependencies) = (outcome.diagnostics, outcome.dependencies);
+        let Some(text) = outcome.output else { return Ok(()) };
+        outputs.add(main_output, text);
+    } else {
+        let translation;
+        (*diagnostics, translation) = match pipeline::translate(settings, input) {
+            Ok(translation) => (translation.warnings.clone(), Some(translation)),
+            Err(Error { diagnostics, partial, .. }) => (diagnostics, partial.map(|it| *it)),
+        };
+        let Some(translation) = translation else { return Ok(()) };
+        if let Some(manifest) = &arguments.manifest {
+            outputs.add(manifest, translation.manifest.to_json());
+        }
+        if arguments.output.is_some() || arguments.header.is_none() {
+            outputs.add(main_output, translation.opencl);
+        }
+        dependencies = translation.dependencies;
+    }
+    if let Some(depfile) = &arguments.depfile {
+        let targets = [&arguments.output, &arguments.header, &arguments.manifest];
+        outputs.add(depfile, depfile::rule(targets.into_iter().flatten(), &dependencies)?);
+    }
+    outputs.write(&dependencies)
+}
+
+fn explain(name: Option<&str>) -> Result<(), Failure> {
+    let text = match name {
+        None => Code::ALL.iter().map(|code| code.name()).collect::<Vec<_>>().join("\n"),
+        Some(name) => {
+            let code = Code::ALL.iter().find(|code| code.name().eq_ignore_ascii_case(name));
+            let unknown = format!("`{name}` is not a code; `cu2cl explain` lists them");
+            let code = code.ok_or(Failure(Code::InvalidOption, unknown))?;
+            format!("{}\n\n{}", code.name(), code.explanation())
+        }
+    };
+    let mut outputs = Outputs::default();
+    outputs.add("-".as_ref(), text + "\n");
+    outputs.write(&[])
+}
+
+// Stands in for `crate::host` until that has its entry points.
+mod host {
+    pub fn cc(_: Vec<std::ffi::OsString>) -> std::process::ExitCode {
+        todo!()
+    }
+    pub fn devices() -> std::process::ExitCode {
+        todo!()
+    }
+    pub fn toolkit(_: &std::path::Path) -> std::process::ExitCode {
+        todo!()
+    }
+}

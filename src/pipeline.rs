@@ -1,0 +1,172 @@
+//! Runs the stages in order, on a thread whose stack is deep enough for their limits.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::thread;
+
+use bumpalo::Bump;
+
+use crate::diagnostics::{Code, Problem, resolve};
+use crate::manifest::Manifest;
+pub use crate::preprocess::Input;
+use crate::preprocess::{TokenRange, Tokens, preprocess};
+use crate::sema::program::Program;
+use crate::settings::Settings;
+use crate::source::{SourceMap, Span};
+use crate::{Diagnostic, Error, Translation, emit, lower, rewrite, sema};
+
+const THREAD_NAME: &str = "cu2cl-translation";
+
+/// Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 512 << 20;
+
+pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error> {
+    let outcome = run(|sources, problems| stages(settings, input, sources, problems));
+    let Outcome { output, diagnostics, dependencies } = outcome;
+    let (errors, warnings): (Vec<_>, _) =
+        diagnostics.iter().cloned().partition(Diagnostic::is_error);
+    let translation = output.map(|(opencl, manifest)| {
+        let dependencies = dependencies.clone();
+        Translation { opencl, manifest, warnings, dependencies }
+    });
+    match translation {
+        Some(translation) if errors.is_empty() => Ok(translation),
+        partial => Err(Error { diagnostics, partial: partial.map(Box::new), dependencies }),
+    }
+}
+
+/// The user's file after preprocessing, with a line for each line of source that gave tokens.
+#[cfg(feature = "cli")]
+pub fn preprocessed_text(settings: &Settings, input: Input) -> Outcome<String> {
+    run(|sources, problems| {
+        let arena = Bump::new();
+        let tokens = preprocess(&arena, sources, input, settings, problems);
+        (!has_error(problems)).then(|| tokens.user_text(sources))
+    })
+}
+
+pub struct Outcome<T> {
+    pub output: Option<T>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub dependencies: Vec<std::path::PathBuf>,
+}
+
+fn stages(
+    settings: &Settings,
+    input: Input,
+    sources: &mut SourceMap,
+    problems: &mut Vec<Problem>,
+) -> Option<(String, Manifest)> {
+    if let Err(message) = settings.validate() {
+        problems.push(Problem::new(Code::InvalidOption, Span::default(), message));
+        return None;
+    }
+    let arena = Bump::new();
+    let tokens = preprocess(&arena, sources, input, settings, problems);
+    // An `#error` leaves the tokens whole, so other errors can still be found. The rest do not.
+    let is_refused = has_error(problems);
+    if problems.iter().any(|it| !it.code.is_warning() && it.code != Code::ErrorDirective) {
+        return None;
+    }
+    let program = sema::check(&arena, &tokens, settings, problems);
+    problems.extend(unread_header_warnings(&tokens, &program));
+    if has_error(problems) && program.roots.is_empty() {
+        return None;
+    }
+    let mut module = lower::lower(&program, &tokens, problems);
+    let manifest = rewrite::rewrite(&mut module, settings, problems);
+    let is_wanted = !has_error(problems) || settings.keep_going && !module.roots.is_empty();
+    (is_wanted && !is_refused)
+        .then(|| (emit::opencl(&module, &manifest, sources, settings), manifest))
+}
+
+fn has_error(problems: &[Problem]) -> bool {
+    problems.iter().any(|problem| !problem.code.is_warning())
+}
+
+/// Warns of each conditional that shaped device code, and that an unread header might have decided.
+fn unread_header_warnings(tokens: &Tokens, program: &Program) -> Vec<Problem> {
+    let Some(&(header, included)) = tokens.unknown_header() else { return Vec::new() };
+    let functions = program.functions.values().filter(|it| it.body.is_some()).map(|it| it.at);
+    let globals = program.globals.values().map(|global| global.at);
+    let classes = program.classes.values().map(|class| class.at);
+    let mut device_code: Vec<_> = functions.chain(globals).chain(classes).collect();
+    device_code.sort_unstable_by_key(|range| range.start);
+    // Each end becomes the furthest so far, so that one search finds any overlap.
+    let mut furthest = 0;
+    for range in &mut device_code {
+        furthest = furthest.max(range.end);
+        range.end = furthest;
+    }
+    let shapes_device_code = |range: TokenRange| {
+        let earlier = &device_code[..device_code.partition_point(|it| it.start < range.end)];
+        earlier.last().is_some_and(|code| code.end > range.start)
+    };
+    let doubts = tokens.doubtful.iter().filter(|(range, ..)| shapes_device_code(*range));
+    let warnings = doubts.map(|&(_, name, span)| {
+        let message = format!("device code depends on `{name}`, which `<{header}>` might define");
+        Problem::new(Code::UnreadHeader, span, message).note(included, "this header was not found")
+    });
+    warnings.collect()
+}
+
+/// Runs `work` on a deep stack. A panic becomes a diagnostic.
+fn run<T: Send>(
+    work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T> + Send,
+) -> Outcome<T> {
+    keep_own_panics_quiet();
+    let guarded = || {
+        let (mut sources, mut problems) = (SourceMap::default(), Vec::new());
+        let output = panic::catch_unwind(AssertUnwindSafe(|| work(&mut sources, &mut problems)));
+        let output = output.unwrap_or_else(|_| {
+            problems.push(Problem::new(Code::Internal, Span::default(), PANIC_REPORT.take()));
+            None
+        });
+        let diagnostics = resolve(&sources, problems);
+        Outcome { output, diagnostics, dependencies: sources.dependencies() }
+    };
+    let outcome = thread::scope(|scope| {
+        let builder = thread::Builder::new().name(THREAD_NAME.into()).stack_size(STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, guarded);
+        let thread = thread.map_err(|error| format!("cannot start a thread: {error}"))?;
+        thread.join().map_err(|_| "cannot word the diagnostics".to_owned())
+    });
+    outcome.unwrap_or_else(|message| Outcome {
+        output: None,
+        diagnostics: vec![Diagnostic::general(Code::Internal, message)],
+        dependencies: Vec::new(),
+    })
+}
+
+thread_local! {
+    static PANIC_REPORT: Cell<String> = const { Cell::new(String::new()) };
+}
+
+/// Wraps the process's panic hook, which still gets the panics of all other threads.
+fn keep_own_panics_quiet() {
+    static WRAPPED: Once = Once::new();
+    WRAPPED.call_once(|| {
+        let earlier_hook = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() == Some(THREAD_NAME) {
+                PANIC_REPORT.set(format!("the translator {panic}").replace('\n', " "));
+            } else {
+                earlier_hook(panic);
+            }
+        }));
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_internal_error() {
+        let outcome = run(|_, _| -> Option<()> { panic!("a broken promise") });
+        assert_eq!(outcome.output, None);
+        assert_eq!(outcome.diagnostics[0].code, "internal");
+        assert!(outcome.diagnostics[0].message.ends_with("a broken promise"));
+    }
+}

@@ -1,0 +1,178 @@
+//! The library's way in: options, then one file to its translation or its errors.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::manifest::Manifest;
+use crate::pipeline::{self, Input};
+use crate::settings::Settings;
+use crate::{Diagnostic, Target};
+
+/// Translates CUDA to OpenCL C. It holds the options, and can be used for many files.
+///
+/// ```
+/// let cuda = "template <class T> __global__ void fill(T* out) { out[threadIdx.x] = VALUE; }";
+/// let translation = cu2cl::Translator::new()
+///     .define("VALUE", "7")
+///     .instantiate("fill<int>")
+///     .translate_source("fill.cu", cuda)?;
+/// assert_eq!(translation.manifest.kernels[0].source_name, "fill<int>");
+/// # Ok::<(), cu2cl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Translator {
+    settings: Settings,
+}
+
+/// One file's OpenCL C, and what a host needs to know to use it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Translation {
+    /// Self-contained OpenCL C 1.2.
+    pub opencl: String,
+    /// The kernels' parameters, the variables, and the options to build with.
+    pub manifest: Manifest,
+    /// In the order of the source.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read.
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// Why a translation failed. It displays as the command would print it, with source lines.
+///
+/// ```
+/// let cuda = "__global__ void scale(float* data) { data[0] *= factor; }";
+/// let error = cu2cl::Translator::new().translate_source("scale.cu", cuda).unwrap_err();
+/// assert_eq!(error.diagnostics[0].code, "undeclared");
+/// assert!(error.diagnostics[0].to_string().starts_with("scale.cu:1:49: error"));
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Error {
+    /// All independent errors, and the warnings, in the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// With [`Translator::keep_going`], the kernels that did translate, if any did.
+    pub partial: Option<Box<Translation>>,
+    /// Every file that was read.
+    pub dependencies: Vec<PathBuf>,
+}
+
+impl Translator {
+    /// A translator for the portable target, with `__CUDA_ARCH__` at 750.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Translates the file at `path`.
+    pub fn translate_file(&self, path: impl AsRef<Path>) -> Result<Translation, Error> {
+        pipeline::translate(&self.settings, Input::File(path.as_ref()))
+    }
+
+    /// Translates `text` as if it were the file `name`, beside which its includes are looked for.
+    pub fn translate_source(&self, name: &str, text: &str) -> Result<Translation, Error> {
+        pipeline::translate(&self.settings, Input::Text { name, text })
+    }
+
+    /// Adds a folder to search for included files, like `-I`.
+    pub fn include(&mut self, directory: impl AsRef<Path>) -> &mut Self {
+        self.settings.include_directories.push(directory.as_ref().to_owned());
+        self
+    }
+
+    /// Reads a file before the one that is translated, like `--include`.
+    pub fn force_include(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.settings.forced_includes.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Defines a macro, like `-D`. `name` may have parameters; a `value` of `None` stands for `1`.
+    pub fn define<'v>(&mut self, name: &str, value: impl Into<Option<&'v str>>) -> &mut Self {
+        self.settings.macros.push((name.into(), Some(value.into().unwrap_or("1").into())));
+        self
+    }
+
+    /// Removes a macro that is predefined or that was defined earlier, like `-U`.
+    pub fn undefine(&mut self, name: &str) -> &mut Self {
+        self.settings.macros.push((name.into(), None));
+        self
+    }
+
+    /// Sets `__CUDA_ARCH__`: 800 for `sm_80`.
+    pub fn arch(&mut self, arch: u32) -> &mut Self {
+        self.settings.arch = arch;
+        self
+    }
+
+    /// Chooses the devices that the output is for.
+    pub fn target(&mut self, target: Target) -> &mut Self {
+        self.settings.target = target;
+        self
+    }
+
+    /// Translates only the kernels whose C++ names match this pattern or another that is given.
+    /// `*` stands for any text and `?` for any character.
+    pub fn kernel(&mut self, pattern: &str) -> &mut Self {
+        self.settings.kernels.push(pattern.into());
+        self
+    }
+
+    /// Asks for an instance of a kernel template, such as `reduce<float, 256>`.
+    pub fn instantiate(&mut self, instance: &str) -> &mut Self {
+        self.settings.instances.push(instance.into());
+        self
+    }
+
+    /// Sets the most threads in a block, which sizes the scratch memory of warp operations in
+    /// kernels without `__launch_bounds__`. It is 1024 at first.
+    pub fn max_block(&mut self, threads: u32) -> &mut Self {
+        self.settings.max_block = threads;
+        self
+    }
+
+    /// Puts the kernels that translate in [`Error::partial`] when others do not.
+    pub fn keep_going(&mut self, enabled: bool) -> &mut Self {
+        self.settings.keep_going = enabled;
+        self
+    }
+
+    /// Writes `#line` directives, so that a driver's reports point into the CUDA source.
+    pub fn line_directives(&mut self, enabled: bool) -> &mut Self {
+        self.settings.line_directives = enabled;
+        self
+    }
+
+    /// Promises that no host writes an initialised `__constant__` variable, so that its value can
+    /// stand in the OpenCL C.
+    pub fn freeze_constants(&mut self, enabled: bool) -> &mut Self {
+        self.settings.freeze_constants = enabled;
+        self
+    }
+
+    /// Computes `double` as `float`, for devices without it. Results lose precision.
+    pub fn demote_fp64(&mut self, enabled: bool) -> &mut Self {
+        self.settings.demote_fp64 = enabled;
+        self
+    }
+
+    /// Trades precision for speed, as nvcc's `--use_fast_math` does.
+    pub fn fast_math(&mut self, enabled: bool) -> &mut Self {
+        self.settings.fast_math = enabled;
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let text: String = self.diagnostics.iter().map(Diagnostic::rendered).collect();
+        out.write_str(text.trim_end())
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for Error {}
