@@ -1,0 +1,7 @@
+#ifndef _STDDEF_H
+#define _STDDEF_H
+
+#define NULL 0L
+#define offsetof(type, member) __builtin_offsetof(type, member)
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef _STDLIB_H
+#define _STDLIB_H
+
+#include <stddef.h>
+// Most C++ headers bring this one along, and programs rely on that.
+#include <stdint.h>
+
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define RAND_MAX 2147483647
+
+#endif

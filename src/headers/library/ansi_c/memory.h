@@ -1,0 +1,28 @@
+// Copying and filling bytes. OpenCL's compilers turn these loops into wide moves where they can.
+#pragma cu2cl provides memcpy memset __builtin_memcpy __builtin_memset
+#pragma cu2cl after ansi_c/sizes.h
+
+inline void* memcpy(void* destination, const void* source, size_t size) {
+    unsigned char* to = (unsigned char*)destination;
+    const unsigned char* from = (const unsigned char*)source;
+    for (size_t i = 0; i < size; i++) to[i] = from[i];
+    return destination;
+}
+
+inline void* memset(void* destination, int value, size_t size) {
+    unsigned char* to = (unsigned char*)destination;
+    for (size_t i = 0; i < size; i++) to[i] = (unsigned char)value;
+    return destination;
+}
+
+inline void* __builtin_memcpy(void* destination, const void* source, size_t size) {
+    return memcpy(destination, source, size);
+}
+
+inline void* __builtin_memset(void* destination, int value, size_t size) {
+    return memset(destination, value, size);
+}
+
+namespace std {
+using ::memcpy, ::memset;
+}

@@ -1,0 +1,86 @@
+// std::array.
+#pragma cu2cl provides array
+#pragma cu2cl after c++/tuple/protocol.h
+
+#include "orderings.inc"
+
+#define ARRAY template <class T, size_t N>
+
+// A member for arrays that may change, and its twin for those that may not.
+#define ACCESSOR(Result, head, value)       \
+    constexpr Result head { return value; } \
+    constexpr const Result head const { return value; }
+
+namespace std {
+
+ARRAY struct array {
+    using value_type = T;
+    using size_type = size_t;
+    using reference = T&;
+    using const_reference = const T&;
+    using pointer = T*;
+    using const_pointer = const T*;
+    using iterator = T*;
+    using const_iterator = const T*;
+
+    T elements[N ? N : 1];
+
+    ACCESSOR(T&, operator[](size_t index), elements[index])
+    ACCESSOR(T&, at(size_t index), elements[index])
+    ACCESSOR(T&, front(), elements[0])
+    ACCESSOR(T&, back(), elements[N - 1])
+    ACCESSOR(T*, data(), elements)
+    ACCESSOR(T*, begin(), elements)
+    ACCESSOR(T*, end(), elements + N)
+    constexpr const T* cbegin() const { return elements; }
+    constexpr const T* cend() const { return elements + N; }
+
+    // Static, so that `a.size()` is a constant whatever `a` is.
+    static constexpr size_t size() { return N; }
+    static constexpr size_t max_size() { return N; }
+    static constexpr bool empty() { return N == 0; }
+
+    constexpr void fill(const T& value) {
+        for (size_t i = 0; i < N; i++) elements[i] = value;
+    }
+
+    constexpr void swap(array& other) {
+        array first = *this;
+        *this = other;
+        other = first;
+    }
+};
+
+ARRAY constexpr bool operator==(const array<T, N>& a, const array<T, N>& b) {
+    for (size_t i = 0; i < N; i++) {
+        if (!(a[i] == b[i])) return false;
+    }
+    return true;
+}
+
+ARRAY constexpr bool operator<(const array<T, N>& a, const array<T, N>& b) {
+    for (size_t i = 0; i < N; i++) {
+        if (a[i] < b[i]) return true;
+        if (b[i] < a[i]) return false;
+    }
+    return false;
+}
+
+ORDERINGS(ARRAY, array<T, N>)
+
+ARRAY struct tuple_size<array<T, N>> : integral_constant<size_t, N> {};
+template <size_t Index, class T, size_t N> struct tuple_element<Index, array<T, N>> {
+    using type = T;
+};
+
+#define GET(qualifier, reference)                                              \
+    template <size_t Index, class T, size_t N>                                 \
+    constexpr qualifier T reference get(qualifier array<T, N> reference all) { \
+        return static_cast<qualifier T reference>(all.elements[Index]);        \
+    }
+
+GET(, &)
+GET(const, &)
+GET(, &&)
+
+}  // namespace std

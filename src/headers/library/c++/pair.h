@@ -1,0 +1,57 @@
+// std::pair.
+#pragma cu2cl provides pair make_pair
+#pragma cu2cl after c++/tuple/protocol.h
+
+#include "orderings.inc"
+
+#define PAIR template <class First, class Second>
+
+namespace std {
+
+PAIR struct pair {
+    using first_type = First;
+    using second_type = Second;
+
+    First first;
+    Second second;
+
+    constexpr pair() : first(), second() {}
+    constexpr pair(const First& first, const Second& second) : first(first), second(second) {}
+    template <class A, class B>
+    constexpr pair(const pair<A, B>& other) : first(other.first), second(other.second) {}
+};
+
+PAIR constexpr pair<First, Second> make_pair(First first, Second second) {
+    return pair<First, Second>(first, second);
+}
+
+PAIR constexpr bool operator==(const pair<First, Second>& a, const pair<First, Second>& b) {
+    return a.first == b.first && a.second == b.second;
+}
+
+PAIR constexpr bool operator<(const pair<First, Second>& a, const pair<First, Second>& b) {
+    return a.first < b.first || (!(b.first < a.first) && a.second < b.second);
+}
+
+ORDERINGS(PAIR, pair<First, Second>)
+
+PAIR struct tuple_size<pair<First, Second>> : integral_constant<size_t, 2> {};
+template <size_t Index, class First, class Second>
+struct tuple_element<Index, pair<First, Second>> : conditional<Index == 0, First, Second> {};
+
+#define GET(qualifier, reference)                                                 \
+    template <size_t Index, class First, class Second>                            \
+    constexpr qualifier conditional_t<Index == 0, First, Second> reference get(   \
+        qualifier pair<First, Second> reference both) {                           \
+        if constexpr (Index == 0) {                                               \
+            return static_cast<qualifier First reference>(both.first);            \
+        } else {                                                                  \
+            return static_cast<qualifier Second reference>(both.second);          \
+        }                                                                         \
+    }
+
+GET(, &)
+GET(const, &)
+GET(, &&)
+
+}  // namespace std

@@ -1,0 +1,22 @@
+// Traits combined. Each stops at the first operand that decides.
+#pragma cu2cl provides conjunction conjunction_v disjunction disjunction_v negation negation_v
+#pragma cu2cl after c++/traits/constant.h
+
+namespace std {
+
+template <class...> struct conjunction : true_type {};
+template <class First, class... Rest>
+struct conjunction<First, Rest...>
+    : conditional_t<sizeof...(Rest) != 0 && bool(First::value), conjunction<Rest...>, First> {};
+template <class... T> constexpr bool conjunction_v = conjunction<T...>::value;
+
+template <class...> struct disjunction : false_type {};
+template <class First, class... Rest>
+struct disjunction<First, Rest...>
+    : conditional_t<sizeof...(Rest) != 0 && !bool(First::value), disjunction<Rest...>, First> {};
+template <class... T> constexpr bool disjunction_v = disjunction<T...>::value;
+
+template <class T> struct negation : bool_constant<!bool(T::value)> {};
+template <class T> constexpr bool negation_v = negation<T>::value;
+
+}  // namespace std

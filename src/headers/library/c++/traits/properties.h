@@ -1,0 +1,48 @@
+// Traits that tell what can be done with a type.
+#pragma cu2cl provides is_base_of* is_convertible* is_*constructible* is_*assignable* is_empty*
+#pragma cu2cl provides is_trivial* is_aggregate* alignment_of* rank_v extent_v rank extent
+#pragma cu2cl after c++/traits/modifiers.h
+
+#define AS_CLASS(name) template <class... T> struct name : bool_constant<name##_v<T...>> {};
+#define BUILT_IN(name) \
+    template <class... T> [[cu2cl::trait(#name)]] constexpr bool name##_v = false; AS_CLASS(name)
+#define TRAIT(name, ...)                                      \
+    template <class T> constexpr bool name##_v = __VA_ARGS__; \
+    template <class T> struct name : bool_constant<name##_v<T>> {};
+
+namespace std {
+
+BUILT_IN(is_base_of)
+BUILT_IN(is_convertible)
+BUILT_IN(is_constructible)
+BUILT_IN(is_assignable)
+BUILT_IN(is_empty)
+BUILT_IN(is_aggregate)
+BUILT_IN(is_trivially_copyable)
+BUILT_IN(is_trivially_destructible)
+BUILT_IN(is_trivially_default_constructible)
+
+TRAIT(is_default_constructible, is_constructible_v<T>)
+TRAIT(is_copy_constructible, is_constructible_v<T, add_lvalue_reference_t<const T>>)
+TRAIT(is_move_constructible, is_constructible_v<T, add_rvalue_reference_t<T>>)
+TRAIT(is_copy_assignable,
+      is_assignable_v<add_lvalue_reference_t<T>, add_lvalue_reference_t<const T>>)
+TRAIT(is_move_assignable, is_assignable_v<add_lvalue_reference_t<T>, add_rvalue_reference_t<T>>)
+TRAIT(is_trivial, is_trivially_copyable_v<T> && is_trivially_default_constructible_v<T>)
+
+template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
+template <class T> constexpr size_t alignment_of_v = alignof(T);
+
+template <class T> struct rank : integral_constant<size_t, 0> {};
+template <class T> struct rank<T[]> : integral_constant<size_t, rank<T>::value + 1> {};
+template <class T, size_t N> struct rank<T[N]> : rank<T[]> {};
+template <class T> constexpr size_t rank_v = rank<T>::value;
+
+template <class T, unsigned Axis = 0> struct extent : integral_constant<size_t, 0> {};
+template <class T, unsigned Axis>
+struct extent<T[], Axis> : integral_constant<size_t, Axis ? extent<T, Axis - 1>::value : 0> {};
+template <class T, size_t N, unsigned Axis>
+struct extent<T[N], Axis> : integral_constant<size_t, Axis ? extent<T, Axis - 1>::value : N> {};
+template <class T, unsigned Axis = 0> constexpr size_t extent_v = extent<T, Axis>::value;
+
+}  // namespace std
