@@ -1,0 +1,3 @@
+#ifndef TILE
+#error TILE isn't set
+#endif

@@ -1,0 +1,3 @@
+#include "included.h"
+#warning slow path
+#include "absent.cuh"

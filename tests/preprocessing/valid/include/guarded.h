@@ -1,0 +1,6 @@
+#ifndef GUARDED_H
+#define GUARDED_H
+guarded
+#else
+again
+#endif
