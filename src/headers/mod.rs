@@ -38,7 +38,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use wildmatch::WildMatch;
 
 pub use parts::Selection;
-pub use support::support;
+pub use support::snippet;
 
 static INCLUDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/include");
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/library");

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 struct Snippet {
     prerequisites: Vec<&'static str>,
@@ -20,38 +20,9 @@ static SNIPPETS: LazyLock<FxHashMap<&str, Snippet>> = LazyLock::new(|| {
     snippets.collect()
 });
 
-/// The text of the snippets and their prerequisites, once each and with blank lines between.
-///
-/// A request is a name as a mark spells it, and the address space that `$space` stands for. The
-/// error is a name that no snippet has.
-pub fn support(requests: &[(&str, &str)]) -> Result<String, String> {
-    let (mut written, mut text) = (FxHashSet::default(), String::new());
-    for (name, space) in requests {
-        append(name, space, &mut written, &mut text)?;
-    }
-    Ok(text)
-}
-
-fn append(
-    name: &str,
-    space: &str,
-    written: &mut FxHashSet<String>,
-    text: &mut String,
-) -> Result<(), String> {
-    let full_name = name.replace("$space", space);
-    let snippet = SNIPPETS.get(full_name.as_str()).or(SNIPPETS.get(name)).ok_or(name)?;
-    if !written.insert(full_name) {
-        return Ok(());
-    }
-    for prerequisite in &snippet.prerequisites {
-        append(prerequisite, space, written, text)?;
-    }
-    if !text.is_empty() {
-        text.push('\n');
-    }
-    text.push_str(&snippet.text.replace("$space", space));
-    text.push('\n');
-    Ok(())
+/// The names of the snippets that must precede the one called `name`, and its text.
+pub fn snippet(name: &str) -> Option<(Vec<&'static str>, &'static str)> {
+    SNIPPETS.get(name).map(|snippet| (snippet.prerequisites.clone(), snippet.text))
 }
 
 #[cfg(test)]
@@ -60,8 +31,10 @@ mod tests {
 
     #[test]
     fn every_prerequisite_exists() {
-        for name in SNIPPETS.keys() {
-            assert_eq!(support(&[(name, "global")]).err(), None, "needed by {name}");
+        for (name, snippet) in SNIPPETS.iter() {
+            for prerequisite in &snippet.prerequisites {
+                assert!(SNIPPETS.contains_key(prerequisite), "{name} needs {prerequisite}");
+            }
         }
     }
 }
