@@ -2,6 +2,9 @@
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 #pragma cu2cl enable cuda_fp16
+#ifndef __CUDA_NO_HALF_OPERATORS__
+#pragma cu2cl enable half_operators
+#endif
 #define CUDART_INF_FP16 __ushort_as_half(0x7C00)
 #define CUDART_NAN_FP16 __ushort_as_half(0x7FFF)
 #define CUDART_MIN_DENORM_FP16 __ushort_as_half(0x0001)

@@ -1,5 +1,5 @@
 // `assert` and `__trap`. The first thread to fail leaves a report for the host, and a pass makes
-// every thread that fails leave the kernel.
+// threads return after a function with the mark `stops_thread`.
 #pragma cu2cl provides __assert_fail __trap __brkpt __builtin_trap
 #pragma cu2cl after atomics/integer.h runtime/indices.h shared/failure_report.h
 
@@ -18,6 +18,8 @@ inline bool is_first_failure(unsigned kind) {
     return true;
 }
 
+[[cu2cl::opencl("cu2cl_exit"), cu2cl::support("cu2cl_exit")]] void exit_thread();
+
 inline void copy_text(char* to, unsigned long room, const char* text) {
     for (; *text && room > 1; room--) *to++ = *text++;
 }
@@ -34,8 +36,15 @@ inline void __assert_fail(const char* condition, const char* file, unsigned line
         cu2cl::copy_text(assertions.function, sizeof assertions.function, function);
         cu2cl::copy_text(assertions.condition, sizeof assertions.condition, condition);
     }
+    cu2cl::exit_thread();
 }
 
-[[cu2cl::stops_thread]] inline void __trap() { cu2cl::is_first_failure(2); }
-[[cu2cl::stops_thread]] inline void __brkpt() { cu2cl::is_first_failure(2); }
-[[cu2cl::stops_thread]] inline void __builtin_trap() { cu2cl::is_first_failure(2); }
+#define TRAP(name) \
+    [[cu2cl::stops_thread]] inline void name() { \
+        cu2cl::is_first_failure(2); \
+        cu2cl::exit_thread(); \
+    }
+
+TRAP(__trap)
+TRAP(__brkpt)
+TRAP(__builtin_trap)

@@ -1,0 +1,173 @@
+// Arithmetic that rounds toward zero, upward or downward. OpenCL C only rounds to nearest, so each
+// exact result is worked out in integers and then rounded once.
+#pragma cu2cl provides __fadd_rz __fadd_ru __fadd_rd __fsub_rz __fsub_ru __fsub_rd
+#pragma cu2cl provides __fmul_rz __fmul_ru __fmul_rd __fdiv_rz __fdiv_ru __fdiv_rd
+#pragma cu2cl provides __frcp_rz __frcp_ru __frcp_rd __fsqrt_rz __fsqrt_ru __fsqrt_rd
+#pragma cu2cl provides __dadd_rz __dadd_ru __dadd_rd __dsub_rz __dsub_ru __dsub_rd
+#pragma cu2cl provides __dmul_rz __dmul_ru __dmul_rd __ddiv_rz __ddiv_ru __ddiv_rd
+#pragma cu2cl provides __drcp_rz __drcp_ru __drcp_rd __dsqrt_rz __dsqrt_ru __dsqrt_rd
+#pragma cu2cl provides __fmaf_rz __fmaf_ru __fmaf_rd __fma_rz __fma_ru __fma_rd
+#pragma cu2cl provides __fmaf_ieee_rz __fmaf_ieee_ru __fmaf_ieee_rd
+#pragma cu2cl after integer/arithmetic.h math/classification.h math/remainders.h math/roots.h
+#pragma cu2cl after shared/math/bit_casts.h shared/math/formats.h
+
+#if __CU2CL_NVIDIA__
+
+#define INSTRUCTION(T, text, operands, constraint, ...) \
+    T result; \
+    asm(text " %0, " operands ";" : "=" constraint(result) : __VA_ARGS__); \
+    return result;
+
+#define OPERATIONS(T, prefix, fused, suffix, rounding, type, c) \
+    inline T prefix##add_##suffix(T x, T y) { \
+        INSTRUCTION(T, "add." #suffix type, "%1, %2", c, c(x), c(y)) \
+    } \
+    inline T prefix##mul_##suffix(T x, T y) { \
+        INSTRUCTION(T, "mul." #suffix type, "%1, %2", c, c(x), c(y)) \
+    } \
+    inline T prefix##div_##suffix(T x, T y) { \
+        INSTRUCTION(T, "div." #suffix type, "%1, %2", c, c(x), c(y)) \
+    } \
+    inline T prefix##sqrt_##suffix(T x) { INSTRUCTION(T, "sqrt." #suffix type, "%1", c, c(x)) } \
+    inline T fused##_##suffix(T x, T y, T z) { \
+        INSTRUCTION(T, "fma." #suffix type, "%1, %2, %3", c, c(x), c(y), c(z)) \
+    }
+
+#else
+
+namespace cu2cl {
+
+// Puts a nonzero significand's leading bit at position 62.
+inline Unpacked normalized(Unpacked value) {
+    int shift = value.significand ? __builtin_clzl(value.significand) - 1 : 0;
+    return {value.is_negative, value.exponent - shift, value.significand << shift};
+}
+
+inline Unpacked parts(float x) { return normalized(unpack_float(__float_as_uint(x), 8, 23)); }
+inline Unpacked parts(double x) { return normalized(unpack_float(__double_as_longlong(x), 11, 52)); }
+
+template <class T>
+T rounded(Unpacked value, Rounding rounding) {
+    if constexpr (sizeof(T) == 4) {
+        return __uint_as_float(encode_float(value, 8, 23, rounding));
+    } else {
+        return __longlong_as_double(encode_float(value, 11, 52, rounding));
+    }
+}
+
+// The number `(high * 2^64 + low) * 2^(exponent - 64)`.
+struct WideUnpacked {
+    bool is_negative;
+    int exponent;
+    unsigned long high, low;
+};
+
+inline WideUnpacked with_exponent(WideUnpacked value, int exponent) {
+    int shift = exponent - value.exponent;
+    for (int left = shift < 128 ? shift : 128; left > 0; left -= 32) {
+        int step = left < 32 ? left : 32;
+        bool is_inexact = value.low << (64 - step) != 0;
+        value.low = value.high << (64 - step) | value.low >> step | is_inexact;
+        value.high >>= step;
+    }
+    value.exponent = exponent;
+    return value;
+}
+
+inline Unpacked wide_sum(WideUnpacked a, WideUnpacked b) {
+    int exponent = a.exponent > b.exponent ? a.exponent : b.exponent;
+    a = with_exponent(a, exponent);
+    b = with_exponent(b, exponent);
+    bool is_a_larger = a.high != b.high ? a.high > b.high : a.low > b.low;
+    WideUnpacked sum = is_a_larger ? a : b, smaller = is_a_larger ? b : a;
+    if (a.is_negative == b.is_negative) {
+        sum.low += smaller.low;
+        sum.high += smaller.high + (sum.low < smaller.low);
+    } else {
+        sum.high -= smaller.high + (sum.low < smaller.low);
+        sum.low -= smaller.low;
+    }
+    if (sum.high == 0) return {sum.is_negative, exponent - 64, sum.low};
+    int zeros = __builtin_clzl(sum.high);
+    unsigned long top = sum.high << zeros | sum.low >> 1 >> (63 - zeros);
+    return {sum.is_negative, exponent - zeros, top | (sum.low << zeros != 0)};
+}
+
+template <class T>
+T directed_fma(T x, T y, T z, Rounding rounding) {
+    if (!isfinite(x) || !isfinite(y) || !isfinite(z)) return fma(x, y, z);
+    Unpacked a = parts(x), b = parts(y), c = parts(z);
+    WideUnpacked product = {a.is_negative != b.is_negative, a.exponent + b.exponent + 64,
+                            __umul64hi(a.significand, b.significand), a.significand * b.significand};
+    WideUnpacked addend = {c.is_negative, c.exponent, c.significand, 0};
+    // A zero must not push the other term's bits out.
+    if (product.high == 0) product.exponent = addend.exponent;
+    if (addend.high == 0) addend.exponent = product.exponent;
+    Unpacked sum = wide_sum(product, addend);
+    if (sum.significand == 0 && product.is_negative != addend.is_negative) {
+        sum.is_negative = rounding == downward;
+    }
+    return rounded<T>(sum, rounding);
+}
+
+// The zero that is added leaves the sign of a zero product as it is.
+template <class T>
+T directed_product(T x, T y, Rounding rounding) {
+    return directed_fma<T>(x, y, rounding == downward ? 0.0f : -0.0f, rounding);
+}
+
+template <class T>
+T directed_quotient(T x, T y, Rounding rounding) {
+    if (!isfinite(x) || !isfinite(y) || y == 0) return x / y;
+    Unpacked a = parts(x), b = parts(y);
+    unsigned long quotient = 0, rest = a.significand;
+    const int digits = sizeof(T) == 4 ? 28 : 57;
+    for (int i = 0; i < digits; i++) {
+        bool fits = rest >= b.significand;
+        quotient = quotient << 1 | fits;
+        rest = (fits ? rest - b.significand : rest) << 1;
+    }
+    int exponent = a.exponent - b.exponent - digits + 1;
+    return rounded<T>({a.is_negative != b.is_negative, exponent, quotient | (rest != 0)}, rounding);
+}
+
+template <class T>
+T directed_root(T x, Rounding rounding) {
+    if (!isfinite(x) || x <= 0) return sqrt(x);
+    Unpacked a = parts(x);
+    unsigned long pending = a.significand << (a.exponent & 1), root = 0, rest = 0;
+    const int digits = sizeof(T) == 4 ? 28 : 57;
+    for (int i = 0; i < digits; i++) {
+        rest = rest << 2 | pending >> 62;
+        pending <<= 2;
+        bool fits = rest > root << 2;
+        if (fits) rest -= root << 2 | 1;
+        root = root << 1 | fits;
+    }
+    return rounded<T>({false, (a.exponent >> 1) + 32 - digits, root | (rest != 0)}, rounding);
+}
+
+}  // namespace cu2cl
+
+#define OPERATIONS(T, prefix, fused, suffix, rounding, type, c) \
+    inline T prefix##add_##suffix(T x, T y) { return cu2cl::directed_fma<T>(x, 1, y, rounding); } \
+    inline T prefix##mul_##suffix(T x, T y) { return cu2cl::directed_product(x, y, rounding); } \
+    inline T prefix##div_##suffix(T x, T y) { return cu2cl::directed_quotient(x, y, rounding); } \
+    inline T prefix##sqrt_##suffix(T x) { return cu2cl::directed_root(x, rounding); } \
+    inline T fused##_##suffix(T x, T y, T z) { return cu2cl::directed_fma(x, y, z, rounding); }
+
+#endif
+
+#define FOR_TYPE(T, prefix, fused, suffix, rounding, type, constraint) \
+    OPERATIONS(T, prefix, fused, suffix, rounding, type, constraint) \
+    inline T prefix##sub_##suffix(T x, T y) { return prefix##add_##suffix(x, -y); } \
+    inline T prefix##rcp_##suffix(T x) { return prefix##div_##suffix(1, x); }
+
+#define DIRECTION(suffix, rounding) \
+    FOR_TYPE(float, __f, __fmaf, suffix, rounding, ".f32", "f") \
+    FOR_TYPE(double, __d, __fma, suffix, rounding, ".f64", "d") \
+    inline float __fmaf_ieee_##suffix(float x, float y, float z) { return __fmaf_##suffix(x, y, z); }
+
+DIRECTION(rz, cu2cl::toward_zero)
+DIRECTION(ru, cu2cl::upward)
+DIRECTION(rd, cu2cl::downward)

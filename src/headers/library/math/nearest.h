@@ -1,0 +1,26 @@
+// Arithmetic that is correctly rounded and never fused, whatever the build options.
+#pragma cu2cl provides __fadd_rn __fsub_rn __fmul_rn __fdiv_rn __frcp_rn __fsqrt_rn __frsqrt_rn
+#pragma cu2cl provides __dadd_rn __dsub_rn __dmul_rn __ddiv_rn __drcp_rn __dsqrt_rn
+#pragma cu2cl provides __fmaf_rn __fmaf_ieee_rn __fma_rn
+
+#define AS(name) [[cu2cl::opencl(name), cu2cl::pure]]
+#define SUPPORT(name) [[cu2cl::opencl(name), cu2cl::support(name), cu2cl::pure]]
+
+SUPPORT("cu2cl_fadd_rn") float __fadd_rn(float, float);
+SUPPORT("cu2cl_fmul_rn") float __fmul_rn(float, float);
+SUPPORT("cu2cl_fdiv_rn") float __fdiv_rn(float, float);
+SUPPORT("cu2cl_fsqrt_rn") float __fsqrt_rn(float);
+AS("fma") float __fmaf_rn(float, float, float);
+AS("fma") float __fmaf_ieee_rn(float, float, float);
+inline float __fsub_rn(float x, float y) { return __fadd_rn(x, -y); }
+inline float __frcp_rn(float x) { return __fdiv_rn(1, x); }
+
+SUPPORT("cu2cl_dadd_rn") double __dadd_rn(double, double);
+SUPPORT("cu2cl_dmul_rn") double __dmul_rn(double, double);
+AS("sqrt") double __dsqrt_rn(double);
+AS("fma") double __fma_rn(double, double, double);
+inline double __dsub_rn(double x, double y) { return __dadd_rn(x, -y); }
+inline double __ddiv_rn(double x, double y) { return x / y; }
+inline double __drcp_rn(double x) { return 1 / x; }
+
+SUPPORT("cu2cl_frsqrt_rn") float __frsqrt_rn(float);

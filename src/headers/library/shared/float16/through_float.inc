@@ -1,0 +1,27 @@
+// Arithmetic on bits for a processor that has none in 16 bits. A `float` has more than twice their
+// precision, so rounding its result again is as good as rounding once.
+
+inline unsigned short CU2CL_NAME(, _add)(unsigned short a, unsigned short b) {
+    return CU2CL_NAME(float_to_, )(CU2CL_NAME(, _to_float)(a) + CU2CL_NAME(, _to_float)(b));
+}
+
+inline unsigned short CU2CL_NAME(, _mul)(unsigned short a, unsigned short b) {
+    return CU2CL_NAME(float_to_, )(CU2CL_NAME(, _to_float)(a) * CU2CL_NAME(, _to_float)(b));
+}
+
+inline unsigned short CU2CL_NAME(, _fma)(unsigned short a, unsigned short b, unsigned short c) {
+    float x = CU2CL_NAME(, _to_float)(a), y = CU2CL_NAME(, _to_float)(b);
+    return CU2CL_NAME(float_to_, )(fma_to_odd(x, y, CU2CL_NAME(, _to_float)(c)));
+}
+
+inline unsigned CU2CL_NAME(, 2_add)(unsigned a, unsigned b) {
+    return join_halves(CU2CL_NAME(, _add)(a, b), CU2CL_NAME(, _add)(a >> 16, b >> 16));
+}
+
+inline unsigned CU2CL_NAME(, 2_mul)(unsigned a, unsigned b) {
+    return join_halves(CU2CL_NAME(, _mul)(a, b), CU2CL_NAME(, _mul)(a >> 16, b >> 16));
+}
+
+inline unsigned CU2CL_NAME(, 2_fma)(unsigned a, unsigned b, unsigned c) {
+    return join_halves(CU2CL_NAME(, _fma)(a, b, c), CU2CL_NAME(, _fma)(a >> 16, b >> 16, c >> 16));
+}

@@ -1,0 +1,128 @@
+// Arithmetic on the bits of `half`, which needs no `cl_khr_fp16`. A `float` has more than twice the
+// precision, so rounding its sum or product again is as good as rounding once.
+
+//@ cu2cl_half_to_float
+float cu2cl_half_to_float(ushort bits) {
+#ifdef __NV_CL_C_VERSION
+    float value;
+    __asm__("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+#else
+    uint magnitude = bits & 0x7fff;
+    float value = as_float((magnitude << 13) + (magnitude < 0x7c00 ? 0x38000000 : 0x70000000));
+    if (magnitude < 0x400) value = magnitude * 0x1p-24f;
+    return bits >> 15 ? -value : value;
+#endif
+}
+
+//@ cu2cl_float_to_half
+ushort cu2cl_float_to_half(float value) {
+    ushort bits;
+#ifdef __NV_CL_C_VERSION
+    __asm__("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+#else
+    uint magnitude = as_uint(fabs(value));
+    bits = min((magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13, 0x7c00u);
+    // The last place of a float near one half is that of a subnormal half.
+    if (magnitude < 0x38800000) bits = as_uint(fabs(value) + 0.5f);
+    bits = isnan(value) ? 0x7fff : bits | (as_uint(value) >> 16 & 0x8000);
+#endif
+    return bits;
+}
+
+//@ cu2cl_half_add cu2cl_half_to_float cu2cl_float_to_half
+ushort cu2cl_half_add(ushort a, ushort b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("add.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
+    return a;
+#else
+    return cu2cl_float_to_half(cu2cl_half_to_float(a) + cu2cl_half_to_float(b));
+#endif
+}
+
+//@ cu2cl_half2_add cu2cl_half_add
+uint cu2cl_half2_add(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("add.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return upsample(cu2cl_half_add(a >> 16, b >> 16), cu2cl_half_add(a, b));
+#endif
+}
+
+//@ cu2cl_half_mul cu2cl_half_to_float cu2cl_float_to_half
+ushort cu2cl_half_mul(ushort a, ushort b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("mul.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
+    return a;
+#else
+    return cu2cl_float_to_half(cu2cl_half_to_float(a) * cu2cl_half_to_float(b));
+#endif
+}
+
+//@ cu2cl_half2_mul cu2cl_half_mul
+uint cu2cl_half2_mul(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("mul.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return upsample(cu2cl_half_mul(a >> 16, b >> 16), cu2cl_half_mul(a, b));
+#endif
+}
+
+//@ cu2cl_half_fma cu2cl_half_to_float cu2cl_float_to_half
+ushort cu2cl_half_fma(ushort a, ushort b, ushort c) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("fma.rn.f16 %0, %1, %2, %0;" : "+h"(c) : "h"(a), "h"(b));
+    return c;
+#else
+    // The product is exact. An inexact sum gets an odd last bit, so that it is never a false tie.
+    float product = cu2cl_half_to_float(a) * cu2cl_half_to_float(b), addend = cu2cl_half_to_float(c);
+    float sum = product + addend, part = sum - product;
+    float error = (product - (sum - part)) + (addend - part);
+    if (error < 0 || error > 0) sum = as_float((as_uint(sum) - ((error < 0) != (sum < 0))) | 1);
+    return cu2cl_float_to_half(sum);
+#endif
+}
+
+//@ cu2cl_half2_fma cu2cl_half_fma
+uint cu2cl_half2_fma(uint a, uint b, uint c) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("fma.rn.f16x2 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
+    return c;
+#else
+    return upsample(cu2cl_half_fma(a >> 16, b >> 16, c >> 16), cu2cl_half_fma(a, b, c));
+#endif
+}
+
+//@ cu2cl_atomic_add_half_$space CU2CL_PTX_SPACES cu2cl_half_add cu2cl_atomic_cmpxchg_ushort_$space
+ushort cu2cl_atomic_add_half_$space(volatile __$space ushort* address, ushort value) {
+    ushort old = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__ volatile("atom" CU2CL_PTX_$space ".add.noftz.f16 %0, [%1], %2;"
+                     : "=h"(old) : "l"((ulong)address), "h"(value) : "memory");
+#else
+    ushort expected;
+    do {
+        expected = old;
+        old = cu2cl_atomic_cmpxchg_ushort_$space(address, expected, cu2cl_half_add(old, value));
+    } while (old != expected);
+#endif
+    return old;
+}
+
+//@ cu2cl_atomic_add_half2_$space CU2CL_PTX_SPACES cu2cl_half2_add
+uint cu2cl_atomic_add_half2_$space(volatile __$space uint* address, uint value) {
+    uint old = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__ volatile("atom" CU2CL_PTX_$space ".add.noftz.f16x2 %0, [%1], %2;"
+                     : "=r"(old) : "l"((ulong)address), "r"(value) : "memory");
+#else
+    uint expected;
+    do {
+        expected = old;
+        old = atomic_cmpxchg(address, expected, cu2cl_half2_add(old, value));
+    } while (old != expected);
+#endif
+    return old;
+}
