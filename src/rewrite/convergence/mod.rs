@@ -1,4 +1,149 @@
-use super::Context;
-use crate::ir::Module;
+//! Makes all work-items of a group reach every barrier together.
+//!
+//! CUDA lets threads leave before a barrier, and lets one warp shuffle while the others are
+//! elsewhere. OpenCL has neither warps nor patience: lanes exchange values through `__local` memory
+//! between barriers, which all work-items must reach. So code that is provably uniform stays as it
+//! is, and any other that holds such an operation, a collective, is run by all under a flag.
+//!
+//! 1. `lockstep` spells out the barriers that old warp-synchronous code leaves unsaid.
+//! 2. `uniformity` analyses each function, callees first.
+//! 3. `masking` rebuilds those that hold collectives, callers first. A function has at most two
+//!    versions: one that all work-items call, and one that takes a flag.
+//! 4. `scratch` hands the `__local` arrays down.
 
-pub fn run(_module: &mut Module, _context: &mut Context) {}
+mod exposure;
+mod levels;
+mod lockstep;
+mod masking;
+mod program;
+mod scratch;
+mod uniformity;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Context;
+use crate::ir::{ExprKind, Function, FunctionId, Module};
+use crate::settings::Target;
+use levels::{Level, Variation};
+use masking::{Masked, Masker};
+use program::{Intrinsic, Program};
+use scratch::Support;
+use uniformity::Uniformity;
+
+pub fn run(module: &mut Module, context: &mut Context) {
+    // NVIDIA's hardware treats divergence in OpenCL as it does in CUDA.
+    if context.settings.target == Target::Nvidia {
+        return;
+    }
+    let support = Support::declare(module);
+    let order = module.callee_first(&module.roots);
+    lockstep::run(module, &order, support.warp_barrier, &mut context.problems);
+
+    let mut callees = Callees::reserve(module, &order);
+    if callees.flagged.is_empty() {
+        return;
+    }
+    let mut has_flagged_loops = FxHashSet::default();
+    for (id, masked) in mask(module, &order, &support, &mut callees) {
+        let mut reported = FxHashSet::default();
+        let problems = masked.problems.into_iter().filter(|it| reported.insert(it.span));
+        context.problems.extend(problems.map(|problem| (id, problem)));
+        has_flagged_loops.extend(masked.has_flagged_loops.then_some(id));
+        module.functions[id] = masked.function;
+    }
+
+    let order = module.callee_first(&module.roots);
+    for &id in &order {
+        let function = &mut module.functions[id];
+        if function.callees().iter().any(|callee| has_flagged_loops.contains(callee)) {
+            has_flagged_loops.insert(id);
+        }
+        if let Some(kernel) = &mut function.kernel {
+            kernel.has_flagged_loops = has_flagged_loops.contains(&id);
+        }
+    }
+    scratch::provide(module, &order, &support, context.settings.max_block);
+}
+
+/// Builds every version that is called of the functions that hold collectives.
+fn mask(
+    module: &Module,
+    order: &[FunctionId],
+    support: &Support,
+    callees: &mut Callees,
+) -> Vec<(FunctionId, Masked)> {
+    let mut program = Program { module, summaries: FxHashMap::default() };
+    let mut analysed = Vec::new();
+    for &id in order {
+        let (uniformity, summary) = Uniformity::of(&program, &module.functions[id]);
+        analysed.extend(summary.group.map(|_| (id, uniformity)));
+        program.summaries.insert(id, summary);
+    }
+    for &id in &module.roots {
+        let function = &module.functions[id];
+        let level = if function.kernel.is_some() { Level::Uniform } else { Level::Unknown };
+        let parameters = function.parameters.iter().map(|&it| function.locals[it].span);
+        callees.request(id, false, parameters.map(|span| Variation::new(level, span)).collect());
+    }
+
+    let mut built = Vec::new();
+    for (id, uniformity) in analysed.iter().rev() {
+        let versions = [*id, callees.flagged[id]].map(|id| (id, callees.versions.remove(&id)));
+        let has_both = versions.iter().all(|(_, version)| version.is_some());
+        for (version_id, version) in versions {
+            let Some(version) = version else { continue };
+            let source = &module.functions[*id];
+            let mut masked = Masker::new(&program, support, callees, source, uniformity, &version).run();
+            if has_both && version.is_flagged {
+                masked.function.name.push_str("_if_active");
+            }
+            built.push((version_id, masked));
+        }
+    }
+    built
+}
+
+/// One way in which a function is called.
+struct Version {
+    is_flagged: bool,
+    /// How far each argument varies, at the worst of these calls.
+    arguments: Vec<Variation>,
+}
+
+/// The versions that callers have asked for so far.
+struct Callees {
+    /// Where the flagged version goes, for each function that holds a collective.
+    flagged: FxHashMap<FunctionId, FunctionId>,
+    versions: FxHashMap<FunctionId, Version>,
+}
+
+impl Callees {
+    fn reserve(module: &mut Module, order: &[FunctionId]) -> Self {
+        let mut flagged = FxHashMap::default();
+        for &id in order {
+            let mut holds_collective = false;
+            module.functions[id].body.walk_expressions(&mut |expr| {
+                holds_collective |= match expr.kind {
+                    ExprKind::Builtin(id, _) => Intrinsic::of(&module.builtins[id]).is_some(),
+                    ExprKind::Call(id, _) => flagged.contains_key(&id),
+                    _ => false,
+                };
+            });
+            if holds_collective {
+                flagged.insert(id, module.functions.alloc(Function::default()));
+            }
+        }
+        Self { flagged, versions: FxHashMap::default() }
+    }
+
+    /// Notes a call, and gives the function that it must go to.
+    fn request(&mut self, id: FunctionId, is_flagged: bool, arguments: Vec<Variation>) -> FunctionId {
+        let id = if is_flagged { self.flagged[&id] } else { id };
+        let version = self.versions.entry(id);
+        let version = version.or_insert_with(|| Version { is_flagged, arguments: arguments.clone() });
+        for (known, argument) in version.arguments.iter_mut().zip(arguments) {
+            known.raise(argument);
+        }
+        id
+    }
+}

@@ -1,0 +1,110 @@
+//! Which variables may change through a pointer.
+//!
+//! C++ takes addresses freely: every reference and every `this` is one. A variable whose address is
+//! only ever read through, here and in callees, can still be followed by the uniformity analysis.
+
+use rustc_hash::FxHashSet;
+
+use super::program::Program;
+use crate::ir::{Expr, ExprKind, Function, LocalId, StmtKind, Type};
+
+#[derive(Default)]
+pub struct Exposure {
+    /// The variables that may be written through a pointer.
+    pub exposed: FxHashSet<LocalId>,
+    /// The pointers that may be written through, or kept where we cannot follow them.
+    pub leaked: FxHashSet<LocalId>,
+}
+
+pub fn find(program: &Program, function: &Function) -> Exposure {
+    let mut finder = Finder { program, found: Exposure::default() };
+    function.body.walk_statements(&mut |statement| match &statement.kind {
+        // The caller decides what becomes of a pointer that is returned.
+        StmtKind::Return(Some(value)) => finder.value(value, value.ty.as_pointer().is_none()),
+        StmtKind::Declare(_) => statement.each_expression(&mut |value| finder.value(value, true)),
+        StmtKind::Asm(asm) => {
+            asm.outputs.iter().for_each(|(_, target)| finder.write(target));
+            asm.inputs.iter().for_each(|(_, value)| finder.value(value, true));
+        }
+        _ => statement.each_expression(&mut |value| finder.value(value, false)),
+    });
+    finder.found
+}
+
+/// The variable that an lvalue is, or is a member of.
+pub fn variable_of(place: &Expr) -> Option<LocalId> {
+    match &place.kind {
+        ExprKind::Local(id) => Some(*id),
+        ExprKind::Member(whole, _) => variable_of(whole),
+        _ => None,
+    }
+}
+
+struct Finder<'p> {
+    program: &'p Program<'p>,
+    found: Exposure,
+}
+
+impl Finder<'_> {
+    /// `leaks` says that the value, should it be a pointer, is written through or kept.
+    fn value(&mut self, expr: &Expr, leaks: bool) {
+        let is_pointer = expr.ty.as_pointer().is_some();
+        match &expr.kind {
+            ExprKind::Local(id) if leaks => {
+                self.found.leaked.insert(*id);
+            }
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.place(place, leaks),
+            ExprKind::Assign(_, target, value) => {
+                self.write(target);
+                self.found.leaked.extend(variable_of(target).filter(|_| leaks));
+                self.value(value, true);
+            }
+            ExprKind::Step { target, .. } => {
+                self.write(target);
+                self.found.leaked.extend(variable_of(target).filter(|_| leaks));
+            }
+            ExprKind::Call(callee, arguments) => {
+                let summary = self.program.summary(*callee);
+                for (index, argument) in arguments.iter().enumerate() {
+                    self.value(argument, summary.leaks(index) || (leaks && is_pointer));
+                }
+            }
+            ExprKind::Builtin(id, _) => {
+                let leaks = is_pointer || !self.program.is_pure(*id);
+                expr.each_operand(&mut |operand| self.value(operand, leaks));
+            }
+            ExprKind::Composite(_) | ExprKind::Union(..) => {
+                expr.each_operand(&mut |operand| self.value(operand, true));
+            }
+            ExprKind::Cast { operand, .. } if !is_pointer => {
+                self.value(operand, expr.ty != Type::BOOL && expr.ty != Type::Void);
+            }
+            ExprKind::Dereference(_) | ExprKind::Index(..) => self.place(expr, false),
+            _ => expr.each_operand(&mut |operand| self.value(operand, leaks && is_pointer)),
+        }
+    }
+
+    fn write(&mut self, target: &Expr) {
+        if variable_of(target).is_none() {
+            self.place(target, true);
+        }
+    }
+
+    /// `leaks` says that the lvalue's address is written through or kept.
+    fn place(&mut self, place: &Expr, leaks: bool) {
+        match &place.kind {
+            ExprKind::Local(id) => {
+                // Whoever reads a pointer through its address may go on to write through it.
+                self.found.leaked.insert(*id);
+                self.found.exposed.extend(leaks.then_some(*id));
+            }
+            ExprKind::Member(whole, _) => self.place(whole, leaks),
+            ExprKind::Dereference(pointer) => self.value(pointer, leaks),
+            ExprKind::Index(pointer, index) => {
+                self.value(pointer, leaks);
+                self.value(index, false);
+            }
+            _ => self.value(place, true),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! `if` and `switch`. Where work-items may choose differently, all of them run the sides in turn.
+
+use super::super::levels::Level;
+use super::super::program::Group;
+use super::super::uniformity::{Exit, labels};
+use super::output::{Output, boolean, declaration, not};
+use super::{Masker, explained};
+use crate::diagnostics::{Code, Problem};
+use crate::ir::{BinaryOp, Block, Expr, ExprKind, LocalId, Stmt, StmtKind, Type};
+use crate::source::Span;
+
+impl<'m> Masker<'_, 'm> {
+    pub(super) fn branch(
+        &mut self,
+        span: Span,
+        condition: &Expr,
+        then: &'m Block,
+        otherwise: Option<&'m Block>,
+        output: &mut Output,
+    ) {
+        if self.facts.value(condition).is_uniform() {
+            let condition = self.for_all(condition, output);
+            let (then, otherwise) = (self.block(then), otherwise.map(|block| self.block(block)));
+            return output.push(Stmt::new(StmtKind::If { condition, then, otherwise }, span));
+        }
+        let test = self.test(condition, output);
+        let in_then = self.declare_flag("in_then", test, output);
+        let Some(otherwise) = otherwise else { return self.side(in_then, then, output) };
+        let test = self.if_active(not(Expr::local(in_then, Type::BOOL)));
+        let in_else = self.declare_flag("in_else", test, output);
+        self.check_sides(condition, [then, otherwise].map(|it| self.collectives.in_block(it)));
+
+        // A barrier waits for those who skip it on their way out, so their side goes first.
+        let mut sides = [(in_then, then), (in_else, otherwise)];
+        sides.sort_by_key(|(_, block)| self.holds_barrier(block));
+        for (flag, block) in sides {
+            self.side(flag, block, output);
+        }
+    }
+
+    fn side(&mut self, flag: LocalId, block: &'m Block, output: &mut Output) {
+        let statements = self.under(flag, None, |this| this.block(block)).statements;
+        if statements.iter().any(|statement| matches!(statement.kind, StmtKind::Declare(_))) {
+            output.push(Stmt::new(StmtKind::Block(statements.into()), Span::default()));
+        } else {
+            statements.into_iter().for_each(|statement| output.push(statement));
+        }
+    }
+
+    /// NVIDIA's hardware lets threads meet at different `__syncthreads`, which sides that run in
+    /// turn cannot do. That is harmless only if all threads take the same side.
+    pub(super) fn check_sides(
+        &mut self,
+        condition: &Expr,
+        sides: impl IntoIterator<Item = Option<Group>>,
+    ) {
+        if sides.into_iter().filter(|side| *side == Some(Group::Block)).count() < 2 {
+            return;
+        }
+        let variation = self.facts.value(condition);
+        let (code, message) = match variation.level {
+            Level::Fixed | Level::Uniform | Level::Agreed => return,
+            Level::Unknown => (
+                Code::Portability,
+                "several sides of this branch hold `__syncthreads`, so all threads of a block \
+                 must take the same one",
+            ),
+            Level::PerThread => (
+                Code::Divergence,
+                "several sides of this branch hold `__syncthreads`, and it depends on `threadIdx`",
+            ),
+        };
+        let problem = Problem::new(code, condition.span, message)
+            .help("split the branch around one `__syncthreads` that all threads reach");
+        self.masked.problems.push(explained(problem, variation));
+    }
+
+    pub(super) fn switch(
+        &mut self,
+        statement: &'m Stmt,
+        value: &Expr,
+        body: &'m Block,
+        output: &mut Output,
+    ) {
+        let exit = Exit::Break(statement);
+        let selector = self.for_all(value, output);
+        // The flag of a label has to be set up before the jump to a case.
+        let has_flagged_label =
+            labels(&body.statements).any(|it| !self.facts.exit(Exit::Label(it)).is_uniform());
+        if labels(&body.statements).next().is_some()
+            && (has_flagged_label || !self.facts.exit(exit).is_uniform())
+        {
+            let message = "this `switch` holds both a label and a barrier or warp operation that \
+                           only some threads reach";
+            let problem = Problem::new(Code::Divergence, statement.span, message)
+                .help("put the label and its `goto` in a block of their own, or after the `switch`");
+            return self.masked.problems.push(problem);
+        }
+        if self.facts.exit(exit).is_uniform() {
+            self.enter(exit, None, output);
+            let mut cases = Output::default();
+            self.statements(&body.statements, &mut cases);
+            self.scopes.pop();
+            let kind = StmtKind::Switch { value: selector, body: cases.into_statements().into() };
+            return output.push(Stmt::new(kind, statement.span));
+        }
+
+        let cases = body.statements.split(|it| matches!(it.kind, StmtKind::Break));
+        let groups = cases.map(|it| it.iter().filter_map(|it| self.collectives.in_statement(it)).max());
+        self.check_sides(value, groups.collect::<Vec<_>>());
+
+        let mut cases = Output::default();
+        let chosen = self.variable("chosen", value.ty.clone());
+        cases.push(declaration(chosen, selector));
+        let chosen = Expr::local(chosen, value.ty.clone());
+        let in_case = self.declare_flag("in_case", boolean(false), &mut cases);
+        for inner in &body.statements {
+            cases.begin(inner);
+            let StmtKind::Case(case) = &inner.kind else {
+                self.under(in_case, Some(exit), |this| this.statement(inner, &mut cases));
+                continue;
+            };
+            let begins = match case {
+                Some((value, _)) => compare(&chosen, BinaryOp::Equal, value),
+                None => matches_no_case(&chosen, body),
+            };
+            let flag = Expr::local(in_case, Type::BOOL);
+            let is_in = flag.clone().binary(BinaryOp::Or, self.if_active(begins));
+            cases.push(flag.assign(is_in).into_statement());
+        }
+        output.push(Stmt::new(StmtKind::Block(cases.into_statements().into()), statement.span));
+    }
+}
+
+fn compare(chosen: &Expr, op: BinaryOp, case: &Expr) -> Expr {
+    chosen.clone().binary(op, case.clone().cast(chosen.ty.clone()))
+}
+
+fn matches_no_case(chosen: &Expr, body: &Block) -> Expr {
+    let differences = body.statements.iter().filter_map(|statement| match &statement.kind {
+        StmtKind::Case(Some((value, _))) => Some(compare(chosen, BinaryOp::NotEqual, value)),
+        _ => None,
+    });
+    differences.reduce(|all, next| all.binary(BinaryOp::And, next)).unwrap_or(boolean(true))
+}

@@ -1,0 +1,241 @@
+//! What is known of functions and builtins from outside, and of an expression by itself.
+
+use std::ptr;
+
+use rustc_hash::FxHashMap;
+
+use super::levels::{Level, Variation};
+use crate::ir::{
+    BinaryOp, Block, Builtin, BuiltinId, Expr, ExprKind, Function, FunctionId, Module, Stmt,
+    StmtKind, WorkItem, mark,
+};
+use crate::source::Span;
+
+/// The threads that an operation waits for in CUDA. Such an operation is called a collective.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Warp,
+    Block,
+}
+
+/// The collectives of the device library, by their `intrinsic` marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intrinsic {
+    Barrier,
+    WarpBarrier,
+    /// Takes the activity flag and the lanes' scratch after its own arguments.
+    WarpExchange,
+    /// Takes the activity flag and the votes' scratch; all work-items get the same result.
+    BlockVote,
+}
+
+impl Intrinsic {
+    pub fn of(builtin: &Builtin) -> Option<Self> {
+        match mark(&builtin.marks, "intrinsic")?.first()?.as_str() {
+            "barrier" => Some(Self::Barrier),
+            "warp_barrier" => Some(Self::WarpBarrier),
+            "warp_exchange" => Some(Self::WarpExchange),
+            "block_vote" => Some(Self::BlockVote),
+            _ => None,
+        }
+    }
+
+    pub fn group(self) -> Group {
+        match self {
+            Self::Barrier | Self::BlockVote => Group::Block,
+            Self::WarpBarrier | Self::WarpExchange => Group::Warp,
+        }
+    }
+
+    pub fn takes_flag(self) -> bool {
+        matches!(self, Self::WarpExchange | Self::BlockVote)
+    }
+}
+
+/// What callers need to know of a function.
+pub struct Summary {
+    /// The widest collective that it reaches.
+    pub group: Option<Group>,
+    /// How its result varies when no argument does.
+    pub result: Variation,
+    pub parameters: Vec<ParameterSummary>,
+    /// It only returns a harmless expression.
+    pub is_harmless: bool,
+}
+
+pub struct ParameterSummary {
+    pub bears_on_result: bool,
+    pub is_leaked: bool,
+}
+
+/// Stands for a function that is called before it is analysed, as only a recursive one is.
+static OPAQUE: Summary = Summary {
+    group: None,
+    result: Variation { level: Level::Unknown, cause: Span { start: 0, end: 0, expansion: 0 } },
+    parameters: Vec::new(),
+    is_harmless: false,
+};
+
+impl Summary {
+    pub fn leaks(&self, index: usize) -> bool {
+        self.parameters.get(index).is_none_or(|parameter| parameter.is_leaked)
+    }
+
+    pub fn depends_on(&self, index: usize) -> bool {
+        self.parameters.get(index).is_none_or(|parameter| parameter.bears_on_result)
+    }
+}
+
+pub struct Program<'m> {
+    pub module: &'m Module,
+    pub summaries: FxHashMap<FunctionId, Summary>,
+}
+
+impl Program<'_> {
+    pub fn summary(&self, id: FunctionId) -> &Summary {
+        self.summaries.get(&id).unwrap_or(&OPAQUE)
+    }
+
+    pub fn is_pure(&self, id: BuiltinId) -> bool {
+        mark(&self.module.builtins[id].marks, "pure").is_some()
+    }
+
+    pub fn intrinsic(&self, id: BuiltinId) -> Option<Intrinsic> {
+        Intrinsic::of(&self.module.builtins[id])
+    }
+
+    /// The threads that this very operation waits for, whatever its operands do.
+    pub fn group_of(&self, expr: &Expr) -> Option<Group> {
+        match expr.kind {
+            ExprKind::Builtin(id, _) => self.intrinsic(id).map(Intrinsic::group),
+            ExprKind::Call(id, _) => self.summary(id).group,
+            _ => None,
+        }
+    }
+
+    /// Whether an inactive work-item may evaluate it: it touches no memory and cannot fail.
+    pub fn is_harmless(&self, expr: &Expr) -> bool {
+        if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &expr.kind {
+            return self.is_harmless_address(place);
+        }
+        let mut is_harmless = self.is_harmless_operation(expr);
+        expr.each_operand(&mut |operand| is_harmless = is_harmless && self.is_harmless(operand));
+        is_harmless
+    }
+
+    fn is_harmless_address(&self, place: &Expr) -> bool {
+        match &place.kind {
+            ExprKind::Global(_) => true,
+            ExprKind::Member(whole, _) => self.is_harmless_address(whole),
+            ExprKind::Dereference(pointer) => self.is_harmless(pointer),
+            ExprKind::Index(pointer, index) => self.is_harmless(pointer) && self.is_harmless(index),
+            _ => self.is_harmless(place),
+        }
+    }
+
+    /// Whether the operation is harmless, given its operands' values.
+    pub fn is_harmless_operation(&self, expr: &Expr) -> bool {
+        use ExprKind::*;
+        match &expr.kind {
+            Integer(..) | Float(..) | String(_) | Null | Constant(_) | SizeOf(_) | Local(_)
+            | WorkItem(..) | Member(..) | Cast { .. } | Unary(..) | Conditional(..) | Comma(..)
+            | Composite(_) | Union(..) => true,
+            Binary(op, _, right) => self.cannot_trap(*op, right),
+            Call(id, _) => self.summary(*id).is_harmless,
+            Builtin(id, arguments) => {
+                self.is_pure(*id) && arguments.iter().all(|it| it.ty.as_pointer().is_none())
+            }
+            Global(_) | Index(..) | Dereference(_) | AddressOf(_) | Decay(_) | Assign(..)
+            | Step { .. } => false,
+        }
+    }
+
+    /// Whether all that it does is to give a variable a harmless value.
+    pub fn is_harmless_update(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Step { target, .. } => matches!(target.kind, ExprKind::Local(_)),
+            ExprKind::Assign(op, target, value) => {
+                matches!(target.kind, ExprKind::Local(_))
+                    && op.is_none_or(|op| self.cannot_trap(op, value))
+                    && self.is_harmless(value)
+            }
+            _ => false,
+        }
+    }
+
+    fn cannot_trap(&self, op: BinaryOp, right: &Expr) -> bool {
+        !matches!(op, BinaryOp::Divide | BinaryOp::Remainder)
+            || right.ty.as_scalar().is_some_and(|scalar| scalar.is_float())
+            || self.is_positive(right)
+    }
+
+    fn is_positive(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Integer(value, _) => *value > 0,
+            ExprKind::SizeOf(_) | ExprKind::WorkItem(WorkItem::BlockDim | WorkItem::GridDim, _) => {
+                true
+            }
+            ExprKind::Constant(id) => self.is_positive(&self.module.constants[*id].value),
+            ExprKind::Cast { operand, .. } => {
+                expr.ty.as_scalar().is_some_and(|to| to.size() >= 4) && self.is_positive(operand)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The statements and expressions of one function that hold a collective, at any depth.
+#[derive(Default)]
+pub struct Collectives {
+    statements: FxHashMap<*const Stmt, Group>,
+    expressions: FxHashMap<*const Expr, Group>,
+}
+
+impl Collectives {
+    pub fn find(program: &Program, function: &Function) -> Self {
+        let mut found = Self::default();
+        found.note_block(program, &function.body);
+        found
+    }
+
+    pub fn in_expression(&self, expr: &Expr) -> Option<Group> {
+        self.expressions.get(&ptr::from_ref(expr)).copied()
+    }
+
+    pub fn in_statement(&self, statement: &Stmt) -> Option<Group> {
+        self.statements.get(&ptr::from_ref(statement)).copied()
+    }
+
+    pub fn in_block(&self, block: &Block) -> Option<Group> {
+        block.statements.iter().filter_map(|statement| self.in_statement(statement)).max()
+    }
+
+    fn note_block(&mut self, program: &Program, block: &Block) -> Option<Group> {
+        block.statements.iter().filter_map(|it| self.note_statement(program, it)).max()
+    }
+
+    fn note_statement(&mut self, program: &Program, statement: &Stmt) -> Option<Group> {
+        let mut group = match &statement.kind {
+            StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.note_block(program, body),
+            StmtKind::If { then, otherwise, .. } => {
+                let other = otherwise.as_ref().and_then(|it| self.note_block(program, it));
+                other.max(self.note_block(program, then))
+            }
+            StmtKind::Loop(repeat) => {
+                let init = repeat.init.as_ref().and_then(|it| self.note_statement(program, it));
+                init.max(self.note_block(program, &repeat.body))
+            }
+            _ => None,
+        };
+        statement.each_expression(&mut |it| group = group.max(self.note_expression(program, it)));
+        self.statements.extend(group.map(|group| (ptr::from_ref(statement), group)));
+        group
+    }
+
+    fn note_expression(&mut self, program: &Program, expr: &Expr) -> Option<Group> {
+        let mut group = program.group_of(expr);
+        expr.each_operand(&mut |it| group = group.max(self.note_expression(program, it)));
+        self.expressions.extend(group.map(|group| (ptr::from_ref(expr), group)));
+        group
+    }
+}

@@ -1,0 +1,139 @@
+//! The `__local` arrays through which work-items exchange values and vote.
+//!
+//! Each kernel declares those that it needs, sized for its own largest block, and hands them down.
+//! `support/warps.cl` lays them out.
+
+use rustc_hash::FxHashMap;
+
+use super::program::{Group, Intrinsic};
+use crate::ir::{
+    Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Mark, Module, Origin, Space, Stmt,
+    StmtKind, Storage, Type, Variable,
+};
+use crate::source::Span;
+
+const WARP_SIZE: u32 = 32;
+
+/// The helpers that the pass calls of its own accord.
+pub struct Support {
+    pub warp_barrier: BuiltinId,
+    any_in_warp: BuiltinId,
+    any_in_block: BuiltinId,
+    start_lanes: BuiltinId,
+    start_votes: BuiltinId,
+}
+
+impl Support {
+    pub fn declare(module: &mut Module) -> Self {
+        let mut helper = |name: &str, intrinsic: Option<&str>| {
+            let marks = [("opencl", Some(name)), ("support", Some(name)), ("intrinsic", intrinsic)];
+            let marks = marks.into_iter().filter_map(|(mark, argument)| {
+                Some(Mark { name: mark.into(), arguments: vec![argument?.into()] })
+            });
+            module.builtins.alloc(Builtin { name: name.into(), marks: marks.collect() })
+        };
+        Self {
+            warp_barrier: helper("cu2cl_sync_lanes", Some("warp_barrier")),
+            any_in_warp: helper("cu2cl_any_warp_active", Some("block_vote")),
+            any_in_block: helper("cu2cl_any_active", Some("block_vote")),
+            start_lanes: helper("cu2cl_start_lanes", None),
+            start_votes: helper("cu2cl_start_votes", None),
+        }
+    }
+
+    /// The vote that keeps a loop going, if the loop's collectives wait for `group`.
+    pub fn any_active(&self, group: Group) -> BuiltinId {
+        match group {
+            Group::Warp => self.any_in_warp,
+            Group::Block => self.any_in_block,
+        }
+    }
+}
+
+struct Scratch {
+    name: &'static str,
+    /// The builtins that take it.
+    user: Intrinsic,
+    start: BuiltinId,
+    words: fn(warps: u32) -> u32,
+}
+
+/// Passes scratch to the builtins that need it. `order` has callees before their callers.
+pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max_block: u32) {
+    let arrays = [
+        Scratch {
+            name: "lanes",
+            user: Intrinsic::WarpExchange,
+            start: support.start_lanes,
+            words: |warps| 72 * warps,
+        },
+        Scratch {
+            name: "votes",
+            user: Intrinsic::BlockVote,
+            start: support.start_votes,
+            words: |warps| 3 + 8 * warps,
+        },
+    ];
+    for scratch in arrays {
+        let mut is_needed_by = FxHashMap::default();
+        for &id in order {
+            let mut body = std::mem::take(&mut module.functions[id].body);
+            let takes_it = |module: &Module, expr: &Expr| match expr.kind {
+                ExprKind::Builtin(id, _) => Intrinsic::of(&module.builtins[id]) == Some(scratch.user),
+                ExprKind::Call(id, _) => is_needed_by.get(&id) == Some(&true),
+                _ => false,
+            };
+            let mut is_needed = false;
+            body.walk_expressions(&mut |expr| is_needed |= takes_it(module, expr));
+            if is_needed {
+                let pointer = scratch.declare(module, id, &mut body.statements, max_block);
+                body.walk_expressions_mut(&mut |expr| {
+                    if takes_it(module, expr)
+                        && let ExprKind::Builtin(_, list) | ExprKind::Call(_, list) = &mut expr.kind
+                    {
+                        list.push(pointer.clone());
+                    }
+                });
+            }
+            module.functions[id].body = body;
+            is_needed_by.insert(id, is_needed);
+        }
+    }
+}
+
+impl Scratch {
+    /// Gives a kernel the array, or another function a parameter, and returns a pointer to it.
+    fn declare(&self, module: &mut Module, id: FunctionId, body: &mut Vec<Stmt>, max_block: u32) -> Expr {
+        let variable = |ty| Variable { name: self.name.into(), ty, ..Variable::default() };
+        let expr = |kind, ty| Expr::new(kind, ty, Span::default());
+        let pointer = Type::pointer_to(Type::UINT, Space::Private);
+        let function = &mut module.functions[id];
+        let Some(kernel) = &mut function.kernel else {
+            let parameter = function.locals.alloc(variable(pointer.clone()));
+            function.parameters.push(parameter);
+            return Expr::local(parameter, pointer);
+        };
+
+        let threads = kernel.launch_bounds.map_or(max_block, |(threads, _)| threads);
+        kernel.scratch_threads = Some(threads);
+        let ty = Type::Array(Type::UINT.into(), (self.words)(threads.div_ceil(WARP_SIZE)).into());
+        let array = module.globals.alloc(Global {
+            variable: variable(ty.clone()),
+            storage: Storage::Shared,
+            initializer: None,
+            image: None,
+            is_unknown_to_host: true,
+            origin: Origin {
+                source_name: self.name.into(),
+                position: function.origin.position,
+                is_library: true,
+                ..Origin::default()
+            },
+        });
+        let pointer = expr(ExprKind::Decay(Box::new(expr(ExprKind::Global(array), ty))), pointer);
+        let start = expr(ExprKind::Builtin(self.start, vec![pointer.clone()]), Type::Void);
+        let declaration = Stmt::new(StmtKind::DeclareGlobal(vec![array]), Span::default());
+        body.splice(0..0, [declaration, start.into_statement()]);
+        pointer
+    }
+}

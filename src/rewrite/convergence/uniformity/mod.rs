@@ -1,0 +1,267 @@
+//! Which values and branches are the same throughout a block.
+//!
+//! One walk turns a function into a graph: a node for each assignment, condition and jump, much as
+//! in SSA form, so that a variable that is reused may be uniform in one place and not in another.
+//! The graph also foresees the rewrite. Where a flag is in force, only what is harmless is left
+//! for all work-items to compute, and anything else is at best [`Level::Agreed`].
+//!
+//! A plain load from a uniform address is uniform: to be otherwise, it would have to race.
+
+mod control;
+mod values;
+
+pub use control::labels;
+
+use std::ptr;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::exposure;
+use super::levels::{Edge, Graph, Level, Node, Solution, Variation};
+use super::program::{Collectives, ParameterSummary, Program, Summary};
+use crate::ir::{Expr, Function, LocalId, Stmt, StmtKind};
+use crate::source::Span;
+
+/// What a jump leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Exit<'m> {
+    Function,
+    /// A loop or a switch.
+    Break(*const Stmt),
+    /// One turn of a loop.
+    Continue(*const Stmt),
+    /// The statements of a block that precede this label.
+    Label(&'m str),
+}
+
+/// The graph of one function, and the nodes that the rewrite asks about.
+pub struct Uniformity<'m> {
+    pub collectives: Collectives,
+    /// Where the function's last statements begin, which need no flags: no collective follows.
+    pub tail: usize,
+    /// A `goto` that leads backwards or into a block, and is not confined to ordinary code.
+    pub tangled_goto: Option<Span>,
+    graph: Graph,
+    parameters: Vec<Node>,
+    /// Whether all work-items make the call.
+    entry: Node,
+    /// Whether all work-items take the same way through `goto`s that lead backwards or into blocks.
+    tangle: Node,
+    /// Conditions, the arguments of calls, and what expression statements assign.
+    values: FxHashMap<*const Expr, Node>,
+    /// Whether all work-items leave each construct together.
+    exits: FxHashMap<Exit<'m>, Node>,
+    /// The jumps that lead out of each statement.
+    jumps: FxHashMap<*const Stmt, Vec<Node>>,
+}
+
+/// The answers for one way of calling a function.
+pub struct Facts<'u, 'm> {
+    uniformity: &'u Uniformity<'m>,
+    solution: Solution,
+}
+
+impl<'m> Uniformity<'m> {
+    pub fn of(program: &Program<'m>, function: &'m Function) -> (Self, Summary) {
+        let exposure = exposure::find(program, function);
+        let mut builder = Builder::new(program, function, &exposure.exposed);
+        builder.function(function);
+        let (uniformity, result) = (builder.built, builder.result);
+
+        let sources: FxHashSet<Node> = uniformity.graph.sources(result).into_iter().collect();
+        let parameters = function.parameters.iter().zip(&uniformity.parameters);
+        let summary = Summary {
+            group: uniformity.collectives.in_block(&function.body),
+            result: uniformity.graph.solve([])[result],
+            parameters: parameters
+                .map(|(id, node)| ParameterSummary {
+                    bears_on_result: sources.contains(node),
+                    is_leaked: exposure.leaked.contains(id),
+                })
+                .collect(),
+            is_harmless: matches!(
+                &function.body.statements[..],
+                [Stmt { kind: StmtKind::Return(Some(value)), .. }] if program.is_harmless(value)
+            ),
+        };
+        (uniformity, summary)
+    }
+
+    pub fn solve(&self, arguments: &[Variation], is_flagged: bool) -> Facts<'_, 'm> {
+        let entry = is_flagged.then(|| (self.entry, Variation::new(Level::Agreed, Span::default())));
+        let given = self.parameters.iter().copied().zip(arguments.iter().copied());
+        Facts { uniformity: self, solution: self.graph.solve(given.chain(entry)) }
+    }
+}
+
+impl<'m> Facts<'_, 'm> {
+    pub fn value(&self, expr: &Expr) -> Variation {
+        self.solution[self.uniformity.values[&ptr::from_ref(expr)]]
+    }
+
+    pub fn exit(&self, exit: Exit<'m>) -> Variation {
+        self.solution[self.uniformity.exits[&exit]]
+    }
+
+    pub fn tangle(&self) -> Variation {
+        self.solution[self.uniformity.tangle]
+    }
+
+    /// For each jump out of the statement, whether all work-items make it together.
+    pub fn jumps(&self, statement: &Stmt) -> impl Iterator<Item = bool> {
+        let jumps = self.uniformity.jumps.get(&ptr::from_ref(statement));
+        jumps.into_iter().flatten().map(|&node| self.solution[node].is_uniform())
+    }
+}
+
+/// A stretch of code that some work-items may skip.
+struct Region<'m> {
+    /// Whether they all decide alike.
+    node: Node,
+    exit: Option<Exit<'m>>,
+    is_loop: bool,
+    /// Whether they all decide alike on every region from the one at this depth to this one.
+    since: FxHashMap<usize, Node>,
+    /// Whether all work-items get here, leaving returns aside.
+    reached: Node,
+    /// For a loop or switch, the node that gathers every value of each variable that it assigns.
+    merges: FxHashMap<LocalId, Node>,
+    /// What the variables that it has assigned held before.
+    overwritten: Vec<(LocalId, Node)>,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    value: Node,
+    /// How many regions were open around its declaration.
+    depth: usize,
+}
+
+struct Builder<'p, 'm> {
+    program: &'p Program<'m>,
+    exposed: &'p FxHashSet<LocalId>,
+    built: Uniformity<'m>,
+    result: Node,
+    variables: FxHashMap<LocalId, Binding>,
+    /// With labels about, each variable has a single node for all its values.
+    has_labels: bool,
+    regions: Vec<Region<'m>>,
+    /// Whether all work-items called the function and none has returned yet.
+    present: Node,
+    /// Each jump so far, with the depth of the outermost region that it leaves.
+    jumps: Vec<(Node, usize)>,
+    /// The outermost statement around this place that holds no collective.
+    ordinary: Option<*const Stmt>,
+    /// The loop whose condition or step is being read.
+    header: Option<Node>,
+    labels: FxHashMap<&'m str, Option<*const Stmt>>,
+    tangled_gotos: Vec<(&'m str, Option<*const Stmt>, Span)>,
+}
+
+impl<'p, 'm> Builder<'p, 'm> {
+    fn new(program: &'p Program<'m>, function: &Function, exposed: &'p FxHashSet<LocalId>) -> Self {
+        let collectives = Collectives::find(program, function);
+        let mut graph = Graph::default();
+        let (entry, tangle, result) = (graph.node(), graph.node(), graph.node());
+        graph.connect(tangle, Edge::Choice, result);
+        let mut has_labels = false;
+        function.body.walk_statements(&mut |it| has_labels |= matches!(it.kind, StmtKind::Label(_)));
+        let built = Uniformity {
+            tail: control::tail(&function.body, &collectives),
+            collectives,
+            tangled_goto: None,
+            parameters: function.parameters.iter().map(|_| graph.node()).collect(),
+            graph,
+            entry,
+            tangle,
+            values: FxHashMap::default(),
+            exits: FxHashMap::default(),
+            jumps: FxHashMap::default(),
+        };
+        Self {
+            program,
+            exposed,
+            built,
+            result,
+            variables: FxHashMap::default(),
+            has_labels,
+            regions: Vec::new(),
+            present: entry,
+            jumps: Vec::new(),
+            ordinary: None,
+            header: None,
+            labels: FxHashMap::default(),
+            tangled_gotos: Vec::new(),
+        }
+    }
+
+    fn node(&mut self) -> Node {
+        self.built.graph.node()
+    }
+
+    fn connect(&mut self, from: Node, edge: Edge, to: Node) {
+        self.built.graph.connect(from, edge, to);
+    }
+
+    fn raise(&mut self, node: Node, level: Level, cause: Span) {
+        self.built.graph.raise(node, Variation::new(level, cause));
+    }
+
+    /// Notes that where a flag is in force, only the active work-items compute `node`.
+    fn only_if_active(&mut self, node: Node) {
+        self.connect(self.present, Edge::Activity, node);
+        if let Some(region) = self.regions.last() {
+            self.connect(region.reached, Edge::Activity, node);
+        }
+    }
+
+    fn open(&mut self, node: Node, exit: Option<Exit<'m>>) {
+        let reached = match self.regions.last() {
+            Some(outer) => self.built.graph.join(outer.reached, node),
+            None => node,
+        };
+        self.built.exits.extend(exit.map(|exit| (exit, node)));
+        self.regions.push(Region {
+            node,
+            exit,
+            is_loop: false,
+            since: FxHashMap::default(),
+            reached,
+            merges: FxHashMap::default(),
+            overwritten: Vec::new(),
+        });
+    }
+
+    /// Ends the innermost region, after which a variable may hold its old value or a new one.
+    fn close(&mut self) {
+        let Some(region) = self.regions.pop() else { return };
+        let mut seen = FxHashSet::default();
+        for (id, old) in region.overwritten {
+            let Binding { value, depth } = self.variables[&id];
+            if depth <= self.regions.len() && seen.insert(id) {
+                let merged = region.merges.get(&id).copied();
+                let value = merged.unwrap_or_else(|| self.built.graph.join(old, value));
+                self.variables.insert(id, Binding { value, depth });
+                if let Some(outer) = self.regions.last_mut() {
+                    outer.overwritten.push((id, old));
+                }
+            }
+        }
+    }
+
+    /// Makes `node` depend on the decisions of the open regions, from the one at `depth` inwards.
+    fn decided_since(&mut self, depth: usize, node: Node) {
+        let known = (depth..self.regions.len())
+            .rev()
+            .find_map(|index| Some((index + 1, *self.regions[index].since.get(&depth)?)));
+        let mut decisions = known.map(|(_, node)| node);
+        for region in self.regions.iter_mut().skip(known.map_or(depth, |(next, _)| next)) {
+            let all = decisions.map_or(region.node, |it| self.built.graph.join(it, region.node));
+            region.since.insert(depth, all);
+            decisions = Some(all);
+        }
+        if let Some(decisions) = decisions {
+            self.connect(decisions, Edge::Choice, node);
+        }
+    }
+}
