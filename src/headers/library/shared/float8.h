@@ -17,7 +17,7 @@ namespace cu2cl {
 inline unsigned char encode_fp8(Unpacked value, bool is_nan, __nv_saturation_t saturation,
                                 __nv_fp8_interpretation_t format) {
     bool is_e4m3 = format == __NV_E4M3;
-    if (is_nan) return is_e4m3 ? 0x7f : 0x7e;
+    if (is_nan) return 0x7f;
     unsigned long greatest = is_e4m3 ? 0x7e : 0x7b;
     unsigned long magnitude = round_magnitude(value, is_e4m3 ? 4 : 5, is_e4m3 ? 3 : 2, to_nearest);
     if (magnitude > greatest) magnitude = saturation == __NV_SATFINITE ? greatest : greatest + 1;

@@ -1,7 +1,6 @@
 // Comparisons, least and greatest values, and arithmetic that clamps. A comparison whose name ends
 // in `u` also holds for NaN.
 
-inline bool __hisnan(CU2CL_T a) { return (a.__x & 0x7fff) > CU2CL_INFINITY; }
 inline int __hisinf(CU2CL_T a) { return (a.__x & 0x7fff) != CU2CL_INFINITY ? 0 : a.__x >> 15 ? -1 : 1; }
 
 inline CU2CL_T2 __hisnan2(CU2CL_T2 a) {

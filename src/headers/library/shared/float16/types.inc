@@ -151,8 +151,16 @@ inline CU2CL_T __hdiv(CU2CL_T a, CU2CL_T b) {
     return CU2CL_NAME(__float2, )(quotient);
 }
 
-inline CU2CL_T __hneg(CU2CL_T a) { return CU2CL_NAME(__ushort_as_, )(a.__x ^ 0x8000); }
-inline CU2CL_T __habs(CU2CL_T a) { return CU2CL_NAME(__ushort_as_, )(a.__x & 0x7fff); }
+inline bool __hisnan(CU2CL_T a) { return (a.__x & 0x7fff) > CU2CL_INFINITY; }
+
+inline CU2CL_T __hneg(CU2CL_T a) {
+    return CU2CL_NAME(__ushort_as_, )(__hisnan(a) ? 0x7fff : a.__x ^ 0x8000);
+}
+
+inline CU2CL_T __habs(CU2CL_T a) {
+    return CU2CL_NAME(__ushort_as_, )(__hisnan(a) ? 0x7fff : a.__x & 0x7fff);
+}
+
 inline CU2CL_T2 __h2div(CU2CL_T2 a, CU2CL_T2 b) { return CU2CL_PAIR(__hdiv(a.x, b.x), __hdiv(a.y, b.y)); }
 inline CU2CL_T2 __hneg2(CU2CL_T2 a) { return CU2CL_PAIR(__hneg(a.x), __hneg(a.y)); }
 inline CU2CL_T2 __habs2(CU2CL_T2 a) { return CU2CL_PAIR(__habs(a.x), __habs(a.y)); }

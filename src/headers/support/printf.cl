@@ -1,0 +1,39 @@
+// What OpenCL's `printf` cannot print: strings outside constant memory, and widths that vary.
+
+//@ cu2cl_print_padding
+void cu2cl_print_padding(int count, char padding) {
+    for (int i = 0; i < count; i++) printf("%c", padding);
+}
+
+//@ cu2cl_print_string_$space cu2cl_print_padding
+// A negative width pads on the right, and a negative precision is none.
+int cu2cl_print_string_$space(__$space const char* text, int width, int precision, bool is_left) {
+    int length = 0;
+    while (length != precision && text[length]) length++;
+    if (!is_left) cu2cl_print_padding(width - length, ' ');
+    for (int i = 0; i < length; i++) printf("%c", text[i]);
+    if (is_left || width < 0) cu2cl_print_padding((int)abs(width) - length, ' ');
+    return 0;
+}
+
+//@ cu2cl_print_format_$space
+// A format with no conversions.
+int cu2cl_print_format_$space(__$space const char* text) {
+    for (; *text; text += text[0] == '%' && text[1] == '%' ? 2 : 1) printf("%c", *text);
+    return 0;
+}
+
+//@ cu2cl_print_integer cu2cl_print_padding
+int cu2cl_print_integer(long value, bool is_signed, int width, bool is_left, bool pads_with_zeros) {
+    bool is_negative = is_signed && value < 0;
+    ulong magnitude = is_negative ? -(ulong)value : value;
+    int padding = (int)abs(width) - is_negative - 1;
+    for (ulong rest = magnitude / 10; rest; rest /= 10) padding--;
+    is_left |= width < 0;
+    if (!is_left && !pads_with_zeros) cu2cl_print_padding(padding, ' ');
+    if (is_negative) printf("-");
+    if (!is_left && pads_with_zeros) cu2cl_print_padding(padding, '0');
+    printf("%lu", magnitude);
+    if (is_left) cu2cl_print_padding(padding, ' ');
+    return 0;
+}

@@ -1,0 +1,159 @@
+//! Makes a thread that has failed an `assert` or reached a `__trap` return, so that it does not go
+//! on to the access that the check guards.
+//!
+//! The function with the check returns at once, and each caller returns after the statement with
+//! the call. Two kinds of function are left alone: one that reaches a barrier or a warp operation,
+//! where an early return would slow down every run that does not fail, and one that returns a
+//! pointer, which has no harmless value. On NVIDIA's devices the library ends the thread itself.
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use crate::ir::{
+    Block, Builtin, Expr, ExprKind, FunctionId, Mark, Module, Pointer, Space, Stmt, StmtKind, Type,
+    UnaryOp, mark,
+};
+use crate::source::Span;
+
+pub fn run(module: &mut Module, _context: &mut Context) {
+    let functions = module.callee_first(&module.roots);
+    let is_stop =
+        |id: &FunctionId| mark(&module.functions[*id].origin.marks, "stops_thread").is_some();
+    let stops: FxHashSet<FunctionId> = functions.iter().copied().filter(is_stop).collect();
+    if stops.is_empty() {
+        return;
+    }
+    let Some(must_stop) = must_stop(module) else { return };
+    let (mut may_stop, mut cooperating) = (stops.clone(), FxHashSet::default());
+    for id in functions {
+        let function = &module.functions[id];
+        let callees = function.callees();
+        if callees.iter().any(|callee| cooperating.contains(callee))
+            || cooperates(module, &function.body)
+        {
+            cooperating.insert(id);
+        }
+        if !callees.iter().any(|callee| may_stop.contains(callee)) {
+            continue;
+        }
+        may_stop.insert(id);
+        let result = match &function.result {
+            _ if cooperating.contains(&id) => continue,
+            Type::Void => None,
+            ty @ Type::Scalar(_) => Some(Expr::integer(0, Type::INT).cast(ty.clone())),
+            ty @ Type::Struct(_) if !holds_pointer(module, ty) => {
+                Some(Expr::new(ExprKind::Composite(Vec::new()), ty.clone(), Span::default()))
+            }
+            _ => continue,
+        };
+        let leave = Stmt::new(StmtKind::Return(result), Span::default());
+        let exits = Exits { stops: &stops, may_stop: &may_stop, must_stop: &must_stop, leave };
+        exits.add_to(&mut module.functions[id].body);
+    }
+}
+
+/// The test of whether any thread has failed, after which CUDA ends them all.
+fn must_stop(module: &mut Module) -> Option<Expr> {
+    let (report, global) = module.globals.iter().find(|(_, global)| {
+        mark(&global.origin.marks, "buffer").is_some_and(|name| name == ["assertions"])
+    })?;
+    let span = Span::default();
+    let report = Expr::new(ExprKind::Global(report), global.variable.ty.clone(), span);
+    let kind = Expr::new(ExprKind::Member(report.into(), 0), Type::UINT, span);
+    let pointer = Pointer { pointee: Type::UINT, space: Space::Private, ..Pointer::default() };
+    let address = Expr::new(ExprKind::AddressOf(kind.into()), Type::Pointer(pointer.into()), span);
+    let name = "cu2cl_must_stop";
+    let marks =
+        ["opencl", "support"].map(|mark| Mark { name: mark.into(), arguments: vec![name.into()] });
+    let builtin = module.builtins.alloc(Builtin { name: name.into(), marks: marks.into() });
+    Some(Expr::new(ExprKind::Builtin(builtin, vec![address]), Type::BOOL, span))
+}
+
+fn cooperates(module: &Module, body: &Block) -> bool {
+    let mut found = false;
+    body.walk_expressions(&mut |expr| {
+        if let ExprKind::Builtin(id, _) = expr.kind
+            && let Some([name, ..]) = mark(&module.builtins[id].marks, "intrinsic")
+        {
+            found |= name != "printf" && !name.starts_with("is_");
+        }
+    });
+    found
+}
+
+fn holds_pointer(module: &Module, ty: &Type) -> bool {
+    match ty.without_arrays() {
+        Type::Struct(id) => {
+            module.structs[*id].fields.iter().any(|field| holds_pointer(module, &field.variable.ty))
+        }
+        other => other.as_pointer().is_some(),
+    }
+}
+
+struct Exits<'e> {
+    stops: &'e FxHashSet<FunctionId>,
+    may_stop: &'e FxHashSet<FunctionId>,
+    must_stop: &'e Expr,
+    leave: Stmt,
+}
+
+impl Exits<'_> {
+    fn add_to(&self, block: &mut Block) {
+        let mut statements = std::mem::take(&mut block.statements).into_iter().peekable();
+        while let Some(mut statement) = statements.next() {
+            self.spell_out_assertion(&mut statement);
+            match &mut statement.kind {
+                StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.add_to(body),
+                StmtKind::Loop(repeat) => self.add_to(&mut repeat.body),
+                StmtKind::If { then, otherwise, .. } => {
+                    std::iter::once(then).chain(otherwise).for_each(|branch| self.add_to(branch));
+                }
+                _ => {}
+            }
+            let is_bare_return = |next: &Stmt| matches!(next.kind, StmtKind::Return(None));
+            let is_last = matches!(statement.kind, StmtKind::Return(_))
+                || statements.peek().is_some_and(is_bare_return);
+            let exit = if is_last { None } else { self.exit_after(&statement) };
+            block.statements.push(statement);
+            block.statements.extend(exit);
+        }
+    }
+
+    /// Turns `test ? (void)0 : stop()` into an `if`.
+    fn spell_out_assertion(&self, statement: &mut Stmt) {
+        if let StmtKind::Expr(Expr { kind: ExprKind::Conditional(test, passed, failed), .. }) =
+            &mut statement.kind
+            && self.is_stop(failed)
+            && matches!(&passed.kind, ExprKind::Cast { operand, .. } if matches!(operand.kind, ExprKind::Integer(..)))
+        {
+            let condition = Expr::new(
+                ExprKind::Unary(UnaryOp::Not, test.take().into()),
+                Type::BOOL,
+                statement.span,
+            );
+            let then = vec![failed.take().into_statement()].into();
+            statement.kind = StmtKind::If { condition, then, otherwise: None };
+        }
+    }
+
+    fn is_stop(&self, expr: &Expr) -> bool {
+        matches!(&expr.kind, ExprKind::Call(callee, _) if self.stops.contains(callee))
+    }
+
+    fn exit_after(&self, statement: &Stmt) -> Option<Stmt> {
+        if matches!(&statement.kind, StmtKind::Expr(expr) if self.is_stop(expr)) {
+            return Some(self.leave.clone());
+        }
+        let mut may_stop = false;
+        statement.each_expression(&mut |whole| {
+            whole.walk(&mut |expr| {
+                may_stop |= matches!(&expr.kind, ExprKind::Call(callee, _) if self.may_stop.contains(callee));
+            });
+        });
+        may_stop.then(|| {
+            let then = Block { statements: vec![self.leave.clone()], is_bare: true };
+            let condition = self.must_stop.clone();
+            Stmt::new(StmtKind::If { condition, then, otherwise: None }, Span::default())
+        })
+    }
+}
