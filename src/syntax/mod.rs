@@ -19,6 +19,8 @@ mod outline;
 mod recovery;
 mod scopes;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_qualifications)]

@@ -167,15 +167,16 @@ impl<'a> Context<'a> {
                     Within::Scope(owner) => self.scopes.kind(owner) == ScopeKind::Class,
                     within => matches!(within, Within::SomeClass),
                 };
-            let is_possible = match in_class {
-                true => self.scopes.is_member_template(text) && (is_member || entity.is_none()),
-                false => entity.is_none(),
-            };
-            if is_certain || is_possible || is_template {
+            let is_unknown = is_member || entity.is_none();
+            let is_likely = is_unknown && (!in_class || self.scopes.is_member_template(text));
+            let before_type = is_unknown && self.starts_type(end.index + 1, scope);
+            if is_certain || is_likely || before_type || is_template {
                 match self.template_arguments(end.index + 1, Until::Angle, scope) {
                     Ok((list, after)) => {
                         let next = self.text_at(after);
-                        let fits = next == "::" || (is_possible && (next == "(" || !is_member));
+                        let fits = before_type
+                            || next == "::"
+                            || (is_likely && (next == "(" || !is_member));
                         if is_certain || fits {
                             (arguments, end) = (Some(list), after);
                         }
@@ -189,6 +190,18 @@ impl<'a> Context<'a> {
         }
         let arguments = arguments.filter(|_| text != "~");
         Ok((NamePart { text, ty, arguments, at: range(start, end.end()) }, entity, end))
+    }
+
+    /// Whether a type that cannot be the start of an expression starts at `index`.
+    fn starts_type(&self, index: u32, scope: ScopeId) -> bool {
+        let query = Query { name: self.text(index), position: index, skips_values: false };
+        !matches!(self.text(index + 1), "(" | "{" | "::" | "<")
+            && match self.word(index) {
+                Word::Name => {
+                    self.scopes.unqualified(scope, query).is_some_and(|it| it.kind.is_type())
+                }
+                word => matches!(word, Word::Fundamental | Word::Specifier(_)),
+            }
     }
 
     /// The name of the operator at `start` and the index after it, unless it is a conversion.

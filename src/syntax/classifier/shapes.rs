@@ -153,10 +153,10 @@ impl<'a> Classifier<'_, 'a> {
         };
         match self.context.text(end) {
             "{" => false,
-            "(" => {
-                self.context.starts_pointer(end + 1)
-                    && matches!(self.context.text(self.context.after(end)), "(" | "[")
+            "(" if self.context.starts_pointer(end + 1) => {
+                matches!(self.context.text(self.context.after(end)), "(" | "[")
             }
+            "(" => self.context.text(end + 1) != ")" && self.holds_parameters(end),
             _ => true,
         }
     }

@@ -1,0 +1,208 @@
+//! Checks readings against those written in the two text files, and the parser's other promises.
+
+mod notation;
+
+use bumpalo::Bump;
+
+use super::Parser;
+use super::ast::{BodyId, Unit};
+use crate::diagnostics::{Code, Problem};
+use crate::preprocess::{Input, for_test, preprocess};
+
+const PRELUDE: &str = "
+    typedef int T;
+    int a, b, *p;
+    template <int N> int f(int);
+    template <class X> struct V { typedef X t; static const int n = 1; };
+    struct S { typedef int t; static int x; template <int N> void m(int); } s;
+    struct D : S {};
+    namespace n { typedef int I; const int T = 1; }
+";
+const PRELUDE_DECLARATIONS: usize = 7;
+
+fn parse<R>(text: &str, inspect: impl FnOnce(Parser, Unit) -> R) -> Result<R, Vec<Problem>> {
+    let arena = Bump::new();
+    let tokens = for_test(&arena, &format!("{PRELUDE}{text}"));
+    Parser::new(&arena, &tokens).map(|(parser, unit)| inspect(parser, unit))
+}
+
+/// The reading of a body in a template whose parameter is `U`.
+fn read_body(text: &str) -> Result<String, Vec<Problem>> {
+    parse(&format!("template <class U> __device__ void body() {{\n{text}\n}}"), |mut parser, _| {
+        let block = notation::statement(parser.body(BodyId(0))?.block);
+        Ok(block[1..block.len() - 1].to_owned())
+    })?
+}
+
+fn check_cases(cases: &str, read: impl Fn(&str) -> String) {
+    let wrong: String = (cases.split("\n\n").skip(1))
+        .map(|case| case.trim_end().split_once('\n').unwrap())
+        .map(|(text, expected)| (text, expected, read(text)))
+        .filter(|(_, expected, found)| expected != found)
+        .map(|(text, expected, found)| {
+            format!("{text}\n  expected {expected}\n     found {found}\n")
+        })
+        .collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn statements_have_their_readings() {
+    check_cases(include_str!("statements.txt"), |text| {
+        read_body(text).unwrap_or_else(|problems| problems[0].message.clone())
+    });
+}
+
+#[test]
+fn declarations_have_their_readings() {
+    check_cases(include_str!("declarations.txt"), |text| {
+        let read = |_: Parser, unit: Unit| {
+            let all = unit.declarations[PRELUDE_DECLARATIONS..].iter().map(notation::declaration);
+            all.collect::<Vec<_>>().join("; ")
+        };
+        parse(text, read).unwrap()
+    });
+}
+
+#[test]
+fn a_late_body_sees_members_but_not_later_globals() {
+    let text = "struct C { void g() { late * x; a * b; } typedef int late; }; typedef int a;";
+    let reading =
+        parse(text, |mut parser, _| notation::statement(parser.body(BodyId(0)).unwrap().block));
+    assert_eq!(reading.unwrap(), "{x: «* late»; (a * b)}");
+}
+
+#[test]
+fn errors_name_what_is_missing() {
+    for (text, code, message) in [
+        ("a = (a + b / 2;", Code::Syntax, "expected `)` to close this `(`"),
+        ("a = b);", Code::Syntax, "this `)` closes nothing"),
+        ("a = 1 b = 2;", Code::Syntax, "expected `;` after `1`"),
+        ("a = * ;", Code::Syntax, "expected an expression before `;`"),
+        ("f<1>(a b);", Code::Syntax, "expected `)` before `b`"),
+        ("int *;", Code::Syntax, "expected a name in this declarator"),
+        ("a = b @ 1;", Code::InvalidToken, "stray `@` in the program"),
+        ("FOR_ALL a = 1 2;", Code::Undeclared, "`FOR_ALL` is not declared"),
+        ("struct L { int x y; };", Code::Syntax, "expected `;` after `x`"),
+    ] {
+        let problem = &read_body(text).unwrap_err()[0];
+        assert_eq!((problem.code, problem.message.as_str()), (code, message), "{text}");
+    }
+}
+
+#[test]
+fn long_chains_parse_and_endless_ones_are_refused() {
+    let outcome = |text: String| {
+        let text = format!("__device__ void body() {{ {text} }}");
+        let run = move || parse(&text, |mut parser, _| parser.body(BodyId(0)).map(drop))?;
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn(run).unwrap();
+        thread.join().unwrap().map_err(|problems| problems[0].code)
+    };
+    assert_eq!(outcome("if (a == 1) b = 2; else ".repeat(5000) + ";"), Ok(()));
+    assert_eq!(outcome("p[1] * p[2] + ".repeat(5000) + "a;"), Ok(()));
+    assert_eq!(outcome(format!("int x[] = {{ {} }};", "-1, ".repeat(30_000))), Ok(()));
+    for endless in [
+        "a + ".repeat(11_000) + "a;",
+        "(".repeat(2000) + &")".repeat(2000),
+        "V<".repeat(1000) + "int" + &">".repeat(1000) + " x;",
+        "struct L {".repeat(500) + &"};".repeat(500),
+        "int ".to_owned() + &"*".repeat(1000) + "x;",
+    ] {
+        assert_eq!(outcome(endless), Err(Code::LimitExceeded));
+    }
+}
+
+#[test]
+fn launches_come_with_what_they_depend_on() {
+    let text = "
+        template <class X, int N> __global__ void k(X*) {}
+        __global__ void plain() {}
+        auto pointer = k<char, 1>;
+        namespace outer {
+        template <class H> void run(float* data, H* other) {
+            std::vector<int> junk{1, 2};
+            constexpr int half = 2;
+            { constexpr int size = 0; }
+            const int size = half * 2;
+            using Real = double;
+            k<Real, size><<<1, dim3(2, 2)>>>(0);
+            k<H, 1> << <1, 1>> > (data);
+            plain<<<1, 1>>>();
+        }
+        }";
+    let launches = parse(text, |_, unit| {
+        assert_eq!(unit.host_bodies.len(), 1);
+        let describe = |launch: &super::ast::Launch| {
+            let locals = launch.locals.iter().map(|local| local.declarators[0].declarator.name);
+            let locals: Vec<_> = locals.map(|name| name.unwrap().last.text).collect();
+            let (kernel, arguments) =
+                (notation::name(launch.kernel), launch.arguments.map(<[_]>::len));
+            format!("{:?} {kernel} {arguments:?} {locals:?} {:?}", launch.namespaces, launch.opaque)
+        };
+        unit.launches.iter().map(describe).collect::<Vec<_>>()
+    });
+    assert_eq!(
+        launches.unwrap(),
+        [
+            r#"[] k<«char», 1> None [] []"#,
+            r#"["outer"] k<«Real», size> Some(1) ["half", "size", "Real"] []"#,
+            r#"["outer"] k<«H», 1> Some(1) ["data"] ["H"]"#,
+            r#"["outer"] plain Some(0) [] []"#,
+        ]
+    );
+}
+
+#[test]
+fn damaged_text_never_panics() {
+    let cases = [include_str!("statements.txt"), include_str!("declarations.txt")].concat();
+    let lines = cases.lines().filter(|line| line.is_ascii() && !line.contains(['#', '_']));
+    let words: Vec<_> = lines.flat_map(str::split_whitespace).collect();
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut parsed = 0;
+    for _ in 0..300 {
+        let (mut text, mut closers) = (String::new(), Vec::new());
+        for _ in 0..20 {
+            let start = random.usize(..words.len() - 8);
+            for character in words[start..start + random.usize(1..8)].join(" ").chars().chain([' '])
+            {
+                match "({[)}]".find(character) {
+                    Some(index @ 0..3) => closers.push([')', '}', ']'][index]),
+                    Some(_) if closers.pop_if(|last| *last == character).is_none() => continue,
+                    _ => {}
+                }
+                text.push(character);
+            }
+        }
+        text.extend(closers.iter().rev());
+        let text =
+            format!("template <int> __global__ void f() {{ {text} }} void g() {{ {text} }} {text}");
+        parsed += usize::from(parse(&text, |mut parser, _| drop(parser.body(BodyId(0)))).is_ok());
+    }
+    assert!(parsed > 250, "only {parsed} texts had matching brackets");
+}
+
+#[test]
+fn the_whole_library_parses() {
+    let folder = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/headers/library");
+    let (mut text, mut folders) = (String::new(), vec![&folder]);
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        for line in folder.files().filter_map(|file| file.contents_utf8()).flat_map(str::lines) {
+            if let Some(names) = line.strip_prefix("#pragma cu2cl provides") {
+                text += &format!("void mention() {{ {} }}\n", names.replace(['*', '\\'], ""));
+            } else if let Some(header) = line.strip_prefix("#pragma cu2cl needs") {
+                text += &format!("#pragma cu2cl enable {header}\n");
+            }
+        }
+    }
+    let (arena, mut sources, mut problems) = (Bump::new(), Default::default(), Vec::new());
+    let input = Input::Text { name: "all.cu", text: &text };
+    let tokens = preprocess(&arena, &mut sources, input, &Default::default(), &mut problems);
+    let (mut parser, unit) = Parser::new(&arena, &tokens).unwrap();
+    problems.extend(unit.problems);
+    let in_library = parser.context.bodies.iter().filter(|body| body.at.end <= tokens.user.start);
+    let bodies = in_library.count() as u32;
+    problems.extend((0..bodies).filter_map(|body| parser.body(BodyId(body)).err()).flatten());
+    let places: Vec<_> = problems.iter().map(|it| (sources.place(it.span), &it.message)).collect();
+    assert!(places.is_empty() && bodies > 1000, "{places:#?} in {bodies} bodies");
+}

@@ -1,0 +1,219 @@
+#!/usr/bin/env python3
+"""Translates every CUDA file with kernels under a directory, and ranks the causes of failure.
+
+A file passes if cu2cl translates it and clang accepts the result as OpenCL C 1.2. Include
+directories are guessed from the files' own #include lines. Options after `--` go to cu2cl.
+The exit status is 1 if cu2cl crashes, hangs or writes OpenCL C that does not build, or if the
+share that passes is below --at-least.
+"""
+
+import argparse
+import enum
+import functools
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+STANDARD_HEADERS = [REPOSITORY / "src/headers/include", Path("/usr/include")]
+INCLUDE = re.compile(rb'^\s*#\s*include\s*([<"])([^>"\n]+)', re.MULTILINE)
+
+# What cu2cl does not set out to translate, as it shows in an error's message.
+OUT_OF_SCOPE = {
+    "Thrust": r"\bthrust\b",
+    "CUTLASS": r"\bcutlass\b|\bcute\b",
+    "PyTorch": r"`(at|c10|torch)\b|\bATen/",
+    "tensor cores": r"tensor core|\bw?mma\b|ldmatrix|movmatrix",
+    "asynchronous copies": r"asynchronous cop|cp\.async|memcpy_async|pipeline|cuda::barrier",
+    "grid-wide groups": r"grid-wide|grid_group|this_grid",
+    "launches from the device": r"launch(es)? from|<<<",
+    "device allocation": r"allocation on the device|`new`|`delete`",
+    "recursion": r"^recursion:",
+    "virtual calls": r"\bvirtual\b",
+}
+
+
+class Verdict(enum.Enum):
+    PASSES = "passes"
+    UNINSTANTIATED = "passes, but a kernel template has no instance"
+    REFUSED = "refused"
+    OUT_OF_SCOPE = "out of scope"
+    FAULT = "crash, hang or bad OpenCL C"
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    cause: str = ""
+    example: str = ""
+
+
+class Survey:
+    def __init__(self, options: argparse.Namespace, flags: list[str]) -> None:
+        self.options = options
+        self.flags = flags
+        self.by_name: dict[str, list[Path]] = defaultdict(list)
+        for path in sorted(options.directory.rglob("*")):
+            if path.is_file():
+                self.by_name[path.name].append(path)
+
+    def include_directories(self, source: Path) -> tuple[list[Path], bool]:
+        """The directories that `source` needs, and whether any text it includes has a kernel."""
+        directories: list[Path] = []
+        pending, seen, has_kernel = [source], {source}, False
+        while pending:
+            path = pending.pop()
+            text = contents(path)
+            has_kernel |= b"__global__" in text
+            for bracket, spelling in INCLUDE.findall(text):
+                name = os.fsdecode(spelling)
+                known = ([path.parent] if bracket == b'"' else []) + directories
+                directory = next((it for it in known if (it / name).is_file()), None)
+                if directory is None:
+                    directory = self.nearest_directory(name, source)
+                    if directory is None:
+                        continue
+                    directories.append(directory)
+                header = (directory / name).resolve()
+                if header not in seen:
+                    seen.add(header)
+                    pending.append(header)
+        return directories, has_kernel
+
+    def nearest_directory(self, name: str, source: Path) -> Path | None:
+        if any((directory / name).exists() for directory in STANDARD_HEADERS):
+            return None
+        depth = len(Path(name).parts)
+        matches = [it for it in self.by_name[Path(name).name] if it.match(name)]
+        return max(
+            (match.parents[depth - 1] for match in matches),
+            key=lambda directory: len(os.path.commonpath([directory, source])),
+            default=None,
+        )
+
+    def run(self, command: list[str], text: str = "") -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            command,
+            input=text,
+            capture_output=True,
+            errors="replace",
+            timeout=self.options.timeout,
+            check=False,
+        )
+
+    def judge(self, source: Path) -> Result | None:
+        """What becomes of one file, or None if it has no kernel."""
+        directories, has_kernel = self.include_directories(source)
+        if not has_kernel:
+            return None
+        command = [self.options.cu2cl, str(source), "--message-format", "json", *self.flags]
+        command += [f"-I{directory}" for directory in directories]
+        try:
+            translation = self.run(command)
+            lines = translation.stderr.splitlines()
+            diagnostics = [json.loads(line) for line in lines if line.startswith("{")]
+            errors = [it for it in diagnostics if it["severity"] == "error"]
+            if errors:
+                return refusal(errors, source)
+            if translation.returncode != 0:
+                return Result(Verdict.FAULT, f"exit status {translation.returncode}", str(source))
+            clang = [self.options.clang, "-x", "cl", "-cl-std=CL1.2", "-fsyntax-only", "-w", "-"]
+            build = self.run(clang, translation.stdout)
+        except subprocess.TimeoutExpired as expired:
+            return Result(Verdict.FAULT, f"{Path(expired.cmd[0]).name} timed out", str(source))
+        if build.returncode != 0:
+            message = build.stderr.partition("error: ")[2].partition("\n")[0]
+            return Result(Verdict.FAULT, f"clang: {generalise(message)}", f"{source}: {message}")
+        if any(it["code"] == "no-instance" for it in diagnostics):
+            return Result(Verdict.UNINSTANTIATED, "no instance", str(source))
+        return Result(Verdict.PASSES) if "__kernel" in translation.stdout else None
+
+
+@functools.cache
+def contents(path: Path) -> bytes:
+    return path.read_bytes()
+
+
+def generalise(message: str) -> str:
+    """The message without what it quotes, so that like causes add up."""
+    return re.sub(r"`[^`]*`|'[^']*'", "_", message)
+
+
+def refusal(errors: list[dict[str, Any]], source: Path) -> Result:
+    def example(error: dict[str, Any]) -> str:
+        place = error.get("location")
+        where = f"{place['file']}:{place['line']}" if place else str(source)
+        origin = "" if where.startswith(str(source)) else f" (from {source.name})"
+        return f"{where}{origin}: {error['message']}"
+
+    for error in errors:
+        if error["code"] == "internal":
+            return Result(Verdict.FAULT, error["message"], str(source))
+    for error in errors:
+        for cause, pattern in OUT_OF_SCOPE.items():
+            if re.search(pattern, f"{error['code']}: {error['message']}"):
+                return Result(Verdict.OUT_OF_SCOPE, cause, example(error))
+    first = errors[0]
+    cause = f"{first['code']}: {generalise(first['message'])}"
+    return Result(Verdict.REFUSED, cause, example(first))
+
+
+def report(results: list[Result], examples: int) -> float:
+    """Prints the ranking, and returns the percentage of the files in scope that pass."""
+    grouped: dict[Verdict, dict[str, list[str]]] = {it: defaultdict(list) for it in Verdict}
+    for result in results:
+        grouped[result.verdict][result.cause].append(result.example)
+    count = {verdict: sum(map(len, causes.values())) for verdict, causes in grouped.items()}
+    for verdict, causes in grouped.items():
+        if verdict is Verdict.PASSES or not causes:
+            continue
+        print(f"{verdict.value}: {count[verdict]}")
+        for cause, places in sorted(causes.items(), key=lambda item: -len(item[1])):
+            print(f"{len(places):5}  {cause}")
+            for place in places[:examples]:
+                print(f"         {place}")
+    passing = count[Verdict.PASSES] + count[Verdict.UNINSTANTIATED]
+    in_scope = len(results) - count[Verdict.OUT_OF_SCOPE]
+    share = 100 * passing / max(in_scope, 1)
+    print(
+        f"{passing} of {in_scope} files in scope pass ({share:.0f} %), "
+        f"of {len(results)} with kernels ({100 * passing / len(results):.0f} %)"
+    )
+    return share
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("directory", type=lambda text: Path(text).resolve())
+    parser.add_argument("--cu2cl", default=str(REPOSITORY / "target/release/cu2cl"))
+    parser.add_argument("--clang", default="clang")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for each command")
+    parser.add_argument("--examples", type=int, default=2, help="places shown for each cause")
+    parser.add_argument("--at-least", type=float, default=0, metavar="PERCENT")
+    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    options = parser.parse_args(sys.argv[1:split])
+
+    survey = Survey(options, sys.argv[split + 1 :])
+    sources = sorted(path for path in options.directory.rglob("*.cu") if path.is_file())
+    try:
+        with ThreadPoolExecutor(options.jobs) as pool:
+            results = [result for result in pool.map(survey.judge, sources) if result]
+    except OSError as error:
+        parser.error(str(error))
+    if not results:
+        parser.error(f"no .cu file under {options.directory} has a kernel")
+    share = report(results, options.examples)
+    has_fault = any(result.verdict is Verdict.FAULT for result in results)
+    return int(has_fault or share < options.at_least)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
