@@ -1,6 +1,7 @@
 //! A source-to-source compiler from CUDA to OpenCL C.
 //!
 //! [`Translator`] turns one `.cu` file into OpenCL C and a [`manifest`] of its kernels.
+//! [`Build`] does so in a build script, and also writes a typed method for each kernel.
 //!
 //! ```
 //! let cuda = "
@@ -17,6 +18,8 @@
 //! of it.
 #![allow(dead_code, unused_imports)]
 
+mod bindings;
+mod builder;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -38,6 +41,7 @@ mod source;
 mod syntax;
 mod translator;
 
+pub use builder::Build;
 pub use diagnostics::{Diagnostic, Location, Note, Severity};
 pub use settings::Target;
 pub use translator::{Error, Translation, Translator};

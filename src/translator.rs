@@ -21,7 +21,7 @@ use crate::{Diagnostic, Target};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Translator {
-    settings: Settings,
+    pub(crate) settings: Settings,
 }
 
 /// One file's OpenCL C, and what a host needs to know to use it.

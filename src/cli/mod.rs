@@ -80,6 +80,10 @@ fn translate(
         if let Some(manifest) = &arguments.manifest {
             outputs.add(manifest, translation.manifest.to_json());
         }
+        if let Some(header) = &arguments.header {
+            let name = header.file_stem().unwrap_or_default().to_string_lossy();
+            outputs.add(header, crate::bindings::c::header(&name, &translation));
+        }
         if arguments.output.is_some() || arguments.header.is_none() {
             outputs.add(main_output, translation.opencl);
         }

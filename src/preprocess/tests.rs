@@ -14,7 +14,8 @@ fn text(tokens: &Tokens, range: TokenRange) -> String {
 fn check_uses(source: &str, expected: &[&str]) {
     let arena = Bump::new();
     let tokens = for_test(&arena, source);
-    let kept = tokens.macro_uses.iter().filter(|it| !tokens.consumed_macros.contains(&it.definition));
+    let kept =
+        tokens.macro_uses.iter().filter(|it| !tokens.consumed_macros.contains(&it.definition));
     let uses: Vec<_> = kept.map(|it| format!("{}={}", it.name, text(&tokens, it.range))).collect();
     assert_eq!(uses, expected);
 }
@@ -27,14 +28,18 @@ fn check_comments(source: &str, expected: &str) {
     let mut words: Vec<_> = tokens.all.iter().map(|token| token.text.to_owned()).collect();
     for comment in tokens.comments.iter().rev() {
         let text = if comment.text.is_empty() { "|" } else { comment.text };
-        words.insert(comment.before as usize, format!("{}{text}", if comment.trailing { "<" } else { "" }));
+        words.insert(
+            comment.before as usize,
+            format!("{}{text}", if comment.trailing { "<" } else { "" }),
+        );
     }
     assert_eq!(words.join(" "), expected);
 }
 
 #[test]
 fn uses_nest_and_pass_through_arguments() {
-    let macros = "#define R 3\n#define W (2 * R + 1)\n#define SQUARE(x) x * x\n#define A SQUARE(R)\n";
+    let macros =
+        "#define R 3\n#define W (2 * R + 1)\n#define SQUARE(x) x * x\n#define A SQUARE(R)\n";
     check_uses(&format!("{macros} W"), &["W=( 2 * 3 + 1 )", "R=3"]);
     check_uses(&format!("{macros} R R"), &["R=3", "R=3"]);
     check_uses(&format!("{macros} A"), &["A=3 * 3", "R=3", "R=3"]);
@@ -64,7 +69,8 @@ fn a_definition_keeps_its_comments() {
     let arena = Bump::new();
     let tokens = for_test(&arena, "a\n// above\n#define N 1 // after\nN");
     let comments = &tokens.macro_comments[&tokens.macro_uses[0].definition];
-    let comments: Vec<_> = comments.iter().map(|comment| (comment.text, comment.trailing)).collect();
+    let comments: Vec<_> =
+        comments.iter().map(|comment| (comment.text, comment.trailing)).collect();
     assert_eq!(comments, [("// above", false), ("// after", true)]);
 }
 

@@ -1,0 +1,88 @@
+//! Host code that calls the translated kernels, written from the manifest.
+//!
+//! `embedded/` has the part of each language's bindings that is the same for all files.
+
+#[cfg(feature = "cli")]
+pub mod c;
+mod layout;
+pub mod rust;
+
+use rustc_hash::FxHashSet;
+
+use crate::manifest::{Kernel, Manifest, Parameter, ParameterKind, Variable, VariableKind};
+
+/// Hands out identifiers that differ from each other and from a language's own words.
+pub struct Names {
+    taken: FxHashSet<String>,
+}
+
+impl Names {
+    /// Each list has words with spaces between.
+    fn avoiding(lists: &[&str]) -> Self {
+        Self {
+            taken: lists
+                .iter()
+                .flat_map(|list| list.split_whitespace())
+                .map(String::from)
+                .collect(),
+        }
+    }
+
+    /// A free identifier that is as near to `wish` as can be.
+    pub fn claim(&mut self, wish: &str) -> String {
+        let mut base = wish.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+        if base.is_empty() || base == "_" || base.starts_with(|it: char| it.is_ascii_digit()) {
+            base.insert(0, 'n');
+        }
+        let (mut name, mut number) = (base.clone(), 1);
+        while !self.taken.insert(name.clone()) {
+            name = if number == 1 { format!("{base}_") } else { format!("{base}_{number}") };
+            number += 1;
+        }
+        name
+    }
+}
+
+/// The parameters for which the caller gives an argument. The bindings fill in the others.
+fn given_parameters(kernel: &Kernel) -> impl Iterator<Item = &Parameter> {
+    kernel.parameters.iter().filter(|parameter| {
+        !matches!(parameter.kind, ParameterKind::DynamicShared | ParameterKind::Variable { .. })
+    })
+}
+
+fn variables_of<'m>(kernel: &Kernel, manifest: &'m Manifest) -> impl Iterator<Item = &'m Variable> {
+    kernel.parameters.iter().filter_map(|parameter| match parameter.kind {
+        ParameterKind::Variable { variable } => Some(&manifest.variables[variable]),
+        _ => None,
+    })
+}
+
+/// Only the runtime of whole programs can bind a texture reference.
+fn uses_texture_reference(kernel: &Kernel, manifest: &Manifest) -> bool {
+    variables_of(kernel, manifest).any(|variable| variable.kind == VariableKind::Texture)
+}
+
+fn initial_bytes(variable: &Variable) -> impl Iterator<Item = u8> {
+    let digits = &variable.initial_bytes;
+    (0..digits.len()).step_by(2).map(|index| {
+        u8::from_str_radix(&digits[index..index + 2], 16).expect("the manifest has hexadecimal")
+    })
+}
+
+/// The user's text, fit to stand within a line comment.
+fn remark(text: &str) -> String {
+    text.replace(|it: char| it.is_control() || matches!(it, '\\' | '`'), " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_legal_and_distinct() {
+        let mut names = Names::avoiding(&["fn"]);
+        let wishes = ["fn", "fn", "a-b", "a b", "2d", "", "x\"); evil(\""];
+        let expected = ["fn_", "fn_2", "a_b", "a_b_", "n2d", "n", "x____evil__"];
+        assert_eq!(wishes.map(|wish| names.claim(wish)), expected);
+    }
+}
