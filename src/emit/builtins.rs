@@ -10,7 +10,9 @@ impl Printer<'_> {
     pub(super) fn builtin(&self, id: BuiltinId, arguments: &[Expr]) -> Text {
         let template = self.module.builtins[id].template(arguments);
         let template = template.expect("passes replace every builtin that has no template");
-        if template.chars().all(|character| character.is_alphanumeric() || character == '_') {
+        // A lone word is a function, unless it is a macro such as `NAN`.
+        let is_word = template.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        if is_word && (!arguments.is_empty() || template.contains(char::is_lowercase)) {
             let arguments = arguments.iter().map(|argument| self.overloading(argument).item());
             return Text::primary(template + &layout::list("(", arguments, ")"));
         }

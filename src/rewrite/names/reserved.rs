@@ -34,9 +34,9 @@ static LISTS: LazyLock<Vec<List>> = LazyLock::new(|| {
         match (word.split_once('*'), word.strip_suffix('N')) {
             (Some(pattern), _) => list.patterns.push(pattern),
             (_, Some(stem)) if stem.ends_with(char::is_lowercase) => {
-                drop(list.vectors.insert(stem))
+                list.vectors.extend([stem]);
             }
-            _ => drop(list.words.insert(word)),
+            _ => list.words.extend([word]),
         }
     }
     lists

@@ -1,0 +1,100 @@
+//! What the tests share: translating, running kernels on a driver and under Oclgrind, and building
+//! whole programs.
+//!
+//! ```ignore
+//! harness::on_every_driver(|| {
+//!     let program = Program::new("__global__ void fill(int* out, int n) { out[threadIdx.x] = n; }");
+//!     let out = program.zeros::<i32>(4);
+//!     program.kernel("fill").block([4]).run(&[&out, &7]);
+//!     assert_eq!(out.read(), [7; 4]);
+//! });
+//! ```
+
+mod arguments;
+mod program;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, thread};
+
+pub use arguments::{Buffer, ByValue};
+use cu2cl::{Translation, Translator};
+pub use program::Program;
+
+/// Set in the copy of a test that runs under Oclgrind.
+const UNDER_OCLGRIND: &str = "CU2CL_TEST_UNDER_OCLGRIND";
+
+/// A path in the repository.
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+#[track_caller]
+pub fn translate(source: &str) -> Translation {
+    Translator::new().translate_source("test.cu", source).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Translates the file at this path in the repository.
+#[track_caller]
+pub fn translate_file(relative: &str) -> Translation {
+    Translator::new().translate_file(path(relative)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Runs `test` on the installed driver, and then the whole calling test again under Oclgrind. A
+/// race, divergent barrier or bad access there fails it. Call it once in a test.
+pub fn on_every_driver(test: impl FnOnce()) {
+    test();
+    if env::var_os(UNDER_OCLGRIND).is_some() {
+        return;
+    }
+    let name = thread::current().name().expect("a test's thread has its name").to_owned();
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let output = succeed(
+        Command::new("oclgrind")
+            .args(["--data-races", "--check-api", "--max-errors", "5", "--local-mem-size", "65536"])
+            .arg("--log")
+            .arg(log.path())
+            .arg(env::current_exe().unwrap())
+            .args(["--exact", &name, "--include-ignored"])
+            .env(UNDER_OCLGRIND, "1"),
+    );
+    assert!(output.contains(" 1 passed"), "the test did not run under Oclgrind:\n{output}");
+    let report = fs::read_to_string(log.path()).unwrap();
+    assert!(report.is_empty(), "Oclgrind reports:\n{report}");
+}
+
+/// Checks that clang takes this as OpenCL C 1.2, with no warning. `options` go to clang.
+#[track_caller]
+pub fn check_with_clang(opencl: &str, options: &[&str]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(file.path(), opencl).unwrap();
+    let clang = env::var_os("CLANG").unwrap_or_else(|| "clang-19".into());
+    let output = Command::new(&clang)
+        .args(["-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-fsyntax-only", "-Werror"])
+        .args(options)
+        .arg(file.path())
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {}: {error}", clang.display()));
+    assert!(output.status.success(), "{opencl}\n{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Builds a whole program with `cu2cl cc` and these options, runs it, and returns what it printed.
+#[cfg(feature = "cli")]
+#[track_caller]
+pub fn run_whole_program(source: &Path, options: &[&str]) -> String {
+    let directory = tempfile::tempdir().unwrap();
+    let program = directory.path().join("program");
+    let mut build = Command::new(env!("CARGO_BIN_EXE_cu2cl"));
+    succeed(build.arg("cc").arg(source).args(options).arg("-o").arg(&program));
+    succeed(&mut Command::new(&program))
+}
+
+/// Runs a command that must succeed, and returns its standard output.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    assert!(output.status.success(), "{command:?}: {}\n{stdout}\n{stderr}", output.status);
+    stdout.into_owned()
+}
