@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Builtin, Expr, ExprKind, FP64, Module, Space, mark, post_order};
+use crate::headers;
 
 pub struct Snippet {
     pub text: String,
@@ -102,10 +103,4 @@ fn lookup(name: &str) -> (Vec<&'static str>, &'static str) {
 fn spells_double(text: &str) -> bool {
     let mut code = text.lines().filter_map(|line| line.split("//").next()).flat_map(words);
     !text.contains(FP64) && code.any(|word| word.trim_end_matches(char::is_numeric) == "double")
-}
-
-mod headers {
-    pub fn snippet(_name: &str) -> Option<(Vec<&'static str>, &'static str)> {
-        None
-    }
 }

@@ -1,0 +1,140 @@
+//! Floating-point arithmetic, and conversions between all types.
+
+use super::parse::Operand;
+use super::{Form, Lowering, Outcome, Refusal, scalar};
+use crate::ir::{Expr, Scalar, Type};
+
+impl Lowering<'_> {
+    pub(super) fn float_operation(&mut self, form: &mut Form) -> Outcome<()> {
+        let ty = form.take_type()?;
+        let (destination, sources) =
+            form.operands.split_first().ok_or_else(Refusal::instruction)?;
+        // OpenCL C rounds to nearest only. An exact result is also a good approximation.
+        form.take_one_of(&["rn", "approx", "full"]);
+        let flushes = form.take("ftz") && ty == Scalar::Float;
+        let (template, count) = match form.opcode {
+            "add" => ("$0 + $1", 2),
+            "sub" => ("$0 - $1", 2),
+            "mul" => ("$0 * $1", 2),
+            "div" => ("$0 / $1", 2),
+            "fma" | "mad" => ("fma", 3),
+            "min" => ("fmin", 2),
+            "max" => ("fmax", 2),
+            "copysign" => ("copysign($1, $0)", 2),
+            "abs" => ("fabs", 1),
+            "neg" => ("-$0", 1),
+            "rcp" => ("1 / $0", 1),
+            "ex2" => ("exp2", 1),
+            "lg2" => ("log2", 1),
+            name @ ("sqrt" | "rsqrt" | "sin" | "cos" | "tanh") => (name, 1),
+            "testp" => return self.classify(form, ty),
+            _ => return Err(Refusal::instruction()),
+        };
+        if sources.len() != count {
+            return Err(Refusal::instruction());
+        }
+        let operands = sources.iter().map(|source| self.read_flushed(source, ty, flushes));
+        let operands = operands.collect::<Outcome<_>>()?;
+        let value = self.opencl(template, operands, ty);
+        let value = self.finish(value, flushes, form.take("sat"));
+        self.write(destination, value)
+    }
+
+    fn classify(&mut self, form: &mut Form, ty: Scalar) -> Outcome<()> {
+        let [destination, source] = form.operands()?;
+        let template = match form.modifiers.pop() {
+            Some("finite") => "isfinite($0) != 0",
+            Some("infinite") => "isinf($0) != 0",
+            Some("number") => "!isnan($0)",
+            Some("notanumber") => "isnan($0) != 0",
+            Some("normal") => "isnormal($0) || $0 == 0",
+            Some("subnormal") => "isfinite($0) && !isnormal($0) && $0 != 0",
+            _ => return Err(Refusal::instruction()),
+        };
+        let operand = self.read(source, ty)?;
+        let value = self.opencl(template, vec![operand], Scalar::Bool);
+        self.write(destination, value)
+    }
+
+    /// `.ftz` reads a subnormal `float` as zero.
+    pub(super) fn read_flushed(
+        &mut self,
+        source: &Operand,
+        ty: Scalar,
+        flushes: bool,
+    ) -> Outcome<Expr> {
+        let value = self.read(source, ty)?;
+        Ok(self.finish(value, flushes, false))
+    }
+
+    fn finish(&mut self, mut value: Expr, flushes: bool, saturates: bool) -> Expr {
+        if flushes && value.ty == Type::FLOAT {
+            value = self.opencl("cu2cl_ptx_flush", vec![value], Scalar::Float);
+        }
+        match value.ty {
+            Type::Scalar(ty) if saturates => self.opencl("fmin(fmax($0, 0), 1)", vec![value], ty),
+            _ => value,
+        }
+    }
+
+    pub(super) fn convert(&mut self, form: &mut Form) -> Outcome<()> {
+        let [destination, source] = form.operands()?;
+        let (Some(from), Some(to)) = (form.modifiers.pop(), form.modifiers.pop()) else {
+            return Err(Refusal::instruction());
+        };
+        let (flushes, saturates) = (form.take("ftz"), form.take("sat"));
+        let mut value = match from {
+            "f16" | "bf16" => {
+                let bits = self.read(source, Scalar::UShort)?;
+                let template =
+                    if from == "f16" { "cu2cl_ptx_from_f16" } else { "as_float((uint)$0 << 16)" };
+                self.opencl(template, vec![bits], Scalar::Float)
+            }
+            _ => {
+                self.read_flushed(source, scalar(from).ok_or_else(Refusal::instruction)?, flushes)?
+            }
+        };
+        let Type::Scalar(from) = value.ty else { unreachable!("operands are read as numbers") };
+
+        let to_integer = form.take_one_of(&["rni", "rzi", "rmi", "rpi"]);
+        let rounding = match to_integer.or_else(|| form.take_one_of(&["rn", "rz", "rm", "rp"])) {
+            Some("rz" | "rzi") => ("_rtz", "trunc"),
+            Some("rm" | "rmi") => ("_rtn", "floor"),
+            Some("rp" | "rpi") => ("_rtp", "ceil"),
+            _ => ("_rte", "rint"),
+        };
+        let Some(to) = scalar(to) else {
+            let is_plain =
+                from == Scalar::Float && rounding.0 == "_rte" && to_integer.is_none() && !saturates;
+            let template = match to {
+                "f16" if is_plain => "cu2cl_ptx_to_f16",
+                "bf16" if is_plain => "cu2cl_ptx_to_bf16",
+                _ => return Err(Refusal::instruction()),
+            };
+            value = self.opencl(template, vec![value], Scalar::UShort);
+            return self.write(destination, value);
+        };
+        let name = to.name();
+        let template = match (from.is_float(), to.is_float()) {
+            _ if from == Scalar::Bool || to == Scalar::Bool => return Err(Refusal::instruction()),
+            (false, false) if !saturates => {
+                return self.write(destination, value.cast(Type::Scalar(to)));
+            }
+            (false, false) => format!("convert_{name}_sat"),
+            // A NaN gives zero, but only the sign bit where 64 bits are involved.
+            (true, false) if from.size() == 8 || to.size() == 8 => {
+                let sign = 1_u64 << (8 * to.size() - 1);
+                format!(
+                    "({name})(isnan($0) ? ({name}){sign:#x} : convert_{name}_sat{}($0))",
+                    rounding.0
+                )
+            }
+            (true, false) => format!("convert_{name}_sat{}", rounding.0),
+            (true, true) if to_integer.is_some() => format!("({name}){}($0)", rounding.1),
+            (_, true) => format!("convert_{name}{}", rounding.0),
+        };
+        value = self.opencl(&template, vec![value], to);
+        value = self.finish(value, flushes, saturates && to.is_float());
+        self.write(destination, value)
+    }
+}

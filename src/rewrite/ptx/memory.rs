@@ -1,0 +1,225 @@
+//! Loads, stores, atomics, fences, and the few instructions of control.
+
+use std::rc::Rc;
+
+use super::parse::Operand;
+use super::registers::literal;
+use super::{Form, Lowering, Outcome, Refusal};
+use crate::ir::{
+    self, BinaryOp, Expr, ExprKind, Function, FunctionId, Global, Mark, Origin, Pointer, Scalar,
+    Space, Storage, Type, Variable,
+};
+
+const SCOPES: [&str; 4] = ["cta", "cluster", "gpu", "sys"];
+
+impl Lowering<'_> {
+    pub(super) fn access(&mut self, form: &mut Form) -> Outcome<()> {
+        let ty = form.take_type()?;
+        let order =
+            form.take_one_of(&["weak", "volatile", "relaxed", "acquire", "release", "acq_rel"]);
+        form.take_one_of(&SCOPES);
+        let space = form.take_one_of(&["global", "shared", "shared::cta", "const", "local"]);
+        // These only advise the caches, but `.cg` and `.cv` are also used to see others' stores.
+        let hint = form.take_one_of(&["nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"]);
+        form.take_one_of(&["ca", "cg", "cs", "nc"]);
+        form.modifiers.retain(|hint| !hint.starts_with("L1::") && !hint.starts_with("L2::"));
+        let is_volatile =
+            order.is_some_and(|order| order != "weak") || matches!(hint, Some("cg" | "cv"));
+
+        let (address, values) = match (form.opcode, form.operands) {
+            ("ld" | "ldu", [values, address]) | ("st", [address, values]) => (address, values),
+            ("atom", [_, address, value, ..]) | ("red", [address, value]) => (address, value),
+            _ => return Err(Refusal::instruction()),
+        };
+        let memory = Pointer { pointee: Type::Scalar(ty), is_volatile, ..Pointer::default() };
+        let pointer = self.address(address, memory, matches!(space, None | Some("global")))?;
+        if matches!(order, Some("release" | "acq_rel")) {
+            self.fence();
+        }
+        match form.opcode {
+            "atom" | "red" => self.atomic(form, pointer, ty)?,
+            _ => self.load_or_store(form, pointer, values, ty)?,
+        }
+        if matches!(order, Some("acquire" | "acq_rel")) {
+            self.fence();
+        }
+        Ok(())
+    }
+
+    /// A pointer operand stays a pointer, so that its address space can be inferred.
+    fn address(&mut self, address: &Operand, memory: Pointer, is_generic: bool) -> Outcome<Expr> {
+        let Operand::Address(base, offset) = address else { return Err(Refusal::instruction()) };
+        let mut base = self.register(base)?;
+        if base.ty.as_pointer().is_none()
+            && !(is_generic && self.module.size_and_alignment(&base.ty).0 == 8)
+        {
+            return Err(Refusal::new("an address that is an offset into one kind of memory"));
+        }
+        let is_const = base.ty.as_pointer().is_some_and(|pointer| pointer.is_const);
+        let may_alias =
+            base.ty.as_pointer().is_none_or(|pointer| pointer.pointee != memory.pointee);
+        if let Some(offset) = offset {
+            let bytes =
+                Pointer { pointee: Type::Scalar(Scalar::Char), is_const, ..Pointer::default() };
+            let offset = self.read(offset, Scalar::Int)?;
+            base = base.cast(Type::Pointer(Rc::new(bytes))).binary(BinaryOp::Add, offset);
+        }
+        Ok(base.cast(Type::Pointer(Rc::new(Pointer { may_alias, ..memory }))))
+    }
+
+    fn load_or_store(
+        &mut self,
+        form: &mut Form,
+        mut pointer: Expr,
+        values: &Operand,
+        ty: Scalar,
+    ) -> Outcome<()> {
+        let values = match (form.take_one_of(&["v2", "v4", "v8"]), values) {
+            (Some(_), Operand::List(values)) => {
+                pointer = self.temporary("address", pointer.ty.clone(), Some(pointer));
+                &values[..]
+            }
+            _ => std::slice::from_ref(values),
+        };
+        for (value, index) in values.iter().zip(0..) {
+            let element =
+                ExprKind::Index(pointer.clone().into(), literal(index, Scalar::Int).into());
+            let element = self.expr(element, Type::Scalar(ty));
+            if form.opcode == "st" {
+                let value = self.read(value, ty)?;
+                self.emit(element.assign(value));
+            } else {
+                self.write(value, element)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn atomic(&mut self, form: &mut Form, pointer: Expr, ty: Scalar) -> Outcome<()> {
+        let (destination, sources) = match form.operands {
+            [destination, _, sources @ ..] if form.opcode == "atom" => (Some(destination), sources),
+            operands => (None, &operands[1..]),
+        };
+        let operation = form.modifiers.pop().unwrap_or_default();
+        let (function, extension) = match (operation, ty) {
+            _ if sources.len() != 1 + usize::from(operation == "cas") => {
+                return Err(Refusal::instruction());
+            }
+            ("add", Scalar::Float) => ("cu2cl_atomic_add_float_$space".to_owned(), None),
+            ("inc" | "dec", Scalar::UInt) => {
+                (format!("cu2cl_atomic_wrapping_{operation}_$space"), None)
+            }
+            _ if ty.is_float() || ty.size() < 4 => return Err(Refusal::instruction()),
+            _ => {
+                let (name, extension) = match operation {
+                    "add" => ("add", "cl_khr_int64_base_atomics"),
+                    "exch" => ("xchg", "cl_khr_int64_base_atomics"),
+                    "cas" => ("cmpxchg", "cl_khr_int64_base_atomics"),
+                    "min" | "max" | "and" | "or" | "xor" => {
+                        (operation, "cl_khr_int64_extended_atomics")
+                    }
+                    _ => return Err(Refusal::instruction()),
+                };
+                match ty.size() {
+                    4 => (format!("atomic_{name}"), None),
+                    _ => (format!("atom_{name}"), Some(("extension", Some(extension)))),
+                }
+            }
+        };
+        let mut operands = vec![pointer];
+        for source in sources {
+            operands.push(self.read(source, ty)?);
+        }
+        let old = self.builtin(&function, extension.as_slice(), operands, Type::Scalar(ty));
+        match destination.filter(|&destination| *destination != Operand::Name("_".to_owned())) {
+            Some(destination) => self.write(destination, old)?,
+            None => self.emit(old),
+        }
+        Ok(())
+    }
+
+    fn fence(&mut self) {
+        let fence = self.builtin("cu2cl_device_fence", &[], Vec::new(), Type::Void);
+        self.emit(fence);
+    }
+
+    pub(super) fn control(&mut self, form: &mut Form) -> Outcome<()> {
+        match (form.opcode, form.operands) {
+            ("membar" | "fence", []) => {
+                form.modifiers.retain(|word| {
+                    !SCOPES.contains(word) && !["gl", "sc", "acq_rel"].contains(word)
+                });
+                self.fence();
+            }
+            // With no count of threads, a barrier is for the whole block.
+            ("bar" | "barrier", [Operand::Integer(0)]) if form.take("sync") => {
+                form.modifiers.retain(|word| !["cta", "aligned"].contains(word));
+                let template = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+                let barrier = self.builtin(
+                    template,
+                    &[("intrinsic", Some("barrier"))],
+                    Vec::new(),
+                    Type::Void,
+                );
+                self.emit(barrier);
+            }
+            ("trap", []) => {
+                let trap = self.trap();
+                self.emit(self.expr(ExprKind::Call(trap, Vec::new()), Type::Void));
+            }
+            // Neither changes a result.
+            ("prefetch" | "prefetchu" | "nanosleep", [_]) => form.modifiers.clear(),
+            _ => return Err(Refusal::instruction()),
+        }
+        Ok(())
+    }
+
+    /// A function that does what the library's `__trap` does: it sets the first word of the report
+    /// in `shared/failure_report.h`, and stops its thread.
+    fn trap(&mut self) -> FunctionId {
+        const REPORT_WORDS: u64 = 256;
+        const TRAPPED: i128 = 2;
+        if let Some(trap) = self.shared.trap {
+            return trap;
+        }
+        let origin = |name: &str, mark: &str, arguments: &[&str]| Origin {
+            source_name: name.to_owned(),
+            is_library: true,
+            marks: vec![Mark {
+                name: mark.to_owned(),
+                arguments: arguments.iter().map(|&text| text.to_owned()).collect(),
+            }],
+            ..Origin::default()
+        };
+        let is_report = |global: &Global| {
+            ir::mark(&global.origin.marks, "buffer").is_some_and(|names| names == ["assertions"])
+        };
+        let existing =
+            self.module.globals.iter().find(|(_, global)| is_report(global)).map(|(id, _)| id);
+        let report = existing.unwrap_or_else(|| {
+            let ty = Type::Array(Type::UINT.into(), REPORT_WORDS);
+            self.module.globals.alloc(Global {
+                variable: Variable { name: "assertions".to_owned(), ty, ..Variable::default() },
+                storage: Storage::Device,
+                initializer: None,
+                image: None,
+                is_unknown_to_host: false,
+                origin: origin("assertions", "buffer", &["assertions"]),
+            })
+        });
+        let ty = self.module.globals[report].variable.ty.clone();
+        let report = self.expr(ExprKind::Global(report), ty.clone());
+        let address =
+            self.expr(ExprKind::AddressOf(report.into()), Type::pointer_to(ty, Space::Private));
+        let word = address.cast(Type::pointer_to(Type::UINT, Space::Private));
+        let operands = vec![word, literal(0, Scalar::UInt), literal(TRAPPED, Scalar::UInt)];
+        let body = vec![self.builtin("atomic_cmpxchg", &[], operands, Type::UINT).into_statement()];
+        let trap = self.module.functions.alloc(Function {
+            name: "trap".to_owned(),
+            origin: origin("trap", "stops_thread", &[]),
+            body: body.into(),
+            ..Function::default()
+        });
+        *self.shared.trap.insert(trap)
+    }
+}
