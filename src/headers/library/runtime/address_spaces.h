@@ -1,7 +1,15 @@
-// Which memory a pointer points into. The pass that infers address spaces answers.
+// Which memory a pointer points into. The pass that infers address spaces answers for a function's
+// own parameter, so these have bodies that are not inlined.
 #pragma cu2cl provides __isGlobal __isShared __isConstant __isLocal
 
-[[cu2cl::intrinsic("is_global")]] unsigned __isGlobal(const void* address);
-[[cu2cl::intrinsic("is_shared")]] unsigned __isShared(const void* address);
-[[cu2cl::intrinsic("is_constant")]] unsigned __isConstant(const void* address);
-[[cu2cl::intrinsic("is_local")]] unsigned __isLocal(const void* address);
+#define SPACE_TEST(name, test) \
+    namespace cu2cl { [[cu2cl::intrinsic(#test)]] bool test(const void* address); } \
+    inline unsigned name(const void* address) { \
+        if (cu2cl::test(address)) return 1; \
+        return 0; \
+    }
+
+SPACE_TEST(__isGlobal, is_global)
+SPACE_TEST(__isShared, is_shared)
+SPACE_TEST(__isConstant, is_constant)
+SPACE_TEST(__isLocal, is_local)
