@@ -58,7 +58,9 @@ pub fn run(
                 let given = arguments.iter().enumerate().filter(|(_, it)| shared.may_point_to(it));
                 shared_arguments.extend(given.map(|(index, _)| (*callee, index)));
             }
-            ExprKind::Assign(None, target, _) => plain_stores += u32::from(shared.is_polled(target)),
+            ExprKind::Assign(None, target, _) => {
+                plain_stores += u32::from(shared.is_polled(target))
+            }
             _ => accesses += u32::from(shared.is_polled(expr)),
         });
         function.body.walk_statements(&mut |statement| {
@@ -249,7 +251,8 @@ impl Fencer<'_> {
                     return Some(Vec::new());
                 }
                 let (ty, span) = (value.ty.clone(), value.span);
-                let variable = Variable { name: "loaded".into(), ty: ty.clone(), ..Variable::default() };
+                let variable =
+                    Variable { name: "loaded".into(), ty: ty.clone(), ..Variable::default() };
                 let id = self.locals.alloc(variable);
                 let loaded = mem::replace(&mut **value, Expr::local(id, ty));
                 Some(vec![Stmt::new(StmtKind::Declare(vec![(id, Some(loaded))]), span)])

@@ -93,7 +93,8 @@ fn mask(
         for (version_id, version) in versions {
             let Some(version) = version else { continue };
             let source = &module.functions[*id];
-            let mut masked = Masker::new(&program, support, callees, source, uniformity, &version).run();
+            let mut masked =
+                Masker::new(&program, support, callees, source, uniformity, &version).run();
             if has_both && version.is_flagged {
                 masked.function.name.push_str("_if_active");
             }
@@ -137,10 +138,16 @@ impl Callees {
     }
 
     /// Notes a call, and gives the function that it must go to.
-    fn request(&mut self, id: FunctionId, is_flagged: bool, arguments: Vec<Variation>) -> FunctionId {
+    fn request(
+        &mut self,
+        id: FunctionId,
+        is_flagged: bool,
+        arguments: Vec<Variation>,
+    ) -> FunctionId {
         let id = if is_flagged { self.flagged[&id] } else { id };
         let version = self.versions.entry(id);
-        let version = version.or_insert_with(|| Version { is_flagged, arguments: arguments.clone() });
+        let version =
+            version.or_insert_with(|| Version { is_flagged, arguments: arguments.clone() });
         for (known, argument) in version.arguments.iter_mut().zip(arguments) {
             known.raise(argument);
         }

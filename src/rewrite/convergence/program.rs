@@ -137,15 +137,32 @@ impl Program<'_> {
     pub fn is_harmless_operation(&self, expr: &Expr) -> bool {
         use ExprKind::*;
         match &expr.kind {
-            Integer(..) | Float(..) | String(_) | Null | Constant(_) | SizeOf(_) | Local(_)
-            | WorkItem(..) | Member(..) | Cast { .. } | Unary(..) | Conditional(..) | Comma(..)
-            | Composite(_) | Union(..) => true,
+            Integer(..)
+            | Float(..)
+            | String(_)
+            | Null
+            | Constant(_)
+            | SizeOf(_)
+            | Local(_)
+            | WorkItem(..)
+            | Member(..)
+            | Cast { .. }
+            | Unary(..)
+            | Conditional(..)
+            | Comma(..)
+            | Composite(_)
+            | Union(..) => true,
             Binary(op, _, right) => self.cannot_trap(*op, right),
             Call(id, _) => self.summary(*id).is_harmless,
             Builtin(id, arguments) => {
                 self.is_pure(*id) && arguments.iter().all(|it| it.ty.as_pointer().is_none())
             }
-            Global(_) | Index(..) | Dereference(_) | AddressOf(_) | Decay(_) | Assign(..)
+            Global(_)
+            | Index(..)
+            | Dereference(_)
+            | AddressOf(_)
+            | Decay(_)
+            | Assign(..)
             | Step { .. } => false,
         }
     }

@@ -79,7 +79,9 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
         for &id in order {
             let mut body = std::mem::take(&mut module.functions[id].body);
             let takes_it = |module: &Module, expr: &Expr| match expr.kind {
-                ExprKind::Builtin(id, _) => Intrinsic::of(&module.builtins[id]) == Some(scratch.user),
+                ExprKind::Builtin(id, _) => {
+                    Intrinsic::of(&module.builtins[id]) == Some(scratch.user)
+                }
                 ExprKind::Call(id, _) => is_needed_by.get(&id) == Some(&true),
                 _ => false,
             };
@@ -103,7 +105,13 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
 
 impl Scratch {
     /// Gives a kernel the array, or another function a parameter, and returns a pointer to it.
-    fn declare(&self, module: &mut Module, id: FunctionId, body: &mut Vec<Stmt>, max_block: u32) -> Expr {
+    fn declare(
+        &self,
+        module: &mut Module,
+        id: FunctionId,
+        body: &mut Vec<Stmt>,
+        max_block: u32,
+    ) -> Expr {
         let variable = |ty| Variable { name: self.name.into(), ty, ..Variable::default() };
         let expr = |kind, ty| Expr::new(kind, ty, Span::default());
         let pointer = Type::pointer_to(Type::UINT, Space::Private);

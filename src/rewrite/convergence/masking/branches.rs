@@ -92,8 +92,9 @@ impl<'m> Masker<'_, 'm> {
         {
             let message = "this `switch` holds both a label and a barrier or warp operation that \
                            only some threads reach";
-            let problem = Problem::new(Code::Divergence, statement.span, message)
-                .help("put the label and its `goto` in a block of their own, or after the `switch`");
+            let problem = Problem::new(Code::Divergence, statement.span, message).help(
+                "put the label and its `goto` in a block of their own, or after the `switch`",
+            );
             return self.masked.problems.push(problem);
         }
         if self.facts.exit(exit).is_uniform() {
@@ -106,7 +107,8 @@ impl<'m> Masker<'_, 'm> {
         }
 
         let cases = body.statements.split(|it| matches!(it.kind, StmtKind::Break));
-        let groups = cases.map(|it| it.iter().filter_map(|it| self.collectives.in_statement(it)).max());
+        let groups =
+            cases.map(|it| it.iter().filter_map(|it| self.collectives.in_statement(it)).max());
         self.check_sides(value, groups.collect::<Vec<_>>());
 
         let mut cases = Output::default();

@@ -18,7 +18,10 @@ impl Masker<'_, '_> {
         }
         let is_strict = matches!(
             expr.kind,
-            ExprKind::Cast { .. } | ExprKind::Unary(..) | ExprKind::Builtin(..) | ExprKind::Call(..)
+            ExprKind::Cast { .. }
+                | ExprKind::Unary(..)
+                | ExprKind::Builtin(..)
+                | ExprKind::Call(..)
         );
         if self.is_convergent(expr)
             || matches!(expr.kind, ExprKind::Composite(_) | ExprKind::Union(..))
@@ -31,7 +34,11 @@ impl Masker<'_, '_> {
             return rest;
         }
         let (active, otherwise) = (Box::new(self.activity()), Box::new(zero(&expr.ty)));
-        Expr::new(ExprKind::Conditional(active, Box::new(rest), otherwise), expr.ty.clone(), expr.span)
+        Expr::new(
+            ExprKind::Conditional(active, Box::new(rest), otherwise),
+            expr.ty.clone(),
+            expr.span,
+        )
     }
 
     /// Whether all work-items evaluate the expression, and reach its collectives together.
@@ -53,7 +60,9 @@ impl Masker<'_, '_> {
             ExprKind::Binary(BinaryOp::And | BinaryOp::Or, condition, arm) if holds(arm) => {
                 Some(condition)
             }
-            ExprKind::Conditional(condition, then, otherwise) if holds(then) || holds(otherwise) => {
+            ExprKind::Conditional(condition, then, otherwise)
+                if holds(then) || holds(otherwise) =>
+            {
                 Some(condition)
             }
             _ => None,

@@ -132,7 +132,12 @@ impl Masker<'_, '_> {
     }
 
     /// A `return` that all work-items make, or whose value holds a collective.
-    pub(super) fn give_back(&mut self, statement: &Stmt, value: Option<&Expr>, output: &mut Output) {
+    pub(super) fn give_back(
+        &mut self,
+        statement: &Stmt,
+        value: Option<&Expr>,
+        output: &mut Output,
+    ) {
         let span = statement.span;
         if !self.facts.jumps(statement).all(|is_uniform| is_uniform) {
             let value = value.map(|value| self.lift(value, output));

@@ -17,7 +17,8 @@ impl<'m> Masker<'_, 'm> {
         }
         let mut before = before.into_statements();
         let rebuilt = if self.facts.exit(Exit::Break(statement)).is_uniform() {
-            let init = before.pop_if(|it| matches!(it.kind, StmtKind::Declare(_) | StmtKind::Expr(_)));
+            let init =
+                before.pop_if(|it| matches!(it.kind, StmtKind::Declare(_) | StmtKind::Expr(_)));
             Loop { init, ..self.uniform_loop(statement, repeat, &mut before) }
         } else {
             self.voting_loop(statement, repeat, &mut before)
@@ -31,7 +32,12 @@ impl<'m> Masker<'_, 'm> {
     }
 
     /// All work-items keep count, active or not, so the loop keeps its form.
-    fn uniform_loop(&mut self, statement: &'m Stmt, repeat: &'m Loop, before: &mut Vec<Stmt>) -> Loop {
+    fn uniform_loop(
+        &mut self,
+        statement: &'m Stmt,
+        repeat: &'m Loop,
+        before: &mut Vec<Stmt>,
+    ) -> Loop {
         let exit = Exit::Break(statement);
         let mut setup = Output::default();
         let mut condition = repeat.condition.as_ref().map(|it| self.for_all(it, &mut setup));
@@ -40,7 +46,8 @@ impl<'m> Masker<'_, 'm> {
             let is_block_wide = !self.is_in_warp_loop && self.holds_barrier(&self.source.body);
             let vote = self.vote(if is_block_wide { Group::Block } else { Group::Warp });
             let any = Expr::local(self.declare_flag("any_active", vote, &mut setup), Type::BOOL);
-            condition = Some(condition.into_iter().fold(any, |any, it| any.binary(BinaryOp::And, it)));
+            condition =
+                Some(condition.into_iter().fold(any, |any, it| any.binary(BinaryOp::And, it)));
         }
         before.extend(setup.into_statements());
 
@@ -62,7 +69,12 @@ impl<'m> Masker<'_, 'm> {
         Loop { form: repeat.form, init: None, condition, step, body, unroll: repeat.unroll }
     }
 
-    fn voting_loop(&mut self, statement: &'m Stmt, repeat: &'m Loop, before: &mut Vec<Stmt>) -> Loop {
+    fn voting_loop(
+        &mut self,
+        statement: &'m Stmt,
+        repeat: &'m Loop,
+        before: &mut Vec<Stmt>,
+    ) -> Loop {
         let mut setup = Output::default();
         let enters = match repeat.condition.as_ref().filter(|_| repeat.form != LoopForm::DoWhile) {
             Some(condition) => self.test(condition, &mut setup),

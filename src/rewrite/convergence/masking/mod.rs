@@ -248,7 +248,8 @@ impl<'a, 'm> Masker<'a, 'm> {
             StmtKind::Asm(_) => {
                 let mut operands = Vec::new();
                 statement.each_expression(&mut |operand| operands.push(self.lift(operand, output)));
-                let (mut lifted, mut operands) = (rebuilt(statement.kind.clone()), operands.iter_mut());
+                let (mut lifted, mut operands) =
+                    (rebuilt(statement.kind.clone()), operands.iter_mut());
                 lifted.each_expression_mut(&mut |old| {
                     operands.next().into_iter().for_each(|new| *old = new.take());
                 });

@@ -2,7 +2,9 @@
 
 use std::mem;
 
-use crate::ir::{BinaryOp, Block, Comments, Expr, ExprKind, LocalId, Stmt, StmtKind, Type, UnaryOp};
+use crate::ir::{
+    BinaryOp, Block, Comments, Expr, ExprKind, LocalId, Stmt, StmtKind, Type, UnaryOp,
+};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -102,7 +104,11 @@ pub fn declaration(id: LocalId, value: Expr) -> Stmt {
 }
 
 pub fn when(condition: Expr, statements: Vec<Stmt>) -> Stmt {
-    let is_bare = matches!(&statements[..], [Stmt { kind: StmtKind::Expr(_) | StmtKind::Return(_), .. }]);
+    let is_bare =
+        matches!(&statements[..], [Stmt { kind: StmtKind::Expr(_) | StmtKind::Return(_), .. }]);
     let span = statements.first().map_or(condition.span, |first| first.span);
-    Stmt::new(StmtKind::If { condition, then: Block { statements, is_bare }, otherwise: None }, span)
+    Stmt::new(
+        StmtKind::If { condition, then: Block { statements, is_bare }, otherwise: None },
+        span,
+    )
 }

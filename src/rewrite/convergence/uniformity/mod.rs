@@ -88,7 +88,8 @@ impl<'m> Uniformity<'m> {
     }
 
     pub fn solve(&self, arguments: &[Variation], is_flagged: bool) -> Facts<'_, 'm> {
-        let entry = is_flagged.then(|| (self.entry, Variation::new(Level::Agreed, Span::default())));
+        let entry =
+            is_flagged.then(|| (self.entry, Variation::new(Level::Agreed, Span::default())));
         let given = self.parameters.iter().copied().zip(arguments.iter().copied());
         Facts { uniformity: self, solution: self.graph.solve(given.chain(entry)) }
     }
@@ -165,7 +166,9 @@ impl<'p, 'm> Builder<'p, 'm> {
         let (entry, tangle, result) = (graph.node(), graph.node(), graph.node());
         graph.connect(tangle, Edge::Choice, result);
         let mut has_labels = false;
-        function.body.walk_statements(&mut |it| has_labels |= matches!(it.kind, StmtKind::Label(_)));
+        function
+            .body
+            .walk_statements(&mut |it| has_labels |= matches!(it.kind, StmtKind::Label(_)));
         let built = Uniformity {
             tail: control::tail(&function.body, &collectives),
             collectives,
