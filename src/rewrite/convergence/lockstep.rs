@@ -14,8 +14,8 @@ use rustc_hash::FxHashSet;
 use super::exposure::variable_of;
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    Block, BuiltinId, Expr, ExprKind, Function, FunctionId, LocalId, Loop, Module, Stmt, StmtKind,
-    Storage, Type, Variable, mark,
+    Block, BuiltinId, Expr, ExprKind, Function, FunctionId, LocalId, Loop, Module, Notation, Stmt,
+    StmtKind, Storage, Type, Variable, mark,
 };
 use crate::source::Span;
 
@@ -266,7 +266,10 @@ impl Fencer<'_> {
     }
 
     fn barrier(&self) -> Stmt {
-        let call = ExprKind::Builtin(self.barrier, Vec::new());
+        let every_bit = Notation::Hexadecimal { digits: 8, is_upper: false };
+        let all_lanes =
+            Expr::new(ExprKind::Integer(u32::MAX.into(), every_bit), Type::UINT, Span::default());
+        let call = ExprKind::Builtin(self.barrier, vec![all_lanes]);
         Expr::new(call, Type::Void, Span::default()).into_statement()
     }
 }

@@ -33,7 +33,7 @@ impl Support {
             module.builtins.alloc(Builtin { name: name.into(), marks: marks.collect() })
         };
         Self {
-            warp_barrier: helper("cu2cl_sync_lanes", Some("warp_barrier")),
+            warp_barrier: helper("cu2cl_syncwarp", Some("warp_barrier")),
             any_in_warp: helper("cu2cl_any_warp_active", Some("block_vote")),
             any_in_block: helper("cu2cl_any_active", Some("block_vote")),
             start_lanes: helper("cu2cl_start_lanes", None),

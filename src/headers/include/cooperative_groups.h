@@ -1,0 +1,4 @@
+#ifndef _COOPERATIVE_GROUPS_H_
+#define _COOPERATIVE_GROUPS_H_
+#pragma cu2cl enable cooperative_groups
+#endif

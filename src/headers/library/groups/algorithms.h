@@ -1,0 +1,64 @@
+// Cooperative groups: reductions and scans. Floating results depend on the order of the
+// operations, which is CUDA's.
+#pragma cu2cl provides reduce inclusive_scan exclusive_scan plus less greater bit_and bit_or bit_xor
+#pragma cu2cl needs cooperative_groups
+#pragma cu2cl after groups/tiles.h
+
+namespace cooperative_groups {
+
+#define GROUP_OPERATOR(name, result) \
+    template <class T> struct name { \
+        T operator()(T a, T b) const { return result; } \
+    };
+
+GROUP_OPERATOR(plus, a + b)
+GROUP_OPERATOR(less, b < a ? b : a)
+GROUP_OPERATOR(greater, a < b ? b : a)
+GROUP_OPERATOR(bit_and, a & b)
+GROUP_OPERATOR(bit_or, a | b)
+GROUP_OPERATOR(bit_xor, a ^ b)
+
+template <unsigned Size, class Parent, class T, class Op>
+auto inclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
+    decltype(op(value, value)) total = value;
+    for (unsigned delta = 1; delta < Size; delta *= 2) {
+        auto before = tile.shfl_up(total, delta);
+        if (delta <= tile.thread_rank()) total = op(total, before);
+    }
+    return total;
+}
+
+template <class T, class Op> auto inclusive_scan(const coalesced_group& group, T value, Op op) {
+    decltype(op(value, value)) total = value;
+    for (unsigned delta = 1; delta < 32; delta *= 2) {
+        auto before = group.shfl_up(total, delta);
+        if (delta <= group.thread_rank()) total = op(total, before);
+    }
+    return total;
+}
+
+template <class Group, class T, class Op> auto exclusive_scan(const Group& group, T value, Op op) {
+    auto before = group.shfl_up(inclusive_scan(group, value, op), 1);
+    return group.thread_rank() == 0 ? decltype(before)() : before;
+}
+
+template <class Group, class T> T inclusive_scan(const Group& group, T value) {
+    return inclusive_scan(group, value, plus<T>());
+}
+
+template <class Group, class T> T exclusive_scan(const Group& group, T value) {
+    return exclusive_scan(group, value, plus<T>());
+}
+
+template <unsigned Size, class Parent, class T, class Op>
+auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
+    decltype(op(value, value)) total = value;
+    for (unsigned bits = Size / 2; bits > 0; bits /= 2) total = op(total, tile.shfl_xor(total, bits));
+    return total;
+}
+
+template <class T, class Op> auto reduce(const coalesced_group& group, T value, Op op) {
+    return group.shfl(inclusive_scan(group, value, op), group.size() - 1);
+}
+
+}  // namespace cooperative_groups

@@ -1,0 +1,77 @@
+// Cooperative groups: tiles, which are aligned runs of a warp's lanes.
+#pragma cu2cl provides thread_block_tile tiled_partition this_thread
+#pragma cu2cl needs cooperative_groups
+#pragma cu2cl after groups/blocks.h groups/coalesced.h warps/shuffles_any.h warps/matches.h
+
+namespace cooperative_groups {
+
+template <unsigned Size, class Parent = void> struct thread_block_tile {
+    static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
+                  "cu2cl translates tiles of 1, 2, 4, 8, 16 or 32 threads; use the block for more");
+
+    unsigned tile, tiles;
+
+    thread_block_tile(unsigned tile, unsigned tiles) : tile(tile), tiles(tiles) {}
+    template <class Other>
+    thread_block_tile(const thread_block_tile<Size, Other>& other) : tile(other.tile), tiles(other.tiles) {}
+
+    static constexpr unsigned num_threads() { return Size; }
+    static constexpr unsigned size() { return Size; }
+    static unsigned thread_rank() { return cu2cl::rank_in_block() % Size; }
+    unsigned meta_group_rank() const { return tile; }
+    unsigned meta_group_size() const { return tiles; }
+
+    static unsigned first_lane() { return cu2cl::rank_in_warp() / Size * Size; }
+    static unsigned lanes() { return 0xffffffffu >> (32 - Size) << first_lane(); }
+    static void sync() { __syncwarp(lanes()); }
+
+    template <class T> static T shfl(T value, int rank) {
+        return cu2cl::shuffle_from(lanes(), value, rank, Size);
+    }
+    template <class T> static T shfl_up(T value, unsigned delta) {
+        return cu2cl::shuffle_up(lanes(), value, delta, Size);
+    }
+    template <class T> static T shfl_down(T value, unsigned delta) {
+        return cu2cl::shuffle_down(lanes(), value, delta, Size);
+    }
+    template <class T> static T shfl_xor(T value, unsigned bits) {
+        return cu2cl::shuffle_xor(lanes(), value, bits, Size);
+    }
+
+    static int any(int predicate) { return __any_sync(lanes(), predicate); }
+    static int all(int predicate) { return __all_sync(lanes(), predicate); }
+    static unsigned ballot(int predicate) { return __ballot_sync(lanes(), predicate) >> first_lane(); }
+
+    template <class T> static unsigned match_any(T value) {
+        return __match_any_sync(lanes(), value) >> first_lane();
+    }
+    template <class T> static unsigned match_all(T value, int& are_equal) {
+        return __match_all_sync(lanes(), value, &are_equal) >> first_lane();
+    }
+
+    operator thread_group() const { return {lanes(), thread_rank(), Size}; }
+};
+
+template <unsigned Size, class Parent>
+thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
+    return thread_block_tile<Size, Parent>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
+}
+
+inline thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
+
+inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+    unsigned tile = parent.thread_rank() / size, lanes = 0;
+    for (unsigned lane = 0, rank = 0; lane < 32; lane++)
+        if (parent.members >> lane & 1) lanes |= unsigned(rank++ / size == tile) << lane;
+    return {lanes, tile, (parent.size() + size - 1) / size};
+}
+
+inline thread_group tiled_partition(const thread_group& parent, unsigned size) {
+    unsigned first_lane = cu2cl::rank_in_warp() & -size;
+    unsigned lanes = 0xffffffffu >> (32 - size) << first_lane;
+    if (parent.lanes != 0) return tiled_partition(coalesced_group{parent.lanes, 0, 1}, size);
+    unsigned rank = parent.rank % size, rest = parent.count - (parent.rank - rank);
+    return {lanes, rank, rest < size ? rest : size};
+}
+
+}  // namespace cooperative_groups

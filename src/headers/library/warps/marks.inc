@@ -1,0 +1,18 @@
+// The marks of an operation that lanes or threads do together. On the portable target the compiler
+// appends two arguments to each call of an `EXCHANGE` or a `BLOCK_VOTE`: who is active, and scratch.
+#ifndef HELPER
+
+#if __CU2CL_NVIDIA__
+#define HELPER(name) "cu2cl_ptx_" #name
+#define SHUFFLE_ADDED ""
+#else
+#define HELPER(name) "cu2cl_" #name
+#define SHUFFLE_ADDED ", $4, $5"
+#endif
+
+#define COLLECTIVE(kind, name, text) \
+    [[cu2cl::intrinsic(kind), cu2cl::opencl(text), cu2cl::support(HELPER(name))]]
+#define EXCHANGE(name) COLLECTIVE("warp_exchange", name, HELPER(name))
+#define BLOCK_VOTE(name) COLLECTIVE("block_vote", name, HELPER(name))
+
+#endif

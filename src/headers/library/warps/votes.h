@@ -1,0 +1,13 @@
+// Votes among a warp's lanes.
+#pragma cu2cl provides __ballot_sync __any_sync __all_sync __uni_sync __activemask
+#include "marks.inc"
+
+EXCHANGE(ballot) unsigned __ballot_sync(unsigned mask, int predicate);
+EXCHANGE(activemask) unsigned __activemask();
+
+inline int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
+inline int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
+
+inline int __uni_sync(unsigned mask, int predicate) {
+    return __all_sync(mask, predicate) | __all_sync(mask, !predicate);
+}

@@ -1,0 +1,24 @@
+// The spellings from before CUDA 9, in which the lanes that are there take part.
+#pragma cu2cl provides __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all
+#pragma cu2cl after warps/shuffles.h warps/shuffles_half.h warps/shuffles_bfloat16.h warps/votes.h
+
+// The portable helpers leave out inactive lanes by themselves.
+#if __CU2CL_NVIDIA__
+#define LANES_PRESENT __activemask()
+#else
+#define LANES_PRESENT 0xffffffff
+#endif
+
+#define SHUFFLE_WITHOUT_MASK(name, Lane) \
+    template <class T> auto name(T value, Lane lane, int width = 32) { \
+        return name##_sync(LANES_PRESENT, value, lane, width); \
+    }
+
+SHUFFLE_WITHOUT_MASK(__shfl, int)
+SHUFFLE_WITHOUT_MASK(__shfl_up, unsigned)
+SHUFFLE_WITHOUT_MASK(__shfl_down, unsigned)
+SHUFFLE_WITHOUT_MASK(__shfl_xor, int)
+
+inline unsigned __ballot(int predicate) { return __ballot_sync(LANES_PRESENT, predicate); }
+inline int __any(int predicate) { return __any_sync(LANES_PRESENT, predicate); }
+inline int __all(int predicate) { return __all_sync(LANES_PRESENT, predicate); }

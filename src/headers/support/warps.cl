@@ -1,0 +1,173 @@
+// Warps on devices that have none. All work-items of a group call these together, and `active` says
+// which of them stand for a thread that makes the call in CUDA.
+//
+// `lanes` has 72 words for each warp: two rows of 32 values, and a byte for each lane that says
+// which row is next. Taking turns with the rows lets one barrier do for each exchange, since nobody
+// can come back to a row before all have passed the barrier that follows their reading it.
+//
+// `votes` has three counters that take turns likewise, and then a byte for each work-item. While
+// one is counted up, the next is cleared.
+
+//@ cu2cl_thread
+uint cu2cl_thread(void) {
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+}
+
+//@ cu2cl_start_lanes cu2cl_thread
+// The lanes that a short last warp lacks always offer zero.
+void cu2cl_start_lanes(__local uint* lanes) {
+#ifndef __NV_CL_C_VERSION
+    uint thread = cu2cl_thread();
+    __local uint* rows = lanes + thread / 32 * 72;
+    ((__local uchar*)(rows + 64))[thread % 32] = 0;
+    if (thread + 1 == get_local_size(0) * get_local_size(1) * get_local_size(2))
+        for (uint lane = thread % 32 + 1; lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
+#endif
+}
+
+//@ cu2cl_exchange cu2cl_thread
+// Offers a value to this warp, and returns the row of all its lanes' offers.
+__local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
+    uint thread = cu2cl_thread();
+    __local uint* rows = lanes + thread / 32 * 72;
+    __local uint* row = rows + (((__local uchar*)(rows + 64))[thread % 32] ^= 32);
+    row[thread % 32] = value;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return row;
+}
+
+//@ cu2cl_shfl cu2cl_exchange cu2cl_ptx_shfl
+uint cu2cl_shfl(uint mask, uint value, uint source, int width, bool active, __local uint* lanes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_shfl(~0u, active ? value : 0, source, width);
+#else
+    width = clamp(width, 1, 32);
+    int lane = cu2cl_thread() % 32;
+    return cu2cl_exchange(active ? value : 0, lanes)[(lane & -width) | (source & (width - 1))];
+#endif
+}
+
+//@ cu2cl_shfl_up cu2cl_exchange cu2cl_ptx_shfl_up
+uint cu2cl_shfl_up(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_shfl_up(~0u, active ? value : 0, delta, width);
+#else
+    width = clamp(width, 1, 32);
+    int lane = cu2cl_thread() % 32, source = lane - (delta & 31);
+    return cu2cl_exchange(active ? value : 0, lanes)[source >= (lane & -width) ? source : lane];
+#endif
+}
+
+//@ cu2cl_shfl_down cu2cl_exchange cu2cl_ptx_shfl_down
+uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
+#else
+    width = clamp(width, 1, 32);
+    int lane = cu2cl_thread() % 32, source = lane + (delta & 31);
+    return cu2cl_exchange(active ? value : 0, lanes)[source <= (lane | (width - 1)) ? source : lane];
+#endif
+}
+
+//@ cu2cl_shfl_xor cu2cl_exchange cu2cl_ptx_shfl_xor
+uint cu2cl_shfl_xor(uint mask, uint value, uint bits, int width, bool active, __local uint* lanes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_shfl_xor(~0u, active ? value : 0, bits, width);
+#else
+    width = clamp(width, 1, 32);
+    int lane = cu2cl_thread() % 32, source = lane ^ (bits & 31);
+    return cu2cl_exchange(active ? value : 0, lanes)[source <= (lane | (width - 1)) ? source : lane];
+#endif
+}
+
+//@ cu2cl_ballot cu2cl_exchange cu2cl_ptx_ballot
+uint cu2cl_ballot(uint mask, int predicate, bool active, __local uint* lanes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_ballot(~0u, active && predicate) & mask;
+#else
+    __local const uint* row = cu2cl_exchange((uint)(active & (predicate != 0)) << cu2cl_thread(), lanes);
+    uint16 sixteen = vload16(0, row) | vload16(1, row);
+    uint4 four = sixteen.lo.lo | sixteen.lo.hi | sixteen.hi.lo | sixteen.hi.hi;
+    return (four.x | four.y | four.z | four.w) & mask;
+#endif
+}
+
+//@ cu2cl_activemask cu2cl_ballot
+uint cu2cl_activemask(bool active, __local uint* lanes) {
+    return cu2cl_ballot(~0u, 1, active, lanes);
+}
+
+//@ cu2cl_match_any cu2cl_ballot cu2cl_ptx_match_any
+uint cu2cl_match_any(uint mask, uint value, bool active, __local uint* lanes) {
+    uint members = cu2cl_ballot(mask, 1, active, lanes);
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_match_any(~0u, value) & members;
+#else
+    __local const uint* row = cu2cl_exchange(value, lanes);
+    uint equals = 0;
+    for (uint lane = 0; lane < 32; lane++) equals |= (uint)(row[lane] == value) << lane;
+    return equals & members;
+#endif
+}
+
+//@ cu2cl_reduce cu2cl_ballot cu2cl_combine cu2cl_ptx_reduce
+uint cu2cl_reduce(uint mask, uint value, char operation, bool active, __local uint* lanes) {
+#ifdef __NV_CL_C_VERSION
+    uint members = cu2cl_ballot(mask, 1, active, lanes);
+    return active ? cu2cl_ptx_reduce(members, value, operation) : 0;
+#else
+    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
+    uint total = 0;
+    for (uint lane = 0; lane < 32; lane++)
+        total = cu2cl_combine(operation, total, row[lane] & -(mask >> lane & 1));
+    return total;
+#endif
+}
+
+//@ cu2cl_syncwarp cu2cl_ptx_syncwarp
+void cu2cl_syncwarp(uint mask) {
+#ifdef __NV_CL_C_VERSION
+    cu2cl_ptx_syncwarp(~0u);
+#else
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+//@ cu2cl_start_votes cu2cl_thread
+void cu2cl_start_votes(__local uint* votes) {
+#ifndef __NV_CL_C_VERSION
+    ((__local uchar*)(votes + 3))[cu2cl_thread()] = 0;
+    if (cu2cl_thread() == 0) votes[0] = votes[1] = votes[2] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+//@ cu2cl_syncthreads_count cu2cl_thread cu2cl_ptx_syncthreads_count
+int cu2cl_syncthreads_count(int predicate, bool active, __local uint* votes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_syncthreads_count(active && predicate);
+#else
+    __local uchar* next = (__local uchar*)(votes + 3) + cu2cl_thread();
+    uint turn = *next;
+    *next = (turn + 1) % 3;
+    atomic_add(votes + turn, active & (predicate != 0));
+    if (cu2cl_thread() == 0) votes[(turn + 1) % 3] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return votes[turn];
+#endif
+}
+
+//@ cu2cl_any_active cu2cl_syncthreads_count
+bool cu2cl_any_active(bool active, __local uint* votes) {
+    return cu2cl_syncthreads_count(1, active, votes) != 0;
+}
+
+//@ cu2cl_any_warp_active cu2cl_syncthreads_count cu2cl_ptx_ballot
+// For a loop that holds no barrier of the whole block, so that real warps need not wait for others.
+bool cu2cl_any_warp_active(bool active, __local uint* votes) {
+#ifdef __NV_CL_C_VERSION
+    return cu2cl_ptx_ballot(~0u, active) != 0;
+#else
+    return cu2cl_syncthreads_count(1, active, votes) != 0;
+#endif
+}
