@@ -1,23 +1,93 @@
-//! What the source means.
+//! What the source means: names, types, overloads, templates and constants.
+//!
+//! Checking is lazy. One pass enters the names at namespace scope; a type, signature, initialiser
+//! or body is looked at only when a kernel needs it, so host code never has to make sense. A
+//! template is instantiated by checking its syntax again in a scope that binds its parameters.
 
-mod constant;
+mod arguments;
+mod arithmetic;
+mod attributes;
+mod bodies;
+mod building;
+mod calls;
+mod casts;
+mod checker;
+mod classes;
+pub mod constant;
+mod constructors;
+mod conversions;
+mod declarations;
+mod deduction;
+mod definitions;
+mod enums;
+mod expressions;
+mod functions;
+mod ids;
+mod initializers;
+mod kernels;
+mod lambdas;
+mod layout;
+mod literals;
+mod locals;
+mod lookup;
+mod loops;
+mod members;
+mod naming;
+mod operators;
+mod overloads;
 pub mod program;
+mod ranks;
+mod reach;
+mod scopes;
+mod special_members;
+mod statements;
+mod templates;
+mod traits;
 pub mod tree;
+mod type_names;
 pub mod types;
+mod variables;
 
 use bumpalo::Bump;
 
 use crate::diagnostics::Problem;
 use crate::preprocess::Tokens;
 use crate::settings::Settings;
+use crate::syntax::Parser;
+
+/// What every part of the checker uses.
+mod prelude {
+    pub use std::rc::Rc;
+
+    pub use super::arguments::Argument;
+    pub use super::checker::{Checked, Checker, Failure, Lazy};
+    pub use super::expressions::Operand;
+    pub use super::program::*;
+    pub use super::ids::*;
+    pub use super::scopes::{Entity, ScopeKind};
+    pub use super::tree::*;
+    pub use super::types::*;
+    pub use crate::diagnostics::Code;
+    pub use crate::preprocess::TokenRange;
+    pub use crate::syntax::ast::{self, Keywords};
+}
 
 /// Checks the chosen kernels and all they reach. Those that reach an error are left out of the
 /// program's roots, each with a `KernelSkipped` problem if the settings say to keep going.
-pub fn check<'a>(
-    _arena: &'a Bump,
-    _tokens: &'a Tokens<'a>,
-    _settings: &Settings,
-    _problems: &mut Vec<Problem>,
-) -> program::Program {
-    todo!()
+pub fn check<'a>(arena: &'a Bump, tokens: &'a Tokens<'a>, settings: &Settings, problems: &mut Vec<Problem>) -> program::Program {
+    let (parser, mut unit) = match Parser::new(arena, tokens) {
+        Ok(parsed) => parsed,
+        Err(errors) => {
+            problems.extend(errors);
+            return program::Program::default();
+        }
+    };
+    let mut checker = checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems));
+    checker.declare_all(unit.declarations);
+    checker.check_file_assertions();
+    let roots = checker.choose_roots(&unit.launches, settings);
+    checker.collect_device_variables();
+    checker.reach(roots, settings);
+    problems.append(&mut checker.problems);
+    checker.program
 }

@@ -1,0 +1,276 @@
+//! The checker's state, its errors, and the limits that keep it from running away.
+
+use bumpalo::Bump;
+use la_arena::ArenaMap;
+use rustc_hash::FxHashMap;
+
+use super::arguments::Expansion;
+use super::classes::ClassInfo;
+use super::constant::{self, Definitions};
+use super::declarations::{FileItems, Typedef};
+use super::definitions::{Outside, Specializations};
+use super::enums::EnumInfo;
+use super::functions::{Declared, FunctionInfo};
+use super::locals::LocalInfo;
+use super::prelude::*;
+use super::scopes::Scope;
+use super::statements::BodyState;
+use super::templates::Template;
+use super::variables::{GlobalInfo, Variable};
+use crate::diagnostics::Problem;
+use crate::preprocess::Tokens;
+use crate::syntax::Parser;
+
+/// How deeply definitions may wait on one another, as a recursive template's instances do.
+pub const DEPTH_LIMIT: u32 = 2048;
+/// How many scopes templates may open, beyond a share for each token of the file.
+const SCOPE_LIMIT: usize = 1_000_000;
+
+pub type Checked<T> = Result<T, Failure>;
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    Error(Rc<Problem>, TokenRange),
+    /// It follows from an error that has been recorded.
+    Silent,
+    /// A pattern for deduction needs a template parameter's value.
+    Dependent,
+    /// A pack that is being expanded has no more elements.
+    Exhausted,
+}
+
+impl Failure {
+    fn amend(self, change: impl FnOnce(Problem) -> Problem) -> Self {
+        match self {
+            Self::Error(problem, at) => Self::Error(Rc::new(change(Rc::unwrap_or_clone(problem))), at),
+            other => other,
+        }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.amend(|problem| problem.help(help))
+    }
+
+    pub fn code(&self) -> Option<Code> {
+        if let Self::Error(problem, _) = self { Some(problem.code) } else { None }
+    }
+}
+
+/// A fact that is worked out once, when it is first needed.
+#[derive(Clone, Default)]
+pub enum Lazy<T> {
+    #[default]
+    Pending,
+    Busy,
+    Done(Checked<T>),
+}
+
+/// Where checking stands. Each lazily checked thing gets a frame of its own.
+pub struct Frame<'a> {
+    pub scope: ScopeId,
+    pub function: Option<FunctionId>,
+    /// The object that `this` points to; in a lambda, the closure.
+    pub object: Option<Expr>,
+    pub expansions: Vec<Expansion>,
+    /// Inside `sizeof` or `decltype`.
+    pub is_unevaluated: bool,
+    pub body: BodyState<'a>,
+}
+
+impl Frame<'_> {
+    fn new(scope: ScopeId) -> Self {
+        Self { scope, function: None, object: None, expansions: Vec::new(), is_unevaluated: false, body: BodyState::default() }
+    }
+}
+
+pub struct Checker<'a> {
+    pub arena: &'a Bump,
+    pub tokens: &'a Tokens<'a>,
+    pub parser: Parser<'a>,
+    pub syntax_problems: Vec<Problem>,
+    pub program: Program,
+    pub problems: Vec<Problem>,
+    pub frame: Frame<'a>,
+    pub scopes: Table<ScopeId, Scope<'a>>,
+    pub global_scope: ScopeId,
+    pub file: FileItems<'a>,
+    pub declared: Table<DeclaredId, Declared<'a>>,
+    pub templates: Table<TemplateId, Template<'a>>,
+    pub typedefs: Table<TypedefId, Typedef<'a>>,
+    pub variables: Table<VariableId, Variable<'a>>,
+    pub classes: ArenaMap<ClassId, ClassInfo<'a>>,
+    pub enums: ArenaMap<EnumId, EnumInfo<'a>>,
+    pub functions: ArenaMap<FunctionId, FunctionInfo>,
+    pub globals: ArenaMap<GlobalId, GlobalInfo>,
+    pub locals: ArenaMap<LocalId, LocalInfo>,
+    /// Definitions that stand apart from their declarations, by their last name.
+    pub outside: FxHashMap<&'a str, Vec<Outside<'a>>>,
+    pub specializations: FxHashMap<(ScopeId, &'a str), Specializations>,
+    /// The plain function that stands for each call operator of a lambda without captures.
+    pub closure_functions: FxHashMap<FunctionId, FunctionId>,
+    /// The class or enumeration that the specifier at a token defines in a scope.
+    pub defined_types: FxHashMap<(u32, ScopeId), Type>,
+    /// The lists that [`Dependent::Applied`] refers to.
+    pub argument_lists: Vec<Vec<Argument>>,
+    /// A limit was passed. From then on nothing more is checked.
+    pub overflow: Option<Failure>,
+    /// The error in the last function that constant evaluation could not run.
+    invalid_body: Option<Failure>,
+    depth: u32,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(arena: &'a Bump, tokens: &'a Tokens<'a>, parser: Parser<'a>, syntax_problems: Vec<Problem>) -> Self {
+        let mut scopes = Table::new();
+        let global_scope = scopes.alloc(Scope::new(None, ScopeKind::Namespace { name: "", is_inline: false }));
+        Self {
+            arena, tokens, parser, syntax_problems, scopes, global_scope,
+            frame: Frame::new(global_scope),
+            program: Program::default(), problems: Vec::new(), file: FileItems::default(),
+            declared: Table::new(), templates: Table::new(), typedefs: Table::new(), variables: Table::new(),
+            classes: ArenaMap::new(), enums: ArenaMap::new(), functions: ArenaMap::new(), globals: ArenaMap::new(), locals: ArenaMap::new(),
+            outside: FxHashMap::default(), defined_types: FxHashMap::default(), argument_lists: Vec::new(),
+            specializations: FxHashMap::default(), closure_functions: FxHashMap::default(), overflow: None, invalid_body: None, depth: 0,
+        }
+    }
+
+    pub fn error(&self, code: Code, at: TokenRange, message: impl Into<String>) -> Failure {
+        Failure::Error(Rc::new(Problem::new(code, self.tokens.span(at), message)), at)
+    }
+
+    pub fn fail<T>(&self, code: Code, at: TokenRange, message: impl Into<String>) -> Checked<T> {
+        Err(self.error(code, at, message))
+    }
+
+    /// Refuses valid CUDA that has no translation.
+    pub fn refuse<T>(&self, at: TokenRange, what: &str, way_round: &str) -> Checked<T> {
+        Err(self.error(Code::Unsupported, at, format!("{what} cannot be translated")).help(way_round))
+    }
+
+    pub fn noted(&self, failure: Failure, at: TokenRange, note: impl Into<String>) -> Failure {
+        failure.amend(|problem| problem.note(self.tokens.span(at), note))
+    }
+
+    pub fn is_library(&self, at: TokenRange) -> bool {
+        at.start < self.tokens.user.start
+    }
+
+    /// Does `work` in a fresh frame.
+    pub fn within<T>(&mut self, scope: ScopeId, at: TokenRange, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        if self.depth >= DEPTH_LIMIT {
+            self.overflow(at, format!("templates or definitions nest more than {DEPTH_LIMIT} deep"));
+        } else if self.scopes.len() > SCOPE_LIMIT + self.tokens.all.len() {
+            self.overflow(at, "templates have too many instances".to_owned());
+        }
+        if let Some(failure) = &self.overflow {
+            return Err(failure.clone());
+        }
+        let outer = std::mem::replace(&mut self.frame, Frame::new(scope));
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        self.frame = outer;
+        result
+    }
+
+    pub fn overflow(&mut self, at: TokenRange, message: String) {
+        let failure = self.error(Code::LimitExceeded, at, message).help("check that the recursion has a case that ends it");
+        self.overflow.get_or_insert(failure);
+    }
+
+    /// Does `work` in another scope of the same frame.
+    pub fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame.scope, scope);
+        let result = work(self);
+        self.frame.scope = outer;
+        result
+    }
+
+    pub fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.new_scope(self.frame.scope, ScopeKind::Block);
+        self.in_scope(scope, work)
+    }
+
+    pub fn unevaluated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame.is_unevaluated, true);
+        let result = work(self);
+        self.frame.is_unevaluated = outer;
+        result
+    }
+
+    /// The fact in `slot`, which `work` computes in a fresh frame the first time.
+    pub fn force<T: Clone>(&mut self, slot: impl Fn(&mut Self) -> &mut Lazy<T>, scope: ScopeId, at: TokenRange, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        match slot(self) {
+            Lazy::Done(result) => return result.clone(),
+            Lazy::Busy => return self.fail(Code::IncompleteType, at, "this declaration depends on itself"),
+            pending => *pending = Lazy::Busy,
+        }
+        let result = self.within(scope, at, work);
+        *slot(self) = Lazy::Done(result.clone());
+        result
+    }
+
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        self.program.types.kind(ty).clone()
+    }
+
+    pub fn types(&self) -> &Types {
+        &self.program.types
+    }
+
+    pub fn class_type(&mut self, class: ClassId) -> Type {
+        self.program.types.intern(TypeKind::Class(class))
+    }
+
+    /// The constant form of an expression whose value the program's meaning depends on.
+    pub fn constant(&mut self, expr: &Expr) -> Checked<Expr> {
+        self.program.evaluated.push(expr.at);
+        self.invalid_body = None;
+        constant::evaluate(self, expr).map_err(|why| {
+            if let Some(failure) = self.invalid_body.take() {
+                return self.noted(failure, expr.at, "this constant needs it");
+            }
+            let code = if why.is_limit { Code::LimitExceeded } else { Code::NotConstant };
+            let failure = self.error(code, expr.at, format!("expected a constant expression: {}", why.reason));
+            if why.at == expr.at { failure } else { self.noted(failure, why.at, "evaluation stops here") }
+        })
+    }
+
+    pub fn try_constant(&mut self, expr: &Expr) -> Option<Expr> {
+        constant::evaluate(self, expr).ok()
+    }
+
+    pub fn integer_value(&mut self, expr: &Expr) -> Checked<i128> {
+        match self.constant(expr)?.kind {
+            ExprKind::Integer(value) => Ok(value),
+            ExprKind::Zero => Ok(0),
+            _ => self.fail(Code::NotConstant, expr.at, "expected an integer constant"),
+        }
+    }
+
+    /// A constant integer or enumerator as written, and its value.
+    pub fn constant_integer(&mut self, expr: &'a ast::Expr<'a>) -> Checked<(Expr, i128)> {
+        let expr = self.expression(expr)?;
+        let expr = self.scalar_value(expr)?;
+        let value = self.integer_value(&expr)?;
+        Ok((expr, value))
+    }
+}
+
+impl Definitions for Checker<'_> {
+    fn program(&mut self) -> &mut Program {
+        &mut self.program
+    }
+
+    fn body(&mut self, function: FunctionId) -> Option<Rc<Body>> {
+        if let Err(failure) = self.check_body(function) {
+ self.invalid_body = Some(failure);
+ return None;
+}
+        self.program.functions[function].body.clone()
+    }
+
+    fn is_readable(&mut self, global: GlobalId) -> bool {
+        self.globals[global].is_readable && self.program.globals[global].value.is_some()
+    }
+}

@@ -1,0 +1,248 @@
+//! Finding what a name, qualified or not, refers to.
+
+use super::prelude::*;
+
+/// Which declarations a lookup can see.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    Any,
+    /// Types, templates and namespaces.
+    Type,
+    /// What may follow `struct` or `enum`.
+    Tag,
+}
+
+/// One entity, or the declarations of overloaded functions. Empty if there is none.
+pub type Found = Vec<Entity>;
+
+fn is_function(entity: &Entity) -> bool {
+    matches!(entity, Entity::Function(_) | Entity::Failed { may_overload: true, .. })
+}
+
+fn is_wanted(entity: &Entity, want: Want) -> bool {
+    match entity {
+        _ if want == Want::Any => true,
+        Entity::Tag(_) | Entity::Template(_) | Entity::Argument(_) | Entity::Failed { .. } => true,
+        Entity::Namespace(_) | Entity::Typedef(_) | Entity::Pack { .. } => want == Want::Type,
+        _ => false,
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The visible declarations in several scopes, as one result.
+    fn find_among(&self, scopes: &[ScopeId], name: &str, position: u32, want: Want) -> Found {
+        let visible = || {
+            let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
+            all.filter(move |binding| binding.position <= position && is_wanted(&binding.entity, want))
+        };
+        // What could be read beats what could not, the user's beats the library's, and anything
+        // beats a class of the same name.
+        let chosen = visible().max_by_key(|binding| {
+            let is_failed = matches!(binding.entity, Entity::Failed { .. });
+            let is_users = binding.position > self.tokens.user.start;
+            (!is_failed, is_users, !matches!(binding.entity, Entity::Tag(_)), binding.position)
+        });
+        match chosen {
+            Some(binding) if matches!(binding.entity, Entity::Function(_)) => visible().map(|binding| &binding.entity).filter(|entity| is_function(entity)).cloned().collect(),
+            _ => chosen.map(|binding| binding.entity.clone()).into_iter().collect(),
+        }
+    }
+
+    /// Adds the namespaces that `scope` nominates, and those that they nominate.
+    fn add_nominated(&self, scope: ScopeId, position: u32, all: &mut Vec<ScopeId>) {
+        for &(namespace, from) in &self.scopes[scope].nominated {
+            if from <= position && !all.contains(&namespace) {
+                all.push(namespace);
+                self.add_nominated(namespace, position, all);
+            }
+        }
+    }
+
+    /// Unqualified lookup from the current scope, as the token at `position` sees it.
+    pub fn find(&mut self, name: &str, position: u32, want: Want) -> Checked<Found> {
+        let mut nominated = Vec::new();
+        let mut in_dependent_base = Found::new();
+        let mut next = Some(self.frame.scope);
+        while let Some(scope) = next {
+            next = self.scopes[scope].parent;
+            self.add_nominated(scope, position, &mut nominated);
+            let found = match self.scopes[scope].kind {
+                ScopeKind::Class(class) => {
+                    let found = self.find_member_through(class, name, want, false)?;
+                    if found.is_empty() && in_dependent_base.is_empty() {
+                        in_dependent_base = self.find_member_through(class, name, want, true)?;
+                    }
+                    found
+                }
+                ScopeKind::Namespace { .. } if !nominated.is_empty() => {
+                    // A nominated namespace's names appear in the nearest one that encloses both.
+                    let inside = |&other: &ScopeId| self.outwards(other).any(|outer| outer == scope);
+                    let mut scopes: Vec<_> = nominated.iter().copied().filter(inside).collect();
+                    scopes.push(scope);
+                    self.find_among(&scopes, name, position, want)
+                }
+                _ => self.find_among(&[scope], name, position, want),
+            };
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(in_dependent_base)
+    }
+
+    /// Qualified lookup.
+    pub fn find_in(&mut self, scope: ScopeId, name: &str, position: u32, want: Want) -> Checked<Found> {
+        if let Some(class) = self.class_of_scope(scope) {
+            return self.find_member(class, name, want);
+        }
+        let mut scopes = vec![scope];
+        self.add_nominated(scope, 0, &mut scopes);
+        let found = self.find_among(&scopes, name, position, want);
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let mut scopes = Vec::new();
+        self.add_nominated(scope, position, &mut scopes);
+        Ok(self.find_among(&scopes, name, position, want))
+    }
+
+    pub fn find_member(&mut self, class: ClassId, name: &str, want: Want) -> Checked<Found> {
+        self.declare_members(class)?;
+        self.find_member_through(class, name, want, true)
+    }
+
+    fn find_member_through(&mut self, class: ClassId, name: &str, want: Want, sees_dependent: bool) -> Checked<Found> {
+        let mut found = self.find_among(&[self.classes[class].scope], name, u32::MAX, want);
+        let mut index = 0;
+        while found.is_empty() && let Some(&(base, is_dependent)) = self.classes[class].bases.get(index) {
+            if sees_dependent || !is_dependent {
+                found = self.find_member(base, name, want)?;
+            }
+            index += 1;
+        }
+        Ok(found)
+    }
+
+    /// The scope that `qualifiers::` names, or `None` where there is no qualifier.
+    pub fn qualifier(&mut self, is_global: bool, qualifiers: &'a [ast::NamePart<'a>]) -> Checked<Option<ScopeId>> {
+        let mut scope = is_global.then_some(self.global_scope);
+        for part in qualifiers {
+            scope = Some(self.scope_of_part(scope, part)?);
+        }
+        Ok(scope)
+    }
+
+    pub fn scope_of_part(&mut self, within: Option<ScopeId>, part: &'a ast::NamePart<'a>) -> Checked<ScopeId> {
+        let ty = match part.ty {
+            Some(ty) => self.type_name(ty)?,
+            None => match self.require_part(within, part, Want::Type)?.swap_remove(0) {
+                Entity::Namespace(scope) => return Ok(scope),
+                entity => self.entity_type(entity, part)?,
+            },
+        };
+        match self.kind(ty) {
+            _ if self.is_dependent(ty) => Err(Failure::Dependent),
+            TypeKind::Class(class) => Ok(self.classes[class].scope),
+            TypeKind::Enum(id) => Ok(self.enums[id].scope),
+            _ => self.fail(Code::UnknownMember, part.at, format!("`{}` has no members", self.show(ty))),
+        }
+    }
+
+    pub fn find_part(&mut self, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Checked<Found> {
+        match within {
+            Some(scope) => self.find_in(scope, part.text, part.at.start, want),
+            None => self.find(part.text, part.at.start, want),
+        }
+    }
+
+    /// Like `find_part`, but the result is never empty, a failure or a pack.
+    pub fn require_part(&mut self, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Checked<Found> {
+        let found = self.find_part(within, part, want)?;
+        self.settle(found, within, part, want)
+    }
+
+    pub fn settle(&mut self, found: Found, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Checked<Found> {
+        match found.as_slice() {
+            [] => Err(self.undeclared(within, part, want)),
+            [Entity::Failed { failure, .. }] => Err(self.noted(failure.clone(), part.at, format!("device code needs `{}` here", part.text))),
+            [Entity::Pack { elements, is_open }] => Ok(vec![self.pack_element(elements, *is_open, part)?]),
+            _ => Ok(found),
+        }
+    }
+
+    pub fn require(&mut self, name: &'a ast::Name<'a>, want: Want) -> Checked<Found> {
+        let within = self.qualifier(name.is_global, name.qualifiers)?;
+        self.require_part(within, &name.last, want)
+    }
+
+    pub fn undeclared(&self, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Failure {
+        let (name, what) = (part.text, if want == Want::Any { "member" } else { "type" });
+        let failure = match within.filter(|&scope| scope != self.global_scope) {
+            Some(scope) => {
+                let code = if self.is_namespace(scope) { Code::Undeclared } else { Code::UnknownMember };
+                self.error(code, part.at, format!("`{}` has no {what} named `{name}`", self.show_scope(scope)))
+            }
+            None if want == Want::Any => self.error(Code::Undeclared, part.at, format!("`{name}` is not declared")),
+            None => self.error(Code::Undeclared, part.at, format!("there is no type named `{name}`")),
+        };
+        if failure.code() != Some(Code::Undeclared) || self.tokens.unread_headers.is_empty() {
+            return failure;
+        }
+        let headers: Vec<_> = self.tokens.unread_headers.iter().take(6).map(|(name, _)| format!("<{name}>")).collect();
+        failure.help(format!("declare it, or if it is in a header that was not found ({}), give that header's directory with `-I`", headers.join(", ")))
+    }
+
+    /// The functions that argument-dependent lookup adds.
+    pub fn find_by_arguments(&mut self, name: &str, operands: &[Operand], position: u32) -> Found {
+        let mut scopes = Vec::new();
+        for operand in operands {
+            if let Operand::Value(value) = operand {
+                self.add_associated(value.ty, &mut scopes);
+            }
+        }
+        let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
+        all.filter(|binding| binding.position <= position && is_function(&binding.entity)).map(|binding| binding.entity.clone()).collect()
+    }
+
+    fn add_associated(&mut self, ty: Type, scopes: &mut Vec<ScopeId>) {
+        let home = match self.kind(ty) {
+            TypeKind::Pointer(to) | TypeKind::Array(to, _) | TypeKind::Reference { to, .. } => return self.add_associated(to, scopes),
+            TypeKind::Enum(id) => self.enums[id].scope,
+            TypeKind::Class(class) => {
+                // An incomplete class has no friends or bases, but its namespace counts.
+                let _ = self.declare_members(class);
+                let info = &self.classes[class];
+                if scopes.contains(&info.friends) {
+                    return;
+                }
+                scopes.push(info.friends);
+                let (home, bases, instance) = (info.scope, info.bases.clone(), info.instance.clone());
+                for (base, _) in bases {
+                    let base = self.class_type(base);
+                    self.add_associated(base, scopes);
+                }
+                for argument in instance.iter().flat_map(|(_, arguments)| arguments.iter()) {
+                    if let Argument::Type(ty) = argument {
+                        self.add_associated(*ty, scopes);
+                    }
+                }
+                home
+            }
+            _ => return,
+        };
+        let around: Vec<_> = self.outwards(home).skip(1).collect();
+        for scope in around {
+            if let Some(outer) = self.class_of_scope(scope) && !scopes.contains(&self.classes[outer].friends) {
+                scopes.push(self.classes[outer].friends);
+            } else if let ScopeKind::Namespace { is_inline, .. } = self.scopes[scope].kind {
+                if !scopes.contains(&scope) {
+                    scopes.push(scope);
+                    self.add_nominated(scope, 0, scopes);
+                }
+                if !is_inline {
+                    return;
+                }
+            }
+        }
+    }
+}
