@@ -230,8 +230,7 @@ impl<'a> Checker<'a> {
         let base = [(a.ty, b.ty), (b.ty, a.ty)].into_iter().find_map(|(derived, base)| self.base_distance(derived, base).map(|_| base));
         if let Some(base) = base.filter(|_| a.category == b.category && a.category != Category::Prvalue && !is_bit_field) {
             let ty = base.qualified_like(a.ty).qualified_like(b.ty);
-            let view = |side: Expr| if side.ty == ty { side } else { side.viewed_as(ty, side.category) };
-            return Ok((view(self.as_base(a, ty)?), view(self.as_base(b, ty)?)));
+            return Ok((self.as_base(a, ty)?.qualified_as(ty), self.as_base(b, ty)?.qualified_as(ty)));
         }
         let has_class = self.types().class(a.ty).or(self.types().class(b.ty)).is_some();
         if has_class {

@@ -51,6 +51,17 @@ impl Expr {
         Self { kind: ExprKind::Convert { operand: Box::new(self), is_explicit: false, is_hierarchy: false }, ty, category, at }
     }
 
+    /// The same glvalue with the qualifiers of `ty`.
+    pub fn qualified_as(self, ty: Type) -> Self {
+        let category = self.category;
+        if self.ty == ty { self } else { self.viewed_as(ty, category) }
+    }
+
+    pub fn moved(self) -> Self {
+        let ty = self.ty;
+        self.viewed_as(ty, Category::Xvalue)
+    }
+
     /// `self, next`
     pub fn then(self, next: Self) -> Self {
         let (ty, category, at) = (next.ty, next.category, next.at);

@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
                 }
                 let object = if is_bit_field { value.loaded() } else { value };
                 let object = self.as_base(object.materialized(), to)?;
-                Ok(if object.ty == to || matches!(object.kind, ExprKind::Materialize { .. }) { Expr { ty: to, ..object } } else { object.viewed_as(to, object.category) })
+                Ok(if matches!(object.kind, ExprKind::Materialize { .. }) { Expr { ty: to, ..object } } else { object.qualified_as(to) })
             }
             Operand::Value(value) if self.converts_to_reference(&value, reference) => self.convert_by_user(value, reference, is_direct),
             operand if takes_temporary => {

@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     fn has_same_signature(&mut self, a: DeclaredId, b: DeclaredId, is_outside: bool) -> bool {
-        let kinds = |declared: &Declared| declared.header.map(|header| header.iter().map(|one| (std::mem::discriminant(&one.kind), one.is_pack)).collect::<Vec<_>>());
+        let kinds = |declared: &Declared<'a>| declared.header.map(|header| header.iter().map(|one| (std::mem::discriminant(&one.kind), one.is_pack)).collect::<Vec<_>>());
         let (first, second) = (&self.declared[a], &self.declared[b]);
         if first.parameters().len().max(1) != second.parameters().len().max(1) || kinds(first) != kinds(second) {
             return false;

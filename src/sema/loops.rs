@@ -65,7 +65,8 @@ impl<'a> Checker<'a> {
 
     fn range_for(&mut self, variable: &'a ast::Simple<'a>, range: &'a ast::Expr<'a>, body: &'a ast::Stmt<'a>, unroll: Option<Option<u32>>) -> Checked<StmtKind> {
         let range = match self.operand(range)? {
-            Operand::List(operands, at) if let Some(Operand::Value(first)) = operands.first() => {
+            Operand::List(operands, at) if !operands.is_empty() => {
+                let first = self.single(operands[0].clone())?;
                 let element = self.decay(first.ty);
                 self.list_array(element, operands, at)?
             }

@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
     pub fn forwarded(&self, parameter: LocalId, at: TokenRange) -> Expr {
         let local = self.own_local(parameter, at);
         let is_move = matches!(self.kind(self.program.locals[parameter].ty), TypeKind::Reference { is_rvalue: true, .. });
-        if is_move { local.viewed_as(local.ty, Category::Xvalue) } else { local }
+        if is_move { local.moved() } else { local }
     }
 
     pub fn copy_initializers(&mut self, class: Type, source: LocalId, at: TokenRange) -> Checked<Vec<(Subobject, Expr)>> {

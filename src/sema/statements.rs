@@ -217,7 +217,7 @@ impl<'a> Checker<'a> {
             Some(Operand::Value(value)) if result.is(Type::VOID) && value.ty.is(Type::VOID) => Ok(Some(value)),
             Some(operand) if result.is(Type::VOID) => self.fail(Code::TypeMismatch, operand.at(), "this function returns `void`, so it cannot return a value"),
             Some(Operand::Value(value)) if self.is_movable_local(&value) && self.types().referent(result).is_none() => {
-                let moved = value.clone().viewed_as(value.ty, Category::Xvalue);
+                let moved = value.clone().moved();
                 self.convert(moved.into(), result).or_else(|_| self.convert(value.into(), result)).map(Some)
             }
             Some(operand) => self.convert(operand, result).map(Some),
