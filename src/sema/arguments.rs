@@ -47,8 +47,11 @@ pub fn distribute(header: Header, arguments: &[Argument]) -> Option<Vec<Option<A
     let mut rest = arguments;
     let mut slots = Vec::new();
     for parameter in header {
-        let (taken, left) = rest.split_at(if parameter.is_pack { rest.len() } else { rest.len().min(1) });
-        slots.push(taken.first().map(|first| if parameter.is_pack { Argument::Pack(taken.into()) } else { first.clone() }));
+        let (taken, left) =
+            rest.split_at(if parameter.is_pack { rest.len() } else { rest.len().min(1) });
+        slots.push(taken.first().map(|first| {
+            if parameter.is_pack { Argument::Pack(taken.into()) } else { first.clone() }
+        }));
         rest = left;
     }
     rest.is_empty().then_some(slots)
@@ -57,18 +60,31 @@ pub fn distribute(header: Header, arguments: &[Argument]) -> Option<Vec<Option<A
 impl<'a> Checker<'a> {
     /// The results of `pattern` for each element of its packs, or just once if it is no expansion;
     /// and whether the one result stands for an open pack.
-    pub fn expand_if<T>(&mut self, is_expansion: bool, at: TokenRange, mut pattern: impl FnMut(&mut Self) -> Checked<T>) -> Checked<(Vec<T>, bool)> {
+    pub fn expand_if<T>(
+        &mut self,
+        is_expansion: bool,
+        at: TokenRange,
+        mut pattern: impl FnMut(&mut Self) -> Checked<T>,
+    ) -> Checked<(Vec<T>, bool)> {
         if !is_expansion {
             return Ok((vec![pattern(self)?], false));
         }
         let mut results = Vec::new();
         loop {
-            self.frame.expansions.push(Expansion { index: results.len(), length: None, is_open: false });
+            self.frame.expansions.push(Expansion {
+                index: results.len(),
+                length: None,
+                is_open: false,
+            });
             let result = pattern(self);
-            let Some(Expansion { length, is_open, .. }) = self.frame.expansions.pop() else { return Err(Failure::Silent) };
+            let Some(Expansion { length, is_open, .. }) = self.frame.expansions.pop() else {
+                return Err(Failure::Silent);
+            };
             match result {
                 Err(Failure::Exhausted) if results.is_empty() => return Ok((results, false)),
-                Err(Failure::Exhausted) => return self.fail(Code::InvalidTemplate, at, "these packs differ in length"),
+                Err(Failure::Exhausted) => {
+                    return self.fail(Code::InvalidTemplate, at, "these packs differ in length");
+                }
                 result => results.push(result?),
             }
             match length {
@@ -80,25 +96,43 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn pack_element(&mut self, elements: &[Entity], is_open: bool, part: &ast::NamePart) -> Checked<Entity> {
+    pub fn pack_element(
+        &mut self,
+        elements: &[Entity],
+        is_open: bool,
+        part: &ast::NamePart,
+    ) -> Checked<Entity> {
         let Some(expansion) = self.frame.expansions.last_mut() else {
-            return self.fail(Code::InvalidTemplate, part.at, format!("the pack `{}` must be expanded with `...`", part.text));
+            return self.fail(
+                Code::InvalidTemplate,
+                part.at,
+                format!("the pack `{}` must be expanded with `...`", part.text),
+            );
         };
         expansion.length = expansion.length.max(Some(elements.len()));
         expansion.is_open |= is_open;
         elements.get(if is_open { 0 } else { expansion.index }).cloned().ok_or(Failure::Exhausted)
     }
 
-    pub fn template_arguments(&mut self, written: &'a [ast::TemplateArgument<'a>]) -> Checked<Vec<Argument>> {
+    pub fn template_arguments(
+        &mut self,
+        written: &'a [ast::TemplateArgument<'a>],
+    ) -> Checked<Vec<Argument>> {
         let mut arguments = Vec::new();
         for &argument in written {
             let (pattern, is_expansion, at) = match argument {
                 ast::TemplateArgument::Type(ty) => (argument, ty.declarator.is_pack, ty.at),
-                ast::TemplateArgument::Value(&ast::Expr { kind: ast::ExprKind::Expansion(inner), at }) => (ast::TemplateArgument::Value(inner), true, at),
+                ast::TemplateArgument::Value(&ast::Expr {
+                    kind: ast::ExprKind::Expansion(inner),
+                    at,
+                }) => (ast::TemplateArgument::Value(inner), true, at),
                 ast::TemplateArgument::Value(value) => (argument, false, value.at),
             };
-            let (elements, is_open) = self.expand_if(is_expansion, at, |checker| checker.template_argument(pattern))?;
-            arguments.extend(elements.into_iter().map(|element| if is_open { Argument::Expansion(Rc::new(element)) } else { element }));
+            let (elements, is_open) =
+                self.expand_if(is_expansion, at, |checker| checker.template_argument(pattern))?;
+            arguments.extend(elements.into_iter().map(|element| {
+                if is_open { Argument::Expansion(Rc::new(element)) } else { element }
+            }));
         }
         Ok(arguments)
     }
@@ -107,10 +141,14 @@ impl<'a> Checker<'a> {
         let result = match (bare_name(written), written) {
             (Some(name), _) => self.named_argument(name),
             (None, ast::TemplateArgument::Type(ty)) => self.type_name(ty).map(Argument::Type),
-            (None, ast::TemplateArgument::Value(value)) => self.expression(value).and_then(|value| self.value_argument(value)),
+            (None, ast::TemplateArgument::Value(value)) => {
+                self.expression(value).and_then(|value| self.value_argument(value))
+            }
         };
         match (result, written) {
-            (Err(Failure::Dependent), ast::TemplateArgument::Type(_)) => Ok(Argument::Type(self.dependent(Dependent::Unknown))),
+            (Err(Failure::Dependent), ast::TemplateArgument::Type(_)) => {
+                Ok(Argument::Type(self.dependent(Dependent::Unknown)))
+            }
             (Err(Failure::Dependent), ast::TemplateArgument::Value(_)) => Ok(Argument::Unknown),
             (result, _) => result,
         }
@@ -121,7 +159,12 @@ impl<'a> Checker<'a> {
         match (&found[0], name.last.arguments) {
             (Entity::Argument(argument), None) => Ok(argument.clone()),
             (Entity::Template(template), None) => Ok(Argument::Template(*template)),
-            (entity, _) if self.is_type(entity) || matches!(entity, Entity::Argument(Argument::Parameter(_))) => self.entity_type(entity.clone(), &name.last).map(Argument::Type),
+            (entity, _)
+                if self.is_type(entity)
+                    || matches!(entity, Entity::Argument(Argument::Parameter(_))) =>
+            {
+                self.entity_type(entity.clone(), &name.last).map(Argument::Type)
+            }
             _ => {
                 let operand = self.entity_operand(found, &name.last, name.at)?;
                 let value = self.single(operand)?;
@@ -131,7 +174,10 @@ impl<'a> Checker<'a> {
     }
 
     fn value_argument(&mut self, value: Expr) -> Checked<Argument> {
-        if let ExprKind::Global(global) = value.kind && !self.globals[global].is_readable && self.types().element(value.ty).is_none() {
+        if let ExprKind::Global(global) = value.kind
+            && !self.globals[global].is_readable
+            && self.types().element(value.ty).is_none()
+        {
             return Ok(Argument::Global(global, self.program.types.reference(value.ty, false)));
         }
         let value = self.scalar_value(value)?;
@@ -146,12 +192,18 @@ impl<'a> Checker<'a> {
             },
             _ => {}
         }
-        self.fail(Code::InvalidTemplate, value.at, format!("a `{}` cannot be a template argument", self.show(value.ty)))
+        self.fail(
+            Code::InvalidTemplate,
+            value.at,
+            format!("a `{}` cannot be a template argument", self.show(value.ty)),
+        )
     }
 
     /// The index of the value parameter that an expression in a pattern consists of.
     pub fn as_value_parameter(&mut self, expr: &'a ast::Expr<'a>) -> Checked<Option<u32>> {
-        let ast::ExprKind::Name(ast::Name { qualifiers: [], last, .. }) = expr.kind else { return Ok(None) };
+        let ast::ExprKind::Name(ast::Name { qualifiers: [], last, .. }) = expr.kind else {
+            return Ok(None);
+        };
         Ok(match self.find_part(None, last, Want::Any)?[..] {
             [Entity::Argument(Argument::Parameter(index))] => Some(index),
             _ => None,
@@ -160,9 +212,18 @@ impl<'a> Checker<'a> {
 
     pub fn argument_value(&mut self, argument: &Argument, at: TokenRange) -> Checked<Expr> {
         Ok(match *argument {
-            Argument::Value(_, ty) if self.program.arithmetic(ty).is_none() => Expr::prvalue(ExprKind::Null, ty, at),
+            Argument::Value(_, ty) if self.program.arithmetic(ty).is_none() => {
+                Expr::prvalue(ExprKind::Null, ty, at)
+            }
             Argument::Value(value, ty) => match self.kind(ty) {
-                TypeKind::Enum(id) if let Some(index) = self.program.enums[id].enumerators.iter().position(|one| one.value == value) => Expr::prvalue(ExprKind::Enumerator(id, index), ty, at),
+                TypeKind::Enum(id)
+                    if let Some(index) = self.program.enums[id]
+                        .enumerators
+                        .iter()
+                        .position(|one| one.value == value) =>
+                {
+                    Expr::prvalue(ExprKind::Enumerator(id, index), ty, at)
+                }
                 _ => Expr::integer(value, ty, at),
             },
             Argument::Function(function) => {
@@ -177,7 +238,9 @@ impl<'a> Checker<'a> {
                     None => variable,
                 }
             }
-            Argument::Type(_) | Argument::Template(_) => return self.fail(Code::TypeMismatch, at, "expected a value, but this is a type"),
+            Argument::Type(_) | Argument::Template(_) => {
+                return self.fail(Code::TypeMismatch, at, "expected a value, but this is a type");
+            }
             _ => return Err(Failure::Dependent),
         })
     }
@@ -185,17 +248,33 @@ impl<'a> Checker<'a> {
     pub fn is_dependent_argument(&self, argument: &Argument) -> bool {
         match argument {
             Argument::Type(ty) => self.is_dependent(*ty),
-            Argument::Pack(elements) => elements.iter().any(|element| self.is_dependent_argument(element)),
-            _ => matches!(argument, Argument::Parameter(_) | Argument::Expansion(_) | Argument::Unknown),
+            Argument::Pack(elements) => {
+                elements.iter().any(|element| self.is_dependent_argument(element))
+            }
+            _ => matches!(
+                argument,
+                Argument::Parameter(_) | Argument::Expansion(_) | Argument::Unknown
+            ),
         }
     }
 
-    fn bind_parameter(&mut self, scope: ScopeId, parameter: &ast::TemplateParameter<'a>, argument: &Argument) {
+    fn bind_parameter(
+        &mut self,
+        scope: ScopeId,
+        parameter: &ast::TemplateParameter<'a>,
+        argument: &Argument,
+    ) {
         let Some(name) = parameter.name else { return };
         let entity = match argument {
             Argument::Pack(elements) => match &elements[..] {
-                [Argument::Expansion(element)] => Entity::Pack { elements: [Entity::Argument((**element).clone())].into(), is_open: true },
-                _ => Entity::Pack { elements: elements.iter().cloned().map(Entity::Argument).collect(), is_open: false },
+                [Argument::Expansion(element)] => Entity::Pack {
+                    elements: [Entity::Argument((**element).clone())].into(),
+                    is_open: true,
+                },
+                _ => Entity::Pack {
+                    elements: elements.iter().cloned().map(Entity::Argument).collect(),
+                    is_open: false,
+                },
             },
             other => Entity::Argument(other.clone()),
         };
@@ -203,7 +282,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A scope in which the header's parameters stand for the arguments, one for each.
-    pub fn bind_header(&mut self, header: Header<'a>, parent: ScopeId, arguments: &[Argument]) -> ScopeId {
+    pub fn bind_header(
+        &mut self,
+        header: Header<'a>,
+        parent: ScopeId,
+        arguments: &[Argument],
+    ) -> ScopeId {
         let scope = self.new_scope(parent, ScopeKind::Template);
         for (parameter, argument) in header.iter().zip(arguments) {
             self.bind_parameter(scope, parameter, argument);
@@ -212,15 +296,25 @@ impl<'a> Checker<'a> {
     }
 
     /// The arguments that make a pattern: each empty slot holds its own parameter.
-    pub fn placeholders(&mut self, header: Header<'a>, slots: &[Option<Argument>]) -> Vec<Argument> {
+    pub fn placeholders(
+        &mut self,
+        header: Header<'a>,
+        slots: &[Option<Argument>],
+    ) -> Vec<Argument> {
         let placeholder = |(parameter, index): (&ast::TemplateParameter, u32)| {
             slots.get(index as usize).cloned().flatten().unwrap_or_else(|| {
                 let index = if parameter.is_pack { index | PACK } else { index };
                 let argument = match parameter.kind {
-                    ast::TemplateParameterKind::Type => Argument::Type(self.dependent(Dependent::Parameter(index))),
+                    ast::TemplateParameterKind::Type => {
+                        Argument::Type(self.dependent(Dependent::Parameter(index)))
+                    }
                     _ => Argument::Parameter(index),
                 };
-                if parameter.is_pack { Argument::Pack([Argument::Expansion(Rc::new(argument))].into()) } else { argument }
+                if parameter.is_pack {
+                    Argument::Pack([Argument::Expansion(Rc::new(argument))].into())
+                } else {
+                    argument
+                }
             })
         };
         header.iter().zip(0..).map(placeholder).collect()
@@ -228,20 +322,41 @@ impl<'a> Checker<'a> {
 
     /// Fills empty slots from the defaults of any of a template's declarations, and converts each
     /// argument to its parameter's kind and type.
-    pub fn complete_arguments(&mut self, headers: &[(Header<'a>, ScopeId)], slots: Vec<Option<Argument>>, at: TokenRange) -> Checked<Vec<Argument>> {
+    pub fn complete_arguments(
+        &mut self,
+        headers: &[(Header<'a>, ScopeId)],
+        slots: Vec<Option<Argument>>,
+        at: TokenRange,
+    ) -> Checked<Vec<Argument>> {
         let (header, parent) = headers[0];
         let scope = self.new_scope(parent, ScopeKind::Template);
         let mut arguments = Vec::new();
         for (index, (parameter, slot)) in header.iter().zip(slots).enumerate() {
-            let default = headers.iter().enumerate().find_map(|(which, (header, _))| Some((which, header.get(index)?.default?)));
+            let default = headers
+                .iter()
+                .enumerate()
+                .find_map(|(which, (header, _))| Some((which, header.get(index)?.default?)));
             let argument = match (slot, default) {
                 (Some(argument), _) => argument,
                 (None, _) if parameter.is_pack => Argument::Pack([].into()),
                 (None, Some((which, default))) => {
-                    let scope = if which == 0 { scope } else { self.bind_header(headers[which].0, headers[which].1, &arguments) };
+                    let scope = if which == 0 {
+                        scope
+                    } else {
+                        self.bind_header(headers[which].0, headers[which].1, &arguments)
+                    };
                     self.within(scope, at, |checker| checker.template_argument(default))?
                 }
-                (None, None) => return self.fail(Code::InvalidTemplate, at, format!("there is no argument for the template parameter `{}`", parameter.name.unwrap_or("(unnamed)"))),
+                (None, None) => {
+                    return self.fail(
+                        Code::InvalidTemplate,
+                        at,
+                        format!(
+                            "there is no argument for the template parameter `{}`",
+                            parameter.name.unwrap_or("(unnamed)")
+                        ),
+                    );
+                }
             };
             let argument = self.fit_argument(parameter, argument, scope, at)?;
             self.bind_parameter(scope, parameter, &argument);
@@ -250,18 +365,35 @@ impl<'a> Checker<'a> {
         Ok(arguments)
     }
 
-    pub fn fit_argument(&mut self, parameter: &ast::TemplateParameter<'a>, argument: Argument, scope: ScopeId, at: TokenRange) -> Checked<Argument> {
+    pub fn fit_argument(
+        &mut self,
+        parameter: &ast::TemplateParameter<'a>,
+        argument: Argument,
+        scope: ScopeId,
+        at: TokenRange,
+    ) -> Checked<Argument> {
         use ast::TemplateParameterKind as Kind;
         let expected = match (parameter.kind, &argument) {
             (_, Argument::Pack(elements)) => {
-                let fitted: Checked<_> = elements.iter().map(|element| self.fit_argument(parameter, element.clone(), scope, at)).collect();
+                let fitted: Checked<_> = elements
+                    .iter()
+                    .map(|element| self.fit_argument(parameter, element.clone(), scope, at))
+                    .collect();
                 return fitted.map(Argument::Pack);
             }
             (_, other) if self.is_dependent_argument(other) => return Ok(argument),
-            (Kind::Type, Argument::Type(_)) | (Kind::Template, Argument::Template(_)) => return Ok(argument),
-            (Kind::Template, Argument::Type(ty)) if let Some(template) = self.template_of(*ty) => return Ok(Argument::Template(template)),
-            (Kind::Value(written), Argument::Value(..) | Argument::Function(_) | Argument::Global(..)) => {
-                let ty = self.within(scope, at, |checker| checker.type_name(written))?.unqualified();
+            (Kind::Type, Argument::Type(_)) | (Kind::Template, Argument::Template(_)) => {
+                return Ok(argument);
+            }
+            (Kind::Template, Argument::Type(ty)) if let Some(template) = self.template_of(*ty) => {
+                return Ok(Argument::Template(template));
+            }
+            (
+                Kind::Value(written),
+                Argument::Value(..) | Argument::Function(_) | Argument::Global(..),
+            ) => {
+                let ty =
+                    self.within(scope, at, |checker| checker.type_name(written))?.unqualified();
                 let Argument::Value(value, from) = argument else { return Ok(argument) };
                 if self.is_dependent(ty) {
                     return Ok(argument);
@@ -269,8 +401,12 @@ impl<'a> Checker<'a> {
                 self.measure(ty, at)?;
                 let is_enum = |ty| matches!(self.kind(ty), TypeKind::Enum(_));
                 match self.program.arithmetic(ty) {
-                    Some(scalar) if !scalar.is_float() && (ty.is(from) || !is_enum(ty)) => return Ok(Argument::Value(scalar.wrap(value), ty)),
-                    None if value == 0 && self.types().class(ty).is_none() => return Ok(Argument::Value(0, ty)),
+                    Some(scalar) if !scalar.is_float() && (ty.is(from) || !is_enum(ty)) => {
+                        return Ok(Argument::Value(scalar.wrap(value), ty));
+                    }
+                    None if value == 0 && self.types().class(ty).is_none() => {
+                        return Ok(Argument::Value(0, ty));
+                    }
                     _ => format!("a `{}`", self.show(ty)),
                 }
             }
@@ -278,18 +414,32 @@ impl<'a> Checker<'a> {
             (Kind::Template, _) => "a template".to_owned(),
             (Kind::Value(_), _) => "a value".to_owned(),
         };
-        self.fail(Code::InvalidTemplate, at, format!("the template argument `{}` should be {expected}", self.show_argument(&argument)))
+        self.fail(
+            Code::InvalidTemplate,
+            at,
+            format!(
+                "the template argument `{}` should be {expected}",
+                self.show_argument(&argument)
+            ),
+        )
     }
 }
 
 /// The name that an argument consists of, whichever kind the parser took it for.
 pub fn bare_name<'a>(argument: ast::TemplateArgument<'a>) -> Option<&'a ast::Name<'a>> {
     match argument {
-        ast::TemplateArgument::Value(&ast::Expr { kind: ast::ExprKind::Name(name), .. }) => Some(name),
-        ast::TemplateArgument::Type(ty) if ty.declarator.derivations.is_empty() && ty.specifiers.keywords == Keywords::default() => match ty.specifiers.ty {
-            ast::TypeSpecifier::Named(name) if name.last.ty.is_none() => Some(name),
-            _ => None,
-        },
+        ast::TemplateArgument::Value(&ast::Expr { kind: ast::ExprKind::Name(name), .. }) => {
+            Some(name)
+        }
+        ast::TemplateArgument::Type(ty)
+            if ty.declarator.derivations.is_empty()
+                && ty.specifiers.keywords == Keywords::default() =>
+        {
+            match ty.specifiers.ty {
+                ast::TypeSpecifier::Named(name) if name.last.ty.is_none() => Some(name),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }

@@ -8,34 +8,51 @@ impl<'a> Checker<'a> {
     /// Gives the function its body. One with errors keeps what was valid, and fails with the first.
     pub fn check_body(&mut self, function: FunctionId) -> Checked<()> {
         let Function { at, ref marks, .. } = self.program.functions[function];
-        let is_builtin = ["opencl", "intrinsic"].iter().any(|name| find_mark(marks, name).is_some());
+        let is_builtin =
+            ["opencl", "intrinsic"].iter().any(|name| find_mark(marks, name).is_some());
         if is_builtin || self.functions[function].declared.is_none() {
             return Ok(());
         }
-        self.force(|checker| &mut checker.functions[function].state, self.global_scope, at, |checker| {
-            let outcome = checker.check_definition(function);
-            let mut state = std::mem::take(&mut checker.frame.body);
-            state.failures.extend(outcome.err());
-            let Some(first) = state.failures.first().cloned() else { return Ok(()) };
-            let info = &mut checker.functions[function];
-            (info.failures, info.attempted_calls) = (state.failures, state.calls);
-            Err(first)
-        })
+        self.force(
+            |checker| &mut checker.functions[function].state,
+            self.global_scope,
+            at,
+            |checker| {
+                let outcome = checker.check_definition(function);
+                let mut state = std::mem::take(&mut checker.frame.body);
+                state.failures.extend(outcome.err());
+                let Some(first) = state.failures.first().cloned() else { return Ok(()) };
+                let info = &mut checker.functions[function];
+                (info.failures, info.attempted_calls) = (state.failures, state.calls);
+                Err(first)
+            },
+        )
     }
 
     fn check_definition(&mut self, function: FunctionId) -> Checked<()> {
         let Function { at, this, kind, .. } = self.program.functions[function];
-        let definition = self.definition(function).filter(|&found| self.declared[found].has_body() || self.declared[found].is_defaulted());
+        let definition = self.definition(function).filter(|&found| {
+            self.declared[found].has_body() || self.declared[found].is_defaulted()
+        });
         let Some(declared) = definition else {
-            let place = self.functions[function].declared.map_or(at, |declared| self.declared[declared].written.place());
-            let message = format!("`{}` is declared but not defined in this file", self.program.functions[function].naming.source);
+            let place = self.functions[function]
+                .declared
+                .map_or(at, |declared| self.declared[declared].written.place());
+            let message = format!(
+                "`{}` is declared but not defined in this file",
+                self.program.functions[function].naming.source
+            );
             return Err(self.error(Code::Undefined, place, message).help("include the file that defines it, or build the files together with `cu2cl cc -rdc=true`"));
         };
         let Declared { written, lambda_body, .. } = self.declared[declared];
         self.program.functions[function].at = written.at;
         let Some(signature) = written.signature() else { return Err(Failure::Silent) };
         if signature.is_variadic {
-            return self.refuse(written.place(), "a function with C's `...`", "make it a variadic template");
+            return self.refuse(
+                written.place(),
+                "a function with C's `...`",
+                "make it a variadic template",
+            );
         }
         if kind == FunctionKind::Kernel {
             self.check_kernel(function, declared)?;
@@ -44,7 +61,8 @@ impl<'a> Checker<'a> {
         self.frame.scope = self.new_scope(scope, ScopeKind::Function(function));
         self.frame.function = Some(function);
         self.set_this(this, written.place());
-        let parameters: Vec<_> = self.parameters(signature)?.iter().map(|parameter| parameter.local).collect();
+        let parameters: Vec<_> =
+            self.parameters(signature)?.iter().map(|parameter| parameter.local).collect();
         for &parameter in &parameters {
             let Local { ty, at, .. } = self.program.locals[parameter];
             self.measure(ty, at)?;
@@ -53,12 +71,21 @@ impl<'a> Checker<'a> {
         if !self.functions[function].is_result_pending && !result.is(Type::VOID) {
             self.measure(result, written.place())?;
         }
-        let Some(syntax) = self.body_syntax(written.item.initializer, lambda_body, written.at) else { return Ok(()) };
+        let Some(syntax) = self.body_syntax(written.item.initializer, lambda_body, written.at)
+        else {
+            return Ok(());
+        };
         let initializers = match this.filter(|_| kind == FunctionKind::Constructor) {
-            Some(class) if self.declared[declared].is_defaulted() && !parameters.is_empty() => self.copy_initializers(class, parameters[0], written.place())?,
+            Some(class) if self.declared[declared].is_defaulted() && !parameters.is_empty() => {
+                self.copy_initializers(class, parameters[0], written.place())?
+            }
             Some(class) => self.member_initializers(class, syntax.initializers, written.place())?,
             None if self.declared[declared].is_defaulted() && !parameters.is_empty() => {
-                return self.refuse(written.place(), "an assignment that is defaulted outside its class", "write `= default` inside the class");
+                return self.refuse(
+                    written.place(),
+                    "an assignment that is defaulted outside its class",
+                    "write `= default` inside the class",
+                );
             }
             None => Vec::new(),
         };
@@ -67,20 +94,30 @@ impl<'a> Checker<'a> {
         if self.functions[function].is_result_pending && self.frame.body.failures.is_empty() {
             self.set_result(function, Type::VOID);
         }
-        self.program.functions[function].body = Some(Rc::new(Body { parameters, initializers, block }));
+        self.program.functions[function].body =
+            Some(Rc::new(Body { parameters, initializers, block }));
         Ok(())
     }
 
     /// Records the syntax errors of a body that does not parse.
-    fn body_syntax(&mut self, initializer: Option<ast::Initializer<'a>>, lambda_body: Option<&'a ast::Stmt<'a>>, at: TokenRange) -> Option<ast::FunctionBody<'a>> {
+    fn body_syntax(
+        &mut self,
+        initializer: Option<ast::Initializer<'a>>,
+        lambda_body: Option<&'a ast::Stmt<'a>>,
+        at: TokenRange,
+    ) -> Option<ast::FunctionBody<'a>> {
         let Some(ast::Initializer::Body(body)) = initializer else {
-            let block = lambda_body.unwrap_or_else(|| self.arena.alloc(ast::Stmt { kind: ast::StmtKind::Block(&[]), at }));
+            let block = lambda_body.unwrap_or_else(|| {
+                self.arena.alloc(ast::Stmt { kind: ast::StmtKind::Block(&[]), at })
+            });
             return Some(ast::FunctionBody { initializers: &[], block });
         };
         match self.parser.body(body) {
             Ok(body) => Some(*body),
             Err(problems) => {
-                self.frame.body.failures.extend(problems.into_iter().map(|problem| Failure::Error(Rc::new(problem), at)));
+                self.frame.body.failures.extend(
+                    problems.into_iter().map(|problem| Failure::Error(Rc::new(problem), at)),
+                );
                 self.frame.body.failures.push(Failure::Silent);
                 None
             }
@@ -91,22 +128,42 @@ impl<'a> Checker<'a> {
         let written = self.declared[definition].written;
         let signature = self.functions[kernel].signature.clone();
         if !signature.result.is(Type::VOID) && !self.functions[kernel].is_result_pending {
-            let failure = self.error(Code::InvalidKernel, written.place(), format!("the kernel `{}` must return `void`", written.name()));
-            self.frame.body.failures.push(failure.help("store the result through a pointer parameter"));
+            let failure = self.error(
+                Code::InvalidKernel,
+                written.place(),
+                format!("the kernel `{}` must return `void`", written.name()),
+            );
+            self.frame
+                .body
+                .failures
+                .push(failure.help("store the result through a pointer parameter"));
         }
         if written.has(Keywords::DEVICE | Keywords::HOST) {
-            return self.fail(Code::InvalidKernel, written.place(), "a `__global__` function cannot also be `__device__` or `__host__`");
+            return self.fail(
+                Code::InvalidKernel,
+                written.place(),
+                "a `__global__` function cannot also be `__device__` or `__host__`",
+            );
         }
         for &ty in &signature.parameters {
             if self.types().referent(ty).is_some() {
-                return self.refuse(written.place(), "a kernel that takes a reference", "pass the value, or a pointer to device memory");
+                return self.refuse(
+                    written.place(),
+                    "a kernel that takes a reference",
+                    "pass the value, or a pointer to device memory",
+                );
             }
             self.describe_for_hosts(ty, written.place());
         }
         let group = self.functions[kernel].declared.map(|declared| self.group(declared));
         for &declared in [definition].iter().chain(group.iter().flat_map(|group| group.iter())) {
-            let (scope, attributes) = (self.instance_scope(kernel, declared), self.declared[declared].written.attributes());
-            if let Some(bounds) = self.in_scope(scope, |checker| checker.launch_bounds(attributes))? {
+            let (scope, attributes) = (
+                self.instance_scope(kernel, declared),
+                self.declared[declared].written.attributes(),
+            );
+            if let Some(bounds) =
+                self.in_scope(scope, |checker| checker.launch_bounds(attributes))?
+            {
                 self.program.functions[kernel].launch_bounds = Some(bounds);
                 break;
             }

@@ -26,7 +26,12 @@ impl Expr {
     pub fn materialized(self) -> Self {
         let (ty, at) = (self.ty, self.at);
         match self.category {
-            Category::Prvalue => Self { kind: ExprKind::Materialize { value: Box::new(self), is_extended: false }, ty, category: Category::Xvalue, at },
+            Category::Prvalue => Self {
+                kind: ExprKind::Materialize { value: Box::new(self), is_extended: false },
+                ty,
+                category: Category::Xvalue,
+                at,
+            },
             _ => self,
         }
     }
@@ -36,9 +41,17 @@ impl Expr {
         let (ty, at) = (self.ty.unqualified(), self.at);
         let kind = match self.kind {
             kind if self.category == Category::Prvalue => kind,
-            ExprKind::Conditional(condition, then, otherwise) => ExprKind::Conditional(condition, Box::new(then.loaded()), Box::new(otherwise.loaded())),
+            ExprKind::Conditional(condition, then, otherwise) => ExprKind::Conditional(
+                condition,
+                Box::new(then.loaded()),
+                Box::new(otherwise.loaded()),
+            ),
             ExprKind::Comma(first, second) => ExprKind::Comma(first, Box::new(second.loaded())),
-            ExprKind::Materialize { value, .. } if matches!(value.kind, ExprKind::Integer(_) | ExprKind::Float(_)) => value.kind,
+            ExprKind::Materialize { value, .. }
+                if matches!(value.kind, ExprKind::Integer(_) | ExprKind::Float(_)) =>
+            {
+                value.kind
+            }
             ExprKind::Convert { operand, .. } if !self.ty.is_volatile => operand.loaded().kind,
             _ => ExprKind::Load(Box::new(self)),
         };
@@ -48,7 +61,16 @@ impl Expr {
     /// The same object with other qualifiers, or in another category.
     pub fn viewed_as(self, ty: Type, category: Category) -> Self {
         let at = self.at;
-        Self { kind: ExprKind::Convert { operand: Box::new(self), is_explicit: false, is_hierarchy: false }, ty, category, at }
+        Self {
+            kind: ExprKind::Convert {
+                operand: Box::new(self),
+                is_explicit: false,
+                is_hierarchy: false,
+            },
+            ty,
+            category,
+            at,
+        }
     }
 
     /// The same glvalue with the qualifiers of `ty`.
@@ -70,7 +92,18 @@ impl Expr {
 
     pub fn may_have_effects(&self) -> bool {
         use ExprKind::*;
-        let mut has_effects = matches!(self.kind, Assign(..) | Compound { .. } | Step { .. } | Call { .. } | CallPointer(..) | Construct { .. } | Emplace(..) | Destroy(_) | Statements(..));
+        let mut has_effects = matches!(
+            self.kind,
+            Assign(..)
+                | Compound { .. }
+                | Step { .. }
+                | Call { .. }
+                | CallPointer(..)
+                | Construct { .. }
+                | Emplace(..)
+                | Destroy(_)
+                | Statements(..)
+        );
         self.each_operand(&mut |operand| has_effects = has_effects || operand.may_have_effects());
         has_effects
     }
@@ -79,14 +112,52 @@ impl Expr {
     pub fn each_operand<'e>(&'e self, visit: &mut dyn FnMut(&'e Expr)) {
         use ExprKind::*;
         match &self.kind {
-            Integer(_) | Float(_) | String(_) | Null | Enumerator(..) | SizeOf(_) | Local(_) | Global(_) | Function(_) | This | Initialised | Zero | Indeterminate | Statements(_, None) => {}
-            Field(a, _) | Base(a, _) | Derived(a, _) | Dereference(a) | AddressOf(a) | Load(a) | Decay(a) | Unary(_, a) | Union(_, a) | Destroy(a) | Statements(_, Some(a))
-            | Convert { operand: a, .. } | Step { target: a, .. } | Materialize { value: a, .. } => visit(a),
-            Index(a, b) | Binary(_, a, b) | Comma(a, b) | Assign(a, b) | Emplace(a, b) | Compound { target: a, value: b, .. } => [a, b].into_iter().for_each(|operand| visit(operand)),
+            Integer(_)
+            | Float(_)
+            | String(_)
+            | Null
+            | Enumerator(..)
+            | SizeOf(_)
+            | Local(_)
+            | Global(_)
+            | Function(_)
+            | This
+            | Initialised
+            | Zero
+            | Indeterminate
+            | Statements(_, None) => {}
+            Field(a, _)
+            | Base(a, _)
+            | Derived(a, _)
+            | Dereference(a)
+            | AddressOf(a)
+            | Load(a)
+            | Decay(a)
+            | Unary(_, a)
+            | Union(_, a)
+            | Destroy(a)
+            | Statements(_, Some(a))
+            | Convert { operand: a, .. }
+            | Step { target: a, .. }
+            | Materialize { value: a, .. } => visit(a),
+            Index(a, b)
+            | Binary(_, a, b)
+            | Comma(a, b)
+            | Assign(a, b)
+            | Emplace(a, b)
+            | Compound { target: a, value: b, .. } => {
+                [a, b].into_iter().for_each(|operand| visit(operand))
+            }
             Conditional(a, b, c) => [a, b, c].into_iter().for_each(|operand| visit(operand)),
-            Call { arguments, .. } | Construct { arguments, .. } => arguments.iter().for_each(visit),
-            CallPointer(pointer, arguments) => [&**pointer].into_iter().chain(arguments).for_each(visit),
-            Aggregate { elements, filler } => elements.iter().chain(filler.as_deref()).for_each(visit),
+            Call { arguments, .. } | Construct { arguments, .. } => {
+                arguments.iter().for_each(visit)
+            }
+            CallPointer(pointer, arguments) => {
+                [&**pointer].into_iter().chain(arguments).for_each(visit)
+            }
+            Aggregate { elements, filler } => {
+                elements.iter().chain(filler.as_deref()).for_each(visit)
+            }
         }
     }
 }

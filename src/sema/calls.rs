@@ -7,17 +7,28 @@ use super::prelude::*;
 use super::special_members::Special;
 
 impl<'a> Checker<'a> {
-    pub fn call(&mut self, callee: &'a ast::Expr<'a>, arguments: &'a [ast::Expr<'a>], at: TokenRange) -> Checked<Expr> {
+    pub fn call(
+        &mut self,
+        callee: &'a ast::Expr<'a>,
+        arguments: &'a [ast::Expr<'a>],
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let mut inner = callee;
         while let ast::ExprKind::Parentheses(inside) = inner.kind {
             inner = inside;
         }
         let target = match inner.kind {
-            ast::ExprKind::Name(name) => return self.call_name(name, std::ptr::eq(inner, callee), arguments, at),
+            ast::ExprKind::Name(name) => {
+                return self.call_name(name, std::ptr::eq(inner, callee), arguments, at);
+            }
             ast::ExprKind::Member { object, is_arrow, name } => {
                 let object = self.member_object(object, is_arrow)?;
                 if name.last.text == "~" {
-                    return Ok(Expr::prvalue(ExprKind::Destroy(Box::new(object.materialized())), Type::VOID, at));
+                    return Ok(Expr::prvalue(
+                        ExprKind::Destroy(Box::new(object.materialized())),
+                        Type::VOID,
+                        at,
+                    ));
                 }
                 match self.member(object, name, inner.at)? {
                     Member::Value(value) => value,
@@ -25,8 +36,17 @@ impl<'a> Checker<'a> {
                         let explicit = self.explicit_arguments(&name.last)?;
                         let operands = self.operands(arguments)?;
                         return match name.last.text {
-                            "operator=" if name.qualifiers.is_empty() && operands.len() == 1 => self.class_assignment(object, operands, at),
-                            text => self.call_found(text, &found, explicit.as_deref(), Some(object), operands, at),
+                            "operator=" if name.qualifiers.is_empty() && operands.len() == 1 => {
+                                self.class_assignment(object, operands, at)
+                            }
+                            text => self.call_found(
+                                text,
+                                &found,
+                                explicit.as_deref(),
+                                Some(object),
+                                operands,
+                                at,
+                            ),
                         };
                     }
                 }
@@ -37,18 +57,30 @@ impl<'a> Checker<'a> {
         self.call_value(target, operands, at)
     }
 
-    pub fn explicit_arguments(&mut self, part: &ast::NamePart<'a>) -> Checked<Option<Vec<Argument>>> {
-        let explicit = part.arguments.map(|arguments| self.template_arguments(arguments)).transpose()?;
+    pub fn explicit_arguments(
+        &mut self,
+        part: &ast::NamePart<'a>,
+    ) -> Checked<Option<Vec<Argument>>> {
+        let explicit =
+            part.arguments.map(|arguments| self.template_arguments(arguments)).transpose()?;
         if explicit.iter().flatten().any(|argument| self.is_dependent_argument(argument)) {
             return Err(Failure::Dependent);
         }
         Ok(explicit)
     }
 
-    fn call_name(&mut self, name: &'a ast::Name<'a>, is_bare: bool, arguments: &'a [ast::Expr<'a>], at: TokenRange) -> Checked<Expr> {
+    fn call_name(
+        &mut self,
+        name: &'a ast::Name<'a>,
+        is_bare: bool,
+        arguments: &'a [ast::Expr<'a>],
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let (part, within) = (&name.last, self.qualifier(name.is_global, name.qualifiers)?);
         let mut found = self.find_part(within, part, Want::Any)?;
-        if let (Some(class), "operator=") = (within.and_then(|scope| self.class_of_scope(scope)), part.text) {
+        if let (Some(class), "operator=") =
+            (within.and_then(|scope| self.class_of_scope(scope)), part.text)
+        {
             let (object, base) = (self.this_object(at)?, self.class_type(class));
             let (object, operands) = (self.as_base(object, base)?, self.operands(arguments)?);
             return self.class_assignment(object, operands, at);
@@ -58,10 +90,16 @@ impl<'a> Checker<'a> {
             if self.is_type(&found[0]) {
                 let operands = self.operands(arguments)?;
                 let ty = match found.swap_remove(0) {
-                    Entity::Template(template) if part.arguments.is_none() => self.deduce_class(template, &operands, at)?,
+                    Entity::Template(template) if part.arguments.is_none() => {
+                        self.deduce_class(template, &operands, at)?
+                    }
                     entity => self.entity_type(entity, part)?,
                 };
-                return self.functional_cast(ty, super::initializers::Init::Parentheses(operands), at);
+                return self.functional_cast(
+                    ty,
+                    super::initializers::Init::Parentheses(operands),
+                    at,
+                );
             }
             let target = self.entity_operand(found, part, name.at)?;
             let (target, operands) = (self.single(target)?, self.operands(arguments)?);
@@ -69,37 +107,66 @@ impl<'a> Checker<'a> {
         }
         let explicit = self.explicit_arguments(part)?;
         let operands = self.operands(arguments)?;
-        let class = found.iter().find_map(|entity| if let Entity::Function(declared) = entity { self.class_of_scope(self.declared[*declared].home) } else { None });
+        let class = found.iter().find_map(|entity| {
+            if let Entity::Function(declared) = entity {
+                self.class_of_scope(self.declared[*declared].home)
+            } else {
+                None
+            }
+        });
         if let Some(class) = class {
             let class = self.class_type(class);
-            let object = self.this_object(at).ok().filter(|object| self.base_distance(object.ty, class).is_some());
+            let object = self
+                .this_object(at)
+                .ok()
+                .filter(|object| self.base_distance(object.ty, class).is_some());
             return self.call_found(part.text, &found, explicit.as_deref(), object, operands, at);
         }
-        let mut call = Call { explicit: explicit.as_deref(), ..Call::new(part.text, None, &operands, at) };
-        let candidates = self.free_candidates(found, within, is_bare && within.is_none(), &mut call)?;
+        let mut call =
+            Call { explicit: explicit.as_deref(), ..Call::new(part.text, None, &operands, at) };
+        let candidates =
+            self.free_candidates(found, within, is_bare && within.is_none(), &mut call)?;
         if candidates.is_empty() && call.rejected.is_empty() {
             return Err(self.undeclared(within, part, Want::Any));
         }
         let chosen = self.choose_candidate(candidates, &call)?;
-        self.build_call(chosen.function().ok_or(Failure::Silent)?, None, operands, Order::Unspecified, at)
+        self.build_call(
+            chosen.function().ok_or(Failure::Silent)?,
+            None,
+            operands,
+            Order::Unspecified,
+            at,
+        )
     }
 
     /// The viable functions among those found and, if `by_arguments`, in the arguments' namespaces.
     /// Where there is none, functions that are declared later are tried: nvcc finds those from
     /// templates, and from classes whose friends they are.
-    pub fn free_candidates(&mut self, mut found: Vec<Entity>, within: Option<ScopeId>, by_arguments: bool, call: &mut Call) -> Checked<Vec<Candidate>> {
+    pub fn free_candidates(
+        &mut self,
+        mut found: Vec<Entity>,
+        within: Option<ScopeId>,
+        by_arguments: bool,
+        call: &mut Call,
+    ) -> Checked<Vec<Candidate>> {
         if by_arguments {
             let position = if self.is_in_template() { u32::MAX } else { call.at.start };
             found.extend(self.find_by_arguments(call.name, call.operands, position));
         }
         let candidates = self.candidates(&found, call);
-        let is_in_class = self.outwards(self.frame.scope).any(|scope| self.class_of_scope(scope).is_some());
-        if !candidates.is_empty() || self.frame.function.is_none() || !(is_in_class || self.is_in_template()) {
+        let is_in_class =
+            self.outwards(self.frame.scope).any(|scope| self.class_of_scope(scope).is_some());
+        if !candidates.is_empty()
+            || self.frame.function.is_none()
+            || !(is_in_class || self.is_in_template())
+        {
             return Ok(candidates);
         }
         let mut later = match within {
             Some(scope) => self.find_in(scope, call.name, u32::MAX, Want::Any)?,
-            None => self.in_scope(self.namespace_around(self.frame.scope), |checker| checker.find(call.name, u32::MAX, Want::Any))?,
+            None => self.in_scope(self.namespace_around(self.frame.scope), |checker| {
+                checker.find(call.name, u32::MAX, Want::Any)
+            })?,
         };
         later.extend(self.find_by_arguments(call.name, call.operands, u32::MAX));
         later.retain(|entity| matches!(entity, Entity::Function(_)));
@@ -109,42 +176,95 @@ impl<'a> Checker<'a> {
         Ok(self.candidates(&later, call))
     }
 
-    pub fn call_found(&mut self, name: &str, found: &[Entity], explicit: Option<&[Argument]>, object: Option<Expr>, operands: Vec<Operand>, at: TokenRange) -> Checked<Expr> {
+    pub fn call_found(
+        &mut self,
+        name: &str,
+        found: &[Entity],
+        explicit: Option<&[Argument]>,
+        object: Option<Expr>,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let mut call = Call { explicit, ..Call::new(name, object.as_ref(), &operands, at) };
         let candidates = self.candidates(found, &mut call);
         let chosen = self.choose_candidate(candidates, &call)?;
-        self.build_call(chosen.function().ok_or(Failure::Silent)?, object, operands, Order::Unspecified, at)
+        self.build_call(
+            chosen.function().ok_or(Failure::Silent)?,
+            object,
+            operands,
+            Order::Unspecified,
+            at,
+        )
     }
 
     pub fn members_named(&mut self, ty: Type, name: &str) -> Checked<Vec<Entity>> {
-        self.types().class(ty).map_or(Ok(Vec::new()), |class| self.find_member(class, name, Want::Any))
+        self.types()
+            .class(ty)
+            .map_or(Ok(Vec::new()), |class| self.find_member(class, name, Want::Any))
     }
 
-    pub fn call_value(&mut self, target: Expr, operands: Vec<Operand>, at: TokenRange) -> Checked<Expr> {
+    pub fn call_value(
+        &mut self,
+        target: Expr,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let found = self.members_named(target.ty, "operator()")?;
         if !found.is_empty() {
             return self.call_found("operator()", &found, None, Some(target), operands, at);
         }
         let pointer = self.scalar_value(target)?;
         // A template parameter names its function outright.
-        if let ExprKind::Decay(function) | ExprKind::AddressOf(function) = &pointer.kind && let ExprKind::Function(function) = function.kind {
-            self.viable(function, &Call::new("", None, &operands, at)).map_err(|_| self.error(Code::NoMatchingFunction, at, "these arguments do not fit the function"))?;
+        if let ExprKind::Decay(function) | ExprKind::AddressOf(function) = &pointer.kind
+            && let ExprKind::Function(function) = function.kind
+        {
+            self.viable(function, &Call::new("", None, &operands, at)).map_err(|_| {
+                self.error(Code::NoMatchingFunction, at, "these arguments do not fit the function")
+            })?;
             return self.build_call(function, None, operands, Order::Unspecified, at);
         }
-        let Some(ty) = self.types().pointee(pointer.ty).and_then(|to| self.types().function(to)) else {
-            return self.fail(Code::TypeMismatch, pointer.at, format!("a `{}` cannot be called", self.show(pointer.ty)));
+        let Some(ty) = self.types().pointee(pointer.ty).and_then(|to| self.types().function(to))
+        else {
+            return self.fail(
+                Code::TypeMismatch,
+                pointer.at,
+                format!("a `{}` cannot be called", self.show(pointer.ty)),
+            );
         };
         if operands.len() != ty.parameters.len() {
-            return self.fail(Code::NoMatchingFunction, at, format!("this function takes {} arguments, not {}", ty.parameters.len(), operands.len()));
+            return self.fail(
+                Code::NoMatchingFunction,
+                at,
+                format!(
+                    "this function takes {} arguments, not {}",
+                    ty.parameters.len(),
+                    operands.len()
+                ),
+            );
         }
-        let arguments = operands.into_iter().zip(&ty.parameters).map(|(operand, &parameter)| self.convert(operand, parameter)).collect::<Checked<_>>()?;
+        let arguments = operands
+            .into_iter()
+            .zip(&ty.parameters)
+            .map(|(operand, &parameter)| self.convert(operand, parameter))
+            .collect::<Checked<_>>()?;
         self.call_result(ExprKind::CallPointer(Box::new(pointer), arguments), ty.result, at)
     }
 
     /// Converts a call's operands, and adds the defaults.
-    pub fn pass_arguments(&mut self, function: FunctionId, operands: Vec<Operand>, at: TokenRange) -> Checked<Vec<Expr>> {
-        if let Some(declared) = self.functions[function].declared && self.declared[declared].is_deleted() {
-            return self.fail(Code::NoMatchingFunction, at, format!("`{}` is deleted", self.program.functions[function].naming.source));
+    pub fn pass_arguments(
+        &mut self,
+        function: FunctionId,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Vec<Expr>> {
+        if let Some(declared) = self.functions[function].declared
+            && self.declared[declared].is_deleted()
+        {
+            return self.fail(
+                Code::NoMatchingFunction,
+                at,
+                format!("`{}` is deleted", self.program.functions[function].naming.source),
+            );
         }
         self.frame.body.calls.push((function, at));
         let signature = self.functions[function].signature.clone();
@@ -171,14 +291,26 @@ impl<'a> Checker<'a> {
         let value = self.value(value)?.loaded();
         Ok(match self.program.arithmetic(value.ty) {
             Some(Scalar::Float) => self.converted(value, Type::scalar(Scalar::Double), false),
-            Some(underlying) if self.is_scoped_enum(value.ty) => self.converted(value, Type::scalar(underlying.promoted()), false),
+            Some(underlying) if self.is_scoped_enum(value.ty) => {
+                self.converted(value, Type::scalar(underlying.promoted()), false)
+            }
             _ => self.promoted(value),
         })
     }
 
-    pub fn build_call(&mut self, function: FunctionId, object: Option<Expr>, operands: Vec<Operand>, order: Order, at: TokenRange) -> Checked<Expr> {
+    pub fn build_call(
+        &mut self,
+        function: FunctionId,
+        object: Option<Expr>,
+        operands: Vec<Operand>,
+        order: Order,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let Function { this, kind, is_constexpr, .. } = self.program.functions[function];
-        if kind == FunctionKind::Kernel && self.frame.function.is_some() && !self.frame.is_unevaluated {
+        if kind == FunctionKind::Kernel
+            && self.frame.function.is_some()
+            && !self.frame.is_unevaluated
+        {
             return self.fail(Code::InvalidKernel, at, "a kernel cannot be called like a function");
         }
         let mut arguments = self.pass_arguments(function, operands, at)?;
@@ -188,13 +320,24 @@ impl<'a> Checker<'a> {
                 let object = self.as_base(object.materialized(), this)?;
                 arguments.insert(0, object);
             }
-            (Some(_), None) => return self.fail(Code::NoMatchingFunction, at, format!("`{}` needs an object", self.program.functions[function].naming.source)),
+            (Some(_), None) => {
+                return self.fail(
+                    Code::NoMatchingFunction,
+                    at,
+                    format!("`{}` needs an object", self.program.functions[function].naming.source),
+                );
+            }
             (None, object) => effect = object.filter(Expr::may_have_effects),
         }
         let result = self.result_of(function, at)?;
-        let mut call = self.call_result(ExprKind::Call { function, arguments, order }, result, at)?;
+        let mut call =
+            self.call_result(ExprKind::Call { function, arguments, order }, result, at)?;
         // Folding is what ends a `constexpr` function's recursion.
-        if is_constexpr && !self.frame.is_unevaluated && self.program.arithmetic(result).is_some() && let Some(known) = self.try_constant(&call) {
+        if is_constexpr
+            && !self.frame.is_unevaluated
+            && self.program.arithmetic(result).is_some()
+            && let Some(known) = self.try_constant(&call)
+        {
             self.program.evaluated.push(at);
             call = known;
         }
@@ -214,16 +357,33 @@ impl<'a> Checker<'a> {
     /// An expression that gives a `ty`, which may be a reference.
     pub fn of_declared_type(&self, kind: ExprKind, ty: Type, at: TokenRange) -> Expr {
         match *self.types().kind(ty) {
-            TypeKind::Reference { to, is_rvalue } => Expr { kind, ty: to, category: if is_rvalue && self.types().function(to).is_none() { Category::Xvalue } else { Category::Lvalue }, at },
+            TypeKind::Reference { to, is_rvalue } => Expr {
+                kind,
+                ty: to,
+                category: if is_rvalue && self.types().function(to).is_none() {
+                    Category::Xvalue
+                } else {
+                    Category::Lvalue
+                },
+                at,
+            },
             _ => Expr::prvalue(kind, ty.unqualified(), at),
         }
     }
 
-    pub fn class_assignment(&mut self, target: Expr, operands: Vec<Operand>, at: TokenRange) -> Checked<Expr> {
+    pub fn class_assignment(
+        &mut self,
+        target: Expr,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let Some(class) = self.types().class(target.ty) else { return Err(Failure::Silent) };
         self.complete(class, at)?;
         self.refuse_constant_write(&target)?;
-        let own = self.own_functions(class, "operator=").into_iter().filter(|&declared| !self.declared[declared].is_defaulted());
+        let own = self
+            .own_functions(class, "operator=")
+            .into_iter()
+            .filter(|&declared| !self.declared[declared].is_defaulted());
         let found: Vec<_> = own.map(Entity::Function).collect();
         let mut call = Call::new("operator=", Some(&target), &operands, at);
         let mut candidates = self.candidates(&found, &mut call);
@@ -235,7 +395,11 @@ impl<'a> Checker<'a> {
             Callee::Implicit(_) if self.classes[class].specials.has_trivial_assignment => {
                 let ty = target.ty;
                 let value = self.bytewise_source(operands, chosen.parameters[0], ty)?;
-                return Ok(Expr::lvalue(ExprKind::Assign(Box::new(target.materialized()), Box::new(value)), ty, at));
+                return Ok(Expr::lvalue(
+                    ExprKind::Assign(Box::new(target.materialized()), Box::new(value)),
+                    ty,
+                    at,
+                ));
             }
             Callee::Implicit(special) => self.written_out(class, special, at)?,
             _ => chosen.function().ok_or(Failure::Silent)?,

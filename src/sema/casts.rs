@@ -8,26 +8,44 @@ impl<'a> Checker<'a> {
     pub fn functional_cast(&mut self, ty: Type, init: Init, at: TokenRange) -> Checked<Expr> {
         match init {
             _ if self.is_dependent(ty) => Err(Failure::Dependent),
-            Init::Parentheses(mut operands) if operands.len() == 1 && !matches!(operands[0], Operand::List(..)) => self.cast("", ty, operands.swap_remove(0), at),
+            Init::Parentheses(mut operands)
+                if operands.len() == 1 && !matches!(operands[0], Operand::List(..)) =>
+            {
+                self.cast("", ty, operands.swap_remove(0), at)
+            }
             _ if ty.is(Type::VOID) => Ok(self.converted(Expr::integer(0, Type::INT, at), ty, true)),
             init => Ok(Expr { at, ..self.initialize(ty, init, at)? }),
         }
     }
 
     /// A named cast, or C's if `keyword` is empty.
-    pub fn cast(&mut self, keyword: &str, to: Type, operand: Operand, at: TokenRange) -> Checked<Expr> {
+    pub fn cast(
+        &mut self,
+        keyword: &str,
+        to: Type,
+        operand: Operand,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         if self.is_dependent(to) {
             return Err(Failure::Dependent);
         }
         let result = match (keyword, operand) {
-            ("dynamic_cast", _) => return self.refuse(at, "`dynamic_cast`", "use `static_cast`, and a tag that says which class it is"),
+            ("dynamic_cast", _) => {
+                return self.refuse(
+                    at,
+                    "`dynamic_cast`",
+                    "use `static_cast`, and a tag that says which class it is",
+                );
+            }
             (_, Operand::List(operands, _)) => self.initialize(to, Init::Braces(operands), at)?,
             ("reinterpret_cast" | "const_cast", operand) => {
                 let value = self.single(operand)?;
                 self.reinterpret(value, to)?
             }
             ("static_cast", operand) => self.static_cast(operand, to, at)?,
-            (_, Operand::Value(value)) if !self.is_static_cast(&value, to) => self.reinterpret(value, to)?,
+            (_, Operand::Value(value)) if !self.is_static_cast(&value, to) => {
+                self.reinterpret(value, to)?
+            }
             (_, operand) => self.static_cast(operand, to, at)?,
         };
         Ok(Expr { at, ..result })
@@ -41,9 +59,14 @@ impl<'a> Checker<'a> {
     fn is_static_cast(&mut self, value: &Expr, to: Type) -> bool {
         let from = self.decay(value.ty);
         match (self.kind(from), self.kind(to)) {
-            (_, TypeKind::Reference { to: referent, .. }) => self.are_related(value.ty, referent) || self.rank(&value.clone().into(), to, true).is_some(),
+            (_, TypeKind::Reference { to: referent, .. }) => {
+                self.are_related(value.ty, referent)
+                    || self.rank(&value.clone().into(), to, true).is_some()
+            }
             (TypeKind::Pointer(a), TypeKind::Pointer(b)) => self.are_related(a, b),
-            (TypeKind::Pointer(_) | TypeKind::NullPtr, TypeKind::Scalar(_) | TypeKind::Enum(_)) => to.is(Type::BOOL),
+            (TypeKind::Pointer(_) | TypeKind::NullPtr, TypeKind::Scalar(_) | TypeKind::Enum(_)) => {
+                to.is(Type::BOOL)
+            }
             (TypeKind::Scalar(_) | TypeKind::Enum(_), TypeKind::Pointer(_)) => false,
             _ => true,
         }
@@ -51,26 +74,44 @@ impl<'a> Checker<'a> {
 
     fn static_cast(&mut self, operand: Operand, to: Type, at: TokenRange) -> Checked<Expr> {
         let Operand::Value(value) = operand else {
-            return if to.is(Type::VOID) { self.functional_cast(to, Init::None, at) } else { self.convert(operand, to) };
+            return if to.is(Type::VOID) {
+                self.functional_cast(to, Init::None, at)
+            } else {
+                self.convert(operand, to)
+            };
         };
         let from = self.decay(value.ty);
         match (self.kind(from), self.kind(to)) {
             (_, TypeKind::Void) => Ok(self.converted(value, to, true)),
             (_, TypeKind::Reference { to: referent, .. }) => {
                 let object = match value.category {
-                    _ if self.bit_field_width(&value).is_some() => self.convert_as(value.into(), to, true)?,
-                    _ if self.base_distance(value.ty, referent).is_some() => self.as_base(value.materialized(), referent)?,
-                    Category::Lvalue | Category::Xvalue if self.base_distance(referent, value.ty).is_some() => self.as_derived(value, referent)?,
+                    _ if self.bit_field_width(&value).is_some() => {
+                        self.convert_as(value.into(), to, true)?
+                    }
+                    _ if self.base_distance(value.ty, referent).is_some() => {
+                        self.as_base(value.materialized(), referent)?
+                    }
+                    Category::Lvalue | Category::Xvalue
+                        if self.base_distance(referent, value.ty).is_some() =>
+                    {
+                        self.as_derived(value, referent)?
+                    }
                     _ => self.convert_as(value.into(), to, true)?,
                 };
                 let view = self.of_declared_type(ExprKind::Indeterminate, to, at);
-                Ok(if (object.ty, object.category) == (view.ty, view.category) { object } else { object.viewed_as(view.ty, view.category) })
+                Ok(if (object.ty, object.category) == (view.ty, view.category) {
+                    object
+                } else {
+                    object.viewed_as(view.ty, view.category)
+                })
             }
             (TypeKind::Scalar(_) | TypeKind::Enum(_), TypeKind::Scalar(_) | TypeKind::Enum(_)) => {
                 let value = self.value(value)?;
                 Ok(self.explicitly(value, to))
             }
-            (TypeKind::Pointer(a), TypeKind::Pointer(b)) if a.is(Type::VOID) || b.is(Type::VOID) || self.are_related(a, b) => {
+            (TypeKind::Pointer(a), TypeKind::Pointer(b))
+                if a.is(Type::VOID) || b.is(Type::VOID) || self.are_related(a, b) =>
+            {
                 let value = self.value(value)?;
                 self.converted_in_hierarchy(value, to, true)
             }
@@ -82,13 +123,25 @@ impl<'a> Checker<'a> {
     fn explicitly(&self, value: Expr, to: Type) -> Expr {
         if value.ty.is(to) && self.bit_field_width(&value).is_some() {
             let at = value.at;
-            return Expr::prvalue(ExprKind::Convert { operand: Box::new(value), is_explicit: true, is_hierarchy: false }, to.unqualified(), at);
+            return Expr::prvalue(
+                ExprKind::Convert {
+                    operand: Box::new(value),
+                    is_explicit: true,
+                    is_hierarchy: false,
+                },
+                to.unqualified(),
+                at,
+            );
         }
         self.converted(value, to, true)
     }
 
     fn as_derived(&mut self, mut object: Expr, derived: Type) -> Checked<Expr> {
-        let (Some(mut class), Some(base)) = (self.types().class(derived), self.types().class(object.ty)) else { return Ok(object) };
+        let (Some(mut class), Some(base)) =
+            (self.types().class(derived), self.types().class(object.ty))
+        else {
+            return Ok(object);
+        };
         self.complete(class, object.at)?;
         let mut steps = Vec::new();
         for index in self.base_path(class, base).unwrap_or_default() {
@@ -96,7 +149,8 @@ impl<'a> Checker<'a> {
             class = self.program.classes[class].bases[index].class;
         }
         for (class, index) in steps.into_iter().rev() {
-            let (ty, category, at) = (self.class_type(class).qualified_like(object.ty), object.category, object.at);
+            let (ty, category, at) =
+                (self.class_type(class).qualified_like(object.ty), object.category, object.at);
             object = Expr { kind: ExprKind::Derived(Box::new(object), index), ty, category, at };
         }
         Ok(object)
@@ -112,13 +166,20 @@ impl<'a> Checker<'a> {
             if value.ty.is(referent) {
                 return Ok(value.materialized().viewed_as(view.ty, view.category));
             }
-            let (address, pointer) = (self.address_of(value.materialized()), self.program.types.pointer(referent));
-            return Ok(Expr { kind: ExprKind::Dereference(Box::new(self.converted(address, pointer, true))), ..view });
+            let (address, pointer) =
+                (self.address_of(value.materialized()), self.program.types.pointer(referent));
+            return Ok(Expr {
+                kind: ExprKind::Dereference(Box::new(self.converted(address, pointer, true))),
+                ..view
+            });
         }
         let value = self.value(value)?;
         let is_pointer = |ty: Type| self.types().pointee(ty).is_some() || ty.is(Type::NULL_PTR);
-        let is_integer = |ty: Type| self.program.arithmetic(ty).is_some_and(|scalar| !scalar.is_float());
-        let fits = value.ty.is(to) || (is_pointer(value.ty) && (is_pointer(to) || is_integer(to))) || (is_integer(value.ty) && is_pointer(to));
+        let is_integer =
+            |ty: Type| self.program.arithmetic(ty).is_some_and(|scalar| !scalar.is_float());
+        let fits = value.ty.is(to)
+            || (is_pointer(value.ty) && (is_pointer(to) || is_integer(to)))
+            || (is_integer(value.ty) && is_pointer(to));
         if fits { Ok(self.converted(value, to, true)) } else { Err(self.mismatch(&value, to)) }
     }
 }

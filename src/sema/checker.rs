@@ -42,7 +42,9 @@ pub enum Failure {
 impl Failure {
     fn amend(self, change: impl FnOnce(Problem) -> Problem) -> Self {
         match self {
-            Self::Error(problem, at) => Self::Error(Rc::new(change(Rc::unwrap_or_clone(problem))), at),
+            Self::Error(problem, at) => {
+                Self::Error(Rc::new(change(Rc::unwrap_or_clone(problem))), at)
+            }
             other => other,
         }
     }
@@ -79,7 +81,14 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     fn new(scope: ScopeId) -> Self {
-        Self { scope, function: None, object: None, expansions: Vec::new(), is_unevaluated: false, body: BodyState::default() }
+        Self {
+            scope,
+            function: None,
+            object: None,
+            expansions: Vec::new(),
+            is_unevaluated: false,
+            body: BodyState::default(),
+        }
     }
 }
 
@@ -120,17 +129,43 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(arena: &'a Bump, tokens: &'a Tokens<'a>, parser: Parser<'a>, syntax_problems: Vec<Problem>) -> Self {
+    pub fn new(
+        arena: &'a Bump,
+        tokens: &'a Tokens<'a>,
+        parser: Parser<'a>,
+        syntax_problems: Vec<Problem>,
+    ) -> Self {
         let mut scopes = Table::new();
-        let global_scope = scopes.alloc(Scope::new(None, ScopeKind::Namespace { name: "", is_inline: false }));
+        let global_scope =
+            scopes.alloc(Scope::new(None, ScopeKind::Namespace { name: "", is_inline: false }));
         Self {
-            arena, tokens, parser, syntax_problems, scopes, global_scope,
+            arena,
+            tokens,
+            parser,
+            syntax_problems,
+            scopes,
+            global_scope,
             frame: Frame::new(global_scope),
-            program: Program::default(), problems: Vec::new(), file: FileItems::default(),
-            declared: Table::new(), templates: Table::new(), typedefs: Table::new(), variables: Table::new(),
-            classes: ArenaMap::new(), enums: ArenaMap::new(), functions: ArenaMap::new(), globals: ArenaMap::new(), locals: ArenaMap::new(),
-            outside: FxHashMap::default(), defined_types: FxHashMap::default(), argument_lists: Vec::new(),
-            specializations: FxHashMap::default(), closure_functions: FxHashMap::default(), overflow: None, invalid_body: None, depth: 0,
+            program: Program::default(),
+            problems: Vec::new(),
+            file: FileItems::default(),
+            declared: Table::new(),
+            templates: Table::new(),
+            typedefs: Table::new(),
+            variables: Table::new(),
+            classes: ArenaMap::new(),
+            enums: ArenaMap::new(),
+            functions: ArenaMap::new(),
+            globals: ArenaMap::new(),
+            locals: ArenaMap::new(),
+            outside: FxHashMap::default(),
+            defined_types: FxHashMap::default(),
+            argument_lists: Vec::new(),
+            specializations: FxHashMap::default(),
+            closure_functions: FxHashMap::default(),
+            overflow: None,
+            invalid_body: None,
+            depth: 0,
         }
     }
 
@@ -144,7 +179,9 @@ impl<'a> Checker<'a> {
 
     /// Refuses valid CUDA that has no translation.
     pub fn refuse<T>(&self, at: TokenRange, what: &str, way_round: &str) -> Checked<T> {
-        Err(self.error(Code::Unsupported, at, format!("{what} cannot be translated")).help(way_round))
+        Err(self
+            .error(Code::Unsupported, at, format!("{what} cannot be translated"))
+            .help(way_round))
     }
 
     pub fn noted(&self, failure: Failure, at: TokenRange, note: impl Into<String>) -> Failure {
@@ -156,9 +193,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Does `work` in a fresh frame.
-    pub fn within<T>(&mut self, scope: ScopeId, at: TokenRange, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+    pub fn within<T>(
+        &mut self,
+        scope: ScopeId,
+        at: TokenRange,
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
         if self.depth >= DEPTH_LIMIT {
-            self.overflow(at, format!("templates or definitions nest more than {DEPTH_LIMIT} deep"));
+            self.overflow(
+                at,
+                format!("templates or definitions nest more than {DEPTH_LIMIT} deep"),
+            );
         } else if self.scopes.len() > SCOPE_LIMIT + self.tokens.all.len() {
             self.overflow(at, "templates have too many instances".to_owned());
         }
@@ -174,7 +219,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn overflow(&mut self, at: TokenRange, message: String) {
-        let failure = self.error(Code::LimitExceeded, at, message).help("check that the recursion has a case that ends it");
+        let failure = self
+            .error(Code::LimitExceeded, at, message)
+            .help("check that the recursion has a case that ends it");
         self.overflow.get_or_insert(failure);
     }
 
@@ -199,10 +246,18 @@ impl<'a> Checker<'a> {
     }
 
     /// The fact in `slot`, which `work` computes in a fresh frame the first time.
-    pub fn force<T: Clone>(&mut self, slot: impl Fn(&mut Self) -> &mut Lazy<T>, scope: ScopeId, at: TokenRange, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+    pub fn force<T: Clone>(
+        &mut self,
+        slot: impl Fn(&mut Self) -> &mut Lazy<T>,
+        scope: ScopeId,
+        at: TokenRange,
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
         match slot(self) {
             Lazy::Done(result) => return result.clone(),
-            Lazy::Busy => return self.fail(Code::IncompleteType, at, "this declaration depends on itself"),
+            Lazy::Busy => {
+                return self.fail(Code::IncompleteType, at, "this declaration depends on itself");
+            }
             pending => *pending = Lazy::Busy,
         }
         let result = self.within(scope, at, work);
@@ -231,8 +286,16 @@ impl<'a> Checker<'a> {
                 return self.noted(failure, expr.at, "this constant needs it");
             }
             let code = if why.is_limit { Code::LimitExceeded } else { Code::NotConstant };
-            let failure = self.error(code, expr.at, format!("expected a constant expression: {}", why.reason));
-            if why.at == expr.at { failure } else { self.noted(failure, why.at, "evaluation stops here") }
+            let failure = self.error(
+                code,
+                expr.at,
+                format!("expected a constant expression: {}", why.reason),
+            );
+            if why.at == expr.at {
+                failure
+            } else {
+                self.noted(failure, why.at, "evaluation stops here")
+            }
         })
     }
 
@@ -264,9 +327,9 @@ impl Definitions for Checker<'_> {
 
     fn body(&mut self, function: FunctionId) -> Option<Rc<Body>> {
         if let Err(failure) = self.check_body(function) {
- self.invalid_body = Some(failure);
- return None;
-}
+            self.invalid_body = Some(failure);
+            return None;
+        }
         self.program.functions[function].body.clone()
     }
 

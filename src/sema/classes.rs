@@ -50,21 +50,44 @@ pub struct DataMember<'a> {
 /// The class of a declaration such as `union { … };`.
 pub fn anonymous_class<'a>(simple: &'a ast::Simple<'a>) -> Option<&'a ast::Class<'a>> {
     match simple.specifiers.ty {
-        ast::TypeSpecifier::Class(class) if class.name.is_none() && simple.declarators.is_empty() => Some(class),
+        ast::TypeSpecifier::Class(class)
+            if class.name.is_none() && simple.declarators.is_empty() =>
+        {
+            Some(class)
+        }
         _ => None,
     }
 }
 
 impl<'a> Checker<'a> {
     pub fn new_class(&mut self, parent: ScopeId, naming: Naming, at: TokenRange) -> ClassId {
-        let class = self.program.classes.alloc(Class { naming, at, size: 1, alignment: 1, ..Class::default() });
+        let class = self.program.classes.alloc(Class {
+            naming,
+            at,
+            size: 1,
+            alignment: 1,
+            ..Class::default()
+        });
         let scope = self.new_scope(parent, ScopeKind::Class(class));
         let friends = self.new_scope(scope, ScopeKind::Block);
         let info = ClassInfo {
-            scope, friends, syntax: None, instance: None, chosen: None, is_dependent: false,
-            bases: Vec::new(), members: Vec::new(), inherited: Vec::new(), holder: None, closure: None,
-            has_hidden_data: false, is_layout_pod: true, specials: Specials::default(), defect: None,
-            members_state: Lazy::Pending, layout_state: Lazy::Pending,
+            scope,
+            friends,
+            syntax: None,
+            instance: None,
+            chosen: None,
+            is_dependent: false,
+            bases: Vec::new(),
+            members: Vec::new(),
+            inherited: Vec::new(),
+            holder: None,
+            closure: None,
+            has_hidden_data: false,
+            is_layout_pod: true,
+            specials: Specials::default(),
+            defect: None,
+            members_state: Lazy::Pending,
+            layout_state: Lazy::Pending,
         };
         self.classes.insert(class, info);
         class
@@ -81,7 +104,10 @@ impl<'a> Checker<'a> {
         if let Some(name) = syntax.name {
             let within = self.qualifier(name.is_global, name.qualifiers)?;
             let found = if within.is_none() && (is_definition || is_alone) {
-                let tags = self.bindings(here, name.last.text).iter().filter(|binding| matches!(binding.entity, Entity::Tag(_)));
+                let tags = self
+                    .bindings(here, name.last.text)
+                    .iter()
+                    .filter(|binding| matches!(binding.entity, Entity::Tag(_)));
                 tags.map(|binding| binding.entity.clone()).next_back()
             } else {
                 home = self.outwards(here).find(|&scope| self.is_namespace(scope)).unwrap_or(here);
@@ -97,7 +123,9 @@ impl<'a> Checker<'a> {
             return Ok(ty);
         }
         let name = syntax.name.map_or("", |name| name.last.text);
-        let earlier = earlier.and_then(|ty| self.types().class(ty)).filter(|&class| self.classes[class].syntax.is_none());
+        let earlier = earlier
+            .and_then(|ty| self.types().class(ty))
+            .filter(|&class| self.classes[class].syntax.is_none());
         let class = earlier.unwrap_or_else(|| {
             let naming = self.naming(home, name, &[]);
             self.new_class(home, naming, syntax.at)
@@ -124,30 +152,41 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         let (scope, at) = (info.scope, self.program.classes[class].at);
-        self.force(|checker| &mut checker.classes[class].members_state, scope, at, |checker| {
-            checker.choose_class_definition(class)?;
-            let Some(syntax) = checker.classes[class].syntax else {
-                let name = &checker.program.classes[class].naming.source;
-                return checker.fail(Code::IncompleteType, at, format!("`{name}` is declared but not defined"));
-            };
-            let marks = checker.marks(syntax.attributes.iter());
-            checker.refuse_unsupported(&marks, at)?;
-            let checked = &mut checker.program.classes[class];
-            (checked.marks, checked.at, checked.is_union) = (marks, syntax.at, syntax.key == "union");
-            let outer = checker.scopes[scope].parent.unwrap_or(scope);
-            checker.in_scope(outer, |checker| checker.declare_bases(class, syntax))?;
-            if let Some(name) = syntax.name {
-                let ty = checker.class_type(class);
-                checker.bind(name.last.text, Entity::Tag(ty), 0);
-            }
-            let mut is_public = syntax.key != "class";
-            for member in syntax.members.into_iter().flatten() {
-                let fields = checker.classes[class].members.len();
-                checker.declare_member(class, member, &mut is_public)?;
-                checker.classes[class].has_hidden_data |= !is_public && checker.classes[class].members.len() > fields;
-            }
-            Ok(())
-        })?;
+        self.force(
+            |checker| &mut checker.classes[class].members_state,
+            scope,
+            at,
+            |checker| {
+                checker.choose_class_definition(class)?;
+                let Some(syntax) = checker.classes[class].syntax else {
+                    let name = &checker.program.classes[class].naming.source;
+                    return checker.fail(
+                        Code::IncompleteType,
+                        at,
+                        format!("`{name}` is declared but not defined"),
+                    );
+                };
+                let marks = checker.marks(syntax.attributes.iter());
+                checker.refuse_unsupported(&marks, at)?;
+                let checked = &mut checker.program.classes[class];
+                (checked.marks, checked.at, checked.is_union) =
+                    (marks, syntax.at, syntax.key == "union");
+                let outer = checker.scopes[scope].parent.unwrap_or(scope);
+                checker.in_scope(outer, |checker| checker.declare_bases(class, syntax))?;
+                if let Some(name) = syntax.name {
+                    let ty = checker.class_type(class);
+                    checker.bind(name.last.text, Entity::Tag(ty), 0);
+                }
+                let mut is_public = syntax.key != "class";
+                for member in syntax.members.into_iter().flatten() {
+                    let fields = checker.classes[class].members.len();
+                    checker.declare_member(class, member, &mut is_public)?;
+                    checker.classes[class].has_hidden_data |=
+                        !is_public && checker.classes[class].members.len() > fields;
+                }
+                Ok(())
+            },
+        )?;
         Ok(())
     }
 
@@ -155,12 +194,23 @@ impl<'a> Checker<'a> {
         for base in syntax.bases {
             let at = base.ty.at;
             if base.is_virtual {
-                return self.refuse(at, "a virtual base class", "inherit without `virtual`, or hold the base as a member");
+                return self.refuse(
+                    at,
+                    "a virtual base class",
+                    "inherit without `virtual`, or hold the base as a member",
+                );
             }
             let is_dependent = self.mentions_template_parameter(at);
-            for ty in self.expand_if(base.ty.declarator.is_pack, at, |checker| checker.type_name(base.ty))?.0 {
+            for ty in self
+                .expand_if(base.ty.declarator.is_pack, at, |checker| checker.type_name(base.ty))?
+                .0
+            {
                 let Some(base) = self.types().class(ty) else {
-                    return self.fail(Code::TypeMismatch, at, format!("the base `{}` is not a class", self.show(ty)));
+                    return self.fail(
+                        Code::TypeMismatch,
+                        at,
+                        format!("the base `{}` is not a class", self.show(ty)),
+                    );
                 };
                 self.declare_members(base)?;
                 if base == class || self.base_path(base, class).is_some() {
@@ -174,12 +224,21 @@ impl<'a> Checker<'a> {
 
     fn mentions_template_parameter(&self, at: TokenRange) -> bool {
         let tokens = &self.tokens.all[at.start as usize..at.end as usize];
-        let mut templates = self.outwards(self.frame.scope).map(|scope| &self.scopes[scope]).filter(|scope| scope.kind == ScopeKind::Template);
+        let mut templates = self
+            .outwards(self.frame.scope)
+            .map(|scope| &self.scopes[scope])
+            .filter(|scope| scope.kind == ScopeKind::Template);
         templates.any(|scope| tokens.iter().any(|token| scope.names.contains_key(token.text)))
     }
 
-    fn declare_member(&mut self, class: ClassId, member: &'a ast::Declaration<'a>, is_public: &mut bool) -> Checked<()> {
-        const NOT_DATA: Keywords = Keywords(Keywords::STATIC.0 | Keywords::TYPEDEF.0 | Keywords::FRIEND.0);
+    fn declare_member(
+        &mut self,
+        class: ClassId,
+        member: &'a ast::Declaration<'a>,
+        is_public: &mut bool,
+    ) -> Checked<()> {
+        const NOT_DATA: Keywords =
+            Keywords(Keywords::STATIC.0 | Keywords::TYPEDEF.0 | Keywords::FRIEND.0);
         match member.kind {
             ast::DeclarationKind::Access { is_public: now } => *is_public = now,
             // Layout checks these, when every member is known.
@@ -192,7 +251,15 @@ impl<'a> Checker<'a> {
             ast::DeclarationKind::Simple(simple) if !simple.specifiers.keywords.has(NOT_DATA) => {
                 self.declare_tag(simple)?;
                 if let Some(syntax) = anonymous_class(simple) {
-                    let index = self.add_data_member(class, DataMember { specifiers: &simple.specifiers, item: None, field: Some(0), at: member.at });
+                    let index = self.add_data_member(
+                        class,
+                        DataMember {
+                            specifiers: &simple.specifiers,
+                            item: None,
+                            field: Some(0),
+                            at: member.at,
+                        },
+                    );
                     self.expose_members(syntax, Entity::Field(class, index))?;
                 }
                 for item in simple.declarators {
@@ -203,7 +270,15 @@ impl<'a> Checker<'a> {
                         continue;
                     }
                     let field = item.declarator.name.map(|_| 0);
-                    let index = self.add_data_member(class, DataMember { specifiers: &simple.specifiers, item: Some(item), field, at: member.at });
+                    let index = self.add_data_member(
+                        class,
+                        DataMember {
+                            specifiers: &simple.specifiers,
+                            item: Some(item),
+                            field,
+                            at: member.at,
+                        },
+                    );
                     if field.is_some() {
                         self.bind(written.name(), Entity::Field(class, index), 0);
                     }
@@ -225,13 +300,22 @@ impl<'a> Checker<'a> {
 
     /// Whether a using-declaration has the form `Base::Base`.
     fn names_constructors(&mut self, name: &'a ast::Name<'a>) -> bool {
-        let base = self.qualifier(name.is_global, name.qualifiers).ok().flatten().and_then(|scope| self.class_of_scope(scope));
-        name.qualifiers.last().is_some_and(|part| part.text == name.last.text) || base.is_some_and(|base| self.program.classes[base].naming.name == name.last.text)
+        let base = self
+            .qualifier(name.is_global, name.qualifiers)
+            .ok()
+            .flatten()
+            .and_then(|scope| self.class_of_scope(scope));
+        name.qualifiers.last().is_some_and(|part| part.text == name.last.text)
+            || base.is_some_and(|base| self.program.classes[base].naming.name == name.last.text)
     }
 
     fn note_virtual(&mut self, class: ClassId, keywords: Keywords, at: TokenRange) {
         if keywords.has(Keywords::VIRTUAL) {
-            let refusal = self.refuse::<()>(at, "a class with virtual functions", "dispatch with a template, or with a `switch` on a tag");
+            let refusal = self.refuse::<()>(
+                at,
+                "a class with virtual functions",
+                "dispatch with a template, or with a `switch` on a tag",
+            );
             self.classes[class].defect = refusal.err();
         }
     }
@@ -251,7 +335,9 @@ impl<'a> Checker<'a> {
         self.declare_members(class)?;
         self.classes[class].holder = Some(holder);
         for (name, bindings) in self.scopes[self.classes[class].scope].names.clone() {
-            for binding in bindings.into_iter().filter(|binding| matches!(binding.entity, Entity::Field(..))) {
+            for binding in
+                bindings.into_iter().filter(|binding| matches!(binding.entity, Entity::Field(..)))
+            {
                 self.bind(name, binding.entity, syntax.at.end);
             }
         }
@@ -264,11 +350,13 @@ impl<'a> Checker<'a> {
             return Some(Vec::new());
         }
         self.declare_members(derived).ok()?;
-        self.classes[derived].bases.clone().into_iter().enumerate().find_map(|(index, (direct, _))| {
-            let mut path = self.base_path(direct, base)?;
-            path.insert(0, index);
-            Some(path)
-        })
+        self.classes[derived].bases.clone().into_iter().enumerate().find_map(
+            |(index, (direct, _))| {
+                let mut path = self.base_path(direct, base)?;
+                path.insert(0, index);
+                Some(path)
+            },
+        )
     }
 
     /// How many steps of inheritance lead from one type to the other; zero for the same type.
@@ -284,6 +372,11 @@ impl<'a> Checker<'a> {
     }
 
     pub fn data_member(&self, class: ClassId, field: usize) -> Option<DataMember<'a>> {
-        self.classes[class].members.iter().skip(field).find(|member| member.field == Some(field)).copied()
+        self.classes[class]
+            .members
+            .iter()
+            .skip(field)
+            .find(|member| member.field == Some(field))
+            .copied()
     }
 }

@@ -22,7 +22,8 @@ impl<'a> Checker<'a> {
     pub fn scalar_conversions(&mut self, object: &Expr) -> Vec<Type> {
         let mut types = Vec::new();
         for declared in self.conversion_functions(object.ty) {
-            if self.declared[declared].header.is_none() && !self.keywords(declared).has(Keywords::EXPLICIT)
+            if self.declared[declared].header.is_none()
+                && !self.keywords(declared).has(Keywords::EXPLICIT)
                 && let Ok(function) = self.instance(declared, Vec::new())
                 && self.viable(function, &Call::new("", Some(object), &[], object.at)).is_ok()
                 && let Ok(result) = self.result_of(function, object.at)
@@ -44,11 +45,18 @@ impl<'a> Checker<'a> {
         match self.scalar_conversions(&expr)[..] {
             [ty] => self.convert(expr.into(), ty),
             // Of `T*` and `const T*`, the object's own qualifiers choose.
-            [a, b] if let (Some(x), Some(y)) = (self.types().pointee(a), self.types().pointee(b)) && x.is(y) => {
+            [a, b]
+                if let (Some(x), Some(y)) = (self.types().pointee(a), self.types().pointee(b))
+                    && x.is(y) =>
+            {
                 let ty = if x.is_const == expr.ty.is_const { a } else { b };
                 self.convert(expr.into(), ty)
             }
-            _ => self.fail(Code::TypeMismatch, expr.at, format!("a `{}` does not convert to one built-in type", self.show(expr.ty))),
+            _ => self.fail(
+                Code::TypeMismatch,
+                expr.at,
+                format!("a `{}` does not convert to one built-in type", self.show(expr.ty)),
+            ),
         }
     }
 
@@ -58,14 +66,26 @@ impl<'a> Checker<'a> {
         if value.ty.is(to) {
             return value;
         }
-        if self.program.arithmetic(to).is_none() && !to.is(Type::VOID) && matches!(value.kind, ExprKind::Integer(0) | ExprKind::Null) {
+        if self.program.arithmetic(to).is_none()
+            && !to.is(Type::VOID)
+            && matches!(value.kind, ExprKind::Integer(0) | ExprKind::Null)
+        {
             return Expr::prvalue(ExprKind::Null, to, at);
         }
-        Expr::prvalue(ExprKind::Convert { operand: Box::new(value), is_explicit, is_hierarchy: false }, to, at)
+        Expr::prvalue(
+            ExprKind::Convert { operand: Box::new(value), is_explicit, is_hierarchy: false },
+            to,
+            at,
+        )
     }
 
     /// Like `converted`, but a pointer between a class and its base follows the object.
-    pub fn converted_in_hierarchy(&mut self, value: Expr, to: Type, is_explicit: bool) -> Checked<Expr> {
+    pub fn converted_in_hierarchy(
+        &mut self,
+        value: Expr,
+        to: Type,
+        is_explicit: bool,
+    ) -> Checked<Expr> {
         let (from, at) = (value.ty, value.at);
         let mut result = self.converted(value, to, is_explicit);
         if let (Some(a), Some(b)) = (self.types().pointee(from), self.types().pointee(to))
@@ -106,7 +126,9 @@ impl<'a> Checker<'a> {
         let to = to.unqualified();
         let value = match operand {
             Operand::List(elements, at) => return self.list_initialize(to, elements, false, at),
-            Operand::Functions(functions) if self.types().class(to).is_none() => self.function_for(&functions, to)?,
+            Operand::Functions(functions) if self.types().class(to).is_none() => {
+                self.function_for(&functions, to)?
+            }
             other => self.single(other)?,
         };
         let at = value.at;
@@ -133,7 +155,11 @@ impl<'a> Checker<'a> {
     }
 
     pub fn mismatch(&self, value: &Expr, to: Type) -> Failure {
-        self.error(Code::TypeMismatch, value.at, format!("a `{}` does not convert to `{}`", self.show(value.ty), self.show(to)))
+        self.error(
+            Code::TypeMismatch,
+            value.at,
+            format!("a `{}` does not convert to `{}`", self.show(value.ty), self.show(to)),
+        )
     }
 
     fn convert_by_user(&mut self, value: Expr, to: Type, is_direct: bool) -> Checked<Expr> {
@@ -148,35 +174,67 @@ impl<'a> Checker<'a> {
         let (is_ambiguous, chosen) = (!candidates.is_empty(), self.best(candidates));
         let value = self.single(operand)?;
         match (chosen, self.types().class(to)) {
-            (Some(chosen), _) if let (Some(_), Callee::Function(function)) = (chosen.after, chosen.callee) => {
-                let result = self.build_call(function, Some(value), Vec::new(), Order::Unspecified, at)?;
+            (Some(chosen), _)
+                if let (Some(_), Callee::Function(function)) = (chosen.after, chosen.callee) =>
+            {
+                let result =
+                    self.build_call(function, Some(value), Vec::new(), Order::Unspecified, at)?;
                 self.convert(result.into(), to)
             }
-            (Some(chosen), Some(class)) => self.build_object(class, &chosen, vec![value.into()], Order::Unspecified, at),
-            _ if is_ambiguous => self.fail(Code::AmbiguousCall, at, format!("a `{}` converts to `{}` in more than one way", self.show(value.ty), self.show(to))),
+            (Some(chosen), Some(class)) => {
+                self.build_object(class, &chosen, vec![value.into()], Order::Unspecified, at)
+            }
+            _ if is_ambiguous => self.fail(
+                Code::AmbiguousCall,
+                at,
+                format!(
+                    "a `{}` converts to `{}` in more than one way",
+                    self.show(value.ty),
+                    self.show(to)
+                ),
+            ),
             _ => Err(self.mismatch(&value, to)),
         }
     }
 
-    fn bind_reference(&mut self, operand: Operand, to: Type, is_rvalue: bool, is_direct: bool) -> Checked<Expr> {
+    fn bind_reference(
+        &mut self,
+        operand: Operand,
+        to: Type,
+        is_rvalue: bool,
+        is_direct: bool,
+    ) -> Checked<Expr> {
         let reference = self.program.types.reference(to, is_rvalue);
         let takes_temporary = is_rvalue || (to.is_const && !to.is_volatile);
         let operand = match operand {
-            Operand::List(mut elements, _) if matches!(&elements[..], [Operand::Value(only)] if only.ty.is(to)) => elements.swap_remove(0),
-            Operand::Functions(functions) if self.types().function(to).is_some() => return self.function_for(&functions, to),
+            Operand::List(mut elements, _) if matches!(&elements[..], [Operand::Value(only)] if only.ty.is(to)) => {
+                elements.swap_remove(0)
+            }
+            Operand::Functions(functions) if self.types().function(to).is_some() => {
+                return self.function_for(&functions, to);
+            }
             other => other,
         };
         match operand {
             Operand::Value(value) if self.base_distance(value.ty, to).is_some() => {
                 let is_bit_field = self.bit_field_width(&value).is_some();
-                if self.types().function(to).is_none() && !Self::binds_directly(&value, to, is_rvalue) || (is_bit_field && !takes_temporary) {
+                if self.types().function(to).is_none()
+                    && !Self::binds_directly(&value, to, is_rvalue)
+                    || (is_bit_field && !takes_temporary)
+                {
                     return Err(self.mismatch(&value, reference));
                 }
                 let object = if is_bit_field { value.loaded() } else { value };
                 let object = self.as_base(object.materialized(), to)?;
-                Ok(if matches!(object.kind, ExprKind::Materialize { .. }) { Expr { ty: to, ..object } } else { object.qualified_as(to) })
+                Ok(if matches!(object.kind, ExprKind::Materialize { .. }) {
+                    Expr { ty: to, ..object }
+                } else {
+                    object.qualified_as(to)
+                })
             }
-            Operand::Value(value) if self.converts_to_reference(&value, reference) => self.convert_by_user(value, reference, is_direct),
+            Operand::Value(value) if self.converts_to_reference(&value, reference) => {
+                self.convert_by_user(value, reference, is_direct)
+            }
             operand if takes_temporary => {
                 let value = self.convert_as(operand, to, is_direct)?;
                 let ty = self.sized_by(to, &value);
@@ -191,16 +249,30 @@ impl<'a> Checker<'a> {
 
     /// Whether a conversion function gives an lvalue that the reference can be bound to.
     fn converts_to_reference(&mut self, value: &Expr, reference: Type) -> bool {
-        self.types().class(value.ty).is_some() && self.user_conversions(&value.clone().into(), reference, false).iter().any(|candidate| {
-            let result = candidate.function().map(|function| self.functions[function].signature.result);
-            result.and_then(|result| self.types().referent(result)).zip(self.types().referent(reference)).is_some_and(|(a, b)| a.is(b))
-        })
+        self.types().class(value.ty).is_some()
+            && self.user_conversions(&value.clone().into(), reference, false).iter().any(
+                |candidate| {
+                    let result = candidate
+                        .function()
+                        .map(|function| self.functions[function].signature.result);
+                    result
+                        .and_then(|result| self.types().referent(result))
+                        .zip(self.types().referent(reference))
+                        .is_some_and(|(a, b)| a.is(b))
+                },
+            )
     }
 
     /// A glvalue's base of type `base`, or the glvalue itself if that is its type.
     pub fn as_base(&mut self, mut object: Expr, base: Type) -> Checked<Expr> {
-        let (Some(derived), Some(wanted)) = (self.types().class(object.ty), self.types().class(base)) else { return Ok(object) };
-        let Some(path) = self.base_path(derived, wanted) else { return Err(self.mismatch(&object, base)) };
+        let (Some(derived), Some(wanted)) =
+            (self.types().class(object.ty), self.types().class(base))
+        else {
+            return Ok(object);
+        };
+        let Some(path) = self.base_path(derived, wanted) else {
+            return Err(self.mismatch(&object, base));
+        };
         if !path.is_empty() {
             self.complete(derived, object.at)?;
         }
@@ -212,7 +284,9 @@ impl<'a> Checker<'a> {
 
     pub fn base_of(&mut self, object: Expr, index: usize) -> Expr {
         let Some(class) = self.types().class(object.ty) else { return object };
-        let ty = self.class_type(self.program.classes[class].bases[index].class).qualified_like(object.ty);
+        let ty = self
+            .class_type(self.program.classes[class].bases[index].class)
+            .qualified_like(object.ty);
         let (category, at) = (object.category, object.at);
         Expr { kind: ExprKind::Base(Box::new(object), index), ty, category, at }
     }

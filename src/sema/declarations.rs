@@ -71,14 +71,20 @@ impl<'a> Checker<'a> {
 
     /// Declares everything but fields and a function's variables. `headers` are the `template<…>`
     /// before it, and `at` includes them.
-    pub fn declare(&mut self, declaration: &'a ast::Declaration<'a>, headers: &[Header<'a>], at: TokenRange) -> Checked<()> {
+    pub fn declare(
+        &mut self,
+        declaration: &'a ast::Declaration<'a>,
+        headers: &[Header<'a>],
+        at: TokenRange,
+    ) -> Checked<()> {
         use ast::DeclarationKind::*;
         let scope = self.frame.scope;
         match declaration.kind {
             Simple(simple) => self.declare_simple(simple, headers, at)?,
             Template(header, inner) => self.declare(inner, &[headers, &[header]].concat(), at)?,
             Instantiation { is_extern: false, declaration } => {
-                let written = |item| (scope, Written { specifiers: &declaration.specifiers, item, at });
+                let written =
+                    |item| (scope, Written { specifiers: &declaration.specifiers, item, at });
                 self.file.instances.extend(declaration.declarators.iter().map(written));
             }
             Namespace { name, is_inline, declarations } => {
@@ -87,11 +93,15 @@ impl<'a> Checker<'a> {
             }
             NamespaceAlias(name, target) => self.declare_using(name, target, Want::Type, at),
             UsingNamespace(name) => {
-                if let [Entity::Namespace(namespace)] = self.require(name, Want::Type).as_deref().unwrap_or_default() {
+                if let [Entity::Namespace(namespace)] =
+                    self.require(name, Want::Type).as_deref().unwrap_or_default()
+                {
                     self.scopes[scope].nominated.push((*namespace, at.end));
                 }
             }
-            Using(names) => names.iter().for_each(|name| self.declare_using(name.last.text, name, Want::Any, at)),
+            Using(names) => names
+                .iter()
+                .for_each(|name| self.declare_using(name.last.text, name, Want::Any, at)),
             Alias(name, ty, attributes) => match headers.last() {
                 Some(header) => self.declare_alias_template(name, header, ty, attributes, at),
                 None => self.declare_typedef(name, &ty.specifiers, &ty.declarator, at, at.end),
@@ -109,7 +119,13 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn declare_using(&mut self, name: &'a str, target: &'a ast::Name<'a>, want: Want, at: TokenRange) {
+    fn declare_using(
+        &mut self,
+        name: &'a str,
+        target: &'a ast::Name<'a>,
+        want: Want,
+        at: TokenRange,
+    ) {
         match self.require(target, want) {
             Ok(found) => found.into_iter().for_each(|entity| self.bind(name, entity, at.end)),
             Err(failure) => self.bind_failure(name, failure, at.end),
@@ -123,37 +139,62 @@ impl<'a> Checker<'a> {
     fn declare_broken(&mut self, broken: &'a ast::Broken<'a>, at: TokenRange) {
         let failure = self.broken_failure(broken, at);
         // A function with a parameter of an unknown type cannot be the best for known types.
-        let may_overload = broken.keywords.has(Keywords::DEVICE) && failure.code() == Some(Code::Syntax);
+        let may_overload =
+            broken.keywords.has(Keywords::DEVICE) && failure.code() == Some(Code::Syntax);
         for name in broken.names {
-            self.bind(name, Entity::Failed { failure: failure.clone(), may_overload }, at.start + 1);
+            self.bind(
+                name,
+                Entity::Failed { failure: failure.clone(), may_overload },
+                at.start + 1,
+            );
         }
         if self.is_namespace(self.frame.scope) && !self.is_library(at) {
             self.file.broken.push((broken, at));
         }
     }
 
-    fn declare_simple(&mut self, simple: &'a ast::Simple<'a>, headers: &[Header<'a>], at: TokenRange) -> Checked<()> {
+    fn declare_simple(
+        &mut self,
+        simple: &'a ast::Simple<'a>,
+        headers: &[Header<'a>],
+        at: TokenRange,
+    ) -> Checked<()> {
         let specifiers = &simple.specifiers;
         if simple.declarators.is_empty() && specifiers.keywords.has(Keywords::FRIEND) {
             return Ok(());
         }
-        if let (ast::TypeSpecifier::Class(class), [.., header], []) = (specifiers.ty, headers, simple.declarators) {
+        if let (ast::TypeSpecifier::Class(class), [.., header], []) =
+            (specifiers.ty, headers, simple.declarators)
+        {
             return self.declare_class_template(class, header);
         }
         self.declare_tag(simple)?;
         for item in simple.declarators {
-            let (written, Some(name)) = (Written { specifiers, item, at }, item.declarator.name) else { continue };
+            let (written, Some(name)) = (Written { specifiers, item, at }, item.declarator.name)
+            else {
+                continue;
+            };
             let is_function = written.signature().is_some();
             let is_specialization = headers.last().is_some_and(|header| header.is_empty());
             if written.has(Keywords::TYPEDEF) {
-                self.declare_typedef(name.last.text, specifiers, &item.declarator, at, item.declarator.at.end);
+                self.declare_typedef(
+                    name.last.text,
+                    specifiers,
+                    &item.declarator,
+                    at,
+                    item.declarator.at.end,
+                );
             } else if written.has(Keywords::FRIEND) {
                 self.declare_friend(written, headers.last().copied());
-            } else if !name.qualifiers.is_empty() || name.is_global || (is_function && is_specialization) {
+            } else if !name.qualifiers.is_empty()
+                || name.is_global
+                || (is_function && is_specialization)
+            {
                 if is_function && is_specialization && written.has(Keywords::GLOBAL) {
                     self.file.instances.push((self.frame.scope, written));
                 }
-                let outside = Outside { written, headers: headers.to_vec(), scope: self.frame.scope };
+                let outside =
+                    Outside { written, headers: headers.to_vec(), scope: self.frame.scope };
                 self.outside.entry(Self::member_name(written)).or_default().push(outside);
             } else if is_function {
                 self.declare_function(written, headers.last().copied(), self.frame.scope);
@@ -169,12 +210,16 @@ impl<'a> Checker<'a> {
     /// Declares the class or enumeration that a declaration's specifiers introduce.
     pub fn declare_tag(&mut self, simple: &'a ast::Simple<'a>) -> Checked<()> {
         let ty = match simple.specifiers.ty {
-            ast::TypeSpecifier::Class(class) => self.class_specifier(class, simple.declarators.is_empty())?,
+            ast::TypeSpecifier::Class(class) => {
+                self.class_specifier(class, simple.declarators.is_empty())?
+            }
             ast::TypeSpecifier::Enum(syntax) => self.enum_specifier(syntax)?,
             _ => return Ok(()),
         };
         let plain = simple.declarators.iter().find(|item| item.declarator.derivations.is_empty());
-        if simple.specifiers.keywords.has(Keywords::TYPEDEF) && let Some(name) = plain.and_then(|item| item.declarator.name) {
+        if simple.specifiers.keywords.has(Keywords::TYPEDEF)
+            && let Some(name) = plain.and_then(|item| item.declarator.name)
+        {
             let named = self.naming(self.frame.scope, name.last.text, &[]);
             let naming = match self.kind(ty) {
                 TypeKind::Class(class) => &mut self.program.classes[class].naming,
@@ -188,39 +233,68 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub fn declare_typedef(&mut self, name: &'a str, specifiers: &'a ast::Specifiers<'a>, declarator: &'a ast::Declarator<'a>, at: TokenRange, position: u32) {
+    pub fn declare_typedef(
+        &mut self,
+        name: &'a str,
+        specifiers: &'a ast::Specifiers<'a>,
+        declarator: &'a ast::Declarator<'a>,
+        at: TokenRange,
+        position: u32,
+    ) {
         let scope = self.frame.scope;
-        let typedef = self.typedefs.alloc(Typedef { name, scope, specifiers, declarator, at, ty: Lazy::Pending });
+        let typedef = self.typedefs.alloc(Typedef {
+            name,
+            scope,
+            specifiers,
+            declarator,
+            at,
+            ty: Lazy::Pending,
+        });
         self.bind(name, Entity::Typedef(typedef), position);
     }
 
     pub fn typedef_type(&mut self, id: TypedefId) -> Checked<Type> {
         let Typedef { scope, specifiers, declarator, at, .. } = self.typedefs[id];
-        self.force(|checker| &mut checker.typedefs[id].ty, scope, at, |checker| {
-            let ty = checker.declared_type(specifiers, declarator)?.0;
-            let attributes = || specifiers.attributes.iter().chain(declarator.attributes);
-            checker.refuse_type_attributes(attributes())?;
-            if let Some(alignment) = checker.alignment(attributes())? {
-                checker.align_typedef(ty, alignment, specifiers, at)?;
-            }
-            Ok(ty)
-        })
+        self.force(
+            |checker| &mut checker.typedefs[id].ty,
+            scope,
+            at,
+            |checker| {
+                let ty = checker.declared_type(specifiers, declarator)?.0;
+                let attributes = || specifiers.attributes.iter().chain(declarator.attributes);
+                checker.refuse_type_attributes(attributes())?;
+                if let Some(alignment) = checker.alignment(attributes())? {
+                    checker.align_typedef(ty, alignment, specifiers, at)?;
+                }
+                Ok(ty)
+            },
+        )
     }
 
-    pub fn check_assertion(&mut self, condition: &'a ast::Expr<'a>, message: Option<&'a ast::Expr<'a>>) -> Checked<()> {
+    pub fn check_assertion(
+        &mut self,
+        condition: &'a ast::Expr<'a>,
+        message: Option<&'a ast::Expr<'a>>,
+    ) -> Checked<()> {
         let value = self.expression(condition)?;
         let value = self.condition(value)?;
         if self.integer_value(&value)? != 0 {
             return Ok(());
         }
-        let reason = message.and_then(|message| self.text_of(message).ok()).map(|text| format!(": {text}"));
-        self.fail(Code::StaticAssertion, condition.at, format!("static assertion failed{}", reason.unwrap_or_default()))
+        let reason =
+            message.and_then(|message| self.text_of(message).ok()).map(|text| format!(": {text}"));
+        self.fail(
+            Code::StaticAssertion,
+            condition.at,
+            format!("static assertion failed{}", reason.unwrap_or_default()),
+        )
     }
 
     /// An assertion that cannot be evaluated is about host code.
     pub fn check_file_assertions(&mut self) {
         for (scope, condition, message) in std::mem::take(&mut self.file.assertions) {
-            if let Err(failure) = self.within(scope, condition.at, |checker| checker.check_assertion(condition, message))
+            if let Err(failure) = self
+                .within(scope, condition.at, |checker| checker.check_assertion(condition, message))
                 && failure.code() == Some(Code::StaticAssertion)
             {
                 self.report(&failure);

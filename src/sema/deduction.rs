@@ -30,7 +30,8 @@ impl<'a> Checker<'a> {
         if !self.is_dependent(pattern) {
             return (pattern == actual).then_some(());
         }
-        let is_array = |kind: &TypeKind| matches!(kind, Array(..) | Dependent(self::Dependent::Array(..)));
+        let is_array =
+            |kind: &TypeKind| matches!(kind, Array(..) | Dependent(self::Dependent::Array(..)));
         let (expected, found) = (self.kind(pattern), self.kind(actual));
         match expected {
             Dependent(self::Dependent::Unknown) => return Some(()),
@@ -42,34 +43,52 @@ impl<'a> Checker<'a> {
                 return deduce(slots, index, Argument::Type(rest));
             }
             _ if is_array(&expected) => {}
-            _ => (pattern.is_as_qualified_as(actual) && actual.is_as_qualified_as(pattern)).then_some(())?,
+            _ => (pattern.is_as_qualified_as(actual) && actual.is_as_qualified_as(pattern))
+                .then_some(())?,
         }
-        let mut elements = |checker: &mut Self, a: Type, b: Type| checker.unify(a.qualified_like(pattern), b.qualified_like(actual), slots);
+        let mut elements = |checker: &mut Self, a: Type, b: Type| {
+            checker.unify(a.qualified_like(pattern), b.qualified_like(actual), slots)
+        };
         match (expected, found) {
             (Pointer(a), Pointer(b)) => self.unify(a, b, slots),
-            (Reference { to: a, is_rvalue: x }, Reference { to: b, is_rvalue: y }) if x == y => self.unify(a, b, slots),
+            (Reference { to: a, is_rvalue: x }, Reference { to: b, is_rvalue: y }) if x == y => {
+                self.unify(a, b, slots)
+            }
             (Array(a, x), Array(b, y)) if x == y => elements(self, a, b),
             (Dependent(self::Dependent::Array(a, index)), Array(b, Some(length))) => {
                 elements(self, a, b)?;
                 deduce(slots, index, Argument::Value(length.into(), Type::SIZE))
             }
-            (Dependent(self::Dependent::Array(a, index)), Dependent(self::Dependent::Array(b, other))) => {
+            (
+                Dependent(self::Dependent::Array(a, index)),
+                Dependent(self::Dependent::Array(b, other)),
+            ) => {
                 elements(self, a, b)?;
                 deduce(slots, index, Argument::Parameter(other))
             }
             (Function(a), Function(b)) if a.is_variadic == b.is_variadic => {
                 self.unify(a.result, b.result, slots)?;
-                self.unify_arguments(&self.as_arguments(&a.parameters), &self.as_arguments(&b.parameters), slots)
+                self.unify_arguments(
+                    &self.as_arguments(&a.parameters),
+                    &self.as_arguments(&b.parameters),
+                    slots,
+                )
             }
             (Class(a), Class(b)) => {
-                let ((x, patterns), (y, actuals)) = (self.classes[a].instance.clone()?, self.classes[b].instance.clone()?);
+                let ((x, patterns), (y, actuals)) =
+                    (self.classes[a].instance.clone()?, self.classes[b].instance.clone()?);
                 (x == y).then_some(())?;
                 self.unify_arguments(&patterns, &actuals, slots)
             }
             (Dependent(self::Dependent::Applied(index, list)), found) => {
                 let (template, actuals) = match found {
-                    Class(class) => self.classes[class].instance.clone().map(|(template, all)| (Argument::Template(template), all.to_vec()))?,
-                    Dependent(self::Dependent::Applied(other, list)) => (Argument::Parameter(other), self.argument_lists[list as usize].clone()),
+                    Class(class) => self.classes[class]
+                        .instance
+                        .clone()
+                        .map(|(template, all)| (Argument::Template(template), all.to_vec()))?,
+                    Dependent(self::Dependent::Applied(other, list)) => {
+                        (Argument::Parameter(other), self.argument_lists[list as usize].clone())
+                    }
                     _ => return None,
                 };
                 deduce(slots, index, template)?;
@@ -81,19 +100,30 @@ impl<'a> Checker<'a> {
 
     pub fn as_arguments(&self, types: &[Type]) -> Vec<Argument> {
         let argument = |&ty: &Type| match *self.types().kind(ty) {
-            TypeKind::Dependent(Dependent::Expansion(pattern)) => Argument::Expansion(Rc::new(Argument::Type(pattern))),
+            TypeKind::Dependent(Dependent::Expansion(pattern)) => {
+                Argument::Expansion(Rc::new(Argument::Type(pattern)))
+            }
             _ => Argument::Type(ty),
         };
         types.iter().map(argument).collect()
     }
 
-    pub fn unify_arguments(&mut self, patterns: &[Argument], actuals: &[Argument], slots: &mut Slots) -> Option<()> {
+    pub fn unify_arguments(
+        &mut self,
+        patterns: &[Argument],
+        actuals: &[Argument],
+        slots: &mut Slots,
+    ) -> Option<()> {
         for (index, pattern) in patterns.iter().enumerate() {
             if let Argument::Expansion(pattern) = pattern {
                 let rest = actuals.get(index..)?;
-                return self.deduce_pack(pattern, rest.len(), slots, |checker, element, slots| match &rest[element] {
-                    Argument::Expansion(actual) => checker.unify_argument(pattern, actual, slots),
-                    actual => checker.unify_argument(pattern, actual, slots),
+                return self.deduce_pack(pattern, rest.len(), slots, |checker, element, slots| {
+                    match &rest[element] {
+                        Argument::Expansion(actual) => {
+                            checker.unify_argument(pattern, actual, slots)
+                        }
+                        actual => checker.unify_argument(pattern, actual, slots),
+                    }
                 });
             }
             self.unify_argument(pattern, actuals.get(index)?, slots)?;
@@ -101,19 +131,34 @@ impl<'a> Checker<'a> {
         (patterns.len() == actuals.len()).then_some(())
     }
 
-    fn unify_argument(&mut self, pattern: &Argument, actual: &Argument, slots: &mut Slots) -> Option<()> {
+    fn unify_argument(
+        &mut self,
+        pattern: &Argument,
+        actual: &Argument,
+        slots: &mut Slots,
+    ) -> Option<()> {
         match (pattern, actual) {
             (_, Argument::Expansion(_)) => None,
             (Argument::Unknown, _) => Some(()),
-            (Argument::Type(pattern), Argument::Type(actual)) => self.unify(*pattern, *actual, slots),
-            (Argument::Type(pattern), _) => (self.kind(*pattern) == TypeKind::Dependent(Dependent::Unknown)).then_some(()),
+            (Argument::Type(pattern), Argument::Type(actual)) => {
+                self.unify(*pattern, *actual, slots)
+            }
+            (Argument::Type(pattern), _) => {
+                (self.kind(*pattern) == TypeKind::Dependent(Dependent::Unknown)).then_some(())
+            }
             (Argument::Parameter(index), _) => deduce(slots, *index, actual.clone()),
             _ => is_same(pattern, actual).then_some(()),
         }
     }
 
     /// Matches `count` elements against one pattern. The packs in it collect what each gives.
-    fn deduce_pack(&mut self, pattern: &Argument, count: usize, slots: &mut Slots, mut element: impl FnMut(&mut Self, usize, &mut Slots) -> Option<()>) -> Option<()> {
+    fn deduce_pack(
+        &mut self,
+        pattern: &Argument,
+        count: usize,
+        slots: &mut Slots,
+        mut element: impl FnMut(&mut Self, usize, &mut Slots) -> Option<()>,
+    ) -> Option<()> {
         let mut packs = Vec::new();
         self.packs_in(pattern, &mut packs);
         let mut collected = vec![Vec::new(); packs.len()];
@@ -149,9 +194,15 @@ impl<'a> Checker<'a> {
                     note(index);
                     vec![Argument::Type(to)]
                 }
-                TypeKind::Dependent(Dependent::Applied(_, list)) => self.argument_lists[list as usize].clone(),
-                TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => vec![Argument::Type(to)],
-                TypeKind::Class(class) if self.is_dependent(*ty) => self.classes[class].instance.iter().flat_map(|(_, all)| all.to_vec()).collect(),
+                TypeKind::Dependent(Dependent::Applied(_, list)) => {
+                    self.argument_lists[list as usize].clone()
+                }
+                TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => {
+                    vec![Argument::Type(to)]
+                }
+                TypeKind::Class(class) if self.is_dependent(*ty) => {
+                    self.classes[class].instance.iter().flat_map(|(_, all)| all.to_vec()).collect()
+                }
                 _ => return,
             },
             _ => return,
@@ -160,12 +211,24 @@ impl<'a> Checker<'a> {
     }
 
     /// Deduces from a call's arguments.
-    pub fn deduce_from_operands(&mut self, parameters: &[Type], operands: &[Operand], slots: &mut Slots) -> Option<()> {
+    pub fn deduce_from_operands(
+        &mut self,
+        parameters: &[Type],
+        operands: &[Operand],
+        slots: &mut Slots,
+    ) -> Option<()> {
         let mut rest = operands;
         for (index, &parameter) in parameters.iter().enumerate() {
             if let TypeKind::Dependent(Dependent::Expansion(pattern)) = self.kind(parameter) {
                 if index + 1 == parameters.len() {
-                    return self.deduce_pack(&Argument::Type(pattern), rest.len(), slots, |checker, element, slots| checker.deduce_from_operand(pattern, &rest[element], slots));
+                    return self.deduce_pack(
+                        &Argument::Type(pattern),
+                        rest.len(),
+                        slots,
+                        |checker, element, slots| {
+                            checker.deduce_from_operand(pattern, &rest[element], slots)
+                        },
+                    );
                 }
             } else if let [operand, later @ ..] = rest {
                 self.deduce_from_operand(parameter, operand, slots)?;
@@ -175,7 +238,12 @@ impl<'a> Checker<'a> {
         Some(())
     }
 
-    pub fn deduce_from_operand(&mut self, parameter: Type, operand: &Operand, slots: &mut Slots) -> Option<()> {
+    pub fn deduce_from_operand(
+        &mut self,
+        parameter: Type,
+        operand: &Operand,
+        slots: &mut Slots,
+    ) -> Option<()> {
         if !self.is_dependent(parameter) {
             return Some(());
         }
@@ -191,19 +259,30 @@ impl<'a> Checker<'a> {
         };
         let mut pattern = parameter.unqualified();
         if let TypeKind::Reference { to, is_rvalue } = self.kind(parameter) {
-            let is_forwarding = is_rvalue && to == to.unqualified() && matches!(self.kind(to), TypeKind::Dependent(Dependent::Parameter(_)));
+            let is_forwarding = is_rvalue
+                && to == to.unqualified()
+                && matches!(self.kind(to), TypeKind::Dependent(Dependent::Parameter(_)));
             pattern = to;
-            actual = if is_forwarding && category == Category::Lvalue { self.program.types.reference(actual, false) } else { actual.qualified_like(to) };
+            actual = if is_forwarding && category == Category::Lvalue {
+                self.program.types.reference(actual, false)
+            } else {
+                actual.qualified_like(to)
+            };
             if !self.is_parameter(to) && !self.is_array_pattern(to) {
                 pattern = pattern.qualified_like(actual);
             }
         } else {
             actual = self.decay(actual);
         }
-        if let (Some(wanted), Some(given)) = (self.types().pointee(pattern), self.types().pointee(actual)) {
+        if let (Some(wanted), Some(given)) =
+            (self.types().pointee(pattern), self.types().pointee(actual))
+        {
             (pattern, actual) = (wanted, given.qualified_like(wanted));
-            if let (Some(wanted), Some(given)) = (self.types().pointee(pattern), self.types().pointee(actual)) {
-                actual = self.program.types.pointer(given.qualified_like(wanted)).qualified_like(actual);
+            if let (Some(wanted), Some(given)) =
+                (self.types().pointee(pattern), self.types().pointee(actual))
+            {
+                actual =
+                    self.program.types.pointer(given.qualified_like(wanted)).qualified_like(actual);
             }
         }
         self.unify_with_bases(pattern, actual, slots)
@@ -231,7 +310,12 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn deduce_from_list(&mut self, parameter: Type, elements: &[Operand], slots: &mut Slots) -> Option<()> {
+    fn deduce_from_list(
+        &mut self,
+        parameter: Type,
+        elements: &[Operand],
+        slots: &mut Slots,
+    ) -> Option<()> {
         let pattern = self.types().referent(parameter).unwrap_or(parameter);
         let element = match self.kind(pattern) {
             TypeKind::Dependent(Dependent::Array(element, index)) => {
@@ -241,7 +325,11 @@ impl<'a> Checker<'a> {
             TypeKind::Array(element, _) => Some(element),
             _ => self.initializer_list_element(pattern),
         };
-        element.map_or(Some(()), |element| elements.iter().try_for_each(|operand| self.deduce_from_operand(element, operand, slots)))
+        element.map_or(Some(()), |element| {
+            elements
+                .iter()
+                .try_for_each(|operand| self.deduce_from_operand(element, operand, slots))
+        })
     }
 
     /// The type that a declaration with `auto` gets from its initialiser.
@@ -251,7 +339,11 @@ impl<'a> Checker<'a> {
         match slots {
             [Some(Argument::Type(ty))] if self.is_dependent(ty) => Err(Failure::Dependent),
             [Some(Argument::Type(ty))] => Ok(self.replace_auto(pattern, ty)),
-            _ => self.fail(Code::TypeMismatch, operand.at(), "the type of `auto` cannot be deduced from this"),
+            _ => self.fail(
+                Code::TypeMismatch,
+                operand.at(),
+                "the type of `auto` cannot be deduced from this",
+            ),
         }
     }
 
@@ -271,27 +363,56 @@ impl<'a> Checker<'a> {
 
     /// Whether the first function template is more specialised than the second, judged by the
     /// parameters that take `count` arguments.
-    pub fn is_more_specialized(&mut self, first: DeclaredId, second: DeclaredId, count: usize) -> bool {
-        let (Some(a), Some(b)) = (self.ordering_parameters(first, second, count), self.ordering_parameters(second, first, count)) else { return false };
+    pub fn is_more_specialized(
+        &mut self,
+        first: DeclaredId,
+        second: DeclaredId,
+        count: usize,
+    ) -> bool {
+        let (Some(a), Some(b)) = (
+            self.ordering_parameters(first, second, count),
+            self.ordering_parameters(second, first, count),
+        ) else {
+            return false;
+        };
         let (narrows, widens) = (self.accepts(second, &b, &a), self.accepts(first, &a, &b));
         if narrows != widens || !narrows {
             return narrows;
         }
-        let mut verdicts = a.iter().zip(&b).filter_map(|(&a, &b)| match (self.kind(a), self.kind(b)) {
-            (TypeKind::Reference { is_rvalue: x, .. }, TypeKind::Reference { is_rvalue: y, .. }) if x != y => Some(y),
-            (TypeKind::Reference { to: x, .. }, TypeKind::Reference { to: y, .. }) if x.is_as_qualified_as(y) != y.is_as_qualified_as(x) => Some(x.is_as_qualified_as(y)),
-            _ => None,
-        });
-        let has_pack = |checker: &Self, declared: DeclaredId| checker.declared[declared].written.signature().is_some_and(|signature| signature.parameters.iter().any(|one| one.ty.declarator.is_pack));
+        let mut verdicts =
+            a.iter().zip(&b).filter_map(|(&a, &b)| match (self.kind(a), self.kind(b)) {
+                (
+                    TypeKind::Reference { is_rvalue: x, .. },
+                    TypeKind::Reference { is_rvalue: y, .. },
+                ) if x != y => Some(y),
+                (TypeKind::Reference { to: x, .. }, TypeKind::Reference { to: y, .. })
+                    if x.is_as_qualified_as(y) != y.is_as_qualified_as(x) =>
+                {
+                    Some(x.is_as_qualified_as(y))
+                }
+                _ => None,
+            });
+        let has_pack = |checker: &Self, declared: DeclaredId| {
+            checker.declared[declared].written.signature().is_some_and(|signature| {
+                signature.parameters.iter().any(|one| one.ty.declarator.is_pack)
+            })
+        };
         verdicts.next().unwrap_or_else(|| has_pack(self, second) && !has_pack(self, first))
     }
 
     /// A member that is compared with a non-member counts its object as a parameter.
-    fn ordering_parameters(&mut self, declared: DeclaredId, other: DeclaredId, count: usize) -> Option<Vec<Type>> {
+    fn ordering_parameters(
+        &mut self,
+        declared: DeclaredId,
+        other: DeclaredId,
+        count: usize,
+    ) -> Option<Vec<Type>> {
         let signature = self.pattern(declared).ok()?;
         let mut parameters = signature.parameters.clone();
         let is_other_free = self.pattern(other).ok()?.this.is_none();
-        if let Some(this) = signature.this.filter(|_| is_other_free && self.declared[declared].written.name().starts_with("operator")) {
+        if let Some(this) = signature.this.filter(|_| {
+            is_other_free && self.declared[declared].written.name().starts_with("operator")
+        }) {
             parameters.insert(0, self.program.types.reference(this, false));
         }
         parameters.truncate(count);
@@ -299,11 +420,14 @@ impl<'a> Checker<'a> {
     }
 
     fn accepts(&mut self, template: DeclaredId, patterns: &[Type], actuals: &[Type]) -> bool {
-        let bare = |checker: &Self, ty: Type| checker.types().referent(ty).unwrap_or(ty).unqualified();
+        let bare =
+            |checker: &Self, ty: Type| checker.types().referent(ty).unwrap_or(ty).unqualified();
         let strip = |checker: &Self, types: &[Type]| -> Vec<_> {
             let argument = |argument| match argument {
                 Argument::Type(ty) => Argument::Type(bare(checker, ty)),
-                Argument::Expansion(inner) if let Argument::Type(ty) = *inner => Argument::Expansion(Rc::new(Argument::Type(bare(checker, ty)))),
+                Argument::Expansion(inner) if let Argument::Type(ty) = *inner => {
+                    Argument::Expansion(Rc::new(Argument::Type(bare(checker, ty))))
+                }
                 other => other,
             };
             checker.as_arguments(types).into_iter().map(argument).collect()

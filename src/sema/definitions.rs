@@ -23,33 +23,52 @@ pub type Specializations = Rc<FxHashMap<FunctionId, DeclaredId>>;
 impl<'a> Checker<'a> {
     /// Those of the outside declarations of `name` that belong to `home`, each with the scope of
     /// its names and the template header that is its own.
-    pub fn outside_members(&mut self, home: ScopeId, name: &str) -> Vec<(Written<'a>, ScopeId, Option<Header<'a>>)> {
+    pub fn outside_members(
+        &mut self,
+        home: ScopeId,
+        name: &str,
+    ) -> Vec<(Written<'a>, ScopeId, Option<Header<'a>>)> {
         let all = self.outside.get(name).cloned().unwrap_or_default();
         let enter = |outside: Outside<'a>| {
-            let entered = self.within(outside.scope, outside.written.at, |checker| checker.enter(&outside, home));
+            let entered = self
+                .within(outside.scope, outside.written.at, |checker| checker.enter(&outside, home));
             entered.ok().flatten().map(|(scope, header)| (outside.written, scope, header))
         };
         all.into_iter().filter_map(enter).collect()
     }
 
-    fn enter(&mut self, outside: &Outside<'a>, home: ScopeId) -> Checked<Option<(ScopeId, Option<Header<'a>>)>> {
+    fn enter(
+        &mut self,
+        outside: &Outside<'a>,
+        home: ScopeId,
+    ) -> Checked<Option<(ScopeId, Option<Header<'a>>)>> {
         let Some(name) = outside.written.item.declarator.name else { return Ok(None) };
         let mut headers = &outside.headers[..];
         let mut within = name.is_global.then_some(self.global_scope);
         let mut scope = home;
         for part in name.qualifiers {
             let tokens = &self.tokens.all[part.at.start as usize..part.at.end as usize];
-            let is_used = |header: Header| header.iter().any(|parameter| tokens.iter().any(|token| Some(token.text) == parameter.name));
+            let is_used = |header: Header| {
+                header
+                    .iter()
+                    .any(|parameter| tokens.iter().any(|token| Some(token.text) == parameter.name))
+            };
             match (headers, part.arguments) {
                 (&[header, ref rest @ ..], Some(arguments)) if is_used(header) => {
-                    let Some((class, bound)) = self.instance_around(home, within, part, header, arguments)? else { return Ok(None) };
+                    let Some((class, bound)) =
+                        self.instance_around(home, within, part, header, arguments)?
+                    else {
+                        return Ok(None);
+                    };
                     scope = self.bind_header(header, scope, &bound);
                     (within, headers) = (Some(self.classes[class].scope), rest);
                 }
                 _ => {
                     let inner = self.scope_of_part(within, part)?;
                     within = Some(inner);
-                    if let ([[], rest @ ..], Some(class)) = (headers, self.class_of_scope(inner)) && self.classes[class].instance.is_some() {
+                    if let ([[], rest @ ..], Some(class)) = (headers, self.class_of_scope(inner))
+                        && self.classes[class].instance.is_some()
+                    {
                         headers = rest;
                     }
                 }
@@ -62,11 +81,27 @@ impl<'a> Checker<'a> {
 
     /// The class around `home` that comes from the template or partial specialisation that
     /// `part` names, and the arguments of that definition's parameters.
-    fn instance_around(&mut self, home: ScopeId, within: Option<ScopeId>, part: &ast::NamePart<'a>, header: Header<'a>, arguments: &'a [ast::TemplateArgument<'a>]) -> Checked<Option<(ClassId, Vec<Argument>)>> {
-        let [Entity::Template(template)] = self.find_part(within, part, Want::Type)?[..] else { return Ok(None) };
-        let is_instance = |&class: &ClassId| self.classes[class].instance.as_ref().is_some_and(|(of, _)| *of == template);
-        let class = self.outwards(home).filter_map(|scope| self.class_of_scope(scope)).find(is_instance);
-        let Some((class, (pattern, bound))) = class.and_then(|class| Some((class, self.classes[class].chosen.clone()?))) else { return Ok(None) };
+    fn instance_around(
+        &mut self,
+        home: ScopeId,
+        within: Option<ScopeId>,
+        part: &ast::NamePart<'a>,
+        header: Header<'a>,
+        arguments: &'a [ast::TemplateArgument<'a>],
+    ) -> Checked<Option<(ClassId, Vec<Argument>)>> {
+        let [Entity::Template(template)] = self.find_part(within, part, Want::Type)?[..] else {
+            return Ok(None);
+        };
+        let is_instance = |&class: &ClassId| {
+            self.classes[class].instance.as_ref().is_some_and(|(of, _)| *of == template)
+        };
+        let class =
+            self.outwards(home).filter_map(|scope| self.class_of_scope(scope)).find(is_instance);
+        let Some((class, (pattern, bound))) =
+            class.and_then(|class| Some((class, self.classes[class].chosen.clone()?)))
+        else {
+            return Ok(None);
+        };
         let placeholders = self.placeholders(header, &[]);
         let scope = self.bind_header(header, self.frame.scope, &placeholders);
         let written = self.in_scope(scope, |checker| checker.template_arguments(arguments))?;
@@ -83,8 +118,15 @@ impl<'a> Checker<'a> {
     }
 
     fn sort_overloads(&mut self, home: ScopeId, name: &str) {
-        let own = |entity: &Entity| if let Entity::Function(declared) = *entity { Some(declared) } else { None };
-        let inside: Vec<_> = self.bindings(home, name).iter().filter_map(|binding| own(&binding.entity)).filter(|&declared| self.declared[declared].home == home).collect();
+        let own = |entity: &Entity| {
+            if let Entity::Function(declared) = *entity { Some(declared) } else { None }
+        };
+        let inside: Vec<_> = self
+            .bindings(home, name)
+            .iter()
+            .filter_map(|binding| own(&binding.entity))
+            .filter(|&declared| self.declared[declared].home == home)
+            .collect();
         // While signatures are resolved, each declaration stands for itself.
         for &declared in &inside {
             self.declared[declared].group = Some([declared].into());
@@ -104,26 +146,43 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        let class = |checker: &Self, declared: DeclaredId| (checker.declared[declared].header.is_some(), checker.declared[declared].written.has(Keywords::GLOBAL));
+        let class = |checker: &Self, declared: DeclaredId| {
+            (
+                checker.declared[declared].header.is_some(),
+                checker.declared[declared].written.has(Keywords::GLOBAL),
+            )
+        };
         let classes: Vec<_> = groups.iter().map(|group| class(self, group[0])).collect();
         for (group, class) in groups.into_iter().zip(&classes) {
             let group: Rc<[DeclaredId]> = group.into();
             for &declared in group.iter() {
                 self.declared[declared].group = Some(group.clone());
-                self.declared[declared].is_overloaded = classes.iter().filter(|other| *other == class).count() > 1;
+                self.declared[declared].is_overloaded =
+                    classes.iter().filter(|other| *other == class).count() > 1;
             }
         }
     }
 
     /// The earlier group that a declaration redeclares. Templates that differ only in what a
     /// pattern cannot express, such as `enable_if` conditions, are told apart by their text.
-    fn group_for(&mut self, declared: DeclaredId, groups: &[Vec<DeclaredId>], is_outside: bool) -> Option<usize> {
+    fn group_for(
+        &mut self,
+        declared: DeclaredId,
+        groups: &[Vec<DeclaredId>],
+        is_outside: bool,
+    ) -> Option<usize> {
         let Declared { header, written, .. } = self.declared[declared];
         let has_body = self.declared[declared].has_body();
         let mut fitting = Vec::new();
         for (index, group) in groups.iter().enumerate() {
-            let is_rival = |&other: &DeclaredId| self.declared[other].has_body() && self.is_library(self.declared[other].written.at) == self.is_library(written.at);
-            if (is_outside || !has_body || !group.iter().any(is_rival)) && self.has_same_signature(declared, group[0], is_outside) {
+            let is_rival = |&other: &DeclaredId| {
+                self.declared[other].has_body()
+                    && self.is_library(self.declared[other].written.at)
+                        == self.is_library(written.at)
+            };
+            if (is_outside || !has_body || !group.iter().any(is_rival))
+                && self.has_same_signature(declared, group[0], is_outside)
+            {
                 fitting.push(index);
             }
         }
@@ -131,22 +190,41 @@ impl<'a> Checker<'a> {
             return fitting.first().copied();
         }
         let text = self.fingerprint(declared);
-        let exact = fitting.iter().copied().find(|&index| self.fingerprint(groups[index][0]) == text);
-        let is_loose = |&index: &usize| is_outside || has_body != groups[index].iter().any(|&other| self.declared[other].has_body());
-        exact.or_else(|| fitting.into_iter().find(is_loose).filter(|_| is_outside || text.len() <= 1))
+        let exact =
+            fitting.iter().copied().find(|&index| self.fingerprint(groups[index][0]) == text);
+        let is_loose = |&index: &usize| {
+            is_outside
+                || has_body != groups[index].iter().any(|&other| self.declared[other].has_body())
+        };
+        exact.or_else(|| {
+            fitting.into_iter().find(is_loose).filter(|_| is_outside || text.len() <= 1)
+        })
     }
 
     fn has_same_signature(&mut self, a: DeclaredId, b: DeclaredId, is_outside: bool) -> bool {
-        let kinds = |declared: &Declared<'a>| declared.header.map(|header| header.iter().map(|one| (std::mem::discriminant(&one.kind), one.is_pack)).collect::<Vec<_>>());
+        let kinds = |declared: &Declared<'a>| {
+            declared.header.map(|header| {
+                header
+                    .iter()
+                    .map(|one| (std::mem::discriminant(&one.kind), one.is_pack))
+                    .collect::<Vec<_>>()
+            })
+        };
         let (first, second) = (&self.declared[a], &self.declared[b]);
-        if first.parameters().len().max(1) != second.parameters().len().max(1) || kinds(first) != kinds(second) {
+        if first.parameters().len().max(1) != second.parameters().len().max(1)
+            || kinds(first) != kinds(second)
+        {
             return false;
         }
         let results_count = first.header.is_some() || first.written.name() == "operator";
         let (Ok(a), Ok(b)) = (self.pattern(a), self.pattern(b)) else { return false };
         // A static member's definition does not repeat `static`.
-        let has_same_object = (a.this == b.this && a.rvalue_qualifier == b.rvalue_qualifier) || (is_outside && b.this.is_none());
-        a.parameters == b.parameters && a.is_variadic == b.is_variadic && has_same_object && (!results_count || a.result == b.result)
+        let has_same_object = (a.this == b.this && a.rvalue_qualifier == b.rvalue_qualifier)
+            || (is_outside && b.this.is_none());
+        a.parameters == b.parameters
+            && a.is_variadic == b.is_variadic
+            && has_same_object
+            && (!results_count || a.result == b.result)
     }
 
     /// The text of a template's value parameters' types and of the types that its pattern lost.
@@ -155,14 +233,37 @@ impl<'a> Checker<'a> {
         let Ok(pattern) = self.pattern(declared) else { return Vec::new() };
         let Declared { header, written, .. } = self.declared[declared];
         let header = header.unwrap_or_default();
-        let mut specifiers: Vec<_> = header.iter().filter_map(|one| if let ast::TemplateParameterKind::Value(ty) = one.kind { Some(&ty.specifiers) } else { None }).collect();
-        let is_lost = |ty: Type| self.types().pointee(ty).or(self.types().referent(ty)).unwrap_or(ty).is(unknown);
+        let mut specifiers: Vec<_> = header
+            .iter()
+            .filter_map(|one| {
+                if let ast::TemplateParameterKind::Value(ty) = one.kind {
+                    Some(&ty.specifiers)
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let is_lost = |ty: Type| {
+            self.types().pointee(ty).or(self.types().referent(ty)).unwrap_or(ty).is(unknown)
+        };
         specifiers.extend(Some(written.specifiers).filter(|_| is_lost(pattern.result)));
         let parameters = self.declared[declared].parameters();
-        specifiers.extend(pattern.parameters.iter().zip(&pattern.positions).filter(|(ty, _)| is_lost(**ty)).map(|(_, &position)| &parameters[position].ty.specifiers));
-        let names = specifiers.iter().filter_map(|specifiers| if let ast::TypeSpecifier::Named(name) = specifiers.ty { Some(name.at) } else { None });
+        specifiers.extend(
+            pattern
+                .parameters
+                .iter()
+                .zip(&pattern.positions)
+                .filter(|(ty, _)| is_lost(**ty))
+                .map(|(_, &position)| &parameters[position].ty.specifiers),
+        );
+        let names = specifiers.iter().filter_map(|specifiers| {
+            if let ast::TypeSpecifier::Named(name) = specifiers.ty { Some(name.at) } else { None }
+        });
         let tokens = names.flat_map(|at| &self.tokens.all[at.start as usize..at.end as usize]);
-        tokens.map(|token| token.text).filter(|text| header.iter().all(|one| one.name != Some(text))).collect()
+        tokens
+            .map(|token| token.text)
+            .filter(|text| header.iter().all(|one| one.name != Some(text)))
+            .collect()
     }
 
     /// The declaration that has the body. The user's replaces the library's if devices can run it.
@@ -172,7 +273,9 @@ impl<'a> Checker<'a> {
         let is_device = self.keywords(declared).has(Keywords::DEVICE | Keywords::CONSTEXPR);
         group.iter().rev().copied().find(|&other| {
             let other = &self.declared[other];
-            let is_usable = !is_builtin || self.is_library(other.written.at) || (is_device && other.written.has(Keywords::DEVICE | Keywords::CONSTEXPR));
+            let is_usable = !is_builtin
+                || self.is_library(other.written.at)
+                || (is_device && other.written.has(Keywords::DEVICE | Keywords::CONSTEXPR));
             (other.has_body() || other.is_defaulted()) && is_usable
         })
     }
@@ -180,7 +283,9 @@ impl<'a> Checker<'a> {
     /// The declaration that defines an instance, which may be an explicit specialisation.
     pub fn definition(&mut self, function: FunctionId) -> Option<DeclaredId> {
         let declared = self.functions[function].declared?;
-        if self.declared[declared].header.is_some() && let Some(&own) = self.specializations(declared).get(&function) {
+        if self.declared[declared].header.is_some()
+            && let Some(&own) = self.specializations(declared).get(&function)
+        {
             return Some(own);
         }
         self.defining(declared)
@@ -196,8 +301,14 @@ impl<'a> Checker<'a> {
             if header.is_some_and(<[_]>::is_empty) {
                 let own = self.new_declared(written, None, scope, home);
                 self.declared[own].group = Some([own].into());
-                let templates = self.bindings(home, name).iter().map(|binding| binding.entity.clone()).collect::<Vec<_>>();
-                if let Ok(function) = self.declared_instance(own, &templates) && (self.declared[own].has_body() || !all.contains_key(&function)) {
+                let templates = self
+                    .bindings(home, name)
+                    .iter()
+                    .map(|binding| binding.entity.clone())
+                    .collect::<Vec<_>>();
+                if let Ok(function) = self.declared_instance(own, &templates)
+                    && (self.declared[own].has_body() || !all.contains_key(&function))
+                {
                     all.insert(function, own);
                 }
             }
@@ -206,24 +317,42 @@ impl<'a> Checker<'a> {
     }
 
     /// The instance, of one of `templates`, that an explicit instantiation or specialisation names.
-    pub fn declared_instance(&mut self, declared: DeclaredId, templates: &[Entity]) -> Checked<FunctionId> {
+    pub fn declared_instance(
+        &mut self,
+        declared: DeclaredId,
+        templates: &[Entity],
+    ) -> Checked<FunctionId> {
         let Declared { written, scope, .. } = self.declared[declared];
         let signature = self.pattern(declared)?;
-        let arguments = written.item.declarator.name.and_then(|name| name.last.arguments).unwrap_or_default();
-        let explicit = self.within(scope, written.place(), |checker| checker.template_arguments(arguments))?;
-        let ty = self.function_type(signature.result, signature.parameters.clone(), signature.is_variadic);
+        let arguments =
+            written.item.declarator.name.and_then(|name| name.last.arguments).unwrap_or_default();
+        let explicit =
+            self.within(scope, written.place(), |checker| checker.template_arguments(arguments))?;
+        let ty = self.function_type(
+            signature.result,
+            signature.parameters.clone(),
+            signature.is_variadic,
+        );
         let is_const = signature.this.is_some_and(|this| this.is_const);
         let is_alike = |entity: &&Entity| matches!(entity, Entity::Function(other) if self.declared[*other].written.signature().is_some_and(|syntax| syntax.keywords.has(Keywords::CONST) == is_const));
         let templates: Vec<_> = templates.iter().filter(is_alike).cloned().collect();
-        self.function_of_type(&templates, Some(&explicit), ty, written.place())
-            .ok_or_else(|| self.error(Code::NoMatchingFunction, written.place(), format!("no template `{}` has an instance of this type", written.name())))
+        self.function_of_type(&templates, Some(&explicit), ty, written.place()).ok_or_else(|| {
+            self.error(
+                Code::NoMatchingFunction,
+                written.place(),
+                format!("no template `{}` has an instance of this type", written.name()),
+            )
+        })
     }
 
     pub fn is_host_only(&mut self, function: FunctionId) -> bool {
         let Some(declared) = self.functions[function].declared else { return false };
         let definition = self.definition(function).map(|definition| &self.declared[definition]);
         let device = Keywords::DEVICE | Keywords::GLOBAL | Keywords::CONSTEXPR;
-        let is_device = definition.is_some_and(|definition| definition.written.has(device) || definition.is_defaulted());
-        !is_device && !self.is_library(self.declared[declared].written.at) && !self.keywords(declared).has(device)
+        let is_device = definition
+            .is_some_and(|definition| definition.written.has(device) || definition.is_defaulted());
+        !is_device
+            && !self.is_library(self.declared[declared].written.at)
+            && !self.keywords(declared).has(device)
     }
 }

@@ -18,7 +18,9 @@ pub struct EnumInfo<'a> {
 
 /// The first of `candidates` that holds all the values.
 fn holding(candidates: &[Scalar], enumerators: &[Enumerator]) -> Scalar {
-    let holds = |scalar: &Scalar| enumerators.iter().all(|enumerator| scalar.wrap(enumerator.value) == enumerator.value);
+    let holds = |scalar: &Scalar| {
+        enumerators.iter().all(|enumerator| scalar.wrap(enumerator.value) == enumerator.value)
+    };
     candidates.iter().copied().find(holds).unwrap_or(Scalar::ULong)
 }
 
@@ -36,16 +38,37 @@ impl<'a> Checker<'a> {
         let name = syntax.name.map_or("", |name| name.last.text);
         let earlier = self.bindings(outer, name).iter().find_map(|binding| match binding.entity {
             Entity::Tag(ty) => match self.kind(ty) {
-                TypeKind::Enum(id) if self.enums[id].syntax.enumerators.is_none() || syntax.enumerators.is_none() => Some(id),
+                TypeKind::Enum(id)
+                    if self.enums[id].syntax.enumerators.is_none()
+                        || syntax.enumerators.is_none() =>
+                {
+                    Some(id)
+                }
                 _ => None,
             },
             _ => None,
         });
         let id = earlier.unwrap_or_else(|| {
             let naming = self.naming(outer, name, &[]);
-            let id = self.program.enums.alloc(Enum { naming, is_scoped: syntax.is_scoped, underlying: Scalar::Int, enumerators: Vec::new(), at: syntax.at });
+            let id = self.program.enums.alloc(Enum {
+                naming,
+                is_scoped: syntax.is_scoped,
+                underlying: Scalar::Int,
+                enumerators: Vec::new(),
+                at: syntax.at,
+            });
             let scope = self.new_scope(outer, ScopeKind::Enum);
-            self.enums.insert(id, EnumInfo { scope, syntax, state: Lazy::Pending, is_fixed, promoted: Scalar::Int, early_types: Vec::new() });
+            self.enums.insert(
+                id,
+                EnumInfo {
+                    scope,
+                    syntax,
+                    state: Lazy::Pending,
+                    is_fixed,
+                    promoted: Scalar::Int,
+                    early_types: Vec::new(),
+                },
+            );
             id
         });
         let ty = self.program.types.intern(TypeKind::Enum(id));
@@ -55,7 +78,12 @@ impl<'a> Checker<'a> {
         }
         for (index, enumerator) in syntax.enumerators.into_iter().flatten().enumerate() {
             (self.enums[id].syntax, self.enums[id].state) = (syntax, Lazy::Pending);
-            self.bind_in(self.enums[id].scope, enumerator.name, Entity::Enumerator(id, index), enumerator.at.end);
+            self.bind_in(
+                self.enums[id].scope,
+                enumerator.name,
+                Entity::Enumerator(id, index),
+                enumerator.at.end,
+            );
             if !syntax.is_scoped {
                 self.bind(enumerator.name, Entity::Enumerator(id, index), enumerator.at.end);
             }
@@ -68,25 +96,42 @@ impl<'a> Checker<'a> {
         if matches!(self.enums[id].state, Lazy::Busy) {
             return Ok(());
         }
-        self.force(|checker| &mut checker.enums[id].state, scope, syntax.at, |checker| {
-            if let Some(written) = syntax.underlying {
-                let ty = checker.type_name(written)?;
-                match checker.types().scalar(ty).filter(|scalar| !scalar.is_float()) {
-                    Some(scalar) => checker.program.enums[id].underlying = scalar,
-                    None => return checker.fail(Code::TypeMismatch, written.at, "an enumeration's underlying type must be an integer"),
+        self.force(
+            |checker| &mut checker.enums[id].state,
+            scope,
+            syntax.at,
+            |checker| {
+                if let Some(written) = syntax.underlying {
+                    let ty = checker.type_name(written)?;
+                    match checker.types().scalar(ty).filter(|scalar| !scalar.is_float()) {
+                        Some(scalar) => checker.program.enums[id].underlying = scalar,
+                        None => {
+                            return checker.fail(
+                                Code::TypeMismatch,
+                                written.at,
+                                "an enumeration's underlying type must be an integer",
+                            );
+                        }
+                    }
                 }
-            }
-            checker.evaluate_enumerators(id)?;
-            let enumeration = &mut checker.program.enums[id];
-            let widest = holding(&[Scalar::Int, Scalar::UInt, Scalar::Long], &enumeration.enumerators);
-            if !is_fixed {
-                use Scalar::*;
-                let is_packed = has_attribute(syntax.attributes.iter(), "packed");
-                enumeration.underlying = if is_packed { holding(&[UChar, SChar, UShort, Short, widest], &enumeration.enumerators) } else { widest };
-            }
-            checker.enums[id].promoted = if is_fixed { enumeration.underlying.promoted() } else { widest };
-            Ok(())
-        })
+                checker.evaluate_enumerators(id)?;
+                let enumeration = &mut checker.program.enums[id];
+                let widest =
+                    holding(&[Scalar::Int, Scalar::UInt, Scalar::Long], &enumeration.enumerators);
+                if !is_fixed {
+                    use Scalar::*;
+                    let is_packed = has_attribute(syntax.attributes.iter(), "packed");
+                    enumeration.underlying = if is_packed {
+                        holding(&[UChar, SChar, UShort, Short, widest], &enumeration.enumerators)
+                    } else {
+                        widest
+                    };
+                }
+                checker.enums[id].promoted =
+                    if is_fixed { enumeration.underlying.promoted() } else { widest };
+                Ok(())
+            },
+        )
     }
 
     fn evaluate_enumerators(&mut self, id: EnumId) -> Checked<()> {
@@ -95,7 +140,8 @@ impl<'a> Checker<'a> {
         for enumerator in syntax.enumerators.into_iter().flatten() {
             if let Some(written) = enumerator.value {
                 let (expr, written) = self.constant_integer(written)?;
-                (value, scalar) = (written, self.program.arithmetic(expr.ty).unwrap_or(Scalar::Int));
+                (value, scalar) =
+                    (written, self.program.arithmetic(expr.ty).unwrap_or(Scalar::Int));
             } else {
                 value += 1;
                 scalar = if scalar.wrap(value) == value { scalar } else { Scalar::Long };
@@ -105,7 +151,11 @@ impl<'a> Checker<'a> {
                 value = scalar.wrap(value);
             }
             self.enums[id].early_types.push(Type::scalar(scalar));
-            self.program.enums[id].enumerators.push(Enumerator { name: enumerator.name.to_owned(), value, at: enumerator.at });
+            self.program.enums[id].enumerators.push(Enumerator {
+                name: enumerator.name.to_owned(),
+                value,
+                at: enumerator.at,
+            });
         }
         Ok(())
     }
@@ -113,9 +163,17 @@ impl<'a> Checker<'a> {
     pub fn enumerator(&mut self, id: EnumId, index: usize, at: TokenRange) -> Checked<Expr> {
         self.complete_enum(id)?;
         match self.program.enums[id].enumerators.get(index) {
-            None => self.fail(Code::NotConstant, at, "this enumerator is used before it has a value"),
-            Some(known) if matches!(self.enums[id].state, Lazy::Busy) => Ok(Expr::integer(known.value, self.enums[id].early_types[index], at)),
-            Some(_) => Ok(Expr::prvalue(ExprKind::Enumerator(id, index), self.program.types.intern(TypeKind::Enum(id)), at)),
+            None => {
+                self.fail(Code::NotConstant, at, "this enumerator is used before it has a value")
+            }
+            Some(known) if matches!(self.enums[id].state, Lazy::Busy) => {
+                Ok(Expr::integer(known.value, self.enums[id].early_types[index], at))
+            }
+            Some(_) => Ok(Expr::prvalue(
+                ExprKind::Enumerator(id, index),
+                self.program.types.intern(TypeKind::Enum(id)),
+                at,
+            )),
         }
     }
 
@@ -124,7 +182,12 @@ impl<'a> Checker<'a> {
     pub fn exact_underlying(&self, id: EnumId) -> Scalar {
         let enumeration = &self.program.enums[id];
         match enumeration.underlying {
-            underlying if self.enums[id].is_fixed || enumeration.enumerators.iter().any(|one| one.value < 0) => underlying,
+            underlying
+                if self.enums[id].is_fixed
+                    || enumeration.enumerators.iter().any(|one| one.value < 0) =>
+            {
+                underlying
+            }
             Scalar::Int => Scalar::UInt,
             Scalar::Long => Scalar::ULong,
             underlying => underlying,

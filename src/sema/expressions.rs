@@ -28,7 +28,9 @@ pub struct Functions {
 impl Operand {
     pub fn at(&self) -> TokenRange {
         match self {
-            Self::Value(Expr { at, .. }) | Self::List(_, at) | Self::Functions(Functions { at, .. }) => *at,
+            Self::Value(Expr { at, .. })
+            | Self::List(_, at)
+            | Self::Functions(Functions { at, .. }) => *at,
             Self::Designated(_, value) => value.at(),
         }
     }
@@ -51,7 +53,9 @@ impl<'a> Checker<'a> {
         let mut operands = Vec::with_capacity(syntax.len());
         for argument in syntax {
             match argument.kind {
-                ast::ExprKind::Expansion(pattern) => operands.extend(self.expand_if(true, argument.at, |checker| checker.operand(pattern))?.0),
+                ast::ExprKind::Expansion(pattern) => operands.extend(
+                    self.expand_if(true, argument.at, |checker| checker.operand(pattern))?.0,
+                ),
                 _ => operands.push(self.operand(argument)?),
             }
         }
@@ -63,7 +67,9 @@ impl<'a> Checker<'a> {
         let functions = match operand {
             Operand::Value(value) => return Ok(value),
             Operand::Functions(functions) => functions,
-            other => return self.fail(Code::TypeMismatch, other.at(), "a braced list has no type here"),
+            other => {
+                return self.fail(Code::TypeMismatch, other.at(), "a braced list has no type here");
+            }
         };
         let function = self.only_function(&functions)?;
         let value = self.function_value(function, functions.at)?;
@@ -71,12 +77,22 @@ impl<'a> Checker<'a> {
     }
 
     pub fn only_function(&mut self, functions: &Functions) -> Checked<FunctionId> {
-        let specialize = |declared, checker: &mut Self| checker.specialize(declared, functions.explicit.as_deref(), functions.at, |_, _, _| Some(()));
-        let results: Vec<_> = self.distinct(&functions.found).into_iter().map(|declared| specialize(declared, self)).collect();
+        let specialize = |declared, checker: &mut Self| {
+            checker.specialize(declared, functions.explicit.as_deref(), functions.at, |_, _, _| {
+                Some(())
+            })
+        };
+        let results: Vec<_> = self
+            .distinct(&functions.found)
+            .into_iter()
+            .map(|declared| specialize(declared, self))
+            .collect();
         match (&results[..], &results.iter().flatten().collect::<Vec<_>>()[..]) {
             (_, [function]) => Ok(**function),
             ([Err(failure @ (Failure::Error(..) | Failure::Dependent))], _) => Err(failure.clone()),
-            _ => Err(self.error(Code::AmbiguousName, functions.at, "this does not name one function").help("cast it to the type of the overload that you mean")),
+            _ => Err(self
+                .error(Code::AmbiguousName, functions.at, "this does not name one function")
+                .help("cast it to the type of the overload that you mean")),
         }
     }
 
@@ -97,9 +113,13 @@ impl<'a> Checker<'a> {
                 other => other,
             },
             ast::ExprKind::List(elements) => Operand::List(self.operands(elements)?, at),
-            ast::ExprKind::Designated(name, value) => Operand::Designated(name.to_owned(), Box::new(self.operand(value)?)),
+            ast::ExprKind::Designated(name, value) => {
+                Operand::Designated(name.to_owned(), Box::new(self.operand(value)?))
+            }
             ast::ExprKind::Prefix(op, inner) => match self.operand(inner)? {
-                Operand::Functions(functions) if op == "&" => Operand::Functions(Functions { is_address: true, at, ..functions }),
+                Operand::Functions(functions) if op == "&" => {
+                    Operand::Functions(Functions { is_address: true, at, ..functions })
+                }
                 operand => {
                     let value = self.single(operand)?;
                     self.unary(op, value, true, at)?.into()
@@ -139,7 +159,11 @@ impl<'a> Checker<'a> {
                 self.binary("[]", array, index, at)
             }
             Conditional(condition, then, otherwise) => {
-                let (condition, then, otherwise) = (self.expression(condition)?, self.expression(then)?, self.expression(otherwise)?);
+                let (condition, then, otherwise) = (
+                    self.expression(condition)?,
+                    self.expression(then)?,
+                    self.expression(otherwise)?,
+                );
                 self.conditional(condition, then, otherwise, at)
             }
             Call(callee, arguments) => self.call(callee, arguments, at),
@@ -156,11 +180,17 @@ impl<'a> Checker<'a> {
             }
             AlignOf(operand) => {
                 let ty = self.measured_type(operand)?;
-                Ok(Expr::integer(self.measure(self.types().innermost(ty), at)?.1.into(), Type::SIZE, at))
+                Ok(Expr::integer(
+                    self.measure(self.types().innermost(ty), at)?.1.into(),
+                    Type::SIZE,
+                    at,
+                ))
             }
             SizeOfPack(name) => match &self.find(name, at.start, Want::Any)?[..] {
                 [Entity::Pack { is_open: true, .. }] => Err(Failure::Dependent),
-                [Entity::Pack { elements, .. }] => Ok(Expr::integer(elements.len() as i128, Type::SIZE, at)),
+                [Entity::Pack { elements, .. }] => {
+                    Ok(Expr::integer(elements.len() as i128, Type::SIZE, at))
+                }
                 _ => self.fail(Code::InvalidTemplate, at, format!("`{name}` is not a pack")),
             },
             OffsetOf(ty, designator) => {
@@ -168,32 +198,71 @@ impl<'a> Checker<'a> {
                 self.measure(ty, at)?;
                 Ok(Expr::integer(self.offset_of(ty, designator)?.1, Type::SIZE, at))
             }
-            NoExcept(_) => self.refuse(at, "the `noexcept` operator", "device code cannot throw, so use `true`"),
+            NoExcept(_) => self.refuse(
+                at,
+                "the `noexcept` operator",
+                "device code cannot throw, so use `true`",
+            ),
             Fold { op, left, right } => self.fold(op, left, right, at),
             Lambda(lambda) => self.lambda(lambda, at),
             Statements(block) => self.statement_expression(block, at),
-            New { placement: [place], ty, initializer } => self.placement_new(place, ty, initializer, at),
-            New { .. } | Refused("delete") => self.refuse(at, "`new` and `delete` on the device", "allocate on the host and pass the memory in, or use a local variable"),
-            Refused("<<<") => self.refuse(at, "a launch from the device", "launch both kernels from the host"),
-            Refused("throw") => self.refuse(at, "an exception", "return an error code, or use `assert`"),
-            Refused(what) => self.refuse(at, &format!("`{what}`"), "device code cannot use it in CUDA either"),
+            New { placement: [place], ty, initializer } => {
+                self.placement_new(place, ty, initializer, at)
+            }
+            New { .. } | Refused("delete") => self.refuse(
+                at,
+                "`new` and `delete` on the device",
+                "allocate on the host and pass the memory in, or use a local variable",
+            ),
+            Refused("<<<") => {
+                self.refuse(at, "a launch from the device", "launch both kernels from the host")
+            }
+            Refused("throw") => {
+                self.refuse(at, "an exception", "return an error code, or use `assert`")
+            }
+            Refused(what) => {
+                self.refuse(at, &format!("`{what}`"), "device code cannot use it in CUDA either")
+            }
             Expansion(_) => self.fail(Code::InvalidTemplate, at, "a pack cannot be expanded here"),
-            Name(_) | Parentheses(_) | List(_) | Designated(..) | Prefix(..) | Binary(..) => self.expression(syntax),
+            Name(_) | Parentheses(_) | List(_) | Designated(..) | Prefix(..) | Binary(..) => {
+                self.expression(syntax)
+            }
         }
     }
 
-    fn member_value(&mut self, object: &'a ast::Expr<'a>, is_arrow: bool, name: &'a ast::Name<'a>, at: TokenRange) -> Checked<Expr> {
+    fn member_value(
+        &mut self,
+        object: &'a ast::Expr<'a>,
+        is_arrow: bool,
+        name: &'a ast::Name<'a>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let object = self.member_object(object, is_arrow)?;
         match self.member(object, name, at)? {
             Member::Value(value) => Ok(value),
-            Member::Functions(..) => self.fail(Code::TypeMismatch, at, format!("the member function `{}` must be called", name.last.text)),
+            Member::Functions(..) => self.fail(
+                Code::TypeMismatch,
+                at,
+                format!("the member function `{}` must be called", name.last.text),
+            ),
         }
     }
 
-    fn construction(&mut self, written: &'a ast::TypeName<'a>, initializer: ast::Initializer<'a>, at: TokenRange) -> Checked<Expr> {
+    fn construction(
+        &mut self,
+        written: &'a ast::TypeName<'a>,
+        initializer: ast::Initializer<'a>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         // The parser may have taken a function for a type.
-        if let (Some(name), ast::Initializer::Parentheses(arguments)) = (bare_name(ast::TemplateArgument::Type(written)), initializer) {
-            return self.call(self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at: name.at }), arguments, at);
+        if let (Some(name), ast::Initializer::Parentheses(arguments)) =
+            (bare_name(ast::TemplateArgument::Type(written)), initializer)
+        {
+            return self.call(
+                self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at: name.at }),
+                arguments,
+                at,
+            );
         }
         let init = self.init(Some(initializer))?;
         let ty = match self.deduced_template(&written.specifiers) {
@@ -206,51 +275,97 @@ impl<'a> Checker<'a> {
     fn measured_type(&mut self, operand: ast::TemplateArgument<'a>) -> Checked<Type> {
         let ty = match (bare_name(operand), operand) {
             (None, ast::TemplateArgument::Type(ty)) => self.type_name(ty)?,
-            (Some(name), _) => self.type_of(self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at: name.at }))?,
+            (Some(name), _) => self.type_of(
+                self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at: name.at }),
+            )?,
             (None, ast::TemplateArgument::Value(value)) => self.type_of(value)?,
         };
         Ok(self.types().referent(ty).unwrap_or(ty))
     }
 
     fn type_of(&mut self, syntax: &'a ast::Expr<'a>) -> Checked<Type> {
-        self.as_type(syntax)?.map_or_else(|| Ok(self.unevaluated(|checker| checker.expression(syntax))?.ty), Ok)
+        self.as_type(syntax)?
+            .map_or_else(|| Ok(self.unevaluated(|checker| checker.expression(syntax))?.ty), Ok)
     }
 
-    fn placement_new(&mut self, place: &'a ast::Expr<'a>, ty: &'a ast::TypeName<'a>, initializer: Option<ast::Initializer<'a>>, at: TokenRange) -> Checked<Expr> {
+    fn placement_new(
+        &mut self,
+        place: &'a ast::Expr<'a>,
+        ty: &'a ast::TypeName<'a>,
+        initializer: Option<ast::Initializer<'a>>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let (place, ty) = (self.expression(place)?, self.type_name(ty)?);
         let place = self.value(place)?;
         if self.types().pointee(place.ty).is_none() || self.types().element(ty).is_some() {
-            return self.refuse(at, "this form of `new`", "construct one object at a time, at a pointer");
+            return self.refuse(
+                at,
+                "this form of `new`",
+                "construct one object at a time, at a pointer",
+            );
         }
         let (init, pointer): (Init, _) = (self.init(initializer)?, self.program.types.pointer(ty));
         let value = self.initialize(ty, init, at)?;
-        Ok(Expr::prvalue(ExprKind::Emplace(Box::new(self.converted(place, pointer, true)), Box::new(value)), pointer, at))
+        Ok(Expr::prvalue(
+            ExprKind::Emplace(Box::new(self.converted(place, pointer, true)), Box::new(value)),
+            pointer,
+            at,
+        ))
     }
 
     fn name(&mut self, name: &'a ast::Name<'a>) -> Checked<Operand> {
         match (self.require(name, Want::Any), self.frame.function) {
-            (Err(_), Some(function)) if matches!(name.last.text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
-                let text = if name.last.text == "__PRETTY_FUNCTION__" { self.show_function(function) } else { self.program.functions[function].naming.name.clone() };
+            (Err(_), Some(function))
+                if matches!(
+                    name.last.text,
+                    "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__"
+                ) =>
+            {
+                let text = if name.last.text == "__PRETTY_FUNCTION__" {
+                    self.show_function(function)
+                } else {
+                    self.program.functions[function].naming.name.clone()
+                };
                 Ok(self.string(text.into_bytes(), name.at).into())
             }
             (found, _) => self.entity_operand(found?, &name.last, name.at),
         }
     }
 
-    pub fn entity_operand(&mut self, found: Found, part: &'a ast::NamePart<'a>, at: TokenRange) -> Checked<Operand> {
+    pub fn entity_operand(
+        &mut self,
+        found: Found,
+        part: &'a ast::NamePart<'a>,
+        at: TokenRange,
+    ) -> Checked<Operand> {
         let value = match (&found[0], part.arguments) {
-            (Entity::Function(_), _) => return Ok(Operand::Functions(Functions { explicit: self.explicit_arguments(part)?, found, is_address: false, at })),
+            (Entity::Function(_), _) => {
+                return Ok(Operand::Functions(Functions {
+                    explicit: self.explicit_arguments(part)?,
+                    found,
+                    is_address: false,
+                    at,
+                }));
+            }
             (&Entity::Local(local), None) => self.local_value(local, at),
             (&Entity::Variable(variable), None) => self.variable_value(variable, at),
             (&Entity::Field(class, index), None) => self.field_through(None, class, index, at),
             (&Entity::Enumerator(id, index), None) => self.enumerator(id, index, at),
             (Entity::Argument(argument), None) => self.argument_value(argument, at),
-            (&Entity::Template(template), Some(arguments)) if self.templates[template].is_variable() => {
+            (&Entity::Template(template), Some(arguments))
+                if self.templates[template].is_variable() =>
+            {
                 let arguments = self.template_arguments(arguments)?;
                 self.template_variable(template, arguments, at)
             }
             (Entity::Failed { failure, .. }, _) => Err(failure.clone()),
-            (entity, _) if self.is_type(entity) => Err(self.error(Code::TypeMismatch, at, format!("expected a value, but `{}` is a type", part.text)).help("if it depends on a template parameter, put `typename` before it")),
+            (entity, _) if self.is_type(entity) => Err(self
+                .error(
+                    Code::TypeMismatch,
+                    at,
+                    format!("expected a value, but `{}` is a type", part.text),
+                )
+                .help("if it depends on a template parameter, put `typename` before it")),
             _ => self.fail(Code::TypeMismatch, at, format!("`{}` is not a value here", part.text)),
         };
         value.map(Operand::Value)

@@ -59,7 +59,8 @@ pub struct FunctionInfo {
 
 impl<'a> Declared<'a> {
     pub fn has_body(&self) -> bool {
-        self.lambda_body.is_some() || matches!(self.written.item.initializer, Some(ast::Initializer::Body(_)))
+        self.lambda_body.is_some()
+            || matches!(self.written.item.initializer, Some(ast::Initializer::Body(_)))
     }
 
     pub fn is_defaulted(&self) -> bool {
@@ -79,18 +80,47 @@ impl<'a> Checker<'a> {
     /// The name that a declaration is found by.
     pub fn member_name(written: Written<'a>) -> &'a str {
         let name = written.name();
-        let is_untyped = matches!(written.specifiers.ty, ast::TypeSpecifier::Missing) && written.signature().is_some();
-        let is_operator = name.strip_prefix("operator").is_some_and(|rest| !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()));
+        let is_untyped = matches!(written.specifiers.ty, ast::TypeSpecifier::Missing)
+            && written.signature().is_some();
+        let is_operator = name
+            .strip_prefix("operator")
+            .is_some_and(|rest| !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()));
         if is_untyped && name != "~" && !is_operator { CONSTRUCTOR } else { name }
     }
 
-    pub fn new_declared(&mut self, written: Written<'a>, header: Option<Header<'a>>, scope: ScopeId, home: ScopeId) -> DeclaredId {
-        self.declared.alloc(Declared { written, header, scope, home, lambda_body: None, group: None, is_overloaded: false, pattern: Lazy::Pending, instances: FxHashMap::default() })
+    pub fn new_declared(
+        &mut self,
+        written: Written<'a>,
+        header: Option<Header<'a>>,
+        scope: ScopeId,
+        home: ScopeId,
+    ) -> DeclaredId {
+        self.declared.alloc(Declared {
+            written,
+            header,
+            scope,
+            home,
+            lambda_body: None,
+            group: None,
+            is_overloaded: false,
+            pattern: Lazy::Pending,
+            instances: FxHashMap::default(),
+        })
     }
 
-    pub fn declare_function(&mut self, written: Written<'a>, header: Option<Header<'a>>, home: ScopeId) -> DeclaredId {
+    pub fn declare_function(
+        &mut self,
+        written: Written<'a>,
+        header: Option<Header<'a>>,
+        home: ScopeId,
+    ) -> DeclaredId {
         let declared = self.new_declared(written, header, self.frame.scope, home);
-        self.bind_in(home, self.bound_name(declared), Entity::Function(declared), written.item.declarator.at.end);
+        self.bind_in(
+            home,
+            self.bound_name(declared),
+            Entity::Function(declared),
+            written.item.declarator.at.end,
+        );
         if self.is_namespace(home) && !self.is_library(written.at) {
             self.file.functions.push(declared);
         }
@@ -104,7 +134,9 @@ impl<'a> Checker<'a> {
 
     /// A friend that is only declared is found where it is defined.
     pub fn declare_friend(&mut self, written: Written<'a>, header: Option<Header<'a>>) {
-        if let Some(class) = self.class_of_scope(self.frame.scope) && matches!(written.item.initializer, Some(ast::Initializer::Body(_))) {
+        if let Some(class) = self.class_of_scope(self.frame.scope)
+            && matches!(written.item.initializer, Some(ast::Initializer::Body(_)))
+        {
             self.declare_function(written, header, self.classes[class].friends);
         }
     }
@@ -112,28 +144,47 @@ impl<'a> Checker<'a> {
     /// Declares a signature's parameters in the current scope.
     pub fn parameters(&mut self, signature: &'a ast::Signature<'a>) -> Checked<Vec<Parameter>> {
         let mut parameters = Vec::new();
-        for (position, ast::Parameter { ty: written, .. }) in signature.parameters.iter().enumerate() {
-            let (declarator, name) = (&written.declarator, written.declarator.name.map(|name| name.last.text));
-            let (types, is_open) = self.expand_if(declarator.is_pack, written.at, |checker| checker.declared_type(&written.specifiers, declarator))?;
+        for (position, ast::Parameter { ty: written, .. }) in
+            signature.parameters.iter().enumerate()
+        {
+            let (declarator, name) =
+                (&written.declarator, written.declarator.name.map(|name| name.last.text));
+            let (types, is_open) = self.expand_if(declarator.is_pack, written.at, |checker| {
+                checker.declared_type(&written.specifiers, declarator)
+            })?;
             let mut elements = Vec::new();
             for (ty, mut spelling) in types {
                 if ty.is(Type::VOID) {
                     if signature.parameters.len() == 1 && name.is_none() && !declarator.is_pack {
                         return Ok(parameters);
                     }
-                    return self.fail(Code::InvalidDeclaration, written.at, "a parameter cannot be `void`");
+                    return self.fail(
+                        Code::InvalidDeclaration,
+                        written.at,
+                        "a parameter cannot be `void`",
+                    );
                 }
                 let passed = self.decay(ty);
                 if !passed.is(ty) {
                     spelling.bounds.clear();
                 }
-                let local = self.new_local(name.unwrap_or(""), if passed.is(ty) { ty } else { passed }, spelling, written.at);
+                let local = self.new_local(
+                    name.unwrap_or(""),
+                    if passed.is(ty) { ty } else { passed },
+                    spelling,
+                    written.at,
+                );
                 elements.push(Entity::Local(local));
-                let ty = if is_open { self.dependent(Dependent::Expansion(passed)) } else { passed };
+                let ty =
+                    if is_open { self.dependent(Dependent::Expansion(passed)) } else { passed };
                 parameters.push(Parameter { ty, local, position });
             }
             if let Some(name) = name {
-                let entity = if declarator.is_pack { Entity::Pack { elements: elements.into(), is_open } } else { elements.swap_remove(0) };
+                let entity = if declarator.is_pack {
+                    Entity::Pack { elements: elements.into(), is_open }
+                } else {
+                    elements.swap_remove(0)
+                };
                 self.bind(name, entity, written.at.end);
             }
         }
@@ -154,21 +205,36 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn result_type(&mut self, declared: DeclaredId, signature: &'a ast::Signature<'a>) -> Checked<Type> {
+    fn result_type(
+        &mut self,
+        declared: DeclaredId,
+        signature: &'a ast::Signature<'a>,
+    ) -> Checked<Type> {
         let written = self.declared[declared].written;
         let declarator = &written.item.declarator;
-        if let Some(ty) = signature.trailing_return.or(declarator.name.and_then(|name| name.last.ty)) {
+        if let Some(ty) =
+            signature.trailing_return.or(declarator.name.and_then(|name| name.last.ty))
+        {
             return self.type_name(ty);
         }
         if matches!(self.bound_name(declared), CONSTRUCTOR | "~") {
             return Ok(Type::VOID);
         }
         let base = self.specified_type(written.specifiers)?;
-        self.derive(base, &declarator.derivations[..declarator.derivations.len() - 1], declarator.at, &mut Spelling::default())
+        self.derive(
+            base,
+            &declarator.derivations[..declarator.derivations.len() - 1],
+            declarator.at,
+            &mut Spelling::default(),
+        )
     }
 
     /// The signature, with the template's parameters bound to `arguments`.
-    pub fn signature(&mut self, declared: DeclaredId, arguments: &[Argument]) -> Checked<Rc<Signature>> {
+    pub fn signature(
+        &mut self,
+        declared: DeclaredId,
+        arguments: &[Argument],
+    ) -> Checked<Rc<Signature>> {
         let Declared { written, header, scope, .. } = self.declared[declared];
         let Some(syntax) = written.signature() else { return Err(Failure::Silent) };
         let is_pattern = arguments.iter().any(|argument| self.is_dependent_argument(argument));
@@ -178,18 +244,29 @@ impl<'a> Checker<'a> {
             let this = checker.this_type(declared);
             checker.set_this(this, written.place());
             let parameters = checker.parameters(syntax)?;
-            let is_deduced = is_auto(syntax.trailing_return.map_or(written.specifiers, |result| &result.specifiers));
+            let is_deduced = is_auto(
+                syntax.trailing_return.map_or(written.specifiers, |result| &result.specifiers),
+            );
             let result = match checker.result_type(declared, syntax) {
-                result if is_pattern && (is_deduced || result.is_err()) => checker.dependent(Dependent::Unknown),
+                result if is_pattern && (is_deduced || result.is_err()) => {
+                    checker.dependent(Dependent::Unknown)
+                }
                 result => result?,
             };
             if matches!(checker.kind(result), TypeKind::Array(..) | TypeKind::Function(_)) {
-                return checker.fail(Code::InvalidDeclaration, written.place(), "a function cannot return an array or a function");
+                return checker.fail(
+                    Code::InvalidDeclaration,
+                    written.place(),
+                    "a function cannot return an array or a function",
+                );
             }
             Ok(Rc::new(Signature {
                 positions: parameters.iter().map(|parameter| parameter.position).collect(),
                 parameters: parameters.iter().map(|parameter| parameter.ty).collect(),
-                result, is_variadic: syntax.is_variadic, this, rvalue_qualifier: syntax.rvalue_qualifier,
+                result,
+                is_variadic: syntax.is_variadic,
+                this,
+                rvalue_qualifier: syntax.rvalue_qualifier,
             }))
         })
     }
@@ -197,20 +274,35 @@ impl<'a> Checker<'a> {
     /// The signature, in terms of the template's parameters if it has any.
     pub fn pattern(&mut self, declared: DeclaredId) -> Checked<Rc<Signature>> {
         let Declared { written, header, scope, .. } = self.declared[declared];
-        self.force(|checker| &mut checker.declared[declared].pattern, scope, written.place(), |checker| {
-            let placeholders = checker.placeholders(header.unwrap_or_default(), &[]);
-            checker.signature(declared, &placeholders)
-        })
+        self.force(
+            |checker| &mut checker.declared[declared].pattern,
+            scope,
+            written.place(),
+            |checker| {
+                let placeholders = checker.placeholders(header.unwrap_or_default(), &[]);
+                checker.signature(declared, &placeholders)
+            },
+        )
     }
 
     /// The instance of a template that the explicit arguments and `deduce` lead to; or the function
     /// itself, if it is no template. An error means that it is no candidate.
-    pub fn specialize(&mut self, declared: DeclaredId, explicit: Option<&[Argument]>, at: TokenRange, deduce: impl FnOnce(&mut Self, &Signature, &mut [Option<Argument>]) -> Option<()>) -> Checked<FunctionId> {
+    pub fn specialize(
+        &mut self,
+        declared: DeclaredId,
+        explicit: Option<&[Argument]>,
+        at: TokenRange,
+        deduce: impl FnOnce(&mut Self, &Signature, &mut [Option<Argument>]) -> Option<()>,
+    ) -> Checked<FunctionId> {
         let group = self.group(declared);
         let declared = group[0];
         let Declared { header, scope, .. } = self.declared[declared];
         let Some(header) = header else {
-            return if explicit.is_some() { Err(Failure::Silent) } else { self.instance(declared, Vec::new()) };
+            return if explicit.is_some() {
+                Err(Failure::Silent)
+            } else {
+                self.instance(declared, Vec::new())
+            };
         };
         let mut slots = distribute(header, explicit.unwrap_or_default()).ok_or(Failure::Silent)?;
         let pattern = if slots.iter().all(Option::is_none) {
@@ -224,9 +316,16 @@ impl<'a> Checker<'a> {
             self.signature(declared, &arguments)?
         };
         if deduce(self, &pattern, &mut slots).is_none() {
-            return self.fail(Code::NoMatchingFunction, at, "its template arguments cannot be deduced");
+            return self.fail(
+                Code::NoMatchingFunction,
+                at,
+                "its template arguments cannot be deduced",
+            );
         }
-        let headers: Vec<_> = group.iter().filter_map(|&other| Some((self.declared[other].header?, self.declared[other].scope))).collect();
+        let headers: Vec<_> = group
+            .iter()
+            .filter_map(|&other| Some((self.declared[other].header?, self.declared[other].scope)))
+            .collect();
         let arguments = self.complete_arguments(&headers, slots, at)?;
         if arguments.iter().any(|argument| self.is_dependent_argument(argument)) {
             return Err(Failure::Dependent);
@@ -234,7 +333,11 @@ impl<'a> Checker<'a> {
         self.instance(declared, arguments)
     }
 
-    pub fn instance(&mut self, declared: DeclaredId, arguments: Vec<Argument>) -> Checked<FunctionId> {
+    pub fn instance(
+        &mut self,
+        declared: DeclaredId,
+        arguments: Vec<Argument>,
+    ) -> Checked<FunctionId> {
         let declared = self.group(declared)[0];
         if let Some(known) = self.declared[declared].instances.get(&arguments) {
             return known.clone();
@@ -246,25 +349,48 @@ impl<'a> Checker<'a> {
         result
     }
 
-    fn new_instance(&mut self, declared: DeclaredId, arguments: &[Argument]) -> Checked<FunctionId> {
+    fn new_instance(
+        &mut self,
+        declared: DeclaredId,
+        arguments: &[Argument],
+    ) -> Checked<FunctionId> {
         let Declared { written, header, home, is_overloaded, .. } = self.declared[declared];
-        let signature = if header.is_some() { self.signature(declared, arguments)? } else { self.pattern(declared)? };
+        let signature = if header.is_some() {
+            self.signature(declared, arguments)?
+        } else {
+            self.pattern(declared)?
+        };
         let group = self.group(declared);
         let keywords = self.keywords(declared);
         let (kind, name) = match self.bound_name(declared) {
             CONSTRUCTOR => (FunctionKind::Constructor, "constructor".to_owned()),
             "~" => (FunctionKind::Destructor, "destructor".to_owned()),
-            "operator" => (FunctionKind::Plain, format!("operator {}", self.show(signature.result))),
+            "operator" => {
+                (FunctionKind::Plain, format!("operator {}", self.show(signature.result)))
+            }
             name if keywords.has(Keywords::GLOBAL) => (FunctionKind::Kernel, name.to_owned()),
             name => (FunctionKind::Plain, name.to_owned()),
         };
-        let naming = if header.is_some() { self.instance_naming(home, &name, &flatten(arguments)) } else { self.naming(home, &name, &[]) };
-        let is_replaced = self.defining(declared).is_some_and(|definition| !self.is_library(self.declared[definition].written.at));
-        let marks = self.marks(group.iter().filter(|_| !is_replaced).flat_map(|&other| self.declared[other].written.attributes()));
+        let naming = if header.is_some() {
+            self.instance_naming(home, &name, &flatten(arguments))
+        } else {
+            self.naming(home, &name, &[])
+        };
+        let is_replaced = self
+            .defining(declared)
+            .is_some_and(|definition| !self.is_library(self.declared[definition].written.at));
+        let marks = self.marks(
+            group
+                .iter()
+                .filter(|_| !is_replaced)
+                .flat_map(|&other| self.declared[other].written.attributes()),
+        );
         let function = self.new_function(naming, kind, signature, written.at);
-        let is_external = self.is_external_scope(home) && !(self.is_namespace(home) && keywords.has(Keywords::STATIC));
+        let is_external = self.is_external_scope(home)
+            && !(self.is_namespace(home) && keywords.has(Keywords::STATIC));
         let checked = &mut self.program.functions[function];
-        (checked.marks, checked.is_overloaded, checked.is_external) = (marks, is_overloaded, is_external);
+        (checked.marks, checked.is_overloaded, checked.is_external) =
+            (marks, is_overloaded, is_external);
         checked.is_constexpr = keywords.has(Keywords::CONSTEXPR);
         checked.is_force_inline = keywords.has(Keywords::FORCEINLINE);
         checked.is_no_inline = keywords.has(Keywords::NOINLINE);
@@ -273,27 +399,55 @@ impl<'a> Checker<'a> {
         Ok(function)
     }
 
-    pub fn new_function(&mut self, naming: Naming, kind: FunctionKind, signature: Rc<Signature>, at: TokenRange) -> FunctionId {
+    pub fn new_function(
+        &mut self,
+        naming: Naming,
+        kind: FunctionKind,
+        signature: Rc<Signature>,
+        at: TokenRange,
+    ) -> FunctionId {
         let is_result_pending = self.is_dependent(signature.result);
         let result = if is_result_pending { Type::VOID } else { signature.result };
         let ty = self.function_type(result, signature.parameters.clone(), signature.is_variadic);
         let function = self.program.functions.alloc(Function {
-            naming, ty, this: signature.this, kind, at, is_overloaded: false, is_constexpr: true, is_force_inline: false,
-            is_no_inline: false, is_external: false, launch_bounds: None, marks: Vec::new(), body: None,
+            naming,
+            ty,
+            this: signature.this,
+            kind,
+            at,
+            is_overloaded: false,
+            is_constexpr: true,
+            is_force_inline: false,
+            is_no_inline: false,
+            is_external: false,
+            launch_bounds: None,
+            marks: Vec::new(),
+            body: None,
         });
-        let info = FunctionInfo { declared: None, arguments: Vec::new(), signature, is_result_pending, state: Lazy::Pending, failures: Vec::new(), attempted_calls: Vec::new() };
+        let info = FunctionInfo {
+            declared: None,
+            arguments: Vec::new(),
+            signature,
+            is_result_pending,
+            state: Lazy::Pending,
+            failures: Vec::new(),
+            attempted_calls: Vec::new(),
+        };
         self.functions.insert(function, info);
         function
     }
 
     /// The keywords of all declarations of a function.
     pub fn keywords(&mut self, declared: DeclaredId) -> Keywords {
-        self.group(declared).iter().fold(Keywords::default(), |all, &other| all | self.declared[other].written.specifiers.keywords)
+        self.group(declared).iter().fold(Keywords::default(), |all, &other| {
+            all | self.declared[other].written.specifiers.keywords
+        })
     }
 
     pub fn set_result(&mut self, function: FunctionId, result: Type) {
         let signature = self.functions[function].signature.clone();
-        self.program.functions[function].ty = self.function_type(result, signature.parameters.clone(), signature.is_variadic);
+        self.program.functions[function].ty =
+            self.function_type(result, signature.parameters.clone(), signature.is_variadic);
         self.functions[function].is_result_pending = false;
     }
 
@@ -301,23 +455,44 @@ impl<'a> Checker<'a> {
     pub fn result_of(&mut self, function: FunctionId, at: TokenRange) -> Checked<Type> {
         if self.functions[function].is_result_pending {
             if matches!(self.functions[function].state, Lazy::Busy) {
-                return self.fail(Code::IncompleteType, at, "this function is used before its `auto` result is known");
+                return self.fail(
+                    Code::IncompleteType,
+                    at,
+                    "this function is used before its `auto` result is known",
+                );
             }
-            self.check_body(function).map_err(|failure| self.noted(failure, at, format!("in `{}`, called here", self.program.functions[function].naming.source)))?;
+            self.check_body(function).map_err(|failure| {
+                self.noted(
+                    failure,
+                    at,
+                    format!("in `{}`, called here", self.program.functions[function].naming.source),
+                )
+            })?;
         }
-        Ok(self.types().function(self.program.functions[function].ty).map_or(Type::VOID, |ty| ty.result))
+        Ok(self
+            .types()
+            .function(self.program.functions[function].ty)
+            .map_or(Type::VOID, |ty| ty.result))
     }
 
     /// The declaration that gives a parameter a default, and that default.
-    pub fn default_of(&mut self, function: FunctionId, index: usize) -> Option<(DeclaredId, &'a ast::Expr<'a>)> {
+    pub fn default_of(
+        &mut self,
+        function: FunctionId,
+        index: usize,
+    ) -> Option<(DeclaredId, &'a ast::Expr<'a>)> {
         let position = self.functions[function].signature.positions[index];
         let group = self.group(self.functions[function].declared?);
-        group.iter().find_map(|&declared| Some((declared, self.declared[declared].parameters().get(position)?.default?)))
+        group.iter().find_map(|&declared| {
+            Some((declared, self.declared[declared].parameters().get(position)?.default?))
+        })
     }
 
     /// The scope of one of a function's declarations, with its template's parameters bound.
     pub fn instance_scope(&mut self, function: FunctionId, declared: DeclaredId) -> ScopeId {
         let Declared { header, scope, .. } = self.declared[declared];
-        header.map_or(scope, |header| self.bind_header(header, scope, &self.functions[function].arguments.clone()))
+        header.map_or(scope, |header| {
+            self.bind_header(header, scope, &self.functions[function].arguments.clone())
+        })
     }
 }

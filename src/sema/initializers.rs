@@ -17,7 +17,9 @@ impl Init {
     pub fn operands(&self) -> &[Operand] {
         match self {
             Self::None => &[],
-            Self::Copy(Operand::List(operands, _)) | Self::Parentheses(operands) | Self::Braces(operands) => operands,
+            Self::Copy(Operand::List(operands, _))
+            | Self::Parentheses(operands)
+            | Self::Braces(operands) => operands,
             Self::Copy(operand) => std::slice::from_ref(operand),
         }
     }
@@ -27,8 +29,13 @@ impl<'a> Checker<'a> {
     pub fn init(&mut self, written: Option<ast::Initializer<'a>>) -> Checked<Init> {
         Ok(match written {
             Some(ast::Initializer::Copy(value)) => Init::Copy(self.operand(value)?),
-            Some(ast::Initializer::Parentheses(values)) => Init::Parentheses(self.operands(values)?),
-            Some(ast::Initializer::Braces(&ast::Expr { kind: ast::ExprKind::List(values), .. })) => Init::Braces(self.operands(values)?),
+            Some(ast::Initializer::Parentheses(values)) => {
+                Init::Parentheses(self.operands(values)?)
+            }
+            Some(ast::Initializer::Braces(&ast::Expr {
+                kind: ast::ExprKind::List(values),
+                ..
+            })) => Init::Braces(self.operands(values)?),
             _ => Init::None,
         })
     }
@@ -38,44 +45,74 @@ impl<'a> Checker<'a> {
         match init {
             Init::None => self.default_initialize(ty, at),
             Init::Copy(operand) => self.convert(operand, ty),
-            Init::Braces(operands) if self.types().referent(ty).is_some() => self.convert(Operand::List(operands, at), ty),
+            Init::Braces(operands) if self.types().referent(ty).is_some() => {
+                self.convert(Operand::List(operands, at), ty)
+            }
             Init::Braces(operands) => self.list_initialize(ty.unqualified(), operands, true, at),
             Init::Parentheses(mut operands) => match &operands[..] {
                 [] => self.value_initialize(ty, at),
-                [Operand::Value(only)] if only.ty.is(ty) => self.convert_as(operands.swap_remove(0), ty, true),
+                [Operand::Value(only)] if only.ty.is(ty) => {
+                    self.convert_as(operands.swap_remove(0), ty, true)
+                }
                 [_] if !is_class => self.convert_as(operands.swap_remove(0), ty, true),
                 _ if is_class => self.construct_directly(ty.unqualified(), operands, at),
-                _ => self.fail(Code::TypeMismatch, at, format!("a `{}` takes one initialiser", self.show(ty))),
+                _ => self.fail(
+                    Code::TypeMismatch,
+                    at,
+                    format!("a `{}` takes one initialiser", self.show(ty)),
+                ),
             },
         }
     }
 
     /// An `explicit` conversion function may supply the object where no constructor fits.
-    fn construct_directly(&mut self, ty: Type, operands: Vec<Operand>, at: TokenRange) -> Checked<Expr> {
+    fn construct_directly(
+        &mut self,
+        ty: Type,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let source = match &operands[..] {
-            [Operand::Value(only)] if !self.conversion_functions(only.ty).is_empty() => Some(only.clone()),
+            [Operand::Value(only)] if !self.conversion_functions(only.ty).is_empty() => {
+                Some(only.clone())
+            }
             _ => None,
         };
-        self.construct(ty, operands, true, Order::Unspecified, at).or_else(|failure| source.and_then(|source| self.convert_as(source.into(), ty, true).ok()).ok_or(failure))
+        self.construct(ty, operands, true, Order::Unspecified, at).or_else(|failure| {
+            source.and_then(|source| self.convert_as(source.into(), ty, true).ok()).ok_or(failure)
+        })
     }
 
     /// The `T` of `std::initializer_list<T>`.
     pub fn initializer_list_element(&self, ty: Type) -> Option<Type> {
         let (template, arguments) = self.classes[self.types().class(ty)?].instance.as_ref()?;
         match arguments[..] {
-            [Argument::Type(element)] if self.templates[*template].name == "initializer_list" => Some(element),
+            [Argument::Type(element)] if self.templates[*template].name == "initializer_list" => {
+                Some(element)
+            }
             _ => None,
         }
     }
 
-    pub fn list_initialize(&mut self, ty: Type, mut operands: Vec<Operand>, is_direct: bool, at: TokenRange) -> Checked<Expr> {
+    pub fn list_initialize(
+        &mut self,
+        ty: Type,
+        mut operands: Vec<Operand>,
+        is_direct: bool,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let class = self.types().class(ty);
         if let Some(class) = class {
             self.complete(class, at)?;
         }
         let is_whole = match &operands[..] {
-            [Operand::Value(only)] if class.is_some() => self.base_distance(only.ty, ty).is_some() && (self.is_aggregate(ty) || only.ty.is(ty)),
-            [Operand::Value(only)] if self.types().element(ty).is_some() => self.is_string_for(ty, only),
+            [Operand::Value(only)] if class.is_some() => {
+                self.base_distance(only.ty, ty).is_some()
+                    && (self.is_aggregate(ty) || only.ty.is(ty))
+            }
+            [Operand::Value(only)] if self.types().element(ty).is_some() => {
+                self.is_string_for(ty, only)
+            }
             _ => false,
         };
         if is_whole {
@@ -88,8 +125,19 @@ impl<'a> Checker<'a> {
             let mut rest = VecDeque::from(operands);
             let value = self.aggregate(ty, &mut rest, at)?;
             return match rest.front() {
-                Some(Operand::Designated(name, value)) => self.fail(Code::UnknownMember, value.at(), format!("`{}` has no member `{name}` after those already initialised", self.show(ty))),
-                Some(extra) => self.fail(Code::TypeMismatch, extra.at(), format!("there are too many initialisers for `{}`", self.show(ty))),
+                Some(Operand::Designated(name, value)) => self.fail(
+                    Code::UnknownMember,
+                    value.at(),
+                    format!(
+                        "`{}` has no member `{name}` after those already initialised",
+                        self.show(ty)
+                    ),
+                ),
+                Some(extra) => self.fail(
+                    Code::TypeMismatch,
+                    extra.at(),
+                    format!("there are too many initialisers for `{}`", self.show(ty)),
+                ),
                 None => Ok(value),
             };
         }
@@ -97,25 +145,46 @@ impl<'a> Checker<'a> {
             (_, []) => self.value_initialize(ty, at),
             (Some(class), _) => {
                 let list = Operand::List(operands.clone(), at);
-                let operands = if self.takes_initializer_list(class, &list) { vec![list] } else { operands };
+                let operands =
+                    if self.takes_initializer_list(class, &list) { vec![list] } else { operands };
                 self.construct(ty, operands, true, Order::LeftToRight, at)
             }
-            (None, [Operand::Value(only)]) if is_direct && matches!(self.kind(ty), TypeKind::Enum(_)) && self.types().scalar(only.ty).is_some() => self.cast("static_cast", ty, operands.swap_remove(0), at),
+            (None, [Operand::Value(only)])
+                if is_direct
+                    && matches!(self.kind(ty), TypeKind::Enum(_))
+                    && self.types().scalar(only.ty).is_some() =>
+            {
+                self.cast("static_cast", ty, operands.swap_remove(0), at)
+            }
             (None, [_]) => self.convert_as(operands.swap_remove(0), ty, is_direct),
-            (None, _) => self.fail(Code::TypeMismatch, at, format!("there are too many initialisers for `{}`", self.show(ty))),
+            (None, _) => self.fail(
+                Code::TypeMismatch,
+                at,
+                format!("there are too many initialisers for `{}`", self.show(ty)),
+            ),
         }
     }
 
     fn takes_initializer_list(&mut self, class: ClassId, list: &Operand) -> bool {
         self.own_functions(class, CONSTRUCTOR).into_iter().any(|declared| {
-            let first = self.pattern(declared).ok().and_then(|signature| signature.parameters.first().copied());
+            let first = self
+                .pattern(declared)
+                .ok()
+                .and_then(|signature| signature.parameters.first().copied());
             first.map(|ty| self.types().referent(ty).unwrap_or(ty)).is_some_and(|ty| {
-                self.initializer_list_element(ty).is_some() && (self.is_dependent(ty) || self.rank(list, ty, true).is_some())
+                self.initializer_list_element(ty).is_some()
+                    && (self.is_dependent(ty) || self.rank(list, ty, true).is_some())
             })
         })
     }
 
-    fn initializer_list(&mut self, ty: Type, element: Type, operands: Vec<Operand>, at: TokenRange) -> Checked<Expr> {
+    fn initializer_list(
+        &mut self,
+        ty: Type,
+        element: Type,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let length = operands.len() as u64;
         let first = if length == 0 {
             Expr::prvalue(ExprKind::Null, self.program.types.pointer(element.constant()), at)
@@ -123,50 +192,97 @@ impl<'a> Checker<'a> {
             let array = self.list_array(element, operands, at)?;
             self.value(array)?
         };
-        Ok(Expr::prvalue(ExprKind::Aggregate { elements: vec![first, Expr::integer(length.into(), Type::SIZE, at)], filler: None }, ty, at))
+        Ok(Expr::prvalue(
+            ExprKind::Aggregate {
+                elements: vec![first, Expr::integer(length.into(), Type::SIZE, at)],
+                filler: None,
+            },
+            ty,
+            at,
+        ))
     }
 
     /// A temporary array of constants that holds a list's elements.
-    pub fn list_array(&mut self, element: Type, operands: Vec<Operand>, at: TokenRange) -> Checked<Expr> {
+    pub fn list_array(
+        &mut self,
+        element: Type,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let ty = self.program.types.array(element.unqualified(), Some(operands.len() as u64));
-        let elements = operands.into_iter().map(|operand| self.convert(operand, element)).collect::<Checked<_>>()?;
-        Ok(Expr { ty: ty.constant(), ..Expr::prvalue(ExprKind::Aggregate { elements, filler: None }, ty, at).materialized() })
+        let elements = operands
+            .into_iter()
+            .map(|operand| self.convert(operand, element))
+            .collect::<Checked<_>>()?;
+        Ok(Expr {
+            ty: ty.constant(),
+            ..Expr::prvalue(ExprKind::Aggregate { elements, filler: None }, ty, at).materialized()
+        })
     }
 
     pub fn is_aggregate(&self, ty: Type) -> bool {
-        self.types().element(ty).is_some() || self.types().class(ty).is_some_and(|class| self.classes[class].specials.is_aggregate)
+        self.types().element(ty).is_some()
+            || self.types().class(ty).is_some_and(|class| self.classes[class].specials.is_aggregate)
     }
 
     fn is_string_for(&self, array: Type, value: &Expr) -> bool {
-        let is_character = |(element, _)| matches!(self.types().scalar(element), Some(Scalar::Char | Scalar::SChar | Scalar::UChar));
-        matches!(value.kind, ExprKind::String(_)) && self.types().element(array).is_some_and(is_character)
+        let is_character = |(element, _)| {
+            matches!(
+                self.types().scalar(element),
+                Some(Scalar::Char | Scalar::SChar | Scalar::UChar)
+            )
+        };
+        matches!(value.kind, ExprKind::String(_))
+            && self.types().element(array).is_some_and(is_character)
     }
 
     pub fn string_initialize(&mut self, ty: Type, value: Expr) -> Checked<Expr> {
-        let (ExprKind::String(bytes), Some((element, length)), true) = (&value.kind, self.types().element(ty), self.is_string_for(ty, &value)) else {
-            return self.fail(Code::TypeMismatch, value.at, "an array is initialised with braces, or with a string if it holds characters");
+        let (ExprKind::String(bytes), Some((element, length)), true) =
+            (&value.kind, self.types().element(ty), self.is_string_for(ty, &value))
+        else {
+            return self.fail(
+                Code::TypeMismatch,
+                value.at,
+                "an array is initialised with braces, or with a string if it holds characters",
+            );
         };
         let length = length.unwrap_or(bytes.len() as u64);
         if length < bytes.len() as u64 {
-            return self.fail(Code::TypeMismatch, value.at, format!("this string does not fit in {length} characters"));
+            return self.fail(
+                Code::TypeMismatch,
+                value.at,
+                format!("this string does not fit in {length} characters"),
+            );
         }
         let ty = self.program.types.array(element.unqualified(), Some(length));
         if value.ty.is(ty) {
             return Ok(value.loaded());
         }
         let scalar = self.types().scalar(element).unwrap_or(Scalar::Char);
-        let character = |byte: u8| Expr::integer(scalar.wrap(byte.into()), element.unqualified(), value.at);
+        let character =
+            |byte: u8| Expr::integer(scalar.wrap(byte.into()), element.unqualified(), value.at);
         let elements = bytes.iter().copied().map(character).collect();
-        Ok(Expr::prvalue(ExprKind::Aggregate { elements, filler: Some(Box::new(character(0))) }, ty, value.at))
+        Ok(Expr::prvalue(
+            ExprKind::Aggregate { elements, filler: Some(Box::new(character(0))) },
+            ty,
+            value.at,
+        ))
     }
 
     /// Takes as many operands as the aggregate has parts for.
-    fn aggregate(&mut self, ty: Type, rest: &mut VecDeque<Operand>, at: TokenRange) -> Checked<Expr> {
+    fn aggregate(
+        &mut self,
+        ty: Type,
+        rest: &mut VecDeque<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let ty = ty.unqualified();
         if let Some((element, length)) = self.types().element(ty) {
             self.measure(element, at)?;
             let mut elements = Vec::new();
-            while length != Some(elements.len() as u64) && rest.front().is_some_and(|next| !matches!(next, Operand::Designated(..))) {
+            while length != Some(elements.len() as u64)
+                && rest.front().is_some_and(|next| !matches!(next, Operand::Designated(..)))
+            {
                 let before = rest.len();
                 elements.push(self.aggregate_part(element, rest, at)?);
                 if rest.len() == before {
@@ -174,7 +290,8 @@ impl<'a> Checker<'a> {
                 }
             }
             let is_full = length.is_none_or(|length| length == elements.len() as u64);
-            let filler = if is_full { None } else { Some(Box::new(self.omitted_part(element, at)?)) };
+            let filler =
+                if is_full { None } else { Some(Box::new(self.omitted_part(element, at)?)) };
             let ty = self.program.types.array(element, length.or(Some(elements.len() as u64)));
             return Ok(Expr::prvalue(ExprKind::Aggregate { elements, filler }, ty, at));
         }
@@ -185,15 +302,22 @@ impl<'a> Checker<'a> {
         let mut elements = Vec::new();
         for index in 0..self.program.classes[class].bases.len() {
             let base = self.class_type(self.program.classes[class].bases[index].class);
-            let is_given = rest.front().is_some_and(|next| !matches!(next, Operand::Designated(..)));
-            elements.push(if is_given { self.aggregate_part(base, rest, at)? } else { self.omitted_part(base, at)? });
+            let is_given =
+                rest.front().is_some_and(|next| !matches!(next, Operand::Designated(..)));
+            elements.push(if is_given {
+                self.aggregate_part(base, rest, at)?
+            } else {
+                self.omitted_part(base, at)?
+            });
         }
         let object = Expr::lvalue(ExprKind::Initialised, ty, at);
         for index in 0..self.program.classes[class].fields.len() {
             let field = self.program.classes[class].fields[index].ty;
             elements.push(match self.is_next(class, index, rest) {
                 true => self.aggregate_part(field, rest, at)?,
-                false => self.member_default(&object, index)?.map_or_else(|| self.omitted_part(field, at), Ok)?,
+                false => self
+                    .member_default(&object, index)?
+                    .map_or_else(|| self.omitted_part(field, at), Ok)?,
             });
         }
         Ok(Expr::prvalue(ExprKind::Aggregate { elements, filler: None }, ty, at))
@@ -204,7 +328,10 @@ impl<'a> Checker<'a> {
         let field = &self.program.classes[class].fields[index];
         let Some(Operand::Designated(name, value)) = rest.front() else { return !rest.is_empty() };
         if field.name.is_empty() {
-            return self.types().class(field.ty).is_some_and(|inner| !self.bindings(self.classes[inner].scope, name).is_empty());
+            return self
+                .types()
+                .class(field.ty)
+                .is_some_and(|inner| !self.bindings(self.classes[inner].scope, name).is_empty());
         }
         let is_named = *name == field.name;
         if is_named {
@@ -213,21 +340,38 @@ impl<'a> Checker<'a> {
         is_named
     }
 
-    fn union(&mut self, class: ClassId, rest: &mut VecDeque<Operand>, at: TokenRange) -> Checked<Expr> {
+    fn union(
+        &mut self,
+        class: ClassId,
+        rest: &mut VecDeque<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let ty = self.class_type(class);
-        let Some(index) = (0..self.program.classes[class].fields.len()).find(|&index| self.is_next(class, index, rest)) else { return self.value_initialize(ty, at) };
+        let Some(index) = (0..self.program.classes[class].fields.len())
+            .find(|&index| self.is_next(class, index, rest))
+        else {
+            return self.value_initialize(ty, at);
+        };
         let value = self.aggregate_part(self.program.classes[class].fields[index].ty, rest, at)?;
         Ok(Expr::prvalue(ExprKind::Union(index, Box::new(value)), ty, at))
     }
 
     /// A part takes the next operand if it can; an aggregate whose braces are left out takes several.
-    fn aggregate_part(&mut self, ty: Type, rest: &mut VecDeque<Operand>, at: TokenRange) -> Checked<Expr> {
-        let is_elided = self.is_aggregate(ty) && match rest.front() {
-            Some(Operand::List(..)) => false,
-            Some(Operand::Value(value)) if self.is_string_for(ty, value) => false,
-            Some(operand) => self.types().element(ty).is_some() || self.rank(operand, ty, true).is_none(),
-            None => true,
-        };
+    fn aggregate_part(
+        &mut self,
+        ty: Type,
+        rest: &mut VecDeque<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
+        let is_elided = self.is_aggregate(ty)
+            && match rest.front() {
+                Some(Operand::List(..)) => false,
+                Some(Operand::Value(value)) if self.is_string_for(ty, value) => false,
+                Some(operand) => {
+                    self.types().element(ty).is_some() || self.rank(operand, ty, true).is_none()
+                }
+                None => true,
+            };
         match rest.pop_front_if(|_| !is_elided) {
             Some(operand) => self.convert(operand, ty),
             None => self.aggregate(ty, rest, at),

@@ -29,22 +29,38 @@ impl Choice {
 }
 
 impl<'a> Checker<'a> {
-    pub fn choose_roots(&mut self, launches: &[ast::Launch<'a>], settings: &Settings) -> Vec<FunctionId> {
-        let mut choice = Choice { globs: settings.kernels.iter().map(|glob| WildMatch::new(glob)).collect(), has_matched: vec![false; settings.kernels.len()] };
+    pub fn choose_roots(
+        &mut self,
+        launches: &[ast::Launch<'a>],
+        settings: &Settings,
+    ) -> Vec<FunctionId> {
+        let mut choice = Choice {
+            globs: settings.kernels.iter().map(|glob| WildMatch::new(glob)).collect(),
+            has_matched: vec![false; settings.kernels.len()],
+        };
         let functions = std::mem::take(&mut self.file.functions);
-        let is_kernel = |&declared: &DeclaredId| self.declared[declared].written.has(Keywords::GLOBAL);
+        let is_kernel =
+            |&declared: &DeclaredId| self.declared[declared].written.has(Keywords::GLOBAL);
         let kernels: Vec<_> = functions.iter().copied().filter(is_kernel).collect();
         let has_broken = self.report_broken(Keywords::GLOBAL, &mut choice);
-        let (templates, mut plain): (Vec<_>, Vec<_>) = kernels.iter().partition(|&&declared| self.declared[declared].header.is_some());
+        let (templates, mut plain): (Vec<_>, Vec<_>) =
+            kernels.iter().partition(|&&declared| self.declared[declared].header.is_some());
         if kernels.is_empty() && !has_broken && !settings.only_requested_instances {
-            plain = functions.into_iter().filter(|&declared| self.declared[declared].written.has(Keywords::DEVICE) && self.declared[declared].header.is_none()).collect();
+            plain = functions
+                .into_iter()
+                .filter(|&declared| {
+                    self.declared[declared].written.has(Keywords::DEVICE)
+                        && self.declared[declared].header.is_none()
+                })
+                .collect();
         }
         let mut roots = self.plain_roots(&plain, &mut choice);
         if !settings.only_requested_instances && !templates.is_empty() {
             roots.extend(self.declared_instances());
             roots.extend(self.launched_instances(launches, &templates));
         }
-        self.program.requested = self.tokens.requests.iter().map(|&request| self.requested_kernel(request)).collect();
+        self.program.requested =
+            self.tokens.requests.iter().map(|&request| self.requested_kernel(request)).collect();
         roots.extend(self.program.requested.iter().flatten());
         if !settings.only_requested_instances {
             self.warn_of_unused_templates(&templates, &roots, &mut choice);
@@ -52,10 +68,21 @@ impl<'a> Checker<'a> {
         let mut seen = FxHashSet::default();
         roots.retain(|&root| {
             let naming = &self.program.functions[root].naming;
-            seen.insert(root) && choice.takes(&[&naming.name, &naming.source, naming.source.split('<').next().unwrap_or_default()])
+            seen.insert(root)
+                && choice.takes(&[
+                    &naming.name,
+                    &naming.source,
+                    naming.source.split('<').next().unwrap_or_default(),
+                ])
         });
-        for (glob, _) in settings.kernels.iter().zip(choice.has_matched).filter(|(_, has_matched)| !has_matched) {
-            self.problems.push(Problem::new(Code::NoSuchKernel, Span::default(), format!("no kernel's name matches `{glob}`")));
+        for (glob, _) in
+            settings.kernels.iter().zip(choice.has_matched).filter(|(_, has_matched)| !has_matched)
+        {
+            self.problems.push(Problem::new(
+                Code::NoSuchKernel,
+                Span::default(),
+                format!("no kernel's name matches `{glob}`"),
+            ));
         }
         roots.sort_by_key(|&root| self.program.functions[root].at.start);
         roots
@@ -63,7 +90,13 @@ impl<'a> Checker<'a> {
 
     /// Reports the chosen functions with this keyword that do not parse, and says if there is any.
     fn report_broken(&mut self, keyword: Keywords, choice: &mut Choice) -> bool {
-        let broken: Vec<_> = self.file.broken.iter().filter(|(broken, _)| broken.keywords.has(keyword)).copied().collect();
+        let broken: Vec<_> = self
+            .file
+            .broken
+            .iter()
+            .filter(|(broken, _)| broken.keywords.has(keyword))
+            .copied()
+            .collect();
         for (broken, at) in &broken {
             if choice.takes(broken.names) {
                 self.report(&self.broken_failure(broken, *at));
@@ -78,7 +111,9 @@ impl<'a> Checker<'a> {
             if self.defining(declared).is_some() {
                 match self.instance(declared, Vec::new()) {
                     Ok(function) => roots.push(function),
-                    Err(failure) if choice.takes(&[self.declared[declared].written.name()]) => self.report(&failure),
+                    Err(failure) if choice.takes(&[self.declared[declared].written.name()]) => {
+                        self.report(&failure)
+                    }
                     Err(_) => {}
                 }
             }
@@ -90,8 +125,14 @@ impl<'a> Checker<'a> {
     fn declared_instances(&mut self) -> Vec<FunctionId> {
         let mut roots = Vec::new();
         for (scope, written) in std::mem::take(&mut self.file.instances) {
-            let Some(name) = written.item.declarator.name.filter(|_| written.signature().is_some()) else { continue };
-            let Ok(found) = self.within(scope, name.at, |checker| checker.require(name, Want::Any)) else { continue };
+            let Some(name) = written.item.declarator.name.filter(|_| written.signature().is_some())
+            else {
+                continue;
+            };
+            let Ok(found) = self.within(scope, name.at, |checker| checker.require(name, Want::Any))
+            else {
+                continue;
+            };
             if !found.iter().any(|entity| matches!(entity, Entity::Function(declared) if self.declared[*declared].written.has(Keywords::GLOBAL))) {
                 continue;
             }
@@ -105,14 +146,23 @@ impl<'a> Checker<'a> {
     }
 
     /// The instances whose launches say enough without the host compiler.
-    fn launched_instances(&mut self, launches: &[ast::Launch<'a>], templates: &[DeclaredId]) -> Vec<FunctionId> {
-        let names: FxHashSet<_> = templates.iter().map(|&declared| self.declared[declared].written.name()).collect();
+    fn launched_instances(
+        &mut self,
+        launches: &[ast::Launch<'a>],
+        templates: &[DeclaredId],
+    ) -> Vec<FunctionId> {
+        let names: FxHashSet<_> =
+            templates.iter().map(|&declared| self.declared[declared].written.name()).collect();
         let problems = self.problems.len();
         let mut roots = Vec::new();
         for launch in launches.iter().filter(|launch| names.contains(launch.kernel.last.text)) {
-            let namespace = launch.namespaces.iter().fold(self.global_scope, |parent, name| self.open_namespace(parent, name, false));
+            let namespace = launch
+                .namespaces
+                .iter()
+                .fold(self.global_scope, |parent, name| self.open_namespace(parent, name, false));
             let scope = self.new_scope(namespace, ScopeKind::Block);
-            if let Ok(function) = self.within(scope, launch.kernel.at, |checker| checker.launched(launch))
+            if let Ok(function) =
+                self.within(scope, launch.kernel.at, |checker| checker.launched(launch))
                 && self.program.functions[function].kind == FunctionKind::Kernel
                 && self.definition(function).is_some()
             {
@@ -132,38 +182,87 @@ impl<'a> Checker<'a> {
             self.local_declaration(simple, simple.at, &mut Vec::new())?;
         }
         let found = self.require(launch.kernel, Want::Any)?;
-        let Operand::Functions(functions) = self.entity_operand(found, &launch.kernel.last, launch.kernel.at)? else { return Err(Failure::Silent) };
-        let Some(Ok(operands)) = launch.arguments.map(|arguments| self.unevaluated(|checker| checker.operands(arguments))) else { return self.only_function(&functions) };
-        let mut call = Call { explicit: functions.explicit.as_deref(), ..Call::new("", None, &operands, launch.kernel.at) };
+        let Operand::Functions(functions) =
+            self.entity_operand(found, &launch.kernel.last, launch.kernel.at)?
+        else {
+            return Err(Failure::Silent);
+        };
+        let Some(Ok(operands)) = launch
+            .arguments
+            .map(|arguments| self.unevaluated(|checker| checker.operands(arguments)))
+        else {
+            return self.only_function(&functions);
+        };
+        let mut call = Call {
+            explicit: functions.explicit.as_deref(),
+            ..Call::new("", None, &operands, launch.kernel.at)
+        };
         let candidates = self.candidates(&functions.found, &mut call);
-        self.best(candidates).and_then(|chosen| chosen.function()).map_or_else(|| self.only_function(&functions), Ok)
+        self.best(candidates)
+            .and_then(|chosen| chosen.function())
+            .map_or_else(|| self.only_function(&functions), Ok)
     }
 
     fn requested_kernel(&mut self, request: TokenRange) -> Option<FunctionId> {
-        let result = self.parser.expression(request).map_err(|problem| Failure::Error(Rc::new(problem), request)).and_then(|syntax| {
-            let value = self.within(self.global_scope, request, |checker| checker.expression(syntax))?;
-            let mut inner = &value;
-            while let ExprKind::Decay(operand) | ExprKind::AddressOf(operand) | ExprKind::Convert { operand, .. } = &inner.kind {
-                inner = operand;
-            }
-            match inner.kind {
-                ExprKind::Function(function) if self.program.functions[function].kind == FunctionKind::Kernel => Ok(function),
-                _ => self.fail(Code::NoSuchKernel, request, "this does not name a kernel"),
-            }
-        });
+        let result = self
+            .parser
+            .expression(request)
+            .map_err(|problem| Failure::Error(Rc::new(problem), request))
+            .and_then(|syntax| {
+                let value =
+                    self.within(self.global_scope, request, |checker| checker.expression(syntax))?;
+                let mut inner = &value;
+                while let ExprKind::Decay(operand)
+                | ExprKind::AddressOf(operand)
+                | ExprKind::Convert { operand, .. } = &inner.kind
+                {
+                    inner = operand;
+                }
+                match inner.kind {
+                    ExprKind::Function(function)
+                        if self.program.functions[function].kind == FunctionKind::Kernel =>
+                    {
+                        Ok(function)
+                    }
+                    _ => self.fail(Code::NoSuchKernel, request, "this does not name a kernel"),
+                }
+            });
         result.inspect_err(|failure| self.report(failure)).ok()
     }
 
-    fn warn_of_unused_templates(&mut self, templates: &[DeclaredId], roots: &[FunctionId], choice: &mut Choice) {
-        let used: FxHashSet<_> = roots.iter().filter_map(|&root| self.functions[root].declared).collect();
+    fn warn_of_unused_templates(
+        &mut self,
+        templates: &[DeclaredId],
+        roots: &[FunctionId],
+        choice: &mut Choice,
+    ) {
+        let used: FxHashSet<_> =
+            roots.iter().filter_map(|&root| self.functions[root].declared).collect();
         for &declared in templates {
             let (first, written) = (self.group(declared)[0], self.declared[declared].written);
-            if self.declared[declared].has_body() && !used.contains(&first) && choice.takes(&[written.name()]) {
-                let example = |parameter: &ast::TemplateParameter| if matches!(parameter.kind, ast::TemplateParameterKind::Value(_)) { "1" } else { "float" };
-                let arguments: Vec<_> = self.declared[declared].header.into_iter().flatten().map(example).collect();
+            if self.declared[declared].has_body()
+                && !used.contains(&first)
+                && choice.takes(&[written.name()])
+            {
+                let example = |parameter: &ast::TemplateParameter| {
+                    if matches!(parameter.kind, ast::TemplateParameterKind::Value(_)) {
+                        "1"
+                    } else {
+                        "float"
+                    }
+                };
+                let arguments: Vec<_> =
+                    self.declared[declared].header.into_iter().flatten().map(example).collect();
                 let name = self.naming(self.declared[declared].home, written.name(), &[]).source;
-                let failure = self.error(Code::NoInstance, written.place(), format!("the kernel template `{name}` has no instance, so it is left out"));
-                self.report(&failure.help(format!("name each instance that you need, as in `--instantiate '{name}<{}>'`", arguments.join(", "))));
+                let failure = self.error(
+                    Code::NoInstance,
+                    written.place(),
+                    format!("the kernel template `{name}` has no instance, so it is left out"),
+                );
+                self.report(&failure.help(format!(
+                    "name each instance that you need, as in `--instantiate '{name}<{}>'`",
+                    arguments.join(", ")
+                )));
             }
         }
     }

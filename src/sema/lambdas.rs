@@ -38,12 +38,26 @@ impl<'a> Checker<'a> {
             self.explicit_capture(capture, scope, &mut captures)?;
         }
         if let Some(by_reference) = lambda.default_by_reference {
-            self.in_scope(scope, |checker| checker.default_captures(lambda, by_reference, &mut captures))?;
+            self.in_scope(scope, |checker| {
+                checker.default_captures(lambda, by_reference, &mut captures)
+            })?;
         }
         let class = self.new_class(scope, self.naming(scope, "lambda", &[]), at);
         let mut layout = Layout::default();
         for Capture { name, ty, .. } in &captures {
-            self.place_field(class, Field { name: name.clone(), ty: *ty, offset: 0, bits: None, spelling: Spelling::default(), at }, false, &mut layout)?;
+            self.place_field(
+                class,
+                Field {
+                    name: name.clone(),
+                    ty: *ty,
+                    offset: 0,
+                    bits: None,
+                    spelling: Spelling::default(),
+                    at,
+                },
+                false,
+                &mut layout,
+            )?;
         }
         let info = &mut self.classes[class];
         info.closure = Some(Rc::new(captures.iter().map(|capture| capture.local).collect()));
@@ -51,18 +65,33 @@ impl<'a> Checker<'a> {
         self.finish_layout(class, &layout)?;
         self.declare_call_operator(class, lambda, at);
         let elements = captures.into_iter().map(|capture| capture.value).collect();
-        Ok(Expr::prvalue(ExprKind::Aggregate { elements, filler: None }, self.class_type(class), at))
+        Ok(Expr::prvalue(
+            ExprKind::Aggregate { elements, filler: None },
+            self.class_type(class),
+            at,
+        ))
     }
 
-    fn explicit_capture(&mut self, capture: &'a ast::Capture<'a>, scope: ScopeId, captures: &mut Vec<Capture>) -> Checked<()> {
+    fn explicit_capture(
+        &mut self,
+        capture: &'a ast::Capture<'a>,
+        scope: ScopeId,
+        captures: &mut Vec<Capture>,
+    ) -> Checked<()> {
         let at = capture.at;
         if capture.initializer.is_some() {
             let init = self.init(capture.initializer)?;
-            let [operand] = init.operands() else { return self.fail(Code::InvalidDeclaration, at, "a capture takes one initialiser") };
+            let [operand] = init.operands() else {
+                return self.fail(Code::InvalidDeclaration, at, "a capture takes one initialiser");
+            };
             let auto = self.dependent(Dependent::Parameter(0));
-            let pattern = if capture.by_reference { self.program.types.reference(auto, false) } else { auto };
+            let pattern =
+                if capture.by_reference { self.program.types.reference(auto, false) } else { auto };
             let ty = self.deduce_auto(pattern, operand)?;
-            let (value, local) = (self.initialize(ty, init, at)?, self.new_local(capture.name, ty, Spelling::default(), at));
+            let (value, local) = (
+                self.initialize(ty, init, at)?,
+                self.new_local(capture.name, ty, Spelling::default(), at),
+            );
             self.bind_in(scope, capture.name, Entity::Local(local), 0);
             captures.push(Capture { local: Some(local), name: capture.name.to_owned(), ty, value });
             return Ok(());
@@ -73,28 +102,52 @@ impl<'a> Checker<'a> {
         let found = self.find(capture.name, at.start, Want::Any)?;
         let locals = locals_among(&found);
         if locals.is_empty() && !matches!(found[..], [Entity::Pack { .. } | Entity::Variable(_)]) {
-            return self.fail(Code::Undeclared, at, format!("`{}` is not a local variable to capture", capture.name));
+            return self.fail(
+                Code::Undeclared,
+                at,
+                format!("`{}` is not a local variable to capture", capture.name),
+            );
         }
-        locals.into_iter().try_for_each(|local| self.capture(Some(local), capture.by_reference, at, captures))
+        locals
+            .into_iter()
+            .try_for_each(|local| self.capture(Some(local), capture.by_reference, at, captures))
     }
 
-    fn default_captures(&mut self, lambda: &'a ast::Lambda<'a>, by_reference: bool, captures: &mut Vec<Capture>) -> Checked<()> {
+    fn default_captures(
+        &mut self,
+        lambda: &'a ast::Lambda<'a>,
+        by_reference: bool,
+        captures: &mut Vec<Capture>,
+    ) -> Checked<()> {
         let (body, tokens) = (lambda.body.at, &self.tokens.all);
-        let is_parameter = |name| lambda.signature.parameters.iter().any(|parameter| parameter.ty.declarator.name.is_some_and(|own| own.last.text == name));
+        let is_parameter = |name| {
+            lambda.signature.parameters.iter().any(|parameter| {
+                parameter.ty.declarator.name.is_some_and(|own| own.last.text == name)
+            })
+        };
         for index in body.start..body.end {
             let (token, at) = (tokens[index as usize], TokenRange { start: index, end: index + 1 });
-            if token.kind != TokenKind::Identifier || matches!(tokens[index as usize - 1].text, "." | "->") || is_parameter(token.text) {
+            if token.kind != TokenKind::Identifier
+                || matches!(tokens[index as usize - 1].text, "." | "->")
+                || is_parameter(token.text)
+            {
                 continue;
             }
             let mut found = self.find(token.text, body.start, Want::Any)?;
-            while let [Entity::Field(class, _)] = found[..] && let Some(holder) = self.classes[class].holder.clone() {
+            while let [Entity::Field(class, _)] = found[..]
+                && let Some(holder) = self.classes[class].holder.clone()
+            {
                 found = vec![holder];
             }
             let is_member = |entity: &Entity| match entity {
-                Entity::Function(declared) => self.class_of_scope(self.declared[*declared].home).is_some() && !self.declared[*declared].written.has(Keywords::STATIC),
+                Entity::Function(declared) => {
+                    self.class_of_scope(self.declared[*declared].home).is_some()
+                        && !self.declared[*declared].written.has(Keywords::STATIC)
+                }
                 _ => matches!(entity, Entity::Field(..)),
             };
-            if (token.text == "this" || found.iter().any(is_member)) && self.this_object(at).is_ok() {
+            if (token.text == "this" || found.iter().any(is_member)) && self.this_object(at).is_ok()
+            {
                 self.capture(None, true, at, captures)?;
             }
             for local in locals_among(&found) {
@@ -108,8 +161,17 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn capture(&mut self, local: Option<LocalId>, by_reference: bool, at: TokenRange, captures: &mut Vec<Capture>) -> Checked<()> {
-        let is_constant = local.is_some_and(|local| self.program.locals[local].value.is_some() && self.program.arithmetic(self.program.locals[local].ty).is_some());
+    fn capture(
+        &mut self,
+        local: Option<LocalId>,
+        by_reference: bool,
+        at: TokenRange,
+        captures: &mut Vec<Capture>,
+    ) -> Checked<()> {
+        let is_constant = local.is_some_and(|local| {
+            self.program.locals[local].value.is_some()
+                && self.program.arithmetic(self.program.locals[local].ty).is_some()
+        });
         if is_constant || captures.iter().any(|capture| capture.local == local) {
             return Ok(());
         }
@@ -118,38 +180,85 @@ impl<'a> Checker<'a> {
             None => ("self".to_owned(), self.this_object(at)?),
         };
         let by_reference = by_reference || self.types().function(source.ty).is_some();
-        let (ty, value) = if by_reference { (self.program.types.reference(source.ty, false), source) } else { (source.ty.unqualified(), self.copy_object(source)?) };
+        let (ty, value) = if by_reference {
+            (self.program.types.reference(source.ty, false), source)
+        } else {
+            (source.ty.unqualified(), self.copy_object(source)?)
+        };
         captures.push(Capture { local, name, ty, value });
         Ok(())
     }
 
     /// Writes out `auto operator()(…) const`, as a template if a parameter is `auto`.
-    fn declare_call_operator(&mut self, class: ClassId, lambda: &'a ast::Lambda<'a>, at: TokenRange) {
+    fn declare_call_operator(
+        &mut self,
+        class: ClassId,
+        lambda: &'a ast::Lambda<'a>,
+        at: TokenRange,
+    ) {
         let mut header = Vec::new();
         let mut parameters = lambda.signature.parameters.to_vec();
-        for ast::Parameter { ty, .. } in parameters.iter_mut().filter(|parameter| matches!(parameter.ty.specifiers.ty, ast::TypeSpecifier::Auto)) {
+        for ast::Parameter { ty, .. } in parameters
+            .iter_mut()
+            .filter(|parameter| matches!(parameter.ty.specifiers.ty, ast::TypeSpecifier::Auto))
+        {
             let name = self.arena.alloc_str(&format!("auto:{}", header.len()));
             ty.specifiers.ty = ast::TypeSpecifier::Named(self.plain_name(name, ty.at));
-            header.push(ast::TemplateParameter { name: Some(name), kind: ast::TemplateParameterKind::Type, is_pack: ty.declarator.is_pack, default: None, at: ty.at });
+            header.push(ast::TemplateParameter {
+                name: Some(name),
+                kind: ast::TemplateParameterKind::Type,
+                is_pack: ty.declarator.is_pack,
+                default: None,
+                at: ty.at,
+            });
         }
-        let keywords = if lambda.signature.keywords.has(Keywords::MUTABLE) { Keywords::default() } else { Keywords::CONST };
-        let signature = self.arena.alloc(ast::Signature { parameters: self.arena.alloc_slice_copy(&parameters), keywords, ..*lambda.signature });
+        let keywords = if lambda.signature.keywords.has(Keywords::MUTABLE) {
+            Keywords::default()
+        } else {
+            Keywords::CONST
+        };
+        let signature = self.arena.alloc(ast::Signature {
+            parameters: self.arena.alloc_slice_copy(&parameters),
+            keywords,
+            ..*lambda.signature
+        });
         let place = TokenRange { start: at.start, end: at.start + 1 };
-        let declarator = ast::Declarator { name: Some(self.plain_name("operator()", place)), derivations: self.arena.alloc([ast::Derivation::Function(signature)]), is_pack: false, attributes: &[], at: place };
+        let declarator = ast::Declarator {
+            name: Some(self.plain_name("operator()", place)),
+            derivations: self.arena.alloc([ast::Derivation::Function(signature)]),
+            is_pack: false,
+            attributes: &[],
+            at: place,
+        };
         let written = Written {
-            specifiers: self.arena.alloc(ast::Specifiers { keywords: Keywords::DEVICE | Keywords::CONSTEXPR, ty: ast::TypeSpecifier::Auto, attributes: &[], at: place }),
-            item: self.arena.alloc(ast::InitDeclarator { declarator, bindings: &[], bit_width: None, initializer: None, at }),
+            specifiers: self.arena.alloc(ast::Specifiers {
+                keywords: Keywords::DEVICE | Keywords::CONSTEXPR,
+                ty: ast::TypeSpecifier::Auto,
+                attributes: &[],
+                at: place,
+            }),
+            item: self.arena.alloc(ast::InitDeclarator {
+                declarator,
+                bindings: &[],
+                bit_width: None,
+                initializer: None,
+                at,
+            }),
             at,
         };
-        let header = Some(&*self.arena.alloc_slice_copy(&header)).filter(|header| !header.is_empty());
+        let header =
+            Some(&*self.arena.alloc_slice_copy(&header)).filter(|header| !header.is_empty());
         let scope = self.classes[class].scope;
-        let declared = self.in_scope(scope, |checker| checker.declare_function(written, header, scope));
+        let declared =
+            self.in_scope(scope, |checker| checker.declare_function(written, header, scope));
         self.declared[declared].lambda_body = Some(lambda.body);
     }
 
     /// The call operator that lets a lambda without captures stand for a pointer of type `to`.
     pub fn closure_operator(&mut self, closure: &Expr, to: Type) -> Option<FunctionId> {
-        let class = self.types().class(closure.ty).filter(|&class| self.classes[class].closure.as_ref().is_some_and(|captures| captures.is_empty()))?;
+        let class = self.types().class(closure.ty).filter(|&class| {
+            self.classes[class].closure.as_ref().is_some_and(|captures| captures.is_empty())
+        })?;
         let found = self.find_member(class, "operator()", Want::Any).ok()?;
         self.function_of_type(&found, None, self.types().pointee(to)?, closure.at)
     }
@@ -161,16 +270,45 @@ impl<'a> Checker<'a> {
         let function = match self.closure_functions.get(&operator) {
             Some(&function) => function,
             None => {
-                let signature = Signature { positions: (0..parameters.len()).collect(), parameters: parameters.clone(), result, is_variadic: false, this: None, rvalue_qualifier: None };
-                let naming = Naming { name: "function".to_owned(), ..self.program.functions[operator].naming.clone() };
-                let function = self.new_function(naming, FunctionKind::Plain, Rc::new(signature), at);
+                let signature = Signature {
+                    positions: (0..parameters.len()).collect(),
+                    parameters: parameters.clone(),
+                    result,
+                    is_variadic: false,
+                    this: None,
+                    rvalue_qualifier: None,
+                };
+                let naming = Naming {
+                    name: "function".to_owned(),
+                    ..self.program.functions[operator].naming.clone()
+                };
+                let function =
+                    self.new_function(naming, FunctionKind::Plain, Rc::new(signature), at);
                 let body = self.within(self.frame.scope, at, |checker| {
                     checker.frame.function = Some(function);
-                    let parameters: Vec<_> = parameters.iter().map(|&ty| checker.new_local("argument", ty, Spelling::default(), at)).collect();
-                    let operands = parameters.iter().map(|&parameter| checker.forwarded(parameter, at).into()).collect();
+                    let parameters: Vec<_> = parameters
+                        .iter()
+                        .map(|&ty| checker.new_local("argument", ty, Spelling::default(), at))
+                        .collect();
+                    let operands = parameters
+                        .iter()
+                        .map(|&parameter| checker.forwarded(parameter, at).into())
+                        .collect();
                     let object = Expr::prvalue(ExprKind::Zero, closure.ty.unqualified(), at);
-                    let call = checker.build_call(operator, Some(object), operands, Order::Unspecified, at)?;
-                    let block = Stmt { kind: StmtKind::Block(vec![Stmt { kind: StmtKind::Return(Some(call)), at }]), at };
+                    let call = checker.build_call(
+                        operator,
+                        Some(object),
+                        operands,
+                        Order::Unspecified,
+                        at,
+                    )?;
+                    let block = Stmt {
+                        kind: StmtKind::Block(vec![Stmt {
+                            kind: StmtKind::Return(Some(call)),
+                            at,
+                        }]),
+                        at,
+                    };
                     Ok(Body { parameters, initializers: Vec::new(), block })
                 })?;
                 self.program.functions[function].body = Some(Rc::new(body));

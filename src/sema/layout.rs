@@ -41,21 +41,44 @@ impl<'a> Checker<'a> {
     pub fn complete(&mut self, class: ClassId, at: TokenRange) -> Checked<()> {
         match self.classes[class].layout_state {
             Lazy::Done(Ok(())) => return Ok(()),
-            Lazy::Busy => return self.fail(Code::IncompleteType, at, format!("`{}` is not complete yet", self.program.classes[class].naming.source)),
+            Lazy::Busy => {
+                return self.fail(
+                    Code::IncompleteType,
+                    at,
+                    format!("`{}` is not complete yet", self.program.classes[class].naming.source),
+                );
+            }
             _ => {}
         }
         let result = self.declare_members(class).and_then(|()| {
             if matches!(self.classes[class].members_state, Lazy::Busy) {
-                return self.fail(Code::IncompleteType, at, format!("`{}` is not complete yet", self.program.classes[class].naming.source));
+                return self.fail(
+                    Code::IncompleteType,
+                    at,
+                    format!("`{}` is not complete yet", self.program.classes[class].naming.source),
+                );
             }
-            self.force(|checker| &mut checker.classes[class].layout_state, self.classes[class].scope, at, |checker| checker.lay_out(class).inspect_err(|_| {
-// Pointers to it remain valid, as to any incomplete class.
-checker.program.classes[class].fields.clear();
-checker.program.classes[class].bases.clear();
-}))?;
+            self.force(
+                |checker| &mut checker.classes[class].layout_state,
+                self.classes[class].scope,
+                at,
+                |checker| {
+                    checker.lay_out(class).inspect_err(|_| {
+                        // Pointers to it remain valid, as to any incomplete class.
+                        checker.program.classes[class].fields.clear();
+                        checker.program.classes[class].bases.clear();
+                    })
+                },
+            )?;
             self.check_member_assertions(class)
         });
-        result.map_err(|failure| self.noted(failure, at, format!("device code needs `{}` here", self.program.classes[class].naming.source)))
+        result.map_err(|failure| {
+            self.noted(
+                failure,
+                at,
+                format!("device code needs `{}` here", self.program.classes[class].naming.source),
+            )
+        })
     }
 
     fn check_member_assertions(&mut self, class: ClassId) -> Checked<()> {
@@ -63,7 +86,8 @@ checker.program.classes[class].bases.clear();
         let (scope, members) = (info.scope, info.syntax.and_then(|syntax| syntax.members));
         for member in members.into_iter().flatten() {
             if let ast::DeclarationKind::StaticAssert(condition, message) = member.kind
-                && let Err(failure) = self.within(scope, member.at, |checker| checker.check_assertion(condition, message))
+                && let Err(failure) = self
+                    .within(scope, member.at, |checker| checker.check_assertion(condition, message))
                 && failure.code() == Some(Code::StaticAssertion)
             {
                 self.classes[class].layout_state = Lazy::Done(Err(failure.clone()));
@@ -75,7 +99,9 @@ checker.program.classes[class].bases.clear();
 
     fn lay_out(&mut self, class: ClassId) -> Checked<()> {
         let info = &self.classes[class];
-        let (Some(syntax), None) = (info.syntax, &info.defect) else { return Err(info.defect.clone().unwrap_or(Failure::Silent)) };
+        let (Some(syntax), None) = (info.syntax, &info.defect) else {
+            return Err(info.defect.clone().unwrap_or(Failure::Silent));
+        };
         let (bases, members) = (info.bases.clone(), info.members.clone());
         let mut layout = Layout {
             is_union: syntax.key == "union",
@@ -143,7 +169,11 @@ checker.program.classes[class].bases.clear();
     fn place_base(&mut self, class: ClassId, base: ClassId, layout: &mut Layout) {
         let Class { size, data_size, alignment, .. } = self.program.classes[base];
         let alignment = layout.capped(alignment);
-        let offset = if data_size == 0 && !self.clashes(Some(base), 0, layout) { 0 } else { self.free_offset(Some(base), alignment, layout) };
+        let offset = if data_size == 0 && !self.clashes(Some(base), 0, layout) {
+            0
+        } else {
+            self.free_offset(Some(base), alignment, layout)
+        };
         if data_size == 0 {
             layout.size = layout.size.max(offset + size);
             layout.alignment = layout.alignment.max(alignment);
@@ -154,16 +184,32 @@ checker.program.classes[class].bases.clear();
         self.program.classes[class].bases.push(Base { class: base, offset });
     }
 
-    fn place_member(&mut self, class: ClassId, member: DataMember<'a>, layout: &mut Layout) -> Checked<()> {
+    fn place_member(
+        &mut self,
+        class: ClassId,
+        member: DataMember<'a>,
+        layout: &mut Layout,
+    ) -> Checked<()> {
         let Some(item) = member.item else {
             let ty = self.specified_type(member.specifiers)?;
-            let field = Field { name: String::new(), ty, offset: 0, bits: None, spelling: Spelling::default(), at: member.at };
+            let field = Field {
+                name: String::new(),
+                ty,
+                offset: 0,
+                bits: None,
+                spelling: Spelling::default(),
+                at: member.at,
+            };
             return self.place_field(class, field, layout.is_packed, layout);
         };
         let attributes = || member.specifiers.attributes.iter().chain(item.declarator.attributes);
         self.refuse_type_attributes(attributes())?;
         if has_attribute(attributes(), "no_unique_address") {
-            return self.refuse(item.at, "`[[no_unique_address]]`", "remove it, or make the empty member a base class");
+            return self.refuse(
+                item.at,
+                "`[[no_unique_address]]`",
+                "remove it, or make the empty member a base class",
+            );
         }
         let (ty, mut spelling) = self.declared_type(member.specifiers, &item.declarator)?;
         spelling.alignment = self.alignment(attributes())?;
@@ -176,13 +222,27 @@ checker.program.classes[class].bases.clear();
         }
     }
 
-    pub fn place_field(&mut self, class: ClassId, mut field: Field, is_packed: bool, layout: &mut Layout) -> Checked<()> {
+    pub fn place_field(
+        &mut self,
+        class: ClassId,
+        mut field: Field,
+        is_packed: bool,
+        layout: &mut Layout,
+    ) -> Checked<()> {
         let (size, natural) = match self.types().element(field.ty) {
             Some((element, None)) => (0, self.measure(element, field.at)?.1),
             _ => self.measure(field.ty, field.at)?,
         };
-        let alignment = layout.capped(field.spelling.alignment.unwrap_or(1).max(if is_packed { 1 } else { natural }));
-        field.offset = self.free_offset(self.types().class(self.types().innermost(field.ty)), alignment, layout);
+        let alignment = layout.capped(field.spelling.alignment.unwrap_or(1).max(if is_packed {
+            1
+        } else {
+            natural
+        }));
+        field.offset = self.free_offset(
+            self.types().class(self.types().innermost(field.ty)),
+            alignment,
+            layout,
+        );
         if field.offset > 1 << 48 {
             return self.fail(Code::LimitExceeded, field.at, "this class is larger than 64 TiB");
         }
@@ -191,25 +251,47 @@ checker.program.classes[class].bases.clear();
         Ok(())
     }
 
-    fn place_bits(&mut self, class: ClassId, mut field: Field, width: &'a ast::Expr<'a>, is_packed: bool, layout: &mut Layout) -> Checked<()> {
+    fn place_bits(
+        &mut self,
+        class: ClassId,
+        mut field: Field,
+        width: &'a ast::Expr<'a>,
+        is_packed: bool,
+        layout: &mut Layout,
+    ) -> Checked<()> {
         let unit = 8 * self.measure(field.ty, field.at)?.0;
         let bits = self.constant_integer(width)?.1;
         if self.program.arithmetic(field.ty).is_none_or(Scalar::is_float) {
-            return self.fail(Code::InvalidDeclaration, field.at, "a bit-field must have an integer type");
+            return self.fail(
+                Code::InvalidDeclaration,
+                field.at,
+                "a bit-field must have an integer type",
+            );
         }
-        let Some(bits) = u64::try_from(bits).ok().filter(|&bits| bits <= unit && (bits > 0 || field.name.is_empty())) else {
-            return self.fail(Code::InvalidDeclaration, width.at, format!("a bit-field of this type has 1 to {unit} bits"));
+        let Some(bits) = u64::try_from(bits)
+            .ok()
+            .filter(|&bits| bits <= unit && (bits > 0 || field.name.is_empty()))
+        else {
+            return self.fail(
+                Code::InvalidDeclaration,
+                width.at,
+                format!("a bit-field of this type has 1 to {unit} bits"),
+            );
         };
         if let TypeKind::Enum(id) = self.kind(field.ty) {
             self.program.enums[id].underlying = self.exact_underlying(id);
         }
-        let mut start = layout.start().next_multiple_of(field.spelling.alignment.map_or(1, |bytes| 8 * bytes));
+        let mut start =
+            layout.start().next_multiple_of(field.spelling.alignment.map_or(1, |bytes| 8 * bytes));
         let may_straddle = is_packed || layout.pack.is_some();
         if bits == 0 || (!may_straddle && start % unit + bits > unit) {
             start = start.next_multiple_of(unit);
         }
         let natural = if is_packed || field.name.is_empty() { 1 } else { unit / 8 };
-        layout.occupy(start + bits, layout.capped(natural.max(field.spelling.alignment.unwrap_or(1))));
+        layout.occupy(
+            start + bits,
+            layout.capped(natural.max(field.spelling.alignment.unwrap_or(1))),
+        );
         if !field.name.is_empty() {
             (field.offset, field.bits) = (start / 8, Some(((start % 8) as u32, bits as u32)));
             self.program.classes[class].fields.push(field);

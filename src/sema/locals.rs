@@ -23,8 +23,15 @@ fn extend_lifetime(expr: &mut Expr) {
             *is_extended = true;
             extend_lifetime(value);
         }
-        ExprKind::Field(inner, _) | ExprKind::Base(inner, _) | ExprKind::Derived(inner, _) | ExprKind::Comma(_, inner) | ExprKind::Decay(inner) | ExprKind::Index(inner, _) => extend_lifetime(inner),
-        ExprKind::Convert { operand, .. } if expr.category != Category::Prvalue => extend_lifetime(operand),
+        ExprKind::Field(inner, _)
+        | ExprKind::Base(inner, _)
+        | ExprKind::Derived(inner, _)
+        | ExprKind::Comma(_, inner)
+        | ExprKind::Decay(inner)
+        | ExprKind::Index(inner, _) => extend_lifetime(inner),
+        ExprKind::Convert { operand, .. } if expr.category != Category::Prvalue => {
+            extend_lifetime(operand)
+        }
         ExprKind::Conditional(_, then, otherwise) => {
             extend_lifetime(then);
             extend_lifetime(otherwise);
@@ -35,14 +42,31 @@ fn extend_lifetime(expr: &mut Expr) {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new_local(&mut self, name: &str, ty: Type, spelling: Spelling, at: TokenRange) -> LocalId {
-        let local = self.program.locals.alloc(Local { name: name.to_owned(), ty, spelling, value: None, at });
+    pub fn new_local(
+        &mut self,
+        name: &str,
+        ty: Type,
+        spelling: Spelling,
+        at: TokenRange,
+    ) -> LocalId {
+        let local = self.program.locals.alloc(Local {
+            name: name.to_owned(),
+            ty,
+            spelling,
+            value: None,
+            at,
+        });
         self.locals.insert(local, LocalInfo { owner: self.frame.function, is_binding: false });
         local
     }
 
     /// A variable of the compiler's own, and its declaration.
-    pub fn hidden_local(&mut self, name: &str, ty: Type, mut initializer: Expr) -> (Expr, (LocalId, Option<Expr>)) {
+    pub fn hidden_local(
+        &mut self,
+        name: &str,
+        ty: Type,
+        mut initializer: Expr,
+    ) -> (Expr, (LocalId, Option<Expr>)) {
         let at = initializer.at;
         let local = self.new_local(name, ty, Spelling::default(), at);
         extend_lifetime(&mut initializer);
@@ -66,22 +90,52 @@ impl<'a> Checker<'a> {
         let (ty, name, value) = (*ty, name.clone(), value.clone());
         match (self.captured(Some(local), at), value) {
             (Some(capture), _) => Ok(capture),
-            (None, Some(value)) => Ok(Expr::lvalue(ExprKind::Materialize { value: Box::new(Expr { at, ..value }), is_extended: false }, ty, at)),
-            (None, None) => Err(self.error(Code::Undeclared, at, format!("`{name}` belongs to an enclosing function")).help("capture it, or pass it as an argument")),
+            (None, Some(value)) => Ok(Expr::lvalue(
+                ExprKind::Materialize { value: Box::new(Expr { at, ..value }), is_extended: false },
+                ty,
+                at,
+            )),
+            (None, None) => Err(self
+                .error(Code::Undeclared, at, format!("`{name}` belongs to an enclosing function"))
+                .help("capture it, or pass it as an argument")),
         }
     }
 
-    pub fn local_declaration(&mut self, simple: &'a ast::Simple<'a>, at: TokenRange, out: &mut Vec<Stmt>) -> Checked<()> {
+    pub fn local_declaration(
+        &mut self,
+        simple: &'a ast::Simple<'a>,
+        at: TokenRange,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<()> {
         self.declare_tag(simple)?;
         let (mut locals, mut globals) = (Vec::new(), Vec::new());
         if let Some(class) = anonymous_class(simple) {
             let name = self.plain_name("unnamed", at);
-            let declarator = ast::Declarator { name: Some(name), derivations: &[], is_pack: false, attributes: &[], at };
-            let item = self.arena.alloc(ast::InitDeclarator { declarator, bindings: &[], bit_width: None, initializer: None, at });
+            let declarator = ast::Declarator {
+                name: Some(name),
+                derivations: &[],
+                is_pack: false,
+                attributes: &[],
+                at,
+            };
+            let item = self.arena.alloc(ast::InitDeclarator {
+                declarator,
+                bindings: &[],
+                bit_width: None,
+                initializer: None,
+                at,
+            });
             let holder = self.in_block(|checker| {
-                let ty = checker.in_scope(checker.scopes[checker.frame.scope].parent.unwrap_or(checker.frame.scope), |checker| checker.class_specifier(class, false))?;
+                let ty = checker.in_scope(
+                    checker.scopes[checker.frame.scope].parent.unwrap_or(checker.frame.scope),
+                    |checker| checker.class_specifier(class, false),
+                )?;
                 checker.defined_types.insert((class.at.start, checker.frame.scope), ty);
-                checker.local_declarator(Written { specifiers: &simple.specifiers, item, at }, &mut locals, &mut globals)?;
+                checker.local_declarator(
+                    Written { specifiers: &simple.specifiers, item, at },
+                    &mut locals,
+                    &mut globals,
+                )?;
                 Ok(checker.bindings(checker.frame.scope, "unnamed")[0].entity.clone())
             })?;
             self.expose_members(class, holder)?;
@@ -105,22 +159,38 @@ impl<'a> Checker<'a> {
     }
 
     pub fn plain_name(&self, text: &'a str, at: TokenRange) -> &'a ast::Name<'a> {
-        self.arena.alloc(ast::Name { is_global: false, qualifiers: &[], last: ast::NamePart { text, ty: None, arguments: None, at }, at })
+        self.arena.alloc(ast::Name {
+            is_global: false,
+            qualifiers: &[],
+            last: ast::NamePart { text, ty: None, arguments: None, at },
+            at,
+        })
     }
 
-    fn local_declarator(&mut self, written: Written<'a>, locals: &mut Declarators, globals: &mut Vec<GlobalId>) -> Checked<()> {
+    fn local_declarator(
+        &mut self,
+        written: Written<'a>,
+        locals: &mut Declarators,
+        globals: &mut Vec<GlobalId>,
+    ) -> Checked<()> {
         let (item, name, position) = (written.item, written.name(), written.item.declarator.at.end);
         // In early CUDA, a qualifier on a pointer that is given a value names what it points to.
-        let is_pointer = matches!(item.declarator.derivations.last(), Some(ast::Derivation::Pointer(_)));
-        let names_pointee = (is_pointer && item.initializer.is_some()) || written.has(Keywords::LOCAL) && !written.has(Keywords::SHARED | Keywords::CONSTANT);
+        let is_pointer =
+            matches!(item.declarator.derivations.last(), Some(ast::Derivation::Pointer(_)));
+        let names_pointee = (is_pointer && item.initializer.is_some())
+            || written.has(Keywords::LOCAL) && !written.has(Keywords::SHARED | Keywords::CONSTANT);
         if written.has(Keywords::TYPEDEF) {
             self.declare_typedef(name, written.specifiers, &item.declarator, written.at, position);
-        } else if written.signature().is_some() || (written.has(Keywords::EXTERN) && !written.has(Keywords::SHARED)) {
+        } else if written.signature().is_some()
+            || (written.has(Keywords::EXTERN) && !written.has(Keywords::SHARED))
+        {
             let namespace = self.namespace_around(self.frame.scope);
             for entity in self.find_in(namespace, name, u32::MAX, Want::Any)? {
                 self.bind(name, entity, position);
             }
-        } else if written.has(Keywords::STATIC | Keywords::THREAD_LOCAL) || (written.has(MEMORY) && !names_pointee) {
+        } else if written.has(Keywords::STATIC | Keywords::THREAD_LOCAL)
+            || (written.has(MEMORY) && !names_pointee)
+        {
             let variable = self.new_variable(written, self.frame.scope, Vec::new());
             globals.push(self.global(variable)?);
             self.bind(name, Entity::Variable(variable), position);
@@ -132,34 +202,66 @@ impl<'a> Checker<'a> {
 
     /// The class template that a declaration names without its arguments.
     pub fn deduced_template(&mut self, specifiers: &'a ast::Specifiers<'a>) -> Option<TemplateId> {
-        let ast::TypeSpecifier::Named(name @ ast::Name { last: ast::NamePart { arguments: None, ty: None, .. }, .. }) = specifiers.ty else { return None };
+        let ast::TypeSpecifier::Named(
+            name @ ast::Name { last: ast::NamePart { arguments: None, ty: None, .. }, .. },
+        ) = specifiers.ty
+        else {
+            return None;
+        };
         match self.require(name, Want::Type).ok()?[..] {
             [Entity::Template(template)] => Some(template),
             _ => None,
         }
     }
 
-    pub fn deduce_variable(&mut self, written: Written<'a>, pattern: Type, init: &Init) -> Checked<Type> {
+    pub fn deduce_variable(
+        &mut self,
+        written: Written<'a>,
+        pattern: Type,
+        init: &Init,
+    ) -> Checked<Type> {
         if let Some(template) = self.deduced_template(written.specifiers) {
             let ty = self.deduce_class(template, init.operands(), written.place())?;
             return Ok(qualify(ty, written.specifiers.keywords).qualified_like(pattern));
         }
         match (init, init.operands(), written.specifiers.ty, written.item.initializer) {
-            (_, [Operand::Value(value)], ast::TypeSpecifier::DecltypeAuto, Some(ast::Initializer::Copy(syntax))) => Ok(self.decltype_of(syntax, value)),
-            (Init::Copy(Operand::List(..)), ..) => self.refuse(written.place(), "`auto` with a braced list", "name the type, or use an array"),
+            (
+                _,
+                [Operand::Value(value)],
+                ast::TypeSpecifier::DecltypeAuto,
+                Some(ast::Initializer::Copy(syntax)),
+            ) => Ok(self.decltype_of(syntax, value)),
+            (Init::Copy(Operand::List(..)), ..) => self.refuse(
+                written.place(),
+                "`auto` with a braced list",
+                "name the type, or use an array",
+            ),
             (_, [operand], ..) => self.deduce_auto(pattern, operand),
-            _ => self.fail(Code::InvalidDeclaration, written.place(), "`auto` needs one initialiser"),
+            _ => {
+                self.fail(Code::InvalidDeclaration, written.place(), "`auto` needs one initialiser")
+            }
         }
     }
 
     /// Declares a variable with the initialiser that is written, or with `given`.
-    pub fn automatic_variable(&mut self, written: Written<'a>, mut given: Option<Init>, out: &mut Declarators) -> Checked<()> {
+    pub fn automatic_variable(
+        &mut self,
+        written: Written<'a>,
+        mut given: Option<Init>,
+        out: &mut Declarators,
+    ) -> Checked<()> {
         let (item, at) = (written.item, written.place());
         let (mut ty, mut spelling) = self.variable_type(written)?;
         if is_auto(written.specifiers) || self.is_dependent(ty) {
             let init = given.take().map_or_else(|| self.init(item.initializer), Ok)?;
             ty = match init.operands() {
-                [Operand::Value(array)] if !item.bindings.is_empty() && self.types().element(array.ty).is_some() && item.declarator.derivations.is_empty() => array.ty.unqualified().qualified_like(ty),
+                [Operand::Value(array)]
+                    if !item.bindings.is_empty()
+                        && self.types().element(array.ty).is_some()
+                        && item.declarator.derivations.is_empty() =>
+                {
+                    array.ty.unqualified().qualified_like(ty)
+                }
                 _ => self.deduce_variable(written, ty, &init)?,
             };
             given = Some(init);
@@ -172,41 +274,74 @@ impl<'a> Checker<'a> {
         }
         let init = given.map_or_else(|| self.init(item.initializer), Ok)?;
         let mut initializer = match init {
-            Init::Copy(Operand::Value(array)) if !item.bindings.is_empty() && self.types().element(ty).is_some() => self.copy_object(array)?,
+            Init::Copy(Operand::Value(array))
+                if !item.bindings.is_empty() && self.types().element(ty).is_some() =>
+            {
+                self.copy_object(array)?
+            }
             init => self.initialize(ty, init, at)?,
         };
         let ty = self.sized_by(ty, &initializer);
         self.measure(ty, at)?;
         self.program.locals[local].ty = ty;
-        let is_scalar = self.types().class(self.types().innermost(ty)).is_none() && self.types().element(ty).is_none();
+        let is_scalar = self.types().class(self.types().innermost(ty)).is_none()
+            && self.types().element(ty).is_none();
         if written.has(Keywords::CONSTEXPR) {
             let value = self.constant(&initializer)?;
             if !is_scalar {
                 initializer = value.clone();
             }
             self.program.locals[local].value = Some(value);
-        } else if ty.is_const && !ty.is_volatile && self.program.arithmetic(ty).is_some() && let Some(value) = self.try_constant(&initializer) {
-            self.program.evaluated.extend(Some(initializer.at).filter(|_| self.program.arithmetic(ty).is_some_and(|scalar| !scalar.is_float())));
+        } else if ty.is_const
+            && !ty.is_volatile
+            && self.program.arithmetic(ty).is_some()
+            && let Some(value) = self.try_constant(&initializer)
+        {
+            self.program.evaluated.extend(
+                Some(initializer.at).filter(|_| {
+                    self.program.arithmetic(ty).is_some_and(|scalar| !scalar.is_float())
+                }),
+            );
             self.program.locals[local].value = Some(value);
         }
         extend_lifetime(&mut initializer);
-        out.push((local, Some(initializer).filter(|value| !matches!(value.kind, ExprKind::Indeterminate))));
+        out.push((
+            local,
+            Some(initializer).filter(|value| !matches!(value.kind, ExprKind::Indeterminate)),
+        ));
         if item.bindings.is_empty() { Ok(()) } else { self.bind_parts(local, item, out) }
     }
 
     /// Declares the names of a structured binding. Where the whole is a plain copy that nothing
     /// else can see, they are copies of its parts, and otherwise references to them.
-    fn bind_parts(&mut self, whole: LocalId, item: &'a ast::InitDeclarator<'a>, out: &mut Declarators) -> Checked<()> {
+    fn bind_parts(
+        &mut self,
+        whole: LocalId,
+        item: &'a ast::InitDeclarator<'a>,
+        out: &mut Declarators,
+    ) -> Checked<()> {
         let is_owned = self.types().referent(self.program.locals[whole].ty).is_none();
         let parts = self.parts_of(self.own_local(whole, item.at), item.bindings.len())?;
         if parts.len() != item.bindings.len() {
-            return self.fail(Code::TypeMismatch, item.at, format!("{} names are bound to {} parts", item.bindings.len(), parts.len()));
+            return self.fail(
+                Code::TypeMismatch,
+                item.at,
+                format!("{} names are bound to {} parts", item.bindings.len(), parts.len()),
+            );
         }
         for (&name, part) in item.bindings.iter().zip(parts) {
             let is_reference_field = matches!(&part.kind, ExprKind::Field(object, index) if self.field(object.ty, *index).is_some_and(|field| self.types().referent(field.ty).is_some()));
-            let is_copied = part.category == Category::Prvalue || (is_owned && !is_reference_field && matches!(part.kind, ExprKind::Field(..) | ExprKind::Index(..)) && self.program.arithmetic(part.ty).is_some());
+            let is_copied = part.category == Category::Prvalue
+                || (is_owned
+                    && !is_reference_field
+                    && matches!(part.kind, ExprKind::Field(..) | ExprKind::Index(..))
+                    && self.program.arithmetic(part.ty).is_some());
             if !is_copied && self.bit_field_width(&part).is_some() {
-                return self.refuse(item.at, "a reference binding to a bit-field", "name the member where it is used");
+                return self.refuse(
+                    item.at,
+                    "a reference binding to a bit-field",
+                    "name the member where it is used",
+                );
             }
             let ty = if is_copied { part.ty } else { self.program.types.reference(part.ty, false) };
             let initializer = if is_copied { self.convert(part.into(), ty)? } else { part };
@@ -221,32 +356,54 @@ impl<'a> Checker<'a> {
     fn parts_of(&mut self, mut whole: Expr, count: usize) -> Checked<Vec<Expr>> {
         let at = whole.at;
         if let Some((_, Some(length))) = self.types().element(whole.ty) {
-            return (0..length.min(count as u64 + 1)).map(|index| self.element_at(whole.clone(), index)).collect();
+            return (0..length.min(count as u64 + 1))
+                .map(|index| self.element_at(whole.clone(), index))
+                .collect();
         }
         let Some(mut class) = self.types().class(whole.ty) else {
-            return self.fail(Code::TypeMismatch, at, format!("a `{}` has no parts to bind", self.show(whole.ty)));
+            return self.fail(
+                Code::TypeMismatch,
+                at,
+                format!("a `{}` has no parts to bind", self.show(whole.ty)),
+            );
         };
         self.complete(class, at)?;
         if let Some(std) = self.tuple_protocol(whole.ty, at) {
             return (0..count).map(|index| self.tuple_element(std, whole.clone(), index)).collect();
         }
-        while self.program.classes[class].fields.is_empty() && let Some(index) = self.program.classes[class].bases.iter().position(|base| self.program.classes[base.class].data_size > 0) {
+        while self.program.classes[class].fields.is_empty()
+            && let Some(index) = self.program.classes[class]
+                .bases
+                .iter()
+                .position(|base| self.program.classes[base.class].data_size > 0)
+        {
             class = self.program.classes[class].bases[index].class;
             whole = self.base_of(whole, index);
         }
-        Ok((0..self.program.classes[class].fields.len()).map(|index| self.field_of(whole.clone(), index, at)).collect())
+        Ok((0..self.program.classes[class].fields.len())
+            .map(|index| self.field_of(whole.clone(), index, at))
+            .collect())
     }
 
     /// The namespace `std`, if `std::tuple_size` knows the type and `get` is the way to its parts.
     fn tuple_protocol(&mut self, ty: Type, at: TokenRange) -> Option<ScopeId> {
-        let [Entity::Namespace(std)] = self.find_in(self.global_scope, "std", u32::MAX, Want::Type).ok()?[..] else { return None };
+        let [Entity::Namespace(std)] =
+            self.find_in(self.global_scope, "std", u32::MAX, Want::Type).ok()?[..]
+        else {
+            return None;
+        };
         let is_library_tuple = self.types().class(ty).is_some_and(|class| {
             let Class { naming, at, .. } = &self.program.classes[class];
             self.is_library(*at) && matches!(naming.name.as_str(), "tuple" | "array")
         });
         let is_sized = |checker: &mut Self| {
-            let [Entity::Template(template)] = checker.find_in(std, "tuple_size", u32::MAX, Want::Type).ok()?[..] else { return None };
-            let size = checker.template_type(template, vec![Argument::Type(ty.unqualified())], at).ok()?;
+            let [Entity::Template(template)] =
+                checker.find_in(std, "tuple_size", u32::MAX, Want::Type).ok()?[..]
+            else {
+                return None;
+            };
+            let size =
+                checker.template_type(template, vec![Argument::Type(ty.unqualified())], at).ok()?;
             checker.measure(size, at).ok()
         };
         (is_library_tuple || is_sized(self).is_some()).then_some(std)
@@ -254,7 +411,10 @@ impl<'a> Checker<'a> {
 
     fn tuple_element(&mut self, std: ScopeId, whole: Expr, index: usize) -> Checked<Expr> {
         let (at, explicit) = (whole.at, vec![Argument::Value(index as i128, Type::SIZE)]);
-        let members = self.types().class(whole.ty).map_or(Ok(Vec::new()), |class| self.find_member(class, "get", Want::Any))?;
+        let members = self
+            .types()
+            .class(whole.ty)
+            .map_or(Ok(Vec::new()), |class| self.find_member(class, "get", Want::Any))?;
         if !members.is_empty() {
             return self.call_found("get", &members, Some(&explicit), Some(whole), Vec::new(), at);
         }

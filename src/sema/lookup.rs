@@ -33,7 +33,9 @@ impl<'a> Checker<'a> {
     fn find_among(&self, scopes: &[ScopeId], name: &str, position: u32, want: Want) -> Found {
         let visible = || {
             let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
-            all.filter(move |binding| binding.position <= position && is_wanted(&binding.entity, want))
+            all.filter(move |binding| {
+                binding.position <= position && is_wanted(&binding.entity, want)
+            })
         };
         // What could be read beats what could not, the user's beats the library's, and anything
         // beats a class of the same name.
@@ -43,7 +45,11 @@ impl<'a> Checker<'a> {
             (!is_failed, is_users, !matches!(binding.entity, Entity::Tag(_)), binding.position)
         });
         match chosen {
-            Some(binding) if matches!(binding.entity, Entity::Function(_)) => visible().map(|binding| &binding.entity).filter(|entity| is_function(entity)).cloned().collect(),
+            Some(binding) if matches!(binding.entity, Entity::Function(_)) => visible()
+                .map(|binding| &binding.entity)
+                .filter(|entity| is_function(entity))
+                .cloned()
+                .collect(),
             _ => chosen.map(|binding| binding.entity.clone()).into_iter().collect(),
         }
     }
@@ -76,7 +82,8 @@ impl<'a> Checker<'a> {
                 }
                 ScopeKind::Namespace { .. } if !nominated.is_empty() => {
                     // A nominated namespace's names appear in the nearest one that encloses both.
-                    let inside = |&other: &ScopeId| self.outwards(other).any(|outer| outer == scope);
+                    let inside =
+                        |&other: &ScopeId| self.outwards(other).any(|outer| outer == scope);
                     let mut scopes: Vec<_> = nominated.iter().copied().filter(inside).collect();
                     scopes.push(scope);
                     self.find_among(&scopes, name, position, want)
@@ -91,7 +98,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Qualified lookup.
-    pub fn find_in(&mut self, scope: ScopeId, name: &str, position: u32, want: Want) -> Checked<Found> {
+    pub fn find_in(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        position: u32,
+        want: Want,
+    ) -> Checked<Found> {
         if let Some(class) = self.class_of_scope(scope) {
             return self.find_member(class, name, want);
         }
@@ -111,10 +124,18 @@ impl<'a> Checker<'a> {
         self.find_member_through(class, name, want, true)
     }
 
-    fn find_member_through(&mut self, class: ClassId, name: &str, want: Want, sees_dependent: bool) -> Checked<Found> {
+    fn find_member_through(
+        &mut self,
+        class: ClassId,
+        name: &str,
+        want: Want,
+        sees_dependent: bool,
+    ) -> Checked<Found> {
         let mut found = self.find_among(&[self.classes[class].scope], name, u32::MAX, want);
         let mut index = 0;
-        while found.is_empty() && let Some(&(base, is_dependent)) = self.classes[class].bases.get(index) {
+        while found.is_empty()
+            && let Some(&(base, is_dependent)) = self.classes[class].bases.get(index)
+        {
             if sees_dependent || !is_dependent {
                 found = self.find_member(base, name, want)?;
             }
@@ -124,7 +145,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The scope that `qualifiers::` names, or `None` where there is no qualifier.
-    pub fn qualifier(&mut self, is_global: bool, qualifiers: &'a [ast::NamePart<'a>]) -> Checked<Option<ScopeId>> {
+    pub fn qualifier(
+        &mut self,
+        is_global: bool,
+        qualifiers: &'a [ast::NamePart<'a>],
+    ) -> Checked<Option<ScopeId>> {
         let mut scope = is_global.then_some(self.global_scope);
         for part in qualifiers {
             scope = Some(self.scope_of_part(scope, part)?);
@@ -132,7 +157,11 @@ impl<'a> Checker<'a> {
         Ok(scope)
     }
 
-    pub fn scope_of_part(&mut self, within: Option<ScopeId>, part: &'a ast::NamePart<'a>) -> Checked<ScopeId> {
+    pub fn scope_of_part(
+        &mut self,
+        within: Option<ScopeId>,
+        part: &'a ast::NamePart<'a>,
+    ) -> Checked<ScopeId> {
         let ty = match part.ty {
             Some(ty) => self.type_name(ty)?,
             None => match self.require_part(within, part, Want::Type)?.swap_remove(0) {
@@ -144,11 +173,20 @@ impl<'a> Checker<'a> {
             _ if self.is_dependent(ty) => Err(Failure::Dependent),
             TypeKind::Class(class) => Ok(self.classes[class].scope),
             TypeKind::Enum(id) => Ok(self.enums[id].scope),
-            _ => self.fail(Code::UnknownMember, part.at, format!("`{}` has no members", self.show(ty))),
+            _ => self.fail(
+                Code::UnknownMember,
+                part.at,
+                format!("`{}` has no members", self.show(ty)),
+            ),
         }
     }
 
-    pub fn find_part(&mut self, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Checked<Found> {
+    pub fn find_part(
+        &mut self,
+        within: Option<ScopeId>,
+        part: &ast::NamePart<'a>,
+        want: Want,
+    ) -> Checked<Found> {
         match within {
             Some(scope) => self.find_in(scope, part.text, part.at.start, want),
             None => self.find(part.text, part.at.start, want),
@@ -156,16 +194,33 @@ impl<'a> Checker<'a> {
     }
 
     /// Like `find_part`, but the result is never empty, a failure or a pack.
-    pub fn require_part(&mut self, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Checked<Found> {
+    pub fn require_part(
+        &mut self,
+        within: Option<ScopeId>,
+        part: &ast::NamePart<'a>,
+        want: Want,
+    ) -> Checked<Found> {
         let found = self.find_part(within, part, want)?;
         self.settle(found, within, part, want)
     }
 
-    pub fn settle(&mut self, found: Found, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Checked<Found> {
+    pub fn settle(
+        &mut self,
+        found: Found,
+        within: Option<ScopeId>,
+        part: &ast::NamePart<'a>,
+        want: Want,
+    ) -> Checked<Found> {
         match found.as_slice() {
             [] => Err(self.undeclared(within, part, want)),
-            [Entity::Failed { failure, .. }] => Err(self.noted(failure.clone(), part.at, format!("device code needs `{}` here", part.text))),
-            [Entity::Pack { elements, is_open }] => Ok(vec![self.pack_element(elements, *is_open, part)?]),
+            [Entity::Failed { failure, .. }] => Err(self.noted(
+                failure.clone(),
+                part.at,
+                format!("device code needs `{}` here", part.text),
+            )),
+            [Entity::Pack { elements, is_open }] => {
+                Ok(vec![self.pack_element(elements, *is_open, part)?])
+            }
             _ => Ok(found),
         }
     }
@@ -175,20 +230,40 @@ impl<'a> Checker<'a> {
         self.require_part(within, &name.last, want)
     }
 
-    pub fn undeclared(&self, within: Option<ScopeId>, part: &ast::NamePart<'a>, want: Want) -> Failure {
+    pub fn undeclared(
+        &self,
+        within: Option<ScopeId>,
+        part: &ast::NamePart<'a>,
+        want: Want,
+    ) -> Failure {
         let (name, what) = (part.text, if want == Want::Any { "member" } else { "type" });
         let failure = match within.filter(|&scope| scope != self.global_scope) {
             Some(scope) => {
-                let code = if self.is_namespace(scope) { Code::Undeclared } else { Code::UnknownMember };
-                self.error(code, part.at, format!("`{}` has no {what} named `{name}`", self.show_scope(scope)))
+                let code =
+                    if self.is_namespace(scope) { Code::Undeclared } else { Code::UnknownMember };
+                self.error(
+                    code,
+                    part.at,
+                    format!("`{}` has no {what} named `{name}`", self.show_scope(scope)),
+                )
             }
-            None if want == Want::Any => self.error(Code::Undeclared, part.at, format!("`{name}` is not declared")),
-            None => self.error(Code::Undeclared, part.at, format!("there is no type named `{name}`")),
+            None if want == Want::Any => {
+                self.error(Code::Undeclared, part.at, format!("`{name}` is not declared"))
+            }
+            None => {
+                self.error(Code::Undeclared, part.at, format!("there is no type named `{name}`"))
+            }
         };
         if failure.code() != Some(Code::Undeclared) || self.tokens.unread_headers.is_empty() {
             return failure;
         }
-        let headers: Vec<_> = self.tokens.unread_headers.iter().take(6).map(|(name, _)| format!("<{name}>")).collect();
+        let headers: Vec<_> = self
+            .tokens
+            .unread_headers
+            .iter()
+            .take(6)
+            .map(|(name, _)| format!("<{name}>"))
+            .collect();
         failure.help(format!("declare it, or if it is in a header that was not found ({}), give that header's directory with `-I`", headers.join(", ")))
     }
 
@@ -201,12 +276,16 @@ impl<'a> Checker<'a> {
             }
         }
         let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
-        all.filter(|binding| binding.position <= position && is_function(&binding.entity)).map(|binding| binding.entity.clone()).collect()
+        all.filter(|binding| binding.position <= position && is_function(&binding.entity))
+            .map(|binding| binding.entity.clone())
+            .collect()
     }
 
     fn add_associated(&mut self, ty: Type, scopes: &mut Vec<ScopeId>) {
         let home = match self.kind(ty) {
-            TypeKind::Pointer(to) | TypeKind::Array(to, _) | TypeKind::Reference { to, .. } => return self.add_associated(to, scopes),
+            TypeKind::Pointer(to) | TypeKind::Array(to, _) | TypeKind::Reference { to, .. } => {
+                return self.add_associated(to, scopes);
+            }
             TypeKind::Enum(id) => self.enums[id].scope,
             TypeKind::Class(class) => {
                 // An incomplete class has no friends or bases, but its namespace counts.
@@ -216,7 +295,8 @@ impl<'a> Checker<'a> {
                     return;
                 }
                 scopes.push(info.friends);
-                let (home, bases, instance) = (info.scope, info.bases.clone(), info.instance.clone());
+                let (home, bases, instance) =
+                    (info.scope, info.bases.clone(), info.instance.clone());
                 for (base, _) in bases {
                     let base = self.class_type(base);
                     self.add_associated(base, scopes);
@@ -232,7 +312,9 @@ impl<'a> Checker<'a> {
         };
         let around: Vec<_> = self.outwards(home).skip(1).collect();
         for scope in around {
-            if let Some(outer) = self.class_of_scope(scope) && !scopes.contains(&self.classes[outer].friends) {
+            if let Some(outer) = self.class_of_scope(scope)
+                && !scopes.contains(&self.classes[outer].friends)
+            {
                 scopes.push(self.classes[outer].friends);
             } else if let ScopeKind::Namespace { is_inline, .. } = self.scopes[scope].kind {
                 if !scopes.contains(&scope) {

@@ -15,9 +15,15 @@ pub enum Member {
 impl<'a> Checker<'a> {
     /// `*this`. In a lambda it is the captured one.
     pub fn this_object(&mut self, at: TokenRange) -> Checked<Expr> {
-        let object = if self.closure().is_some() { self.captured(None, at) } else { self.frame.object.clone() };
+        let object = if self.closure().is_some() {
+            self.captured(None, at)
+        } else {
+            self.frame.object.clone()
+        };
         match object {
-            Some(Expr { kind: ExprKind::Dereference(this), ty, .. }) => Ok(Expr::lvalue(ExprKind::Dereference(Box::new(Expr { at, ..*this })), ty, at)),
+            Some(Expr { kind: ExprKind::Dereference(this), ty, .. }) => {
+                Ok(Expr::lvalue(ExprKind::Dereference(Box::new(Expr { at, ..*this })), ty, at))
+            }
             Some(object) => Ok(Expr { at, ..object }),
             None => self.fail(Code::InvalidStatement, at, "there is no `this` here"),
         }
@@ -40,14 +46,30 @@ impl<'a> Checker<'a> {
         self.dereference(pointer, at)
     }
 
-    pub fn member(&mut self, mut object: Expr, name: &'a ast::Name<'a>, at: TokenRange) -> Checked<Member> {
+    pub fn member(
+        &mut self,
+        mut object: Expr,
+        name: &'a ast::Name<'a>,
+        at: TokenRange,
+    ) -> Checked<Member> {
         let Some(mut class) = self.types().class(object.ty) else {
-            let failure = self.error(Code::UnknownMember, name.at, format!("a `{}` has no member `{}`", self.show(object.ty), name.last.text));
-            return Err(if self.types().pointee(object.ty).is_some() { failure.help("use `->` on a pointer") } else { failure });
+            let failure = self.error(
+                Code::UnknownMember,
+                name.at,
+                format!("a `{}` has no member `{}`", self.show(object.ty), name.last.text),
+            );
+            return Err(if self.types().pointee(object.ty).is_some() {
+                failure.help("use `->` on a pointer")
+            } else {
+                failure
+            });
         };
-        self.declare_members(class).map_err(|failure| self.noted(failure, at, "device code looks inside it here"))?;
+        self.declare_members(class)
+            .map_err(|failure| self.noted(failure, at, "device code looks inside it here"))?;
         if !name.qualifiers.is_empty() {
-            let inside = self.in_scope(self.classes[class].scope, |checker| checker.qualifier(name.is_global, name.qualifiers));
+            let inside = self.in_scope(self.classes[class].scope, |checker| {
+                checker.qualifier(name.is_global, name.qualifiers)
+            });
             let scope = inside.or_else(|_| self.qualifier(name.is_global, name.qualifiers))?;
             class = scope.and_then(|scope| self.class_of_scope(scope)).unwrap_or(class);
             let base = self.class_type(class);
@@ -56,13 +78,23 @@ impl<'a> Checker<'a> {
         if name.last.text == "operator=" {
             return Ok(Member::Functions(object, self.find_member(class, "operator=", Want::Any)?));
         }
-        let mut found = self.require_part(Some(self.classes[class].scope), &name.last, Want::Any)?;
+        let mut found =
+            self.require_part(Some(self.classes[class].scope), &name.last, Want::Any)?;
         if let Some(ty) = name.last.ty {
             let wanted = self.type_name(ty)?;
-            found = self.conversion_functions(object.ty).into_iter().filter(|&declared| self.pattern(declared).is_ok_and(|signature| signature.result == wanted)).map(Entity::Function).collect();
+            found = self
+                .conversion_functions(object.ty)
+                .into_iter()
+                .filter(|&declared| {
+                    self.pattern(declared).is_ok_and(|signature| signature.result == wanted)
+                })
+                .map(Entity::Function)
+                .collect();
         }
         Ok(match found.first() {
-            Some(&Entity::Field(owner, index)) => Member::Value(self.field_through(Some(object), owner, index, at)?),
+            Some(&Entity::Field(owner, index)) => {
+                Member::Value(self.field_through(Some(object), owner, index, at)?)
+            }
             None | Some(Entity::Function(_)) => Member::Functions(object, found),
             Some(_) => {
                 let operand = self.entity_operand(found, &name.last, at)?;
@@ -74,11 +106,19 @@ impl<'a> Checker<'a> {
 
     /// A field of `owner`, which is the object's class, a base of it, or an anonymous member. With
     /// no object it is a field of `*this`, or of a function's anonymous union.
-    pub fn field_through(&mut self, object: Option<Expr>, owner: ClassId, index: usize, at: TokenRange) -> Checked<Expr> {
+    pub fn field_through(
+        &mut self,
+        object: Option<Expr>,
+        owner: ClassId,
+        index: usize,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let ty = self.class_type(owner);
         let is_own = object.as_ref().is_some_and(|object| object.ty.is(ty));
         let holder = match (self.classes[owner].holder.clone().filter(|_| !is_own), object) {
-            (Some(Entity::Field(outer, which)), object) => self.field_through(object, outer, which, at)?,
+            (Some(Entity::Field(outer, which)), object) => {
+                self.field_through(object, outer, which, at)?
+            }
             (Some(Entity::Local(local)), _) => self.local_value(local, at)?,
             (Some(Entity::Variable(variable)), _) => self.variable_value(variable, at)?,
             (_, Some(object)) => object.materialized(),
@@ -92,7 +132,9 @@ impl<'a> Checker<'a> {
             },
         };
         // Inside its class, an earlier member may be measured before the class is complete.
-        if !(matches!(self.classes[owner].layout_state, Lazy::Busy) && index < self.program.classes[owner].fields.len()) {
+        if !(matches!(self.classes[owner].layout_state, Lazy::Busy)
+            && index < self.program.classes[owner].fields.len())
+        {
             self.complete(owner, at)?;
         }
         let holder = self.as_base(holder, ty)?;
@@ -101,19 +143,34 @@ impl<'a> Checker<'a> {
 
     /// A field of a glvalue of a complete class.
     pub fn field_of(&self, object: Expr, index: usize, at: TokenRange) -> Expr {
-        let Some((class, field)) = self.types().class(object.ty).zip(self.field(object.ty, index)) else { return object };
-        let is_mutable = || self.data_member(class, index).is_some_and(|member| member.specifiers.keywords.has(Keywords::MUTABLE));
+        let Some((class, field)) = self.types().class(object.ty).zip(self.field(object.ty, index))
+        else {
+            return object;
+        };
+        let is_mutable = || {
+            self.data_member(class, index)
+                .is_some_and(|member| member.specifiers.keywords.has(Keywords::MUTABLE))
+        };
         let mut ty = field.ty.qualified_like(object.ty);
         ty.is_const &= !object.ty.is_const || !is_mutable();
-        let (ty, category) = self.types().referent(field.ty).map_or((ty, object.category), |to| (to, Category::Lvalue));
+        let (ty, category) = self
+            .types()
+            .referent(field.ty)
+            .map_or((ty, object.category), |to| (to, Category::Lvalue));
         Expr { kind: ExprKind::Field(Box::new(object), index), ty, category, at }
     }
 
     /// The width of the bit-field that an expression is, reads or assigns.
     pub fn bit_field_width(&self, expr: &Expr) -> Option<u32> {
         match &expr.kind {
-            ExprKind::Field(object, index) => self.field(object.ty, *index)?.bits.map(|(_, width)| width),
-            ExprKind::Load(inner) | ExprKind::Comma(_, inner) | ExprKind::Assign(inner, _) | ExprKind::Compound { target: inner, .. } | ExprKind::Step { target: inner, .. } => self.bit_field_width(inner),
+            ExprKind::Field(object, index) => {
+                self.field(object.ty, *index)?.bits.map(|(_, width)| width)
+            }
+            ExprKind::Load(inner)
+            | ExprKind::Comma(_, inner)
+            | ExprKind::Assign(inner, _)
+            | ExprKind::Compound { target: inner, .. }
+            | ExprKind::Step { target: inner, .. } => self.bit_field_width(inner),
             _ => None,
         }
     }
@@ -125,18 +182,28 @@ impl<'a> Checker<'a> {
                 let (outer, offset) = self.offset_of(ty, object)?;
                 (outer, offset, name)
             }
-            ast::ExprKind::Index(array, index) if let (array, offset) = self.offset_of(ty, array)? && let Some((element, _)) = self.types().element(array) => {
+            ast::ExprKind::Index(array, index)
+                if let (array, offset) = self.offset_of(ty, array)?
+                    && let Some((element, _)) = self.types().element(array) =>
+            {
                 let size = self.measure(element, designator.at)?.0;
                 return Ok((element, offset + self.constant_integer(index)?.1 * i128::from(size)));
             }
             _ => return self.fail(Code::Syntax, designator.at, "expected a member"),
         };
         let object = Expr::lvalue(ExprKind::Initialised, outer, designator.at);
-        let Member::Value(member) = self.member(object, name, designator.at)? else { return self.fail(Code::UnknownMember, name.at, "a function has no offset") };
+        let Member::Value(member) = self.member(object, name, designator.at)? else {
+            return self.fail(Code::UnknownMember, name.at, "a function has no offset");
+        };
         let (mut inner, mut total) = (&member, offset);
         while let ExprKind::Field(object, index) | ExprKind::Base(object, index) = &inner.kind {
-            let class = &self.program.classes[self.types().class(object.ty).ok_or(Failure::Silent)?];
-            total += i128::from(if matches!(inner.kind, ExprKind::Base(..)) { class.bases[*index].offset } else { class.fields[*index].offset });
+            let class =
+                &self.program.classes[self.types().class(object.ty).ok_or(Failure::Silent)?];
+            total += i128::from(if matches!(inner.kind, ExprKind::Base(..)) {
+                class.bases[*index].offset
+            } else {
+                class.fields[*index].offset
+            });
             inner = object;
         }
         Ok((member.ty, total))

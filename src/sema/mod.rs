@@ -62,8 +62,8 @@ mod prelude {
     pub use super::arguments::Argument;
     pub use super::checker::{Checked, Checker, Failure, Lazy};
     pub use super::expressions::Operand;
-    pub use super::program::*;
     pub use super::ids::*;
+    pub use super::program::*;
     pub use super::scopes::{Entity, ScopeKind};
     pub use super::tree::*;
     pub use super::types::*;
@@ -74,7 +74,12 @@ mod prelude {
 
 /// Checks the chosen kernels and all they reach. Those that reach an error are left out of the
 /// program's roots, each with a `KernelSkipped` problem if the settings say to keep going.
-pub fn check<'a>(arena: &'a Bump, tokens: &'a Tokens<'a>, settings: &Settings, problems: &mut Vec<Problem>) -> program::Program {
+pub fn check<'a>(
+    arena: &'a Bump,
+    tokens: &'a Tokens<'a>,
+    settings: &Settings,
+    problems: &mut Vec<Problem>,
+) -> program::Program {
     let (parser, mut unit) = match Parser::new(arena, tokens) {
         Ok(parsed) => parsed,
         Err(errors) => {
@@ -82,7 +87,8 @@ pub fn check<'a>(arena: &'a Bump, tokens: &'a Tokens<'a>, settings: &Settings, p
             return program::Program::default();
         }
     };
-    let mut checker = checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems));
+    let mut checker =
+        checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems));
     checker.declare_all(unit.declarations);
     checker.check_file_assertions();
     let roots = checker.choose_roots(&unit.launches, settings);

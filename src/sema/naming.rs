@@ -14,10 +14,23 @@ fn cut(mut text: String, limit: usize) -> String {
 fn scalar_names(scalar: Scalar) -> (&'static str, &'static str) {
     use Scalar::*;
     match scalar {
-        Bool => ("bool", "bool"), Char => ("char", "char"), SChar => ("signed char", "schar"), UChar => ("unsigned char", "uchar"),
-        Short => ("short", "short"), UShort => ("unsigned short", "ushort"), Char16 => ("char16_t", "char16"), Char32 => ("char32_t", "char32"),
-        WChar => ("wchar_t", "wchar"), Int => ("int", "int"), UInt => ("unsigned int", "uint"), Long => ("long", "long"), ULong => ("unsigned long", "ulong"),
-        LongLong => ("long long", "llong"), ULongLong => ("unsigned long long", "ullong"), Float => ("float", "float"), Double => ("double", "double"),
+        Bool => ("bool", "bool"),
+        Char => ("char", "char"),
+        SChar => ("signed char", "schar"),
+        UChar => ("unsigned char", "uchar"),
+        Short => ("short", "short"),
+        UShort => ("unsigned short", "ushort"),
+        Char16 => ("char16_t", "char16"),
+        Char32 => ("char32_t", "char32"),
+        WChar => ("wchar_t", "wchar"),
+        Int => ("int", "int"),
+        UInt => ("unsigned int", "uint"),
+        Long => ("long", "long"),
+        ULong => ("unsigned long", "ulong"),
+        LongLong => ("long long", "llong"),
+        ULongLong => ("unsigned long long", "ullong"),
+        Float => ("float", "float"),
+        Double => ("double", "double"),
     }
 }
 
@@ -25,7 +38,10 @@ fn scalar_names(scalar: Scalar) -> (&'static str, &'static str) {
 fn joined(naming: &Naming) -> String {
     let name = if naming.name == "operator()" { "call" } else { &naming.name };
     let name: String = name.chars().filter(|&c| c == '_' || c.is_alphanumeric()).collect();
-    cut([name].iter().chain(&naming.arguments).map(String::as_str).collect::<Vec<_>>().join("_"), IDENTIFIER_LIMIT)
+    cut(
+        [name].iter().chain(&naming.arguments).map(String::as_str).collect::<Vec<_>>().join("_"),
+        IDENTIFIER_LIMIT,
+    )
 }
 
 impl<'a> Checker<'a> {
@@ -33,7 +49,11 @@ impl<'a> Checker<'a> {
         if !arguments.is_empty() {
             return self.instance_naming(scope, name, arguments);
         }
-        let mut scopes: Vec<_> = self.outwards(scope).filter_map(|scope| self.scope_identifier(scope)).filter(|name| !name.is_empty()).collect();
+        let mut scopes: Vec<_> = self
+            .outwards(scope)
+            .filter_map(|scope| self.scope_identifier(scope))
+            .filter(|name| !name.is_empty())
+            .collect();
         scopes.reverse();
         let outer = self.show_scope(scope);
         let source = if outer.is_empty() { name.to_owned() } else { format!("{outer}::{name}") };
@@ -45,7 +65,10 @@ impl<'a> Checker<'a> {
         let shown: Vec<_> = arguments.iter().map(|argument| self.show_argument(argument)).collect();
         Naming {
             source: cut(format!("{}<{}>", plain.source, shown.join(", ")), SOURCE_LIMIT),
-            arguments: arguments.iter().map(|argument| self.argument_identifier(argument)).collect(),
+            arguments: arguments
+                .iter()
+                .map(|argument| self.argument_identifier(argument))
+                .collect(),
             ..plain
         }
     }
@@ -60,42 +83,67 @@ impl<'a> Checker<'a> {
     }
 
     pub fn show_scope(&self, scope: ScopeId) -> String {
-        let outer = || self.scopes[scope].parent.map(|parent| self.show_scope(parent)).unwrap_or_default();
+        let outer =
+            || self.scopes[scope].parent.map(|parent| self.show_scope(parent)).unwrap_or_default();
         match self.scopes[scope].kind {
             ScopeKind::Class(class) => self.program.classes[class].naming.source.clone(),
-            ScopeKind::Function(function) => format!("{}()", self.program.functions[function].naming.source),
-            ScopeKind::Namespace { name, .. } if !name.is_empty() => format!("{}::{name}", outer()).trim_start_matches("::").to_owned(),
+            ScopeKind::Function(function) => {
+                format!("{}()", self.program.functions[function].naming.source)
+            }
+            ScopeKind::Namespace { name, .. } if !name.is_empty() => {
+                format!("{}::{name}", outer()).trim_start_matches("::").to_owned()
+            }
             _ => outer(),
         }
     }
 
     /// A type as the demangler writes it.
     pub fn show(&self, ty: Type) -> String {
-        let list = |types: &[Type]| types.iter().map(|&ty| self.show(ty)).collect::<Vec<_>>().join(", ");
+        let list =
+            |types: &[Type]| types.iter().map(|&ty| self.show(ty)).collect::<Vec<_>>().join(", ");
         let text = match self.types().kind(ty) {
             TypeKind::Void => "void".to_owned(),
             TypeKind::NullPtr => "std::nullptr_t".to_owned(),
             TypeKind::Scalar(scalar) => scalar_names(*scalar).0.to_owned(),
             TypeKind::Enum(id) => self.program.enums[*id].naming.source.clone(),
             TypeKind::Class(class) => self.program.classes[*class].naming.source.clone(),
-            TypeKind::Pointer(to) if let Some(function) = self.types().function(*to) => format!("{} (*)({})", self.show(function.result), list(&function.parameters)),
+            TypeKind::Pointer(to) if let Some(function) = self.types().function(*to) => {
+                format!("{} (*)({})", self.show(function.result), list(&function.parameters))
+            }
             TypeKind::Pointer(to) => format!("{}*", self.show(*to)),
-            TypeKind::Reference { to, is_rvalue } => format!("{}{}", self.show(*to), if *is_rvalue { "&&" } else { "&" }),
+            TypeKind::Reference { to, is_rvalue } => {
+                format!("{}{}", self.show(*to), if *is_rvalue { "&&" } else { "&" })
+            }
             TypeKind::Array(..) => {
-                let lengths = std::iter::successors(self.types().element(ty), |(element, _)| self.types().element(*element));
-                let bounds: String = lengths.map(|(_, length)| format!("[{}]", length.map(|length| length.to_string()).unwrap_or_default())).collect();
+                let lengths = std::iter::successors(self.types().element(ty), |(element, _)| {
+                    self.types().element(*element)
+                });
+                let bounds: String = lengths
+                    .map(|(_, length)| {
+                        format!("[{}]", length.map(|length| length.to_string()).unwrap_or_default())
+                    })
+                    .collect();
                 return format!("{} {bounds}", self.show(self.types().innermost(ty)));
             }
-            TypeKind::Function(function) => format!("{} ({})", self.show(function.result), list(&function.parameters)),
+            TypeKind::Function(function) => {
+                format!("{} ({})", self.show(function.result), list(&function.parameters))
+            }
             TypeKind::Dependent(_) => "auto".to_owned(),
         };
-        cut(text, SOURCE_LIMIT) + if ty.is_const { " const" } else { "" } + if ty.is_volatile { " volatile" } else { "" }
+        cut(text, SOURCE_LIMIT)
+            + if ty.is_const { " const" } else { "" }
+            + if ty.is_volatile { " volatile" } else { "" }
     }
 
     pub fn show_function(&self, function: FunctionId) -> String {
         let signature = &self.functions[function].signature;
         let parameters: Vec<_> = signature.parameters.iter().map(|&ty| self.show(ty)).collect();
-        format!("{} {}({})", self.show(signature.result), self.program.functions[function].naming.source, parameters.join(", "))
+        format!(
+            "{} {}({})",
+            self.show(signature.result),
+            self.program.functions[function].naming.source,
+            parameters.join(", ")
+        )
     }
 
     pub fn show_operands(&self, operands: &[Operand]) -> String {
@@ -117,10 +165,16 @@ impl<'a> Checker<'a> {
         match *argument {
             Argument::Type(ty) => self.show(ty),
             Argument::Value(value, Type::BOOL) => (value != 0).to_string(),
-            Argument::Value(value, ty) if self.types().scalar(ty).is_none() => format!("({}){value}", self.show(ty)),
+            Argument::Value(value, ty) if self.types().scalar(ty).is_none() => {
+                format!("({}){value}", self.show(ty))
+            }
             Argument::Value(value, _) => value.to_string(),
-            Argument::Function(function) => format!("&{}", self.program.functions[function].naming.source),
-            Argument::Global(global, _) => format!("&{}", self.program.globals[global].naming.source),
+            Argument::Function(function) => {
+                format!("&{}", self.program.functions[function].naming.source)
+            }
+            Argument::Global(global, _) => {
+                format!("&{}", self.program.globals[global].naming.source)
+            }
             Argument::Template(template) => self.templates[template].name.to_owned(),
             _ => "auto".to_owned(),
         }
@@ -129,7 +183,9 @@ impl<'a> Checker<'a> {
     fn argument_identifier(&self, argument: &Argument) -> String {
         match *argument {
             Argument::Type(ty) => self.type_identifier(ty),
-            Argument::Value(value, ty) if let Some((_, name)) = self.enumerator_of(value, ty) => name.to_owned(),
+            Argument::Value(value, ty) if let Some((_, name)) = self.enumerator_of(value, ty) => {
+                name.to_owned()
+            }
             Argument::Value(value, _) if value < 0 => format!("minus{}", -value),
             Argument::Value(value, ty) if ty != Type::BOOL => value.to_string(),
             Argument::Function(function) => joined(&self.program.functions[function].naming),
@@ -142,10 +198,14 @@ impl<'a> Checker<'a> {
         let text = match *self.types().kind(ty) {
             TypeKind::Scalar(scalar) => scalar_names(scalar).1.to_owned(),
             TypeKind::Enum(id) => joined(&self.program.enums[id].naming),
-            TypeKind::Class(class) => joined(&self.program.classes[class].naming).trim_start_matches('_').to_owned(),
+            TypeKind::Class(class) => {
+                joined(&self.program.classes[class].naming).trim_start_matches('_').to_owned()
+            }
             TypeKind::Pointer(to) => format!("{}_ptr", self.type_identifier(to)),
             TypeKind::Reference { to, .. } => format!("{}_ref", self.type_identifier(to)),
-            TypeKind::Array(element, length) => format!("{}_{}", self.type_identifier(element), length.unwrap_or(0)),
+            TypeKind::Array(element, length) => {
+                format!("{}_{}", self.type_identifier(element), length.unwrap_or(0))
+            }
             TypeKind::Function(_) => "function".to_owned(),
             TypeKind::NullPtr => "nullptr".to_owned(),
             TypeKind::Void | TypeKind::Dependent(_) => "void".to_owned(),

@@ -12,13 +12,27 @@ enum Dispatch {
 }
 
 impl<'a> Checker<'a> {
-    pub fn binary(&mut self, op: &str, left: Operand, right: Operand, at: TokenRange) -> Checked<Expr> {
+    pub fn binary(
+        &mut self,
+        op: &str,
+        left: Operand,
+        right: Operand,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         if matches!(op, ".*" | "->*") {
-            return self.refuse(at, "a pointer to a member", "pass a lambda or a functor that picks the member");
+            return self.refuse(
+                at,
+                "a pointer to a member",
+                "pass a lambda or a functor that picks the member",
+            );
         }
         if op == "=" {
             let target = self.single(left)?;
-            return if self.types().class(target.ty).is_some() { self.class_assignment(target, vec![right], at) } else { self.assignment(target, right, at) };
+            return if self.types().class(target.ty).is_some() {
+                self.class_assignment(target, vec![right], at)
+            } else {
+                self.assignment(target, right, at)
+            };
         }
         match self.dispatch(op, vec![left, right], at)? {
             Dispatch::Called(call) => Ok(call),
@@ -30,7 +44,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn unary(&mut self, op: &str, operand: Expr, is_prefix: bool, at: TokenRange) -> Checked<Expr> {
+    pub fn unary(
+        &mut self,
+        op: &str,
+        operand: Expr,
+        is_prefix: bool,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let mut operands = vec![operand.into()];
         if !is_prefix {
             operands.push(Expr::integer(0, Type::INT, at).into());
@@ -44,7 +64,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn dispatch(&mut self, op: &str, mut operands: Vec<Operand>, at: TokenRange) -> Checked<Dispatch> {
+    fn dispatch(
+        &mut self,
+        op: &str,
+        mut operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Dispatch> {
         let is_users = |operand: &Operand| matches!(operand, Operand::Value(value) if matches!(self.types().kind(value.ty), TypeKind::Class(_) | TypeKind::Enum(_)));
         if !operands.iter().any(is_users) {
             return Ok(Dispatch::Builtin(operands));
@@ -60,11 +85,14 @@ impl<'a> Checker<'a> {
         candidates.extend(builtin);
         if has_builtin {
             match self.best_index(&candidates) {
-                Some(best) if candidates[best].callee == Callee::Builtin => return Ok(Dispatch::Builtin(operands)),
+                Some(best) if candidates[best].callee == Callee::Builtin => {
+                    return Ok(Dispatch::Builtin(operands));
+                }
                 _ => drop(candidates.pop()),
             }
         }
-        let function = self.choose_candidate(candidates, &call)?.function().ok_or(Failure::Silent)?;
+        let function =
+            self.choose_candidate(candidates, &call)?.function().ok_or(Failure::Silent)?;
         let order = match op {
             "<<" | ">>" | "[]" | "&&" | "||" | "," => Order::LeftToRight,
             "==" | "!=" | "<=" | ">=" => Order::Unspecified,
@@ -80,7 +108,9 @@ impl<'a> Checker<'a> {
         let mut candidates = Vec::new();
         if let [Operand::Value(object), rest @ ..] = call.operands {
             // An incomplete class has no operators, but its address can be taken.
-            let found = self.members_named(object.ty, call.name).or_else(|failure| if matches!(op, "&" | ",") { Ok(Vec::new()) } else { Err(failure) })?;
+            let found = self.members_named(object.ty, call.name).or_else(|failure| {
+                if matches!(op, "&" | ",") { Ok(Vec::new()) } else { Err(failure) }
+            })?;
             let mut member_call = Call::new(call.name, Some(object), rest, call.at);
             candidates = self.candidates(&found, &mut member_call);
             (call.rejected, call.unread) = (member_call.rejected, member_call.unread);
@@ -97,11 +127,22 @@ impl<'a> Checker<'a> {
         let free = if has_class && candidates.is_empty() {
             self.free_candidates(found, None, true, call)?
         } else {
-            found.extend(self.find_by_arguments(call.name, call.operands, if self.is_in_template() { u32::MAX } else { call.at.start }));
+            found.extend(self.find_by_arguments(
+                call.name,
+                call.operands,
+                if self.is_in_template() { u32::MAX } else { call.at.start },
+            ));
             self.candidates(&found, call)
         };
         // With no class among the operands, only an operator of the enumeration itself counts.
-        let takes_enum = |candidate: &Candidate| candidate.parameters.iter().any(|&ty| matches!(self.types().kind(self.types().referent(ty).unwrap_or(ty)), TypeKind::Enum(_)));
+        let takes_enum = |candidate: &Candidate| {
+            candidate.parameters.iter().any(|&ty| {
+                matches!(
+                    self.types().kind(self.types().referent(ty).unwrap_or(ty)),
+                    TypeKind::Enum(_)
+                )
+            })
+        };
         candidates.extend(free.into_iter().filter(|candidate| has_class || takes_enum(candidate)));
         Ok(candidates)
     }
@@ -109,29 +150,51 @@ impl<'a> Checker<'a> {
     /// How well the language's own operator fits, if it can take these operands at all.
     fn builtin_candidate(&mut self, op: &str, operands: &[Operand]) -> Option<Candidate> {
         let takes_anything = op == "," || (op == "&" && operands.len() == 1);
-        let is_assignment = op.ends_with('=') && !matches!(op, "==" | "!=" | "<=" | ">=") || matches!(op, "++" | "--");
+        let is_assignment = op.ends_with('=') && !matches!(op, "==" | "!=" | "<=" | ">=")
+            || matches!(op, "++" | "--");
         let mut ranks = Vec::new();
         for (index, operand) in operands.iter().enumerate() {
             let Operand::Value(value) = operand else { return None };
             ranks.push(match self.kind(value.ty) {
-                _ if takes_anything => Rank { tier: super::ranks::Tier::Ellipsis, ..Rank::default() },
-                TypeKind::Class(_) => {
-                    let converts = if matches!(op, "!" | "&&" | "||") { !self.user_conversions(operand, Type::BOOL, true).is_empty() } else { !self.scalar_conversions(value).is_empty() };
-                    (converts && !(is_assignment && index == 0)).then(|| Rank::default().user(None))?
+                _ if takes_anything => {
+                    Rank { tier: super::ranks::Tier::Ellipsis, ..Rank::default() }
                 }
-                _ if self.promotion(value).is_some_and(|promoted| !value.ty.is(Type::scalar(promoted))) => Rank::of(Grade::Promotion, 1),
+                TypeKind::Class(_) => {
+                    let converts = if matches!(op, "!" | "&&" | "||") {
+                        !self.user_conversions(operand, Type::BOOL, true).is_empty()
+                    } else {
+                        !self.scalar_conversions(value).is_empty()
+                    };
+                    (converts && !(is_assignment && index == 0))
+                        .then(|| Rank::default().user(None))?
+                }
+                _ if self
+                    .promotion(value)
+                    .is_some_and(|promoted| !value.ty.is(Type::scalar(promoted))) =>
+                {
+                    Rank::of(Grade::Promotion, 1)
+                }
                 _ => Rank::default(),
             });
         }
         Some(Candidate { callee: Callee::Builtin, parameters: Vec::new(), ranks, after: None })
     }
 
-    pub fn fold(&mut self, op: &str, left: Option<&'a ast::Expr<'a>>, right: Option<&'a ast::Expr<'a>>, at: TokenRange) -> Checked<Expr> {
+    pub fn fold(
+        &mut self,
+        op: &str,
+        left: Option<&'a ast::Expr<'a>>,
+        right: Option<&'a ast::Expr<'a>>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         // The side that holds no pack comes back as one open element.
-        let mut side = |side: Option<&'a ast::Expr<'a>>| side.map(|side| self.expand_if(true, at, |checker| checker.operand(side))).transpose();
+        let mut side = |side: Option<&'a ast::Expr<'a>>| {
+            side.map(|side| self.expand_if(true, at, |checker| checker.operand(side))).transpose()
+        };
         let (left, right) = (side(left)?, side(right)?);
         let folds_right = left.as_ref().is_some_and(|(_, is_open)| !is_open);
-        let mut operands: Vec<_> = [left, right].into_iter().flatten().flat_map(|(operands, _)| operands).collect();
+        let mut operands: Vec<_> =
+            [left, right].into_iter().flatten().flat_map(|(operands, _)| operands).collect();
         if folds_right {
             operands.reverse();
         }
@@ -140,10 +203,20 @@ impl<'a> Checker<'a> {
             return match op {
                 "&&" | "||" => Ok(Expr::integer((op == "&&").into(), Type::BOOL, at)),
                 "," => Ok(self.converted(Expr::integer(0, Type::INT, at), Type::VOID, true)),
-                _ => self.fail(Code::InvalidTemplate, at, format!("a fold of `{op}` over an empty pack has no value")),
+                _ => self.fail(
+                    Code::InvalidTemplate,
+                    at,
+                    format!("a fold of `{op}` over an empty pack has no value"),
+                ),
             };
         };
         let first = self.single(first)?;
-        operands.try_fold(first, |folded, next| if folds_right { self.binary(op, next, folded.into(), at) } else { self.binary(op, folded.into(), next, at) })
+        operands.try_fold(first, |folded, next| {
+            if folds_right {
+                self.binary(op, next, folded.into(), at)
+            } else {
+                self.binary(op, folded.into(), next, at)
+            }
+        })
     }
 }

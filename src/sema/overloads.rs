@@ -43,8 +43,22 @@ pub struct Call<'c> {
 }
 
 impl<'c> Call<'c> {
-    pub fn new(name: &'c str, object: Option<&'c Expr>, operands: &'c [Operand], at: TokenRange) -> Self {
-        Self { name, object, operands, explicit: None, may_convert: true, at, rejected: Vec::new(), unread: None }
+    pub fn new(
+        name: &'c str,
+        object: Option<&'c Expr>,
+        operands: &'c [Operand],
+        at: TokenRange,
+    ) -> Self {
+        Self {
+            name,
+            object,
+            operands,
+            explicit: None,
+            may_convert: true,
+            at,
+            rejected: Vec::new(),
+            unread: None,
+        }
     }
 }
 
@@ -78,10 +92,15 @@ impl<'a> Checker<'a> {
         let mut candidates = Vec::new();
         for declared in self.distinct(found) {
             let operands = call.operands;
-            let function = self.specialize(declared, call.explicit, call.at, |checker, pattern, slots| checker.deduce_from_operands(&pattern.parameters, operands, slots));
+            let function =
+                self.specialize(declared, call.explicit, call.at, |checker, pattern, slots| {
+                    checker.deduce_from_operands(&pattern.parameters, operands, slots)
+                });
             match function.and_then(|function| self.viable(function, call)) {
                 Ok(candidate) => candidates.push(candidate),
-                Err(failure) => call.rejected.push((self.declared[declared].written.place(), failure)),
+                Err(failure) => {
+                    call.rejected.push((self.declared[declared].written.place(), failure))
+                }
             }
         }
         candidates
@@ -90,16 +109,26 @@ impl<'a> Checker<'a> {
     pub fn viable(&mut self, function: FunctionId, call: &Call) -> Checked<Candidate> {
         let signature = self.functions[function].signature.clone();
         let (given, wanted) = (call.operands.len(), signature.parameters.len());
-        if (given > wanted && !signature.is_variadic) || (given..wanted).any(|index| self.default_of(function, index).is_none()) {
+        if (given > wanted && !signature.is_variadic)
+            || (given..wanted).any(|index| self.default_of(function, index).is_none())
+        {
             return Err(Failure::Silent);
         }
         let mut ranks = Vec::new();
         if let Some(object) = call.object {
-            let rank = signature.this.map_or(Some(Rank { is_neutral: true, ..Rank::default() }), |this| self.object_rank(object, this, signature.rvalue_qualifier));
+            let rank =
+                signature.this.map_or(Some(Rank { is_neutral: true, ..Rank::default() }), |this| {
+                    self.object_rank(object, this, signature.rvalue_qualifier)
+                });
             ranks.push(rank.ok_or(Failure::Silent)?);
         }
         ranks.extend(self.argument_ranks(&signature.parameters, call).ok_or(Failure::Silent)?);
-        Ok(Candidate { callee: Callee::Function(function), parameters: signature.parameters.clone(), ranks, after: None })
+        Ok(Candidate {
+            callee: Callee::Function(function),
+            parameters: signature.parameters.clone(),
+            ranks,
+            after: None,
+        })
     }
 
     fn argument_ranks(&mut self, parameters: &[Type], call: &Call) -> Option<Vec<Rank>> {
@@ -111,17 +140,32 @@ impl<'a> Checker<'a> {
     }
 
     /// A member brought in from a base counts as the derived class's own, so only qualifiers rank.
-    fn object_rank(&mut self, object: &Expr, this: Type, rvalue_qualifier: Option<bool>) -> Option<Rank> {
+    fn object_rank(
+        &mut self,
+        object: &Expr,
+        this: Type,
+        rvalue_qualifier: Option<bool>,
+    ) -> Option<Rank> {
         let fits = match rvalue_qualifier {
             Some(is_rvalue) => Self::binds_directly(object, this, is_rvalue),
             None => this.is_as_qualified_as(object.ty),
         };
-        fits.then_some(Rank { binding: Some((object.ty.unqualified().qualified_like(this), rvalue_qualifier)), ..Rank::default() })
+        fits.then_some(Rank {
+            binding: Some((object.ty.unqualified().qualified_like(this), rvalue_qualifier)),
+            ..Rank::default()
+        })
     }
 
-    pub fn implicit_candidate(&mut self, class: ClassId, special: Special, call: &Call) -> Option<Candidate> {
+    pub fn implicit_candidate(
+        &mut self,
+        class: ClassId,
+        special: Special,
+        call: &Call,
+    ) -> Option<Candidate> {
         let parameters = self.special_parameters(class, special);
-        (self.classes[class].specials.is_implicit[special as usize] && parameters.len() == call.operands.len()).then_some(())?;
+        (self.classes[class].specials.is_implicit[special as usize]
+            && parameters.len() == call.operands.len())
+        .then_some(())?;
         let mut ranks = self.argument_ranks(&parameters, call)?;
         if let Some(object) = call.object {
             ranks.insert(0, self.object_rank(object, object.ty.unqualified(), None)?);
@@ -130,7 +174,9 @@ impl<'a> Checker<'a> {
     }
 
     fn template_behind(&self, candidate: &Candidate) -> Option<DeclaredId> {
-        self.functions[candidate.function()?].declared.filter(|&declared| self.declared[declared].header.is_some())
+        self.functions[candidate.function()?]
+            .declared
+            .filter(|&declared| self.declared[declared].header.is_some())
     }
 
     fn is_better(&mut self, a: &Candidate, b: &Candidate) -> bool {
@@ -141,7 +187,9 @@ impl<'a> Checker<'a> {
         if orders().any(|order| order == Ordering::Less) {
             return true;
         }
-        if let Some(order) = a.after.zip(b.after).map(|(a, b)| a.compare(&b)).filter(|order| order.is_ne()) {
+        if let Some(order) =
+            a.after.zip(b.after).map(|(a, b)| a.compare(&b)).filter(|order| order.is_ne())
+        {
             return order.is_lt();
         }
         match (self.template_behind(a), self.template_behind(b)) {
@@ -157,38 +205,72 @@ impl<'a> Checker<'a> {
     /// Chooses between functions of one signature: a derived class's hides its base's, a user's
     /// stands in for a builtin, and a friend's definition is the function declared outside.
     fn precedence(&mut self, candidate: &Candidate) -> (usize, bool, bool, bool) {
-        let Some((function, Some(declared))) = candidate.function().map(|function| (function, self.functions[function].declared)) else { return Default::default() };
+        let Some((function, Some(declared))) =
+            candidate.function().map(|function| (function, self.functions[function].declared))
+        else {
+            return Default::default();
+        };
         let class = self.class_of_scope(self.declared[declared].home);
-        let depth = std::iter::successors(class, |&class| self.classes[class].bases.first().map(|(base, _)| *base)).count();
-        (depth, !self.is_host_only(function), !self.is_library(self.declared[declared].written.at), self.defining(declared).is_some())
+        let depth = std::iter::successors(class, |&class| {
+            self.classes[class].bases.first().map(|(base, _)| *base)
+        })
+        .count();
+        (
+            depth,
+            !self.is_host_only(function),
+            !self.is_library(self.declared[declared].written.at),
+            self.defining(declared).is_some(),
+        )
     }
 
     pub fn best_index(&mut self, candidates: &[Candidate]) -> Option<usize> {
-        let best = (0..candidates.len()).reduce(|best, next| if self.is_better(&candidates[next], &candidates[best]) { next } else { best })?;
-        (0..candidates.len()).all(|other| other == best || self.is_better(&candidates[best], &candidates[other])).then_some(best)
+        let best = (0..candidates.len()).reduce(|best, next| {
+            if self.is_better(&candidates[next], &candidates[best]) { next } else { best }
+        })?;
+        (0..candidates.len())
+            .all(|other| other == best || self.is_better(&candidates[best], &candidates[other]))
+            .then_some(best)
     }
 
     pub fn best(&mut self, mut candidates: Vec<Candidate>) -> Option<Candidate> {
         self.best_index(&candidates).map(|index| candidates.swap_remove(index))
     }
 
-    pub fn choose_candidate(&mut self, mut candidates: Vec<Candidate>, call: &Call) -> Checked<Candidate> {
+    pub fn choose_candidate(
+        &mut self,
+        mut candidates: Vec<Candidate>,
+        call: &Call,
+    ) -> Checked<Candidate> {
         if let Some(failure) = &self.overflow {
             return Err(failure.clone());
         }
         let best = self.best_index(&candidates);
         let is_unbeatable = best.is_some_and(|best| {
             let candidate = &candidates[best];
-            self.template_behind(candidate).is_none() && candidate.ranks.iter().all(|rank| rank.compare(&Rank::default()).is_eq())
+            self.template_behind(candidate).is_none()
+                && candidate.ranks.iter().all(|rank| rank.compare(&Rank::default()).is_eq())
         });
         match (best, &call.unread) {
-            (_, Some(failure)) if !is_unbeatable => Err(self.noted(failure.clone(), call.at, "this call may be of that function")),
+            (_, Some(failure)) if !is_unbeatable => {
+                Err(self.noted(failure.clone(), call.at, "this call may be of that function"))
+            }
             (Some(best), _) => Ok(candidates.swap_remove(best)),
             _ if candidates.is_empty() => Err(self.no_match(call)),
             _ => {
-                let message = format!("the call of `{}` with ({}) is ambiguous", call.name, self.show_operands(call.operands));
-                let places = candidates.iter().filter_map(Candidate::function).map(|function| self.program.functions[function].at);
-                Err(places.take(NOTE_LIMIT).fold(self.error(Code::AmbiguousCall, call.at, message), |failure, at| self.noted(failure, at, "one candidate")))
+                let message = format!(
+                    "the call of `{}` with ({}) is ambiguous",
+                    call.name,
+                    self.show_operands(call.operands)
+                );
+                let places = candidates
+                    .iter()
+                    .filter_map(Candidate::function)
+                    .map(|function| self.program.functions[function].at);
+                Err(places
+                    .take(NOTE_LIMIT)
+                    .fold(self.error(Code::AmbiguousCall, call.at, message), |failure, at| {
+                        self.noted(failure, at, "one candidate")
+                    }))
             }
         }
     }
@@ -198,33 +280,69 @@ impl<'a> Checker<'a> {
             return Failure::Dependent;
         }
         // A lone function that cannot even be declared is better explained by that.
-        if let [(_, why)] = &call.rejected[..] && matches!(why.code(), Some(Code::Undeclared | Code::Unsupported | Code::Syntax)) {
-            return self.noted(why.clone(), call.at, format!("device code calls `{}` here", call.name));
+        if let [(_, why)] = &call.rejected[..]
+            && matches!(why.code(), Some(Code::Undeclared | Code::Unsupported | Code::Syntax))
+        {
+            return self.noted(
+                why.clone(),
+                call.at,
+                format!("device code calls `{}` here", call.name),
+            );
         }
-        let object = call.object.filter(|object| object.ty.is_const).map_or("", |_| " on a `const` object");
-        let message = format!("no `{}` takes the arguments ({}){object}", call.name, self.show_operands(call.operands));
+        let object =
+            call.object.filter(|object| object.ty.is_const).map_or("", |_| " on a `const` object");
+        let message = format!(
+            "no `{}` takes the arguments ({}){object}",
+            call.name,
+            self.show_operands(call.operands)
+        );
         let users = call.rejected.iter().filter(|(at, _)| !self.is_library(*at));
-        users.take(NOTE_LIMIT).fold(self.error(Code::NoMatchingFunction, call.at, message), |failure, (at, why)| match why {
-            Failure::Error(problem, _) => self.noted(failure, *at, format!("not this one: {}", problem.message)),
-            _ => self.noted(failure, *at, "this one's parameters do not fit"),
-        })
+        users.take(NOTE_LIMIT).fold(
+            self.error(Code::NoMatchingFunction, call.at, message),
+            |failure, (at, why)| match why {
+                Failure::Error(problem, _) => {
+                    self.noted(failure, *at, format!("not this one: {}", problem.message))
+                }
+                _ => self.noted(failure, *at, "this one's parameters do not fit"),
+            },
+        )
     }
 
     /// The function among those found whose type is `ty`.
-    pub fn function_of_type(&mut self, found: &[Entity], explicit: Option<&[Argument]>, ty: Type, at: TokenRange) -> Option<FunctionId> {
+    pub fn function_of_type(
+        &mut self,
+        found: &[Entity],
+        explicit: Option<&[Argument]>,
+        ty: Type,
+        at: TokenRange,
+    ) -> Option<FunctionId> {
         let wanted = self.types().function(ty)?;
         let mut candidates = Vec::new();
         for declared in self.distinct(found) {
             let function = self.specialize(declared, explicit, at, |checker, pattern, slots| {
-                checker.unify_arguments(&checker.as_arguments(&pattern.parameters), &checker.as_arguments(&wanted.parameters), slots)?;
-                if checker.is_dependent(wanted.result) { Some(()) } else { checker.unify(pattern.result, wanted.result, slots) }
+                checker.unify_arguments(
+                    &checker.as_arguments(&pattern.parameters),
+                    &checker.as_arguments(&wanted.parameters),
+                    slots,
+                )?;
+                if checker.is_dependent(wanted.result) {
+                    Some(())
+                } else {
+                    checker.unify(pattern.result, wanted.result, slots)
+                }
             });
             if let Ok(function) = function
                 && self.functions[function].signature.parameters == wanted.parameters
-                && (self.is_dependent(wanted.result) || self.result_of(function, at).is_ok_and(|result| result == wanted.result))
+                && (self.is_dependent(wanted.result)
+                    || self.result_of(function, at).is_ok_and(|result| result == wanted.result))
             {
                 let ranks = vec![Rank::default(); wanted.parameters.len()];
-                candidates.push(Candidate { callee: Callee::Function(function), parameters: wanted.parameters.clone(), ranks, after: None });
+                candidates.push(Candidate {
+                    callee: Callee::Function(function),
+                    parameters: wanted.parameters.clone(),
+                    ranks,
+                    after: None,
+                });
             }
         }
         self.best(candidates)?.function()
@@ -233,7 +351,12 @@ impl<'a> Checker<'a> {
     /// The member of an overload set that can initialise a `to`.
     pub fn function_for(&mut self, functions: &Functions, to: Type) -> Checked<Expr> {
         let ty = self.types().pointee(to).unwrap_or(to);
-        match self.function_of_type(&functions.found, functions.explicit.as_deref(), ty, functions.at) {
+        match self.function_of_type(
+            &functions.found,
+            functions.explicit.as_deref(),
+            ty,
+            functions.at,
+        ) {
             Some(function) => self.function_value(function, functions.at),
             None => self.single(Operand::Functions(functions.clone())),
         }

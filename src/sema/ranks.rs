@@ -60,17 +60,22 @@ impl Rank {
         if self.tier != other.tier || self.via != other.via {
             return self.tier.cmp(&other.tier);
         }
-        (self.grade, self.distance).cmp(&(other.grade, other.distance)).then_with(|| match (self.binding, other.binding) {
-            (Some((_, Some(a))), Some((_, Some(b)))) if a != b => b.cmp(&a),
-            (Some((a, _)), Some((b, _))) if a.is(b) => a.is_as_qualified_as(b).cmp(&b.is_as_qualified_as(a)),
-            _ => Ordering::Equal,
+        (self.grade, self.distance).cmp(&(other.grade, other.distance)).then_with(|| {
+            match (self.binding, other.binding) {
+                (Some((_, Some(a))), Some((_, Some(b)))) if a != b => b.cmp(&a),
+                (Some((a, _)), Some((b, _))) if a.is(b) => {
+                    a.is_as_qualified_as(b).cmp(&b.is_as_qualified_as(a))
+                }
+                _ => Ordering::Equal,
+            }
         })
     }
 }
 
 impl<'a> Checker<'a> {
     pub fn is_null_constant(&self, expr: &Expr) -> bool {
-        expr.ty.is(Type::NULL_PTR) || (matches!(expr.kind, ExprKind::Integer(0)) && self.types().scalar(expr.ty).is_some())
+        expr.ty.is(Type::NULL_PTR)
+            || (matches!(expr.kind, ExprKind::Integer(0)) && self.types().scalar(expr.ty).is_some())
     }
 
     pub fn is_scoped_enum(&self, ty: Type) -> bool {
@@ -85,17 +90,27 @@ impl<'a> Checker<'a> {
         Some(match (self.types().kind(expr.ty), self.bit_field_width(expr)) {
             (TypeKind::Enum(id), _) => self.enums[*id].promoted,
             (TypeKind::Scalar(_), Some(..32)) => Scalar::Int,
-            (TypeKind::Scalar(scalar), Some(32)) => if scalar.is_signed() { Scalar::Int } else { Scalar::UInt },
+            (TypeKind::Scalar(scalar), Some(32)) => {
+                if scalar.is_signed() {
+                    Scalar::Int
+                } else {
+                    Scalar::UInt
+                }
+            }
             _ => self.types().scalar(expr.ty)?.promoted(),
         })
     }
 
     /// Whether a pointer to `from` converts to a pointer to `to` by adding qualifiers.
     pub fn adds_qualifiers(&self, from: Type, to: Type) -> bool {
-        to.is_as_qualified_as(from) && (from.is(to) || match (self.types().pointee(from), self.types().pointee(to)) {
-            (Some(inner), Some(wanted)) => to.is_const && self.adds_qualifiers(inner, wanted),
-            _ => false,
-        })
+        to.is_as_qualified_as(from)
+            && (from.is(to)
+                || match (self.types().pointee(from), self.types().pointee(to)) {
+                    (Some(inner), Some(wanted)) => {
+                        to.is_const && self.adds_qualifiers(inner, wanted)
+                    }
+                    _ => false,
+                })
     }
 
     /// From any expression to a type that is neither a class nor a reference.
@@ -108,17 +123,23 @@ impl<'a> Checker<'a> {
             (TypeKind::Scalar(_) | TypeKind::Enum(_), TypeKind::Scalar(scalar)) => {
                 let promoted = self.promotion(expr)?;
                 let is_underlying = matches!(self.kind(from), TypeKind::Enum(id) if self.enums[id].is_fixed && self.program.enums[id].underlying == scalar);
-                let is_promotion = scalar == promoted || (promoted, scalar) == (Scalar::Float, Scalar::Double);
+                let is_promotion =
+                    scalar == promoted || (promoted, scalar) == (Scalar::Float, Scalar::Double);
                 Some(match () {
                     () if is_underlying => Rank::of(Grade::Promotion, 0),
                     () if is_promotion => Rank::of(Grade::Promotion, 1),
                     () => Rank::of(Grade::Conversion, 0),
                 })
             }
-            (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => Some(Rank::of(Grade::Conversion, TO_BOOL)),
-            (_, TypeKind::Pointer(_) | TypeKind::NullPtr) if self.is_null_constant(expr) => Some(Rank::of(Grade::Conversion, 0)),
+            (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => {
+                Some(Rank::of(Grade::Conversion, TO_BOOL))
+            }
+            (_, TypeKind::Pointer(_) | TypeKind::NullPtr) if self.is_null_constant(expr) => {
+                Some(Rank::of(Grade::Conversion, 0))
+            }
             (TypeKind::Pointer(from), TypeKind::Pointer(to)) => {
-                let added = u32::from(to.is_const && !from.is_const) + u32::from(to.is_volatile && !from.is_volatile);
+                let added = u32::from(to.is_const && !from.is_const)
+                    + u32::from(to.is_volatile && !from.is_volatile);
                 if self.adds_qualifiers(from, to) {
                     return Some(Rank::of(Grade::Exact, added.max(1)));
                 }
@@ -127,7 +148,11 @@ impl<'a> Checker<'a> {
                 }
                 to.is_as_qualified_as(from).then_some(())?;
                 if to.is(Type::VOID) {
-                    return self.types().function(from).is_none().then_some(Rank::of(Grade::Conversion, TO_VOID + added));
+                    return self
+                        .types()
+                        .function(from)
+                        .is_none()
+                        .then_some(Rank::of(Grade::Conversion, TO_VOID + added));
                 }
                 Some(Rank::of(Grade::Conversion, 4 * self.base_distance(from, to)? as u32 + added))
             }
@@ -141,14 +166,20 @@ impl<'a> Checker<'a> {
             return self.reference_rank(operand, to, is_rvalue, may_convert);
         }
         match operand {
-            Operand::Value(value) if self.types().class(value.ty).or(self.types().class(to)).is_none() => self.standard_rank(value, to),
+            Operand::Value(value)
+                if self.types().class(value.ty).or(self.types().class(to)).is_none() =>
+            {
+                self.standard_rank(value, to)
+            }
             Operand::Value(value) => match self.base_distance(value.ty, to) {
                 Some(steps) => Some(Rank::inheritance(steps)),
                 None if may_convert => self.user_rank(operand, to),
                 None => None,
             },
             Operand::List(elements, _) => self.list_rank(operand, elements, to, may_convert),
-            Operand::Functions(_) if self.types().class(to).is_some() => may_convert.then(|| self.user_rank(operand, to))?,
+            Operand::Functions(_) if self.types().class(to).is_some() => {
+                may_convert.then(|| self.user_rank(operand, to))?
+            }
             Operand::Functions(functions) => {
                 let function = self.function_for(functions, to).ok()?;
                 self.standard_rank(&function, to)
@@ -160,17 +191,27 @@ impl<'a> Checker<'a> {
     /// Whether a reference to `to` can be bound to a glvalue or temporary of its own class.
     pub fn binds_directly(value: &Expr, to: Type, is_rvalue: bool) -> bool {
         let is_lvalue = value.category == Category::Lvalue;
-        to.is_as_qualified_as(value.ty) && if is_rvalue { !is_lvalue } else { is_lvalue || (to.is_const && !to.is_volatile) }
+        to.is_as_qualified_as(value.ty)
+            && if is_rvalue { !is_lvalue } else { is_lvalue || (to.is_const && !to.is_volatile) }
     }
 
-    fn reference_rank(&mut self, operand: &Operand, to: Type, is_rvalue: bool, may_convert: bool) -> Option<Rank> {
+    fn reference_rank(
+        &mut self,
+        operand: &Operand,
+        to: Type,
+        is_rvalue: bool,
+        may_convert: bool,
+    ) -> Option<Rank> {
         let binding = Some((to, Some(is_rvalue)));
         let is_function = self.types().function(to).is_some();
         match operand {
             Operand::Value(value) if let Some(steps) = self.base_distance(value.ty, to) => {
-                return (is_function || Self::binds_directly(value, to, is_rvalue)).then_some(Rank { binding, ..Rank::inheritance(steps) });
+                return (is_function || Self::binds_directly(value, to, is_rvalue))
+                    .then_some(Rank { binding, ..Rank::inheritance(steps) });
             }
-            Operand::Functions(functions) if is_function => return self.function_for(functions, to).ok().map(|_| Rank::default()),
+            Operand::Functions(functions) if is_function => {
+                return self.function_for(functions, to).ok().map(|_| Rank::default());
+            }
             _ => {}
         }
         if !is_rvalue && (!to.is_const || to.is_volatile) {
@@ -180,11 +221,21 @@ impl<'a> Checker<'a> {
         Some(Rank { binding, ..self.rank(operand, to.unqualified(), may_convert)? })
     }
 
-    fn list_rank(&mut self, list: &Operand, elements: &[Operand], to: Type, may_convert: bool) -> Option<Rank> {
+    fn list_rank(
+        &mut self,
+        list: &Operand,
+        elements: &[Operand],
+        to: Type,
+        may_convert: bool,
+    ) -> Option<Rank> {
         let element = self.types().element(to).map(|(element, _)| element);
-        let sequence = self.initializer_list_element(to).or(element.filter(|&element| self.types().class(element).is_none() && self.types().element(element).is_none()));
+        let sequence = self.initializer_list_element(to).or(element.filter(|&element| {
+            self.types().class(element).is_none() && self.types().element(element).is_none()
+        }));
         if let Some(element) = sequence {
-            let fits = self.types().element(to).is_none_or(|(_, length)| length.is_none_or(|length| elements.len() as u64 <= length));
+            let fits = self.types().element(to).is_none_or(|(_, length)| {
+                length.is_none_or(|length| elements.len() as u64 <= length)
+            });
             let mut worst = fits.then(Rank::default)?;
             for operand in elements {
                 let rank = self.rank(operand, element, true)?;
@@ -194,28 +245,48 @@ impl<'a> Checker<'a> {
         }
         let is_class = self.types().class(to).is_some();
         match elements {
-            [only @ Operand::Value(value)] if element.is_none() && (!is_class || self.base_distance(value.ty, to).is_some()) => self.rank(only, to, may_convert),
+            [only @ Operand::Value(value)]
+                if element.is_none()
+                    && (!is_class || self.base_distance(value.ty, to).is_some()) =>
+            {
+                self.rank(only, to, may_convert)
+            }
             [] if !is_class => Some(Rank::default()),
-            _ if element.is_some() || (is_class && may_convert) => self.convert(list.clone(), to).is_ok().then(|| Rank::default().user(None)),
+            _ if element.is_some() || (is_class && may_convert) => {
+                self.convert(list.clone(), to).is_ok().then(|| Rank::default().user(None))
+            }
             _ => None,
         }
     }
 
     fn user_rank(&mut self, operand: &Operand, to: Type) -> Option<Rank> {
-        if let Operand::Value(closure) = operand && let Some(operator) = self.closure_operator(closure, to) {
+        if let Operand::Value(closure) = operand
+            && let Some(operator) = self.closure_operator(closure, to)
+        {
             return Some(Rank::default().user(Some(operator)));
         }
         let candidates = self.user_conversions(operand, to, false);
         let fallback = candidates.first().map(|_| Rank::default().user(None));
         // An ambiguous conversion still makes its function viable.
-        self.best(candidates).map_or(fallback, |best| Some(best.after.unwrap_or_default().user(best.function())))
+        self.best(candidates)
+            .map_or(fallback, |best| Some(best.after.unwrap_or_default().user(best.function())))
     }
 
     /// The viable converting constructors of `to` and conversion functions of the operand.
-    pub fn user_conversions(&mut self, operand: &Operand, to: Type, is_direct: bool) -> Vec<Candidate> {
+    pub fn user_conversions(
+        &mut self,
+        operand: &Operand,
+        to: Type,
+        is_direct: bool,
+    ) -> Vec<Candidate> {
         let mut candidates = Vec::new();
-        if let Some(class) = self.types().class(to) && self.complete(class, operand.at()).is_ok() {
-            let mut call = Call { may_convert: false, ..Call::new("", None, std::slice::from_ref(operand), operand.at()) };
+        if let Some(class) = self.types().class(to)
+            && self.complete(class, operand.at()).is_ok()
+        {
+            let mut call = Call {
+                may_convert: false,
+                ..Call::new("", None, std::slice::from_ref(operand), operand.at())
+            };
             candidates = self.constructor_candidates(class, &mut call, false);
         }
         let Operand::Value(object) = operand else { return candidates };
@@ -228,7 +299,11 @@ impl<'a> Checker<'a> {
     }
 
     pub fn conversion_functions(&mut self, ty: Type) -> Vec<DeclaredId> {
-        let Some(class) = self.types().class(ty).filter(|&class| self.declare_members(class).is_ok()) else { return Vec::new() };
+        let Some(class) =
+            self.types().class(ty).filter(|&class| self.declare_members(class).is_ok())
+        else {
+            return Vec::new();
+        };
         let mut all = self.own_functions(class, "operator");
         for (base, _) in self.classes[class].bases.clone() {
             let base = self.class_type(base);
@@ -237,13 +312,28 @@ impl<'a> Checker<'a> {
         all
     }
 
-    fn conversion_candidate(&mut self, declared: DeclaredId, object: &Expr, to: Type) -> Option<Candidate> {
-        let bare = |checker: &Self, ty: Type| checker.types().referent(ty).unwrap_or(ty).unqualified();
-        let function = self.specialize(declared, None, object.at, |checker, pattern, slots| checker.unify(bare(checker, pattern.result), bare(checker, to), slots)).ok()?;
-        let mut candidate = self.viable(function, &Call::new("", Some(object), &[], object.at)).ok()?;
+    fn conversion_candidate(
+        &mut self,
+        declared: DeclaredId,
+        object: &Expr,
+        to: Type,
+    ) -> Option<Candidate> {
+        let bare =
+            |checker: &Self, ty: Type| checker.types().referent(ty).unwrap_or(ty).unqualified();
+        let function = self
+            .specialize(declared, None, object.at, |checker, pattern, slots| {
+                checker.unify(bare(checker, pattern.result), bare(checker, to), slots)
+            })
+            .ok()?;
+        let mut candidate =
+            self.viable(function, &Call::new("", Some(object), &[], object.at)).ok()?;
         let result = self.result_of(function, object.at).ok()?;
         let is_explicit = self.keywords(declared).has(Keywords::EXPLICIT);
-        let after = self.rank(&self.of_declared_type(ExprKind::Indeterminate, result, object.at).into(), to, false)?;
+        let after = self.rank(
+            &self.of_declared_type(ExprKind::Indeterminate, result, object.at).into(),
+            to,
+            false,
+        )?;
         candidate.after = Some(after);
         (!is_explicit || after.grade == Grade::Exact).then_some(candidate)
     }

@@ -38,15 +38,23 @@ struct Uses<'p> {
 impl Uses<'_> {
     fn object(&mut self, ty: Type, at: TokenRange) {
         let class = self.program.types.class(self.program.types.innermost(ty));
-        self.found.extend(class.filter(|&class| self.program.classes[class].needs_destruction).map(|class| (Item::Destruction(class), at)));
+        self.found.extend(
+            class
+                .filter(|&class| self.program.classes[class].needs_destruction)
+                .map(|class| (Item::Destruction(class), at)),
+        );
     }
 
     fn expression(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } | ExprKind::Function(function) => self.found.push((Item::Function(*function), expr.at)),
+            ExprKind::Call { function, .. }
+            | ExprKind::Construct { constructor: function, .. }
+            | ExprKind::Function(function) => self.found.push((Item::Function(*function), expr.at)),
             ExprKind::Global(global) => self.found.push((Item::Global(*global), expr.at)),
             ExprKind::Destroy(object) => self.object(object.ty, expr.at),
-            ExprKind::Statements(statements, _) => statements.iter().for_each(|statement| self.statement(statement)),
+            ExprKind::Statements(statements, _) => {
+                statements.iter().for_each(|statement| self.statement(statement))
+            }
             _ => {}
         }
         if expr.category == Category::Prvalue {
@@ -64,8 +72,12 @@ impl Uses<'_> {
                     initializer.iter().for_each(|initializer| self.expression(initializer));
                 }
             }
-            StmtKind::DeclareGlobal(globals) => self.found.extend(globals.iter().map(|&global| (Item::Global(global), statement.at))),
-            StmtKind::Block(statements) => statements.iter().for_each(|statement| self.statement(statement)),
+            StmtKind::DeclareGlobal(globals) => self
+                .found
+                .extend(globals.iter().map(|&global| (Item::Global(global), statement.at))),
+            StmtKind::Block(statements) => {
+                statements.iter().for_each(|statement| self.statement(statement))
+            }
             StmtKind::If { condition, then, otherwise } => {
                 self.expression(condition);
                 [then].into_iter().chain(otherwise).for_each(|branch| self.statement(branch));
@@ -75,11 +87,28 @@ impl Uses<'_> {
                 self.statement(body);
             }
             StmtKind::Loop(repetition) => {
-                repetition.init.iter().chain([&repetition.body]).for_each(|statement| self.statement(statement));
-                repetition.condition.iter().chain(&repetition.step).for_each(|expr| self.expression(expr));
+                repetition
+                    .init
+                    .iter()
+                    .chain([&repetition.body])
+                    .for_each(|statement| self.statement(statement));
+                repetition
+                    .condition
+                    .iter()
+                    .chain(&repetition.step)
+                    .for_each(|expr| self.expression(expr));
             }
-            StmtKind::Asm(asm) => asm.outputs.iter().chain(&asm.inputs).for_each(|(_, operand)| self.expression(operand)),
-            StmtKind::Case(_) | StmtKind::Label(_) | StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Return(None) => {}
+            StmtKind::Asm(asm) => asm
+                .outputs
+                .iter()
+                .chain(&asm.inputs)
+                .for_each(|(_, operand)| self.expression(operand)),
+            StmtKind::Case(_)
+            | StmtKind::Label(_)
+            | StmtKind::Goto(_)
+            | StmtKind::Break
+            | StmtKind::Continue
+            | StmtKind::Return(None) => {}
         }
     }
 }
@@ -100,7 +129,10 @@ impl<'a> Checker<'a> {
         for (item, failure) in std::mem::take(&mut graph.errors) {
             self.report_reached(item, failure, &graph);
         }
-        self.explore(self.program.device_variables.iter().map(|&global| Item::Global(global)).collect(), &mut graph);
+        self.explore(
+            self.program.device_variables.iter().map(|&global| Item::Global(global)).collect(),
+            &mut graph,
+        );
         let mut failed = FxHashSet::default();
         while let Some(item) = graph.failed.pop() {
             if failed.insert(item) {
@@ -111,11 +143,18 @@ impl<'a> Checker<'a> {
         if let Some(failure) = self.overflow.clone() {
             return self.report(&failure);
         }
-        let (skipped, kept): (Vec<_>, Vec<_>) = roots.into_iter().partition(|&root| failed.contains(&Item::Function(root)));
+        let (skipped, kept): (Vec<_>, Vec<_>) =
+            roots.into_iter().partition(|&root| failed.contains(&Item::Function(root)));
         let is_explained = self.problems.iter().any(|problem| !problem.code.is_warning());
         for root in skipped.into_iter().filter(|_| settings.keep_going || !is_explained) {
-            let place = self.functions[root].declared.map_or(self.program.functions[root].at, |declared| self.declared[declared].written.place());
-            let message = format!("`{}` is left out, as it has errors", self.program.functions[root].naming.source);
+            let place =
+                self.functions[root].declared.map_or(self.program.functions[root].at, |declared| {
+                    self.declared[declared].written.place()
+                });
+            let message = format!(
+                "`{}` is left out, as it has errors",
+                self.program.functions[root].naming.source
+            );
             self.problems.push(Problem::new(Code::KernelSkipped, self.tokens.span(place), message));
         }
         for request in &mut self.program.requested {
@@ -136,7 +175,10 @@ impl<'a> Checker<'a> {
                 }
                 let depth = graph.nodes[&item].depth + u32::from(self.is_instance(used));
                 if depth > DEPTH_LIMIT {
-                    self.overflow(at, format!("template instances call one another more than {DEPTH_LIMIT} deep"));
+                    self.overflow(
+                        at,
+                        format!("template instances call one another more than {DEPTH_LIMIT} deep"),
+                    );
                 }
                 let node = graph.nodes.entry(used).or_insert_with(|| {
                     pending.push_back(used);
@@ -163,11 +205,17 @@ impl<'a> Checker<'a> {
             Item::Function(function) => {
                 let Function { body, kind, at, .. } = &self.program.functions[function];
                 if let Some(body) = body {
-                    body.parameters.iter().filter(|_| *kind != FunctionKind::Kernel).for_each(|&parameter| uses.object(self.program.locals[parameter].ty, *at));
+                    body.parameters
+                        .iter()
+                        .filter(|_| *kind != FunctionKind::Kernel)
+                        .for_each(|&parameter| uses.object(self.program.locals[parameter].ty, *at));
                     body.initializers.iter().for_each(|(_, value)| uses.expression(value));
                     uses.statement(&body.block);
                 }
-                let attempted = self.functions[function].attempted_calls.iter().filter(|(callee, _)| !self.program.functions[*callee].is_constexpr);
+                let attempted = self.functions[function]
+                    .attempted_calls
+                    .iter()
+                    .filter(|(callee, _)| !self.program.functions[*callee].is_constexpr);
                 uses.found.extend(attempted.map(|&(callee, at)| (Item::Function(callee), at)));
             }
             Item::Global(global) => {
@@ -189,17 +237,41 @@ impl<'a> Checker<'a> {
         match item {
             Item::Function(function) if self.is_host_only(function) => {
                 let Function { naming, at: declaration, .. } = &self.program.functions[function];
-                let failure = self.error(Code::HostOnly, at, format!("device code cannot call the host function `{}`", naming.source));
-                Err(self.noted(failure.help("mark it `__host__ __device__`"), *declaration, "it is declared here"))
+                let failure = self.error(
+                    Code::HostOnly,
+                    at,
+                    format!("device code cannot call the host function `{}`", naming.source),
+                );
+                Err(self.noted(
+                    failure.help("mark it `__host__ __device__`"),
+                    *declaration,
+                    "it is declared here",
+                ))
             }
-            Item::Function(function) if self.program.functions[function].kind == FunctionKind::Kernel => self.refuse(at, "a kernel's address in device code", "launch it from the host"),
-            Item::Function(function) => self.refuse_unsupported(&self.program.functions[function].marks, at),
+            Item::Function(function)
+                if self.program.functions[function].kind == FunctionKind::Kernel =>
+            {
+                self.refuse(at, "a kernel's address in device code", "launch it from the host")
+            }
+            Item::Function(function) => {
+                self.refuse_unsupported(&self.program.functions[function].marks, at)
+            }
             Item::Global(global) if let Some(why) = &self.globals[global].host_only => {
                 let Global { naming, at: declaration, .. } = &self.program.globals[global];
-                let failure = self.error(Code::HostOnly, at, format!("device code cannot use the host variable `{}`", naming.source));
-                let failure = failure.help("make it `__device__`, `__constant__` or `constexpr`, or pass it to the kernel");
+                let failure = self.error(
+                    Code::HostOnly,
+                    at,
+                    format!("device code cannot use the host variable `{}`", naming.source),
+                );
+                let failure = failure.help(
+                    "make it `__device__`, `__constant__` or `constexpr`, or pass it to the kernel",
+                );
                 Err(match why {
-                    Failure::Error(problem, place) => self.noted(failure, *place, format!("it is no constant: {}", problem.message)),
+                    Failure::Error(problem, place) => self.noted(
+                        failure,
+                        *place,
+                        format!("it is no constant: {}", problem.message),
+                    ),
                     _ => self.noted(failure, *declaration, "it is declared here"),
                 })
             }
@@ -217,17 +289,26 @@ impl<'a> Checker<'a> {
         let Failure::Error(problem, mut at) = failure else { return };
         let mut problem = Rc::unwrap_or_clone(problem);
         let mut steps = 0;
-        while let Item::Function(function) = item && (self.is_library(at) || steps < CHAIN_LIMIT && (self.is_instance(item) || problem.code == Code::Undefined && steps == 0)) {
+        while let Item::Function(function) = item
+            && (self.is_library(at)
+                || steps < CHAIN_LIMIT
+                    && (self.is_instance(item) || problem.code == Code::Undefined && steps == 0))
+        {
             let name = &self.program.functions[function].naming.source;
             let Some((user, place)) = graph.nodes[&item].origin else {
-                problem.notes.push((self.tokens.span(self.program.functions[function].at), format!("in the kernel `{name}`")));
+                problem.notes.push((
+                    self.tokens.span(self.program.functions[function].at),
+                    format!("in the kernel `{name}`"),
+                ));
                 break;
             };
             if self.is_library(at) && !self.is_library(place) {
                 problem.notes.insert(0, (problem.span, format!("inside the library's `{name}`")));
                 (problem.span, at) = (self.tokens.span(place), place);
             } else if !self.is_library(place) {
-                problem.notes.push((self.tokens.span(place), format!("in `{name}`, which is used here")));
+                problem
+                    .notes
+                    .push((self.tokens.span(place), format!("in `{name}`, which is used here")));
                 steps += 1;
             }
             item = user;

@@ -1,10 +1,8 @@
 //! Scopes, and what names in them stand for.
 
-
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-
 
 pub struct Scope<'a> {
     pub parent: Option<ScopeId>,
@@ -16,7 +14,10 @@ pub struct Scope<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ScopeKind<'a> {
-    Namespace { name: &'a str, is_inline: bool },
+    Namespace {
+        name: &'a str,
+        is_inline: bool,
+    },
     Class(ClassId),
     Enum,
     /// It binds a template's parameters.
@@ -49,9 +50,15 @@ pub enum Entity {
     /// A template parameter.
     Argument(Argument),
     /// An open pack has one element, which stands for any number in a pattern.
-    Pack { elements: Rc<[Entity]>, is_open: bool },
+    Pack {
+        elements: Rc<[Entity]>,
+        is_open: bool,
+    },
     /// A declaration that could not be read. It may be an overload that device code could call.
-    Failed { failure: Failure, may_overload: bool },
+    Failed {
+        failure: Failure,
+        may_overload: bool,
+    },
 }
 
 impl<'a> Scope<'a> {
@@ -114,7 +121,9 @@ impl<'a> Checker<'a> {
     /// The namespace of this name in `parent`, which is made if it is new.
     pub fn open_namespace(&mut self, parent: ScopeId, name: &'a str, is_inline: bool) -> ScopeId {
         for binding in self.bindings(parent, name) {
-            if let Entity::Namespace(scope) = binding.entity && self.scopes[scope].parent == Some(parent) {
+            if let Entity::Namespace(scope) = binding.entity
+                && self.scopes[scope].parent == Some(parent)
+            {
                 return scope;
             }
         }

@@ -31,15 +31,25 @@ pub struct Specials {
 impl<'a> Checker<'a> {
     pub fn own_functions(&self, class: ClassId, name: &str) -> Vec<DeclaredId> {
         let bindings = self.bindings(self.classes[class].scope, name).iter();
-        bindings.filter_map(|binding| if let Entity::Function(declared) = binding.entity { Some(declared) } else { None }).collect()
+        bindings
+            .filter_map(|binding| {
+                if let Entity::Function(declared) = binding.entity { Some(declared) } else { None }
+            })
+            .collect()
     }
 
     fn special_kind(&mut self, class: Type, declared: DeclaredId) -> Option<Special> {
         self.declared[declared].header.is_none().then_some(())?;
         let is_constructor = self.bound_name(declared) == CONSTRUCTOR;
-        let has_defaults = self.declared[declared].parameters().iter().skip(1).all(|parameter| parameter.default.is_some());
+        let has_defaults = self.declared[declared]
+            .parameters()
+            .iter()
+            .skip(1)
+            .all(|parameter| parameter.default.is_some());
         let signature = self.pattern(declared).ok()?;
-        let Some(&first) = signature.parameters.first() else { return is_constructor.then_some(Special::Default) };
+        let Some(&first) = signature.parameters.first() else {
+            return is_constructor.then_some(Special::Default);
+        };
         let (ty, is_move) = match self.kind(first) {
             TypeKind::Reference { to, is_rvalue } => (to, is_rvalue),
             _ => (first, false),
@@ -58,9 +68,13 @@ impl<'a> Checker<'a> {
         let constructors = self.own_functions(class, CONSTRUCTOR);
         let (mut declared, mut defaulted, mut provided) = ([false; 5], [false; 5], [false; 5]);
         // A constructor that does not parse is left under the class's name.
-        let own_name = self.bindings(self.classes[class].scope, &self.program.classes[class].naming.name);
-        let has_unread = own_name.iter().any(|binding| matches!(binding.entity, Entity::Failed { .. }));
-        let is_provided = |checker: &Self, function: DeclaredId| !checker.declared[function].is_defaulted() && !checker.declared[function].is_deleted();
+        let own_name =
+            self.bindings(self.classes[class].scope, &self.program.classes[class].naming.name);
+        let has_unread =
+            own_name.iter().any(|binding| matches!(binding.entity, Entity::Failed { .. }));
+        let is_provided = |checker: &Self, function: DeclaredId| {
+            !checker.declared[function].is_defaulted() && !checker.declared[function].is_deleted()
+        };
         for function in constructors.iter().copied().chain(self.own_functions(class, "operator=")) {
             if let Some(kind) = self.special_kind(ty, function) {
                 declared[kind as usize] = true;
@@ -70,30 +84,64 @@ impl<'a> Checker<'a> {
         }
         let destructors = self.own_functions(class, "~");
         let destructor = destructors.iter().copied().find(|&function| is_provided(self, function));
-        let destructor = destructor.map(|function| self.instance(function, Vec::new())).transpose()?;
+        let destructor =
+            destructor.map(|function| self.instance(function, Vec::new())).transpose()?;
 
         let checked = &self.program.classes[class];
-        let fields = checked.fields.iter().filter_map(|field| self.types().class(self.types().innermost(field.ty)));
+        let fields = checked
+            .fields
+            .iter()
+            .filter_map(|field| self.types().class(self.types().innermost(field.ty)));
         let parts: Vec<_> = checked.bases.iter().map(|base| base.class).chain(fields).collect();
-        let all = |holds: fn(&Specials) -> bool| parts.iter().all(|&part| holds(&self.classes[part].specials));
+        let all = |holds: fn(&Specials) -> bool| {
+            parts.iter().all(|&part| holds(&self.classes[part].specials))
+        };
         let info = &self.classes[class];
-        let has_constructor = has_unread || constructors.iter().any(|&function| is_provided(self, function));
-        let has_initializers = info.members.iter().any(|member| member.item.is_some_and(|item| item.initializer.is_some()));
-        let has_references = checked.fields.iter().any(|field| self.types().referent(field.ty).is_some());
+        let has_constructor =
+            has_unread || constructors.iter().any(|&function| is_provided(self, function));
+        let has_initializers = info
+            .members
+            .iter()
+            .any(|member| member.item.is_some_and(|item| item.initializer.is_some()));
+        let has_references =
+            checked.fields.iter().any(|field| self.types().referent(field.ty).is_some());
         let may_move = !declared[1..].contains(&true) && destructors.is_empty();
-        let by_default = [constructors.is_empty() || !info.inherited.is_empty() && !declared[0], !declared[1], may_move, !declared[3], may_move];
-        let is_implicit: [bool; 5] = std::array::from_fn(|kind| by_default[kind] || defaulted[kind]);
+        let by_default = [
+            constructors.is_empty() || !info.inherited.is_empty() && !declared[0],
+            !declared[1],
+            may_move,
+            !declared[3],
+            may_move,
+        ];
+        let is_implicit: [bool; 5] =
+            std::array::from_fn(|kind| by_default[kind] || defaulted[kind]);
         let specials = Specials {
             is_implicit,
-            is_aggregate: !has_constructor && info.inherited.is_empty() && !info.has_hidden_data && info.closure.is_none(),
-            has_trivial_default: is_implicit[0] && !has_initializers && all(|part| part.has_trivial_default),
+            is_aggregate: !has_constructor
+                && info.inherited.is_empty()
+                && !info.has_hidden_data
+                && info.closure.is_none(),
+            has_trivial_default: is_implicit[0]
+                && !has_initializers
+                && all(|part| part.has_trivial_default),
             has_trivial_copy: !provided[1] && !provided[2] && all(|part| part.has_trivial_copy),
-            has_trivial_assignment: !provided[3] && !provided[4] && all(|part| part.has_trivial_assignment),
+            has_trivial_assignment: !provided[3]
+                && !provided[4]
+                && all(|part| part.has_trivial_assignment),
             written_out: [None; 5],
         };
-        let needs_destruction = destructor.is_some() || (!checked.is_union && parts.iter().any(|&part| self.program.classes[part].needs_destruction));
-        let is_layout_pod = specials.is_aggregate && checked.bases.is_empty() && !has_initializers && !has_references && !provided[3] && destructor.is_none() && parts.iter().all(|&part| self.classes[part].is_layout_pod);
-        (self.classes[class].specials, self.classes[class].is_layout_pod) = (specials, is_layout_pod);
+        let needs_destruction = destructor.is_some()
+            || (!checked.is_union
+                && parts.iter().any(|&part| self.program.classes[part].needs_destruction));
+        let is_layout_pod = specials.is_aggregate
+            && checked.bases.is_empty()
+            && !has_initializers
+            && !has_references
+            && !provided[3]
+            && destructor.is_none()
+            && parts.iter().all(|&part| self.classes[part].is_layout_pod);
+        (self.classes[class].specials, self.classes[class].is_layout_pod) =
+            (specials, is_layout_pod);
         let checked = &mut self.program.classes[class];
         (checked.destructor, checked.needs_destruction) = (destructor, needs_destruction);
         checked.is_trivially_copyable = specials.has_trivial_copy && !needs_destruction;
@@ -104,7 +152,9 @@ impl<'a> Checker<'a> {
         let ty = self.class_type(class);
         match special {
             Special::Default => Vec::new(),
-            Special::Copy | Special::CopyAssign => vec![self.program.types.reference(ty.constant(), false)],
+            Special::Copy | Special::CopyAssign => {
+                vec![self.program.types.reference(ty.constant(), false)]
+            }
             Special::Move | Special::MoveAssign => vec![self.program.types.reference(ty, true)],
         }
     }
@@ -121,7 +171,10 @@ impl<'a> Checker<'a> {
         }
         match self.elements_of(&source)? {
             Some(elements) => {
-                let elements = elements.into_iter().map(|element| self.copy_object(element)).collect::<Checked<_>>()?;
+                let elements = elements
+                    .into_iter()
+                    .map(|element| self.copy_object(element))
+                    .collect::<Checked<_>>()?;
                 Ok(Expr::prvalue(ExprKind::Aggregate { elements, filler: None }, ty, at))
             }
             None => self.construct(ty, vec![source.into()], true, Order::Unspecified, at),
@@ -131,22 +184,34 @@ impl<'a> Checker<'a> {
     fn elements_of(&mut self, array: &Expr) -> Checked<Option<Vec<Expr>>> {
         let Some((_, length)) = self.types().element(array.ty) else { return Ok(None) };
         if length > Some(ELEMENT_LIMIT) {
-            return self.refuse(array.at, "the implicit copy of so long an array of class objects", "copy it in a loop of your own");
+            return self.refuse(
+                array.at,
+                "the implicit copy of so long an array of class objects",
+                "copy it in a loop of your own",
+            );
         }
-        let elements = (0..length.unwrap_or(0)).map(|index| Ok(Expr { category: array.category, ..self.element_at(array.clone(), index)? }));
+        let elements = (0..length.unwrap_or(0)).map(|index| {
+            Ok(Expr { category: array.category, ..self.element_at(array.clone(), index)? })
+        });
         elements.collect::<Checked<_>>().map(Some)
     }
 
     fn assign_object(&mut self, target: Expr, source: Expr, out: &mut Vec<Stmt>) -> Checked<()> {
         let (ty, at) = (target.ty, target.at);
-        let assignment = if self.specials_of(ty).is_none_or(|specials| specials.has_trivial_assignment) {
-            let value = Expr::prvalue(ExprKind::Load(Box::new(source)), ty.unqualified(), at);
-            Expr::lvalue(ExprKind::Assign(Box::new(target), Box::new(value)), ty, at)
-        } else if let Some((targets, sources)) = self.elements_of(&target)?.zip(self.elements_of(&source)?) {
-            return targets.into_iter().zip(sources).try_for_each(|(target, source)| self.assign_object(target, source, out));
-        } else {
-            self.binary("=", target.into(), source.into(), at)?
-        };
+        let assignment =
+            if self.specials_of(ty).is_none_or(|specials| specials.has_trivial_assignment) {
+                let value = Expr::prvalue(ExprKind::Load(Box::new(source)), ty.unqualified(), at);
+                Expr::lvalue(ExprKind::Assign(Box::new(target), Box::new(value)), ty, at)
+            } else if let Some((targets, sources)) =
+                self.elements_of(&target)?.zip(self.elements_of(&source)?)
+            {
+                return targets
+                    .into_iter()
+                    .zip(sources)
+                    .try_for_each(|(target, source)| self.assign_object(target, source, out));
+            } else {
+                self.binary("=", target.into(), source.into(), at)?
+            };
         out.push(Stmt { kind: StmtKind::Expr(assignment), at });
         Ok(())
     }
@@ -154,40 +219,77 @@ impl<'a> Checker<'a> {
     /// The bases and then the fields of a glvalue.
     fn subobjects(&mut self, object: &Expr) -> Vec<(Subobject, Expr)> {
         let Some(class) = self.types().class(object.ty) else { return Vec::new() };
-        let (bases, fields) = (self.program.classes[class].bases.len(), self.program.classes[class].fields.len());
-        let mut all: Vec<_> = (0..bases).map(|index| (Subobject::Base(index), self.base_of(object.clone(), index))).collect();
-        all.extend((0..fields).map(|index| (Subobject::Field(vec![index]), self.field_of(object.clone(), index, object.at))));
+        let (bases, fields) =
+            (self.program.classes[class].bases.len(), self.program.classes[class].fields.len());
+        let mut all: Vec<_> = (0..bases)
+            .map(|index| (Subobject::Base(index), self.base_of(object.clone(), index)))
+            .collect();
+        all.extend((0..fields).map(|index| {
+            (Subobject::Field(vec![index]), self.field_of(object.clone(), index, object.at))
+        }));
         all
     }
 
     /// A parameter as what it was bound to: an xvalue if it is an rvalue reference.
     pub fn forwarded(&self, parameter: LocalId, at: TokenRange) -> Expr {
         let local = self.own_local(parameter, at);
-        let is_move = matches!(self.kind(self.program.locals[parameter].ty), TypeKind::Reference { is_rvalue: true, .. });
+        let is_move = matches!(
+            self.kind(self.program.locals[parameter].ty),
+            TypeKind::Reference { is_rvalue: true, .. }
+        );
         if is_move { local.moved() } else { local }
     }
 
-    pub fn copy_initializers(&mut self, class: Type, source: LocalId, at: TokenRange) -> Checked<Vec<(Subobject, Expr)>> {
+    pub fn copy_initializers(
+        &mut self,
+        class: Type,
+        source: LocalId,
+        at: TokenRange,
+    ) -> Checked<Vec<(Subobject, Expr)>> {
         let copy = |(subobject, part): (Subobject, Expr), checker: &mut Self| {
             let is_reference = matches!(&subobject, Subobject::Field(path) if checker.field(class, path[0]).is_some_and(|field| checker.types().referent(field.ty).is_some()));
             Ok((subobject, if is_reference { part } else { checker.copy_object(part)? }))
         };
-        self.subobjects(&self.forwarded(source, at)).into_iter().map(|part| copy(part, self)).collect()
+        self.subobjects(&self.forwarded(source, at))
+            .into_iter()
+            .map(|part| copy(part, self))
+            .collect()
     }
 
     /// The implicit copy, move or assignment of a class that cannot do it bytewise, as a function.
-    pub fn written_out(&mut self, class: ClassId, special: Special, at: TokenRange) -> Checked<FunctionId> {
+    pub fn written_out(
+        &mut self,
+        class: ClassId,
+        special: Special,
+        at: TokenRange,
+    ) -> Checked<FunctionId> {
         if let Some(function) = self.classes[class].specials.written_out[special as usize] {
             return Ok(function);
         }
         let (ty, scope) = (self.class_type(class), self.classes[class].scope);
         let is_constructor = matches!(special, Special::Copy | Special::Move);
         let parameters = self.special_parameters(class, special);
-        let result = if is_constructor { Type::VOID } else { self.program.types.reference(ty, false) };
-        let (kind, name) = if is_constructor { (FunctionKind::Constructor, "constructor") } else { (FunctionKind::Plain, "operator=") };
-        let signature = Signature { parameters: parameters.clone(), positions: vec![0], result, is_variadic: false, this: Some(ty), rvalue_qualifier: None };
-        let place = TokenRange { start: self.program.classes[class].at.end - 1, end: self.program.classes[class].at.end };
-        let function = self.new_function(self.naming(scope, name, &[]), kind, Rc::new(signature), place);
+        let result =
+            if is_constructor { Type::VOID } else { self.program.types.reference(ty, false) };
+        let (kind, name) = if is_constructor {
+            (FunctionKind::Constructor, "constructor")
+        } else {
+            (FunctionKind::Plain, "operator=")
+        };
+        let signature = Signature {
+            parameters: parameters.clone(),
+            positions: vec![0],
+            result,
+            is_variadic: false,
+            this: Some(ty),
+            rvalue_qualifier: None,
+        };
+        let place = TokenRange {
+            start: self.program.classes[class].at.end - 1,
+            end: self.program.classes[class].at.end,
+        };
+        let function =
+            self.new_function(self.naming(scope, name, &[]), kind, Rc::new(signature), place);
         let body = self.within(scope, at, |checker| {
             checker.frame.function = Some(function);
             checker.set_this(Some(ty), place);
@@ -198,12 +300,18 @@ impl<'a> Checker<'a> {
             } else {
                 let object = checker.this_object(place)?;
                 let sources = checker.subobjects(&checker.forwarded(source, place));
-                for ((_, target), (_, source)) in checker.subobjects(&object).into_iter().zip(sources) {
+                for ((_, target), (_, source)) in
+                    checker.subobjects(&object).into_iter().zip(sources)
+                {
                     checker.assign_object(target, source, &mut statements)?;
                 }
                 statements.push(Stmt { kind: StmtKind::Return(Some(object)), at: place });
             }
-            Ok(Body { parameters: vec![source], initializers, block: Stmt { kind: StmtKind::Block(statements), at: place } })
+            Ok(Body {
+                parameters: vec![source],
+                initializers,
+                block: Stmt { kind: StmtKind::Block(statements), at: place },
+            })
         })?;
         self.program.functions[function].body = Some(Rc::new(body));
         self.program.functions[function].is_overloaded = true;

@@ -39,34 +39,63 @@ impl<'a> Checker<'a> {
         let mut out = Vec::new();
         self.in_block(|checker| checker.statement(syntax, &mut out));
         match &out[..] {
-            [only] if !matches!(only.kind, StmtKind::Declare(_) | StmtKind::DeclareGlobal(_) | StmtKind::Label(_)) => out.swap_remove(0),
+            [only]
+                if !matches!(
+                    only.kind,
+                    StmtKind::Declare(_) | StmtKind::DeclareGlobal(_) | StmtKind::Label(_)
+                ) =>
+            {
+                out.swap_remove(0)
+            }
             _ => Stmt { kind: StmtKind::Block(out), at: syntax.at },
         }
     }
 
-    fn try_statement(&mut self, syntax: &'a ast::Stmt<'a>, out: &mut Vec<Stmt>) -> Checked<Option<StmtKind>> {
+    fn try_statement(
+        &mut self,
+        syntax: &'a ast::Stmt<'a>,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<Option<StmtKind>> {
         use ast::StmtKind::*;
         let (at, state) = (syntax.at, &mut self.frame.body);
         Ok(Some(match syntax.kind {
             Empty => return Ok(None),
             Expr(expr) => StmtKind::Expr(self.expression(expr)?),
-            Declaration(&ast::Declaration { kind: ast::DeclarationKind::Simple(simple), .. }) => return self.local_declaration(simple, at, out).map(|()| None),
+            Declaration(&ast::Declaration {
+                kind: ast::DeclarationKind::Simple(simple), ..
+            }) => return self.local_declaration(simple, at, out).map(|()| None),
             Declaration(declaration) => return self.declare(declaration, &[], at).map(|()| None),
             Block(statements) => {
                 let mut inner = Vec::new();
-                self.in_block(|checker| statements.iter().for_each(|statement| checker.statement(statement, &mut inner)));
+                self.in_block(|checker| {
+                    statements.iter().for_each(|statement| checker.statement(statement, &mut inner))
+                });
                 StmtKind::Block(inner)
             }
             If { .. } | Switch { .. } => return self.in_block(|checker| checker.selection(syntax)),
-            While(..) | DoWhile(..) | For { .. } | RangeFor { .. } => self.in_block(|checker| checker.repetition(syntax, None))?,
-            Unroll(count, inner) if matches!(inner.kind, While(..) | DoWhile(..) | For { .. } | RangeFor { .. }) => {
+            While(..) | DoWhile(..) | For { .. } | RangeFor { .. } => {
+                self.in_block(|checker| checker.repetition(syntax, None))?
+            }
+            Unroll(count, inner)
+                if matches!(inner.kind, While(..) | DoWhile(..) | For { .. } | RangeFor { .. }) =>
+            {
                 // nvcc ignores a count that is not a positive constant.
-                let count = count.and_then(|count| u32::try_from(self.constant_integer(count).ok()?.1).ok()).filter(|&count| count > 0);
+                let count = count
+                    .and_then(|count| u32::try_from(self.constant_integer(count).ok()?.1).ok())
+                    .filter(|&count| count > 0);
                 self.in_block(|checker| checker.repetition(inner, Some(count)))?
             }
             Unroll(_, inner) => return self.try_statement(inner, out),
-            Case(..) if state.switch_depth > 0 => return self.refuse(at, "a `case` inside another statement of its `switch`", "move the label out to the `switch`'s own braces"),
-            Case(..) => return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`"),
+            Case(..) if state.switch_depth > 0 => {
+                return self.refuse(
+                    at,
+                    "a `case` inside another statement of its `switch`",
+                    "move the label out to the `switch`'s own braces",
+                );
+            }
+            Case(..) => {
+                return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
+            }
             Label(name, inner) => {
                 self.label(name, at, out)?;
                 self.statement(inner, out);
@@ -78,25 +107,41 @@ impl<'a> Checker<'a> {
             }
             Break if state.loop_depth + state.switch_depth > 0 => StmtKind::Break,
             Continue if state.loop_depth > 0 => StmtKind::Continue,
-            Break | Continue => return self.fail(Code::InvalidStatement, at, "this jump is outside any loop"),
+            Break | Continue => {
+                return self.fail(Code::InvalidStatement, at, "this jump is outside any loop");
+            }
             Return(value) => StmtKind::Return(self.returned(value, at)?),
             Asm(asm) => StmtKind::Asm(Box::new(self.asm(asm)?)),
-            Try => return self.refuse(at, "an exception handler", "device code cannot throw; remove the `try`"),
+            Try => {
+                return self.refuse(
+                    at,
+                    "an exception handler",
+                    "device code cannot throw; remove the `try`",
+                );
+            }
         }))
     }
 
     fn label(&mut self, name: &'a str, at: TokenRange, out: &mut Vec<Stmt>) -> Checked<()> {
         if !self.frame.body.labels.insert(name) {
-            return self.fail(Code::InvalidStatement, at, format!("the label `{name}` is defined twice"));
+            return self.fail(
+                Code::InvalidStatement,
+                at,
+                format!("the label `{name}` is defined twice"),
+            );
         }
-        out.push(Stmt { kind: StmtKind::Label(name.to_owned()), at: TokenRange { start: at.start, end: at.start + 2 } });
+        out.push(Stmt {
+            kind: StmtKind::Label(name.to_owned()),
+            at: TokenRange { start: at.start, end: at.start + 2 },
+        });
         Ok(())
     }
 
     pub fn check_labels(&mut self) {
         for (name, at) in std::mem::take(&mut self.frame.body.gotos) {
             if !self.frame.body.labels.contains(name) {
-                let failure = self.error(Code::Undeclared, at, format!("there is no label `{name}`"));
+                let failure =
+                    self.error(Code::Undeclared, at, format!("there is no label `{name}`"));
                 self.frame.body.failures.push(failure);
             }
         }
@@ -108,8 +153,16 @@ impl<'a> Checker<'a> {
             ast::Condition::Expr(expr) => self.expression(expr),
             ast::Condition::Declaration(simple) => {
                 self.local_declaration(simple, simple.at, out)?;
-                let name = simple.declarators.first().and_then(|item| item.declarator.name).ok_or(Failure::Silent)?;
-                match self.bindings(self.frame.scope, name.last.text).first().map(|binding| &binding.entity) {
+                let name = simple
+                    .declarators
+                    .first()
+                    .and_then(|item| item.declarator.name)
+                    .ok_or(Failure::Silent)?;
+                match self
+                    .bindings(self.frame.scope, name.last.text)
+                    .first()
+                    .map(|binding| &binding.entity)
+                {
                     Some(&Entity::Local(local)) => Ok(self.own_local(local, name.at)),
                     _ => Err(Failure::Silent),
                 }
@@ -125,17 +178,24 @@ impl<'a> Checker<'a> {
     /// `if` or `switch`, in a block with what they declare.
     fn selection(&mut self, syntax: &'a ast::Stmt<'a>) -> Checked<Option<StmtKind>> {
         let mut out = Vec::new();
-        let (ast::StmtKind::If { init, .. } | ast::StmtKind::Switch { init, .. }) = syntax.kind else { return Ok(None) };
+        let (ast::StmtKind::If { init, .. } | ast::StmtKind::Switch { init, .. }) = syntax.kind
+        else {
+            return Ok(None);
+        };
         init.inspect(|init| self.statement(init, &mut out));
         let kind = match syntax.kind {
             ast::StmtKind::If { is_constexpr: true, condition, then, otherwise, .. } => {
                 let condition = self.truth(condition, &mut out).ok_or(Failure::Silent)?;
-                let taken = if self.integer_value(&condition)? != 0 { Some(then) } else { otherwise };
+                let taken =
+                    if self.integer_value(&condition)? != 0 { Some(then) } else { otherwise };
                 taken.map(|taken| self.inner_statement(taken).kind)
             }
             ast::StmtKind::If { condition, then, otherwise, .. } => {
                 let condition = self.truth(condition, &mut out);
-                let (then, otherwise) = (Box::new(self.inner_statement(then)), otherwise.map(|otherwise| Box::new(self.inner_statement(otherwise))));
+                let (then, otherwise) = (
+                    Box::new(self.inner_statement(then)),
+                    otherwise.map(|otherwise| Box::new(self.inner_statement(otherwise))),
+                );
                 condition.map(|condition| StmtKind::If { condition, then, otherwise })
             }
             ast::StmtKind::Switch { condition, body, .. } => {
@@ -153,24 +213,51 @@ impl<'a> Checker<'a> {
 
     fn switch(&mut self, value: Expr, body: &'a ast::Stmt<'a>) -> Checked<StmtKind> {
         let value = self.scalar_value(value)?;
-        let Some(scalar) = self.promotion(&value).or(self.program.arithmetic(value.ty).map(Scalar::promoted)).filter(|scalar| !scalar.is_float()) else {
-            return self.fail(Code::TypeMismatch, value.at, format!("a `switch` cannot test a `{}`", self.show(value.ty)));
+        let Some(scalar) = self
+            .promotion(&value)
+            .or(self.program.arithmetic(value.ty).map(Scalar::promoted))
+            .filter(|scalar| !scalar.is_float())
+        else {
+            return self.fail(
+                Code::TypeMismatch,
+                value.at,
+                format!("a `switch` cannot test a `{}`", self.show(value.ty)),
+            );
         };
         let mut switch = Switch { ty: Type::scalar(scalar), cases: FxHashSet::default() };
-        let statements = if let ast::StmtKind::Block(statements) = body.kind { statements } else { std::slice::from_ref(body) };
+        let statements = if let ast::StmtKind::Block(statements) = body.kind {
+            statements
+        } else {
+            std::slice::from_ref(body)
+        };
         let mut out = Vec::new();
         self.frame.body.switch_depth += 1;
-        self.in_block(|checker| statements.iter().for_each(|statement| checker.labelled(statement, &mut switch, &mut out)));
+        self.in_block(|checker| {
+            statements
+                .iter()
+                .for_each(|statement| checker.labelled(statement, &mut switch, &mut out))
+        });
         self.frame.body.switch_depth -= 1;
-        Ok(StmtKind::Switch { value: self.converted(value, switch.ty, false), body: Box::new(Stmt { kind: StmtKind::Block(out), at: body.at }) })
+        Ok(StmtKind::Switch {
+            value: self.converted(value, switch.ty, false),
+            body: Box::new(Stmt { kind: StmtKind::Block(out), at: body.at }),
+        })
     }
 
     /// One of a `switch`'s own statements, with the labels before it.
-    fn labelled(&mut self, mut syntax: &'a ast::Stmt<'a>, switch: &mut Switch, out: &mut Vec<Stmt>) {
+    fn labelled(
+        &mut self,
+        mut syntax: &'a ast::Stmt<'a>,
+        switch: &mut Switch,
+        out: &mut Vec<Stmt>,
+    ) {
         loop {
             let (result, inner) = match syntax.kind {
                 ast::StmtKind::Case(value, inner) => {
-                    let at = TokenRange { start: syntax.at.start, end: inner.at.start.max(syntax.at.start + 1) };
+                    let at = TokenRange {
+                        start: syntax.at.start,
+                        end: inner.at.start.max(syntax.at.start + 1),
+                    };
                     (self.case(value, switch, at).map(|kind| out.push(Stmt { kind, at })), inner)
                 }
                 ast::StmtKind::Label(name, inner) => (self.label(name, syntax.at, out), inner),
@@ -181,11 +268,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn case(&mut self, value: Option<&'a ast::Expr<'a>>, switch: &mut Switch, at: TokenRange) -> Checked<StmtKind> {
+    fn case(
+        &mut self,
+        value: Option<&'a ast::Expr<'a>>,
+        switch: &mut Switch,
+        at: TokenRange,
+    ) -> Checked<StmtKind> {
         let mut case = None;
         if let Some(value) = value {
             let (expr, number) = self.constant_integer(value)?;
-            let number = self.types().scalar(switch.ty).map_or(number, |scalar| scalar.wrap(number));
+            let number =
+                self.types().scalar(switch.ty).map_or(number, |scalar| scalar.wrap(number));
             case = Some((self.converted(expr, switch.ty, false), number));
         }
         if !switch.cases.insert(case.as_ref().map(|(_, number)| *number)) {
@@ -194,31 +287,57 @@ impl<'a> Checker<'a> {
         Ok(StmtKind::Case(case))
     }
 
-    fn returned(&mut self, value: Option<&'a ast::Expr<'a>>, at: TokenRange) -> Checked<Option<Expr>> {
+    fn returned(
+        &mut self,
+        value: Option<&'a ast::Expr<'a>>,
+        at: TokenRange,
+    ) -> Checked<Option<Expr>> {
         let function = self.frame.function.ok_or(Failure::Silent)?;
         let operand = value.map(|value| self.operand(value)).transpose()?;
         let pattern = self.functions[function].signature.result;
         if self.is_dependent(pattern) {
             let deduced = match (&operand, value) {
-                (Some(Operand::Value(expr)), Some(syntax)) if self.returns_decltype_auto(function) => self.decltype_of(syntax, expr),
+                (Some(Operand::Value(expr)), Some(syntax))
+                    if self.returns_decltype_auto(function) =>
+                {
+                    self.decltype_of(syntax, expr)
+                }
                 (Some(operand), _) => self.deduce_auto(pattern, operand)?,
                 (None, _) => Type::VOID,
             };
             if self.functions[function].is_result_pending {
                 self.set_result(function, deduced);
             } else if !self.result_of(function, at)?.is(deduced) {
-                return self.fail(Code::TypeMismatch, at, format!("this returns a `{}`, unlike an earlier `return`", self.show(deduced)));
+                return self.fail(
+                    Code::TypeMismatch,
+                    at,
+                    format!("this returns a `{}`, unlike an earlier `return`", self.show(deduced)),
+                );
             }
         }
         let result = self.result_of(function, at)?;
         match operand {
             None if result.is(Type::VOID) => Ok(None),
-            None => self.fail(Code::TypeMismatch, at, format!("this function must return a `{}`", self.show(result))),
-            Some(Operand::Value(value)) if result.is(Type::VOID) && value.ty.is(Type::VOID) => Ok(Some(value)),
-            Some(operand) if result.is(Type::VOID) => self.fail(Code::TypeMismatch, operand.at(), "this function returns `void`, so it cannot return a value"),
-            Some(Operand::Value(value)) if self.is_movable_local(&value) && self.types().referent(result).is_none() => {
+            None => self.fail(
+                Code::TypeMismatch,
+                at,
+                format!("this function must return a `{}`", self.show(result)),
+            ),
+            Some(Operand::Value(value)) if result.is(Type::VOID) && value.ty.is(Type::VOID) => {
+                Ok(Some(value))
+            }
+            Some(operand) if result.is(Type::VOID) => self.fail(
+                Code::TypeMismatch,
+                operand.at(),
+                "this function returns `void`, so it cannot return a value",
+            ),
+            Some(Operand::Value(value))
+                if self.is_movable_local(&value) && self.types().referent(result).is_none() =>
+            {
                 let moved = value.clone().moved();
-                self.convert(moved.into(), result).or_else(|_| self.convert(value.into(), result)).map(Some)
+                self.convert(moved.into(), result)
+                    .or_else(|_| self.convert(value.into(), result))
+                    .map(Some)
             }
             Some(operand) => self.convert(operand, result).map(Some),
         }
@@ -227,7 +346,10 @@ impl<'a> Checker<'a> {
     fn returns_decltype_auto(&self, function: FunctionId) -> bool {
         self.functions[function].declared.is_some_and(|declared| {
             let written = self.declared[declared].written;
-            let specifiers = written.signature().and_then(|signature| signature.trailing_return).map_or(written.specifiers, |ty| &ty.specifiers);
+            let specifiers = written
+                .signature()
+                .and_then(|signature| signature.trailing_return)
+                .map_or(written.specifiers, |ty| &ty.specifiers);
             matches!(specifiers.ty, ast::TypeSpecifier::DecltypeAuto)
         })
     }
@@ -235,16 +357,28 @@ impl<'a> Checker<'a> {
     /// Whether `return` moves from it: a variable of a class that does not copy bytewise.
     fn is_movable_local(&self, value: &Expr) -> bool {
         let ExprKind::Local(local) = value.kind else { return false };
-        self.types().class(self.program.locals[local].ty).is_some_and(|class| !self.classes[class].specials.has_trivial_copy)
+        self.types()
+            .class(self.program.locals[local].ty)
+            .is_some_and(|class| !self.classes[class].specials.has_trivial_copy)
     }
 
-    pub fn statement_expression(&mut self, block: &'a ast::Stmt<'a>, at: TokenRange) -> Checked<Expr> {
+    pub fn statement_expression(
+        &mut self,
+        block: &'a ast::Stmt<'a>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let (ast::StmtKind::Block(all), Some(_)) = (block.kind, self.frame.function) else {
-            return self.fail(Code::InvalidStatement, at, "statements can stand in an expression only inside a function");
+            return self.fail(
+                Code::InvalidStatement,
+                at,
+                "statements can stand in an expression only inside a function",
+            );
         };
         self.in_block(|checker| {
             let (statements, last) = match all {
-                [rest @ .., ast::Stmt { kind: ast::StmtKind::Expr(last), .. }] => (rest, Some(*last)),
+                [rest @ .., ast::Stmt { kind: ast::StmtKind::Expr(last), .. }] => {
+                    (rest, Some(*last))
+                }
                 _ => (all, None),
             };
             let mut out = Vec::new();
@@ -259,19 +393,34 @@ impl<'a> Checker<'a> {
     }
 
     fn asm(&mut self, syntax: &'a ast::Asm<'a>) -> Checked<Asm> {
-        let clobbers = syntax.clobbers.iter().map(|clobber| self.text_of(clobber)).collect::<Checked<_>>()?;
-        let mut asm = Asm { is_volatile: syntax.is_volatile, text: self.text_of(syntax.text)?, outputs: Vec::new(), inputs: Vec::new(), clobbers };
+        let clobbers =
+            syntax.clobbers.iter().map(|clobber| self.text_of(clobber)).collect::<Checked<_>>()?;
+        let mut asm = Asm {
+            is_volatile: syntax.is_volatile,
+            text: self.text_of(syntax.text)?,
+            outputs: Vec::new(),
+            inputs: Vec::new(),
+            clobbers,
+        };
         for (constraint, operand) in syntax.outputs {
             let target = self.expression(operand)?;
             if target.category != Category::Lvalue || target.ty.is_const {
-                return self.fail(Code::NotAssignable, target.at, "an output of `asm` must be a place that can be changed");
+                return self.fail(
+                    Code::NotAssignable,
+                    target.at,
+                    "an output of `asm` must be a place that can be changed",
+                );
             }
             asm.outputs.push((self.text_of(constraint)?, target));
         }
         for (constraint, operand) in syntax.inputs {
             let (constraint, value) = (self.text_of(constraint)?, self.expression(operand)?);
             let value = self.value(value)?.loaded();
-            let value = if constraint == "n" { Expr::integer(self.integer_value(&value)?, value.ty, value.at) } else { value };
+            let value = if constraint == "n" {
+                Expr::integer(self.integer_value(&value)?, value.ty, value.at)
+            } else {
+                value
+            };
             asm.inputs.push((constraint, value));
         }
         Ok(asm)

@@ -56,31 +56,81 @@ impl Template<'_> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn declare_class_template(&mut self, class: &'a ast::Class<'a>, header: Header<'a>) -> Checked<()> {
+    pub fn declare_class_template(
+        &mut self,
+        class: &'a ast::Class<'a>,
+        header: Header<'a>,
+    ) -> Checked<()> {
         match class.name {
             // `template<> struct Outer<int>::Inner { … };`
-            Some(name) if header.is_empty() && name.last.arguments.is_none() => self.class_specifier(class, false).map(drop),
-            Some(name) => self.declare_template(name, header, Definition::Class(class), class.members.is_some(), class.at.start + 1),
+            Some(name) if header.is_empty() && name.last.arguments.is_none() => {
+                self.class_specifier(class, false).map(drop)
+            }
+            Some(name) => self.declare_template(
+                name,
+                header,
+                Definition::Class(class),
+                class.members.is_some(),
+                class.at.start + 1,
+            ),
             None => Ok(()),
         }
     }
 
-    pub fn declare_variable_template(&mut self, written: Written<'a>, header: Header<'a>) -> Checked<()> {
+    pub fn declare_variable_template(
+        &mut self,
+        written: Written<'a>,
+        header: Header<'a>,
+    ) -> Checked<()> {
         let Some(name) = written.item.declarator.name else { return Ok(()) };
-        self.declare_template(name, header, Definition::Variable(written), !written.has(Keywords::EXTERN), name.at.end)
+        self.declare_template(
+            name,
+            header,
+            Definition::Variable(written),
+            !written.has(Keywords::EXTERN),
+            name.at.end,
+        )
     }
 
-    pub fn declare_alias_template(&mut self, name: &'a str, header: Header<'a>, ty: &'a ast::TypeName<'a>, attributes: &'a [ast::Attribute<'a>], at: TokenRange) {
+    pub fn declare_alias_template(
+        &mut self,
+        name: &'a str,
+        header: Header<'a>,
+        ty: &'a ast::TypeName<'a>,
+        attributes: &'a [ast::Attribute<'a>],
+        at: TokenRange,
+    ) {
         self.new_template(name, header, Definition::Alias(ty, attributes), at, at.end);
     }
 
-    fn new_template(&mut self, name: &'a str, header: Header<'a>, primary: Definition<'a>, at: TokenRange, position: u32) {
+    fn new_template(
+        &mut self,
+        name: &'a str,
+        header: Header<'a>,
+        primary: Definition<'a>,
+        at: TokenRange,
+        position: u32,
+    ) {
         let headers = vec![(header, self.frame.scope)];
-        let template = self.templates.alloc(Template { name, headers, primary, specializations: Vec::new(), instances: FxHashMap::default(), at });
+        let template = self.templates.alloc(Template {
+            name,
+            headers,
+            primary,
+            specializations: Vec::new(),
+            instances: FxHashMap::default(),
+            at,
+        });
         self.bind(name, Entity::Template(template), position);
     }
 
-    fn declare_template(&mut self, name: &'a ast::Name<'a>, header: Header<'a>, definition: Definition<'a>, is_definition: bool, position: u32) -> Checked<()> {
+    fn declare_template(
+        &mut self,
+        name: &'a ast::Name<'a>,
+        header: Header<'a>,
+        definition: Definition<'a>,
+        is_definition: bool,
+        position: u32,
+    ) -> Checked<()> {
         let within = self.qualifier(name.is_global, name.qualifiers)?;
         let scope = within.unwrap_or(self.frame.scope);
         let earlier = match self.find_in(scope, name.last.text, u32::MAX, Want::Tag)?[..] {
@@ -88,18 +138,28 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some(arguments) = name.last.arguments {
-            let Some(template) = earlier else { return Err(self.undeclared(within, &name.last, Want::Type)) };
+            let Some(template) = earlier else {
+                return Err(self.undeclared(within, &name.last, Want::Type));
+            };
             if is_definition {
                 let scope = self.templates[template].headers[0].1;
                 let scope = if self.is_namespace(scope) { self.frame.scope } else { scope };
-                let specialization = Specialization { header, scope, arguments, definition, pattern: Lazy::Pending, at: name.at };
+                let specialization = Specialization {
+                    header,
+                    scope,
+                    arguments,
+                    definition,
+                    pattern: Lazy::Pending,
+                    at: name.at,
+                };
                 self.templates[template].specializations.push(specialization);
             }
             return Ok(());
         }
         let is_same = |template: &TemplateId| {
             let template = &self.templates[*template];
-            let is_replaced = is_definition && self.is_library(template.at) && !self.is_library(name.at);
+            let is_replaced =
+                is_definition && self.is_library(template.at) && !self.is_library(name.at);
             template.headers[0].1 == scope && !is_replaced
         };
         match earlier.filter(is_same) {
@@ -122,26 +182,45 @@ impl<'a> Checker<'a> {
     }
 
     /// One argument for each of the primary template's parameters.
-    fn all_arguments(&mut self, template: TemplateId, given: &[Argument], at: TokenRange) -> Checked<Vec<Argument>> {
+    fn all_arguments(
+        &mut self,
+        template: TemplateId,
+        given: &[Argument],
+        at: TokenRange,
+    ) -> Checked<Vec<Argument>> {
         let headers = self.templates[template].headers.clone();
         let header = headers[0].0;
-        let spills = |(index, argument)| matches!(argument, &Argument::Expansion(_)) && index + 1 < header.len() + usize::from(header.last().is_none_or(|last| !last.is_pack));
+        let spills = |(index, argument)| {
+            matches!(argument, &Argument::Expansion(_))
+                && index + 1
+                    < header.len() + usize::from(header.last().is_none_or(|last| !last.is_pack))
+        };
         if given.iter().enumerate().any(spills) {
             return Err(Failure::Dependent);
         }
         match distribute(header, given) {
             Some(slots) => self.complete_arguments(&headers, slots, at),
-            None => self.fail(Code::InvalidTemplate, at, format!("`{}` has too many template arguments", self.templates[template].name)),
+            None => self.fail(
+                Code::InvalidTemplate,
+                at,
+                format!("`{}` has too many template arguments", self.templates[template].name),
+            ),
         }
     }
 
     /// Names an instance of a class or alias template. A class is not instantiated yet.
-    pub fn template_type(&mut self, template: TemplateId, given: Vec<Argument>, at: TokenRange) -> Checked<Type> {
+    pub fn template_type(
+        &mut self,
+        template: TemplateId,
+        given: Vec<Argument>,
+        at: TokenRange,
+    ) -> Checked<Type> {
         if let Some(&Instance::Type(ty)) = self.templates[template].instances.get(&given) {
             return Ok(ty);
         }
         let (header, parent) = self.template_header(template);
-        let ty = match (self.templates[template].primary, self.all_arguments(template, &given, at)) {
+        let ty = match (self.templates[template].primary, self.all_arguments(template, &given, at))
+        {
             (Definition::Alias(ty, attributes), arguments) => {
                 let arguments = arguments?;
                 let is_mixed = |argument: &Argument| matches!(argument, Argument::Pack(all) if all.len() > 1 && all.iter().any(|one| matches!(one, Argument::Expansion(_))));
@@ -167,10 +246,12 @@ impl<'a> Checker<'a> {
         if let Some(&Instance::Type(ty)) = self.templates[template].instances.get(&arguments) {
             return ty;
         }
-        let (parent, Template { name, at, .. }) = (self.template_header(template).1, &self.templates[template]);
+        let (parent, Template { name, at, .. }) =
+            (self.template_header(template).1, &self.templates[template]);
         let (naming, at) = (self.instance_naming(parent, name, &arguments), *at);
         let class = self.new_class(parent, naming, at);
-        self.classes[class].is_dependent = arguments.iter().any(|argument| self.is_dependent_argument(argument));
+        self.classes[class].is_dependent =
+            arguments.iter().any(|argument| self.is_dependent_argument(argument));
         self.classes[class].instance = Some((template, arguments[..].into()));
         let ty = self.class_type(class);
         self.templates[template].instances.insert(arguments, Instance::Type(ty));
@@ -178,7 +259,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn choose_class_definition(&mut self, class: ClassId) -> Checked<()> {
-        let Some((template, arguments)) = self.classes[class].instance.clone() else { return Ok(()) };
+        let Some((template, arguments)) = self.classes[class].instance.clone() else {
+            return Ok(());
+        };
         let choice = self.choose(template, &arguments, self.program.classes[class].at)?;
         let info = &mut self.classes[class];
         if let Definition::Class(syntax) = choice.definition {
@@ -189,7 +272,12 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub fn template_variable(&mut self, template: TemplateId, given: Vec<Argument>, at: TokenRange) -> Checked<Expr> {
+    pub fn template_variable(
+        &mut self,
+        template: TemplateId,
+        given: Vec<Argument>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let arguments = flatten(&self.all_arguments(template, &given, at)?);
         if arguments.iter().any(|argument| self.is_dependent_argument(argument)) {
             return Err(Failure::Dependent);
@@ -198,9 +286,15 @@ impl<'a> Checker<'a> {
             Some(&Instance::Variable(variable)) => variable,
             _ => {
                 let choice = self.choose(template, &arguments, at)?;
-                let Definition::Variable(written) = choice.definition else { return Err(Failure::Silent) };
+                let Definition::Variable(written) = choice.definition else {
+                    return Err(Failure::Silent);
+                };
                 if let Some(name) = self.trait_name(written.attributes()) {
-                    return Ok(Expr::integer(self.value_trait(&name, &arguments, at)?.into(), Type::BOOL, at));
+                    return Ok(Expr::integer(
+                        self.value_trait(&name, &arguments, at)?.into(),
+                        Type::BOOL,
+                        at,
+                    ));
                 }
                 let variable = self.new_variable(written, choice.scope, arguments.clone());
                 self.templates[template].instances.insert(arguments, Instance::Variable(variable));
@@ -211,8 +305,14 @@ impl<'a> Checker<'a> {
     }
 
     /// A specialisation's arguments, with its parameters bound to `bound`.
-    fn specialized_arguments(&mut self, template: TemplateId, index: usize, bound: &[Argument]) -> Checked<Vec<Argument>> {
-        let Specialization { header, scope, arguments, at, .. } = self.templates[template].specializations[index];
+    fn specialized_arguments(
+        &mut self,
+        template: TemplateId,
+        index: usize,
+        bound: &[Argument],
+    ) -> Checked<Vec<Argument>> {
+        let Specialization { header, scope, arguments, at, .. } =
+            self.templates[template].specializations[index];
         let scope = self.bind_header(header, scope, bound);
         let given = self.within(scope, at, |checker| checker.template_arguments(arguments))?;
         match self.all_arguments(template, &given, at) {
@@ -222,16 +322,28 @@ impl<'a> Checker<'a> {
     }
 
     fn pattern_of(&mut self, template: TemplateId, index: usize) -> Checked<Rc<[Argument]>> {
-        let Specialization { header, scope, at, .. } = self.templates[template].specializations[index];
-        self.force(|checker| &mut checker.templates[template].specializations[index].pattern, scope, at, |checker| {
-            let placeholders = checker.placeholders(header, &[]);
-            Ok(checker.specialized_arguments(template, index, &placeholders)?.into())
-        })
+        let Specialization { header, scope, at, .. } =
+            self.templates[template].specializations[index];
+        self.force(
+            |checker| &mut checker.templates[template].specializations[index].pattern,
+            scope,
+            at,
+            |checker| {
+                let placeholders = checker.placeholders(header, &[]);
+                Ok(checker.specialized_arguments(template, index, &placeholders)?.into())
+            },
+        )
     }
 
     /// The arguments of a specialisation's parameters, if it fits.
-    fn match_specialization(&mut self, template: TemplateId, index: usize, arguments: &[Argument]) -> Option<Vec<Argument>> {
-        let Specialization { header, scope, at, .. } = self.templates[template].specializations[index];
+    fn match_specialization(
+        &mut self,
+        template: TemplateId,
+        index: usize,
+        arguments: &[Argument],
+    ) -> Option<Vec<Argument>> {
+        let Specialization { header, scope, at, .. } =
+            self.templates[template].specializations[index];
         let pattern = self.pattern_of(template, index).ok()?;
         if header.is_empty() {
             return (*pattern == *arguments).then(Vec::new);
@@ -244,41 +356,75 @@ impl<'a> Checker<'a> {
 
     /// Whether whatever fits the first specialisation fits the second.
     fn is_as_specialized(&mut self, template: TemplateId, first: usize, second: usize) -> bool {
-        let (Ok(narrow), Ok(wide)) = (self.pattern_of(template, first), self.pattern_of(template, second)) else { return false };
+        let (Ok(narrow), Ok(wide)) =
+            (self.pattern_of(template, first), self.pattern_of(template, second))
+        else {
+            return false;
+        };
         let count = self.templates[template].specializations[second].header.len();
         self.unify_arguments(&wide, &narrow, &mut vec![None; count]).is_some()
     }
 
-    fn choose(&mut self, template: TemplateId, arguments: &[Argument], at: TokenRange) -> Checked<Choice<'a>> {
+    fn choose(
+        &mut self,
+        template: TemplateId,
+        arguments: &[Argument],
+        at: TokenRange,
+    ) -> Checked<Choice<'a>> {
         let count = self.templates[template].specializations.len();
-        let mut fitting: Vec<_> = (0..count).filter_map(|index| Some((index, self.match_specialization(template, index, arguments)?))).collect();
+        let mut fitting: Vec<_> = (0..count)
+            .filter_map(|index| {
+                Some((index, self.match_specialization(template, index, arguments)?))
+            })
+            .collect();
         if let Some(explicit) = fitting.iter().rposition(|(_, bound)| bound.is_empty()) {
             fitting = vec![fitting.swap_remove(explicit)];
         }
         let indices: Vec<_> = fitting.iter().map(|(index, _)| *index).collect();
-        let best = fitting.into_iter().find(|&(index, _)| indices.iter().all(|&other| other == index || self.is_as_specialized(template, index, other)));
+        let best = fitting.into_iter().find(|&(index, _)| {
+            indices
+                .iter()
+                .all(|&other| other == index || self.is_as_specialized(template, index, other))
+        });
         if let Some((index, arguments)) = best {
-            let Specialization { header, scope, definition, .. } = self.templates[template].specializations[index];
+            let Specialization { header, scope, definition, .. } =
+                self.templates[template].specializations[index];
             let pattern = Some(self.pattern_of(template, index)?.to_vec());
             // Names in a specialisation are looked up where its template is.
             let home = self.template_header(template).1;
             let scope = if self.outwards(home).any(|outer| outer == scope) { home } else { scope };
-            let scope = if header.is_empty() { scope } else { self.bind_header(header, scope, &arguments) };
+            let scope =
+                if header.is_empty() { scope } else { self.bind_header(header, scope, &arguments) };
             return Ok(Choice { definition, scope, arguments, pattern });
         }
         if !indices.is_empty() {
-            return self.fail(Code::InvalidTemplate, at, format!("several specialisations of `{}` fit equally well", self.templates[template].name));
+            return self.fail(
+                Code::InvalidTemplate,
+                at,
+                format!(
+                    "several specialisations of `{}` fit equally well",
+                    self.templates[template].name
+                ),
+            );
         }
         let (header, parent) = self.template_header(template);
         let slots = distribute(header, arguments).unwrap_or_default();
-        let arguments: Vec<_> = slots.into_iter().map(|slot| slot.unwrap_or(Argument::Pack([].into()))).collect();
+        let arguments: Vec<_> =
+            slots.into_iter().map(|slot| slot.unwrap_or(Argument::Pack([].into()))).collect();
         let scope = self.bind_header(header, parent, &arguments);
         Ok(Choice { definition: self.templates[template].primary, scope, arguments, pattern: None })
     }
 
     /// The arguments that a template's constructors imply for an initialiser.
-    pub fn deduce_class(&mut self, template: TemplateId, operands: &[Operand], at: TokenRange) -> Checked<Type> {
-        if let [Operand::Value(value)] = operands && self.template_of(value.ty) == Some(template) {
+    pub fn deduce_class(
+        &mut self,
+        template: TemplateId,
+        operands: &[Operand],
+        at: TokenRange,
+    ) -> Checked<Type> {
+        if let [Operand::Value(value)] = operands
+            && self.template_of(value.ty) == Some(template)
+        {
             return Ok(value.ty.unqualified());
         }
         let (header, parent) = self.template_header(template);
@@ -291,15 +437,23 @@ impl<'a> Checker<'a> {
         let mut deduced = Vec::new();
         for member in members {
             if let ast::DeclarationKind::Simple(simple) = member.kind
-                && let ([item], ast::TypeSpecifier::Missing) = (simple.declarators, simple.specifiers.ty)
-                && let Some(ast::Derivation::Function(signature)) = item.declarator.derivations.last()
+                && let ([item], ast::TypeSpecifier::Missing) =
+                    (simple.declarators, simple.specifiers.ty)
+                && let Some(ast::Derivation::Function(signature)) =
+                    item.declarator.derivations.last()
                 && signature.parameters.len() >= operands.len().min(1)
-                && let Ok(parameters) = self.within(scope, at, |checker| checker.in_block(|checker| checker.parameters(signature)))
+                && let Ok(parameters) = self.within(scope, at, |checker| {
+                    checker.in_block(|checker| checker.parameters(signature))
+                })
             {
                 let parameters: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();
                 let mut slots = vec![None; header.len()];
                 if self.deduce_from_operands(&parameters, operands, &mut slots).is_some()
-                    && let Ok(arguments) = self.complete_arguments(&self.templates[template].headers.clone(), slots, at)
+                    && let Ok(arguments) = self.complete_arguments(
+                        &self.templates[template].headers.clone(),
+                        slots,
+                        at,
+                    )
                     && !deduced.contains(&arguments)
                 {
                     deduced.push(arguments);
@@ -308,7 +462,14 @@ impl<'a> Checker<'a> {
         }
         match &deduced[..] {
             [arguments] => self.template_type(template, flatten(arguments), at),
-            _ => self.refuse(at, &format!("deducing the arguments of `{}` from this initialiser", self.templates[template].name), "write the template arguments"),
+            _ => self.refuse(
+                at,
+                &format!(
+                    "deducing the arguments of `{}` from this initialiser",
+                    self.templates[template].name
+                ),
+                "write the template arguments",
+            ),
         }
     }
 }

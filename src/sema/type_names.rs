@@ -22,11 +22,16 @@ impl<'a> Checker<'a> {
         self.derive(base, ty.declarator.derivations, ty.at, &mut Spelling::default())
     }
 
-    pub fn declared_type(&mut self, specifiers: &'a ast::Specifiers<'a>, declarator: &'a ast::Declarator<'a>) -> Checked<(Type, Spelling)> {
+    pub fn declared_type(
+        &mut self,
+        specifiers: &'a ast::Specifiers<'a>,
+        declarator: &'a ast::Declarator<'a>,
+    ) -> Checked<(Type, Spelling)> {
         let base = self.specified_type(specifiers)?;
         let mut spelling = Spelling { alias: self.alias(specifiers), ..Spelling::default() };
         let ty = self.derive(base, declarator.derivations, declarator.at, &mut spelling)?;
-        spelling.is_restrict |= specifiers.keywords.has(Keywords::RESTRICT) && self.types().pointee(ty).is_some();
+        spelling.is_restrict |=
+            specifiers.keywords.has(Keywords::RESTRICT) && self.types().pointee(ty).is_some();
         Ok((ty, spelling))
     }
 
@@ -36,10 +41,14 @@ impl<'a> Checker<'a> {
         if !name.qualifiers.is_empty() {
             return None;
         }
-        let [Entity::Typedef(id)] = self.find_part(None, &name.last, Want::Type).ok()?[..] else { return None };
+        let [Entity::Typedef(id)] = self.find_part(None, &name.last, Want::Type).ok()?[..] else {
+            return None;
+        };
         let ty = self.typedef_type(id).ok()?;
         let typedef = &self.typedefs[id];
-        let is_kept = self.is_namespace(typedef.scope) && !self.is_library(typedef.at) && self.types().scalar(ty).is_some();
+        let is_kept = self.is_namespace(typedef.scope)
+            && !self.is_library(typedef.at)
+            && self.types().scalar(ty).is_some();
         is_kept.then(|| (typedef.name.to_owned(), typedef.at))
     }
 
@@ -61,7 +70,9 @@ impl<'a> Checker<'a> {
         };
         Ok(match *self.types().kind(ty) {
             TypeKind::Reference { .. } | TypeKind::Function(_) => ty,
-            TypeKind::Enum(id) => self.complete_enum(id).map(|()| qualify(ty, specifiers.keywords))?,
+            TypeKind::Enum(id) => {
+                self.complete_enum(id).map(|()| qualify(ty, specifiers.keywords))?
+            }
             _ => qualify(ty, specifiers.keywords),
         })
     }
@@ -76,7 +87,9 @@ impl<'a> Checker<'a> {
         let is_unsigned = count("unsigned") > 0;
         let by_sign = |signed, unsigned| if is_unsigned { unsigned } else { signed };
         let is_signed = words.iter().any(|word| word.contains("signed")) && !is_unsigned;
-        let mut cores = words.iter().filter(|word| !word.contains("signed") && !matches!(**word, "long" | "short"));
+        let mut cores = words
+            .iter()
+            .filter(|word| !word.contains("signed") && !matches!(**word, "long" | "short"));
         let scalar = match (cores.next().copied(), cores.next(), count("short"), count("long")) {
             (Some("void"), None, 0, 0) => return Ok(Type::VOID),
             (Some("bool" | "_Bool"), None, 0, 0) => Bool,
@@ -86,13 +99,31 @@ impl<'a> Checker<'a> {
             (Some("wchar_t"), None, 0, 0) => WChar,
             (Some("float"), None, 0, 0) if words.len() == 1 => Float,
             (Some("double"), None, 0, 0) if words.len() == 1 => Double,
-            (Some("double"), None, 0, 1) => return self.refuse(at, "`long double`", "use `double`, which is what nvcc computes it in"),
+            (Some("double"), None, 0, 1) => {
+                return self.refuse(
+                    at,
+                    "`long double`",
+                    "use `double`, which is what nvcc computes it in",
+                );
+            }
             (Some("int") | None, None, 0, 0) => by_sign(Int, UInt),
             (Some("int") | None, None, 1, 0) => by_sign(Short, UShort),
             (Some("int") | None, None, 0, 1) => by_sign(Long, ULong),
             (Some("int") | None, None, 0, 2) => by_sign(LongLong, ULongLong),
-            (Some(word), None, ..) if word.starts_with('_') => return self.refuse(at, &format!("the type `{word}`"), "use a standard type of at most 64 bits, or a struct of them"),
-            _ => return self.fail(Code::InvalidDeclaration, at, format!("`{}` is not a type", words.join(" "))),
+            (Some(word), None, ..) if word.starts_with('_') => {
+                return self.refuse(
+                    at,
+                    &format!("the type `{word}`"),
+                    "use a standard type of at most 64 bits, or a struct of them",
+                );
+            }
+            _ => {
+                return self.fail(
+                    Code::InvalidDeclaration,
+                    at,
+                    format!("`{}` is not a type", words.join(" ")),
+                );
+            }
         };
         Ok(Type::scalar(scalar))
     }
@@ -108,8 +139,13 @@ impl<'a> Checker<'a> {
     /// Whether naming the entity gives a type.
     pub fn is_type(&self, entity: &Entity) -> bool {
         match entity {
-            Entity::Template(template) | Entity::Argument(Argument::Template(template)) => !self.templates[*template].is_variable(),
-            _ => matches!(entity, Entity::Tag(_) | Entity::Typedef(_) | Entity::Argument(Argument::Type(_))),
+            Entity::Template(template) | Entity::Argument(Argument::Template(template)) => {
+                !self.templates[*template].is_variable()
+            }
+            _ => matches!(
+                entity,
+                Entity::Tag(_) | Entity::Typedef(_) | Entity::Argument(Argument::Type(_))
+            ),
         }
     }
 
@@ -120,23 +156,37 @@ impl<'a> Checker<'a> {
             (Entity::Typedef(typedef), None) => return self.typedef_type(typedef),
             (Entity::Argument(Argument::Parameter(index)), Some(arguments)) => {
                 let arguments = self.template_arguments(arguments)?;
-                let list = self.argument_lists.iter().position(|list| *list == arguments).unwrap_or_else(|| {
-                    self.argument_lists.push(arguments);
-                    self.argument_lists.len() - 1
-                });
+                let list =
+                    self.argument_lists.iter().position(|list| *list == arguments).unwrap_or_else(
+                        || {
+                            self.argument_lists.push(arguments);
+                            self.argument_lists.len() - 1
+                        },
+                    );
                 return Ok(self.dependent(Dependent::Applied(index, list as u32)));
             }
             (Entity::Tag(ty), Some(_)) => self.template_of(ty),
-            (Entity::Template(template) | Entity::Argument(Argument::Template(template)), _) => Some(template),
+            (Entity::Template(template) | Entity::Argument(Argument::Template(template)), _) => {
+                Some(template)
+            }
             _ => None,
         };
-        match (template.filter(|&template| !self.templates[template].is_variable()), part.arguments) {
+        match (template.filter(|&template| !self.templates[template].is_variable()), part.arguments)
+        {
             (Some(template), Some(arguments)) => {
                 let arguments = self.template_arguments(arguments)?;
                 self.template_type(template, arguments, part.at)
             }
-            (Some(_), None) => self.fail(Code::InvalidTemplate, part.at, format!("the template `{}` needs its arguments here", part.text)),
-            (None, _) => self.fail(Code::TypeMismatch, part.at, format!("`{}` does not name a type here", part.text)),
+            (Some(_), None) => self.fail(
+                Code::InvalidTemplate,
+                part.at,
+                format!("the template `{}` needs its arguments here", part.text),
+            ),
+            (None, _) => self.fail(
+                Code::TypeMismatch,
+                part.at,
+                format!("`{}` does not name a type here", part.text),
+            ),
         }
     }
 
@@ -162,9 +212,13 @@ impl<'a> Checker<'a> {
     pub fn decltype_of(&mut self, syntax: &ast::Expr, expr: &Expr) -> Type {
         if matches!(syntax.kind, ast::ExprKind::Name(_) | ast::ExprKind::Member { .. }) {
             return match &expr.kind {
-                ExprKind::Local(local) if !self.locals[*local].is_binding => self.program.locals[*local].ty,
+                ExprKind::Local(local) if !self.locals[*local].is_binding => {
+                    self.program.locals[*local].ty
+                }
                 ExprKind::Global(global) => self.program.globals[*global].ty,
-                ExprKind::Field(object, index) => self.field(object.ty, *index).map_or(expr.ty, |field| field.ty),
+                ExprKind::Field(object, index) => {
+                    self.field(object.ty, *index).map_or(expr.ty, |field| field.ty)
+                }
                 _ => expr.ty,
             };
         }
@@ -174,7 +228,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn derive(&mut self, mut ty: Type, derivations: &'a [ast::Derivation<'a>], at: TokenRange, spelling: &mut Spelling) -> Checked<Type> {
+    pub fn derive(
+        &mut self,
+        mut ty: Type,
+        derivations: &'a [ast::Derivation<'a>],
+        at: TokenRange,
+        spelling: &mut Spelling,
+    ) -> Checked<Type> {
         for derivation in derivations {
             let is_reference = self.types().referent(ty).is_some();
             if !matches!(derivation, ast::Derivation::Array(_)) {
@@ -183,19 +243,43 @@ impl<'a> Checker<'a> {
             spelling.is_restrict = false;
             ty = match *derivation {
                 ast::Derivation::Pointer(_) | ast::Derivation::Array(_) if is_reference => {
-                    return self.fail(Code::InvalidDeclaration, at, "there are no pointers to references or arrays of them");
+                    return self.fail(
+                        Code::InvalidDeclaration,
+                        at,
+                        "there are no pointers to references or arrays of them",
+                    );
                 }
                 ast::Derivation::Pointer(keywords) => {
                     spelling.is_restrict = keywords.has(Keywords::RESTRICT);
                     qualify(self.program.types.pointer(ty), keywords)
                 }
-                ast::Derivation::MemberPointer(..) => return self.refuse(at, "a pointer to a member", "pass a lambda or a functor that picks the member"),
-                ast::Derivation::Reference { .. } if ty.is(Type::VOID) => return self.fail(Code::InvalidDeclaration, at, "there are no references to `void`"),
-                ast::Derivation::Reference { is_rvalue } => self.program.types.reference(ty, is_rvalue),
+                ast::Derivation::MemberPointer(..) => {
+                    return self.refuse(
+                        at,
+                        "a pointer to a member",
+                        "pass a lambda or a functor that picks the member",
+                    );
+                }
+                ast::Derivation::Reference { .. } if ty.is(Type::VOID) => {
+                    return self.fail(
+                        Code::InvalidDeclaration,
+                        at,
+                        "there are no references to `void`",
+                    );
+                }
+                ast::Derivation::Reference { is_rvalue } => {
+                    self.program.types.reference(ty, is_rvalue)
+                }
                 ast::Derivation::Array(bound) => self.array_type(ty, bound, spelling)?,
                 ast::Derivation::Function(signature) => self.in_block(|checker| {
-                    let parameters = checker.parameters(signature)?.iter().map(|parameter| parameter.ty).collect();
-                    let result = signature.trailing_return.map_or(Ok(ty), |result| checker.type_name(result))?;
+                    let parameters = checker
+                        .parameters(signature)?
+                        .iter()
+                        .map(|parameter| parameter.ty)
+                        .collect();
+                    let result = signature
+                        .trailing_return
+                        .map_or(Ok(ty), |result| checker.type_name(result))?;
                     Ok(checker.function_type(result, parameters, signature.is_variadic))
                 })?,
             };
@@ -203,24 +287,48 @@ impl<'a> Checker<'a> {
         Ok(ty)
     }
 
-    pub fn function_type(&mut self, result: Type, parameters: Vec<Type>, is_variadic: bool) -> Type {
-        self.program.types.intern(TypeKind::Function(Rc::new(FunctionType { result, parameters, is_variadic })))
+    pub fn function_type(
+        &mut self,
+        result: Type,
+        parameters: Vec<Type>,
+        is_variadic: bool,
+    ) -> Type {
+        self.program.types.intern(TypeKind::Function(Rc::new(FunctionType {
+            result,
+            parameters,
+            is_variadic,
+        })))
     }
 
-    fn array_type(&mut self, element: Type, bound: Option<&'a ast::Expr<'a>>, spelling: &mut Spelling) -> Checked<Type> {
+    fn array_type(
+        &mut self,
+        element: Type,
+        bound: Option<&'a ast::Expr<'a>>,
+        spelling: &mut Spelling,
+    ) -> Checked<Type> {
         let Some(bound) = bound else {
             spelling.bounds.insert(0, None);
             return Ok(self.program.types.array(element, None));
         };
         if let Some(index) = self.as_value_parameter(bound)? {
-            return Ok(self.dependent(Dependent::Array(element.unqualified(), index)).qualified_like(element));
+            return Ok(self
+                .dependent(Dependent::Array(element.unqualified(), index))
+                .qualified_like(element));
         }
         let (expr, length) = match self.constant_integer(bound) {
-            Err(Failure::Dependent) => return Ok(self.dependent(Dependent::Array(element.unqualified(), u32::MAX)).qualified_like(element)),
+            Err(Failure::Dependent) => {
+                return Ok(self
+                    .dependent(Dependent::Array(element.unqualified(), u32::MAX))
+                    .qualified_like(element));
+            }
             other => other?,
         };
         let Some(length) = u64::try_from(length).ok().filter(|&length| length <= SIZE_LIMIT) else {
-            return self.fail(Code::InvalidDeclaration, bound.at, format!("an array cannot have {length} elements"));
+            return self.fail(
+                Code::InvalidDeclaration,
+                bound.at,
+                format!("an array cannot have {length} elements"),
+            );
         };
         spelling.bounds.insert(0, Some(expr));
         Ok(self.program.types.array(element, Some(length)))
@@ -229,7 +337,9 @@ impl<'a> Checker<'a> {
     /// The type of a value of type `ty`: arrays and functions become pointers, and qualifiers go.
     pub fn decay(&mut self, ty: Type) -> Type {
         match self.kind(ty) {
-            TypeKind::Array(element, _) | TypeKind::Dependent(Dependent::Array(element, _)) => self.program.types.pointer(element.qualified_like(ty)),
+            TypeKind::Array(element, _) | TypeKind::Dependent(Dependent::Array(element, _)) => {
+                self.program.types.pointer(element.qualified_like(ty))
+            }
             TypeKind::Function(_) => self.program.types.pointer(ty),
             _ => ty.unqualified(),
         }
@@ -243,13 +353,21 @@ impl<'a> Checker<'a> {
             TypeKind::Enum(id) => self.complete_enum(id)?,
             TypeKind::Array(element, Some(_)) => drop(self.measure(element, at)?),
             TypeKind::Void | TypeKind::Array(_, None) | TypeKind::Function(_) => {
-                return self.fail(Code::IncompleteType, at, format!("`{}` has no size", self.show(ty)));
+                return self.fail(
+                    Code::IncompleteType,
+                    at,
+                    format!("`{}` has no size", self.show(ty)),
+                );
             }
             _ => {}
         }
         let measures = self.program.size_and_alignment(ty);
         if measures.0 > SIZE_LIMIT {
-            return self.fail(Code::LimitExceeded, at, format!("`{}` is larger than 64 TiB", self.show(ty)));
+            return self.fail(
+                Code::LimitExceeded,
+                at,
+                format!("`{}` is larger than 64 TiB", self.show(ty)),
+            );
         }
         Ok(measures)
     }
@@ -258,8 +376,14 @@ impl<'a> Checker<'a> {
         match self.types().kind(ty) {
             TypeKind::Dependent(_) => true,
             TypeKind::Class(class) => self.classes[*class].is_dependent,
-            TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => self.is_dependent(*to),
-            TypeKind::Function(function) => function.parameters.iter().chain([&function.result]).any(|&ty| self.is_dependent(ty)),
+            TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => {
+                self.is_dependent(*to)
+            }
+            TypeKind::Function(function) => function
+                .parameters
+                .iter()
+                .chain([&function.result])
+                .any(|&ty| self.is_dependent(ty)),
             _ => false,
         }
     }

@@ -6,7 +6,8 @@ use super::initializers::Init;
 use super::prelude::*;
 use super::type_names::is_auto;
 
-pub const MEMORY: Keywords = Keywords(Keywords::DEVICE.0 | Keywords::SHARED.0 | Keywords::CONSTANT.0 | Keywords::MANAGED.0);
+pub const MEMORY: Keywords =
+    Keywords(Keywords::DEVICE.0 | Keywords::SHARED.0 | Keywords::CONSTANT.0 | Keywords::MANAGED.0);
 
 pub struct Variable<'a> {
     pub written: Written<'a>,
@@ -27,18 +28,39 @@ pub struct GlobalInfo {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new_variable(&mut self, written: Written<'a>, scope: ScopeId, arguments: Vec<Argument>) -> VariableId {
-        self.variables.alloc(Variable { written, scope, arguments, global: None, state: Lazy::Pending })
+    pub fn new_variable(
+        &mut self,
+        written: Written<'a>,
+        scope: ScopeId,
+        arguments: Vec<Argument>,
+    ) -> VariableId {
+        self.variables.alloc(Variable {
+            written,
+            scope,
+            arguments,
+            global: None,
+            state: Lazy::Pending,
+        })
     }
 
     pub fn declare_variable(&mut self, written: Written<'a>) {
         let (scope, name) = (self.frame.scope, written.name());
         let earlier = self.bindings(scope, name).iter().find_map(|binding| match binding.entity {
-            Entity::Variable(variable) if self.variables[variable].scope == scope && self.is_library(self.variables[variable].written.at) == self.is_library(written.at) => Some(variable),
+            Entity::Variable(variable)
+                if self.variables[variable].scope == scope
+                    && self.is_library(self.variables[variable].written.at)
+                        == self.is_library(written.at) =>
+            {
+                Some(variable)
+            }
             _ => None,
         });
         match earlier {
-            Some(variable) if written.item.initializer.is_some() || !written.has(Keywords::EXTERN) => self.variables[variable].written = written,
+            Some(variable)
+                if written.item.initializer.is_some() || !written.has(Keywords::EXTERN) =>
+            {
+                self.variables[variable].written = written
+            }
             Some(_) => {}
             None => {
                 let variable = self.new_variable(written, scope, Vec::new());
@@ -66,26 +88,57 @@ impl<'a> Checker<'a> {
         if let (Lazy::Busy, Some(global)) = (state, global) {
             return Ok(global);
         }
-        self.force(|checker| &mut checker.variables[variable].state, scope, written.place(), |checker| checker.define_global(variable))
+        self.force(
+            |checker| &mut checker.variables[variable].state,
+            scope,
+            written.place(),
+            |checker| checker.define_global(variable),
+        )
     }
 
     /// `None` for a variable that only the host has.
-    fn storage(&mut self, written: Written<'a>, ty: Type, is_local: bool) -> Checked<Option<Storage>> {
-        let spaces = [(Keywords::SHARED, "__shared__"), (Keywords::CONSTANT, "__constant__"), (Keywords::MANAGED, "__managed__"), (Keywords::LOCAL, "__local__")];
-        let named: Vec<_> = spaces.iter().filter(|(keyword, _)| written.has(*keyword)).map(|(_, name)| name).collect();
+    fn storage(
+        &mut self,
+        written: Written<'a>,
+        ty: Type,
+        is_local: bool,
+    ) -> Checked<Option<Storage>> {
+        let spaces = [
+            (Keywords::SHARED, "__shared__"),
+            (Keywords::CONSTANT, "__constant__"),
+            (Keywords::MANAGED, "__managed__"),
+            (Keywords::LOCAL, "__local__"),
+        ];
+        let named: Vec<_> = spaces
+            .iter()
+            .filter(|(keyword, _)| written.has(*keyword))
+            .map(|(_, name)| name)
+            .collect();
         if let [first, second, ..] = named[..] {
             let message = format!("`{}` cannot be both `{first}` and `{second}`", written.name());
-            return Err(self.error(Code::InvalidQualifier, written.place(), message).help("keep one of the two"));
+            return Err(self
+                .error(Code::InvalidQualifier, written.place(), message)
+                .help("keep one of the two"));
         }
         if written.has(Keywords::LOCAL | Keywords::THREAD_LOCAL) {
-            return self.refuse(written.place(), "a variable for each thread that outlives a function", "declare it in the kernel, and pass it down");
+            return self.refuse(
+                written.place(),
+                "a variable for each thread that outlives a function",
+                "declare it in the kernel, and pass it down",
+            );
         }
         let is_device_object = self.types().class(ty).is_some_and(|class| {
-            self.declare_members(class).is_ok() && find_mark(&self.program.classes[class].marks, "device_object").is_some()
+            self.declare_members(class).is_ok()
+                && find_mark(&self.program.classes[class].marks, "device_object").is_some()
         });
         let is_unsized = matches!(self.kind(ty), TypeKind::Array(_, None));
         Ok(match () {
-            () if written.has(Keywords::SHARED) && written.has(Keywords::EXTERN) && (is_unsized || is_local) => Some(Storage::ExternShared),
+            () if written.has(Keywords::SHARED)
+                && written.has(Keywords::EXTERN)
+                && (is_unsized || is_local) =>
+            {
+                Some(Storage::ExternShared)
+            }
             () if written.has(Keywords::SHARED) => Some(Storage::Shared),
             () if written.has(Keywords::MANAGED) => Some(Storage::Managed),
             () if written.has(Keywords::CONSTEXPR) => Some(Storage::Literal),
@@ -99,14 +152,19 @@ impl<'a> Checker<'a> {
     fn define_global(&mut self, variable: VariableId) -> Checked<GlobalId> {
         let Variable { written: declaration, scope, .. } = self.variables[variable];
         let mut written = declaration;
-        if written.item.initializer.is_none() && let Some(&(outside, inner, _)) = self.outside_members(scope, written.name()).first() {
+        if written.item.initializer.is_none()
+            && let Some(&(outside, inner, _)) = self.outside_members(scope, written.name()).first()
+        {
             (written, self.frame.scope) = (outside, inner);
         }
         let place = written.place();
-        let owner = self.outwards(scope).take_while(|&scope| self.class_of_scope(scope).is_none()).find_map(|scope| match self.scopes[scope].kind {
-            ScopeKind::Function(function) => Some(function),
-            _ => None,
-        });
+        let owner = self
+            .outwards(scope)
+            .take_while(|&scope| self.class_of_scope(scope).is_none())
+            .find_map(|scope| match self.scopes[scope].kind {
+                ScopeKind::Function(function) => Some(function),
+                _ => None,
+            });
         let (mut ty, mut spelling) = self.variable_type(written)?;
         ty.is_const |= declaration.has(Keywords::CONSTEXPR);
         let mut init = None;
@@ -119,9 +177,16 @@ impl<'a> Checker<'a> {
         let arguments = self.variables[variable].arguments.clone();
         let global = self.program.globals.alloc(Global {
             naming: self.naming(scope, written.name(), &arguments),
-            ty, storage: storage.unwrap_or(Storage::Literal), spelling, initializer: None, value: None, owner,
-            is_external: self.is_external_scope(scope) && !(self.is_namespace(scope) && written.has(Keywords::STATIC)),
-            marks: self.marks(written.attributes()), at: written.at,
+            ty,
+            storage: storage.unwrap_or(Storage::Literal),
+            spelling,
+            initializer: None,
+            value: None,
+            owner,
+            is_external: self.is_external_scope(scope)
+                && !(self.is_namespace(scope) && written.has(Keywords::STATIC)),
+            marks: self.marks(written.attributes()),
+            at: written.at,
         });
         self.globals.insert(global, GlobalInfo::default());
         self.variables[variable].global = Some(global);
@@ -130,7 +195,9 @@ impl<'a> Checker<'a> {
             Some(Storage::Literal) if owner.is_none() => {
                 let is_index = find_mark(&self.program.globals[global].marks, "index").is_some();
                 if !is_index && let Err(failure) = self.initialize_global(global, written, init) {
-                    if written.has(Keywords::CONSTEXPR) || failure.code() == Some(Code::LimitExceeded) {
+                    if written.has(Keywords::CONSTEXPR)
+                        || failure.code() == Some(Code::LimitExceeded)
+                    {
                         return Err(failure);
                     }
                     self.globals[global].host_only = Some(failure);
@@ -150,7 +217,11 @@ impl<'a> Checker<'a> {
         self.refuse_type_attributes(written.attributes())?;
         if matches!(written.specifiers.ty, ast::TypeSpecifier::Missing) {
             let message = format!("`{}` has no type, so it is taken to be `int`", written.name());
-            self.report(&self.error(Code::ImplicitInt, written.place(), message).help("write `int` before it"));
+            self.report(
+                &self
+                    .error(Code::ImplicitInt, written.place(), message)
+                    .help("write `int` before it"),
+            );
         }
         let (mut ty, spelling) = match self.deduced_template(written.specifiers) {
             Some(_) => (self.dependent(Dependent::Unknown), Spelling::default()),
@@ -162,15 +233,29 @@ impl<'a> Checker<'a> {
 
     fn check_shared(&mut self, global: GlobalId, written: Written<'a>) -> Checked<()> {
         if written.item.initializer.is_some() {
-            let message = format!("the `__shared__` variable `{}` cannot have an initialiser", written.name());
-            return Err(self.error(Code::InvalidQualifier, written.place(), message).help("let one thread assign it, and then call `__syncthreads()`"));
+            let message = format!(
+                "the `__shared__` variable `{}` cannot have an initialiser",
+                written.name()
+            );
+            return Err(self
+                .error(Code::InvalidQualifier, written.place(), message)
+                .help("let one thread assign it, and then call `__syncthreads()`"));
         }
         let Global { ty, storage, .. } = self.program.globals[global];
-        let sized = self.types().element(ty).filter(|_| storage == Storage::ExternShared).map_or(ty, |(element, _)| element);
+        let sized = self
+            .types()
+            .element(ty)
+            .filter(|_| storage == Storage::ExternShared)
+            .map_or(ty, |(element, _)| element);
         self.measure(sized, written.place()).map(drop)
     }
 
-    fn initialize_global(&mut self, global: GlobalId, written: Written<'a>, init: Option<Init>) -> Checked<()> {
+    fn initialize_global(
+        &mut self,
+        global: GlobalId,
+        written: Written<'a>,
+        init: Option<Init>,
+    ) -> Checked<()> {
         let (Global { ty, storage, .. }, at) = (&self.program.globals[global], written.place());
         let (ty, storage) = (*ty, *storage);
         if written.item.initializer.is_none() {
@@ -180,10 +265,14 @@ impl<'a> Checker<'a> {
                 return self.fail(Code::NotConstant, at, "its value is not in this file");
             }
             // CUDA allows only constructors that are constant or do nothing.
-            let value = self.default_initialize(ty, at).ok().filter(|value| !matches!(value.kind, ExprKind::Indeterminate));
+            let value = self
+                .default_initialize(ty, at)
+                .ok()
+                .filter(|value| !matches!(value.kind, ExprKind::Indeterminate));
             let value = value.and_then(|value| self.try_constant(&value));
             let is_known = storage == Storage::Literal;
-            self.program.globals[global].value = value.or_else(|| is_known.then(|| Expr::prvalue(ExprKind::Zero, ty.unqualified(), at)));
+            self.program.globals[global].value = value
+                .or_else(|| is_known.then(|| Expr::prvalue(ExprKind::Zero, ty.unqualified(), at)));
             self.program.globals[global].initializer = self.program.globals[global].value.clone();
             self.globals[global].is_readable = is_known;
             return Ok(());
@@ -194,7 +283,9 @@ impl<'a> Checker<'a> {
         self.program.globals[global].ty = ty;
         self.measure(ty, at)?;
         // A literal's uses decide whether its macros are fixed; other values are in the manifest.
-        let value = match self.try_constant(&initializer).filter(|_| storage == Storage::Literal && self.types().scalar(ty).is_some_and(Scalar::is_float)) {
+        let value = match self.try_constant(&initializer).filter(|_| {
+            storage == Storage::Literal && self.types().scalar(ty).is_some_and(Scalar::is_float)
+        }) {
             Some(value) => value,
             None => self.constant(&initializer)?,
         };
@@ -206,7 +297,11 @@ impl<'a> Checker<'a> {
 
     /// An array of unknown length takes its initialiser's.
     pub fn sized_by(&self, ty: Type, initializer: &Expr) -> Type {
-        if matches!(self.kind(ty), TypeKind::Array(_, None)) { initializer.ty.qualified_like(ty) } else { ty }
+        if matches!(self.kind(ty), TypeKind::Array(_, None)) {
+            initializer.ty.qualified_like(ty)
+        } else {
+            ty
+        }
     }
 
     /// Checks the device variables that no kernel uses, which the host may still name.
@@ -216,8 +311,17 @@ impl<'a> Checker<'a> {
             let is_instance = matches!(written.specifiers.ty, ast::TypeSpecifier::Named(name) if name.last.arguments.is_some());
             if written.has(MEMORY) || (is_instance && written.item.initializer.is_none()) {
                 match self.global(variable) {
-                    Err(failure) if failure.code() == Some(Code::InvalidQualifier) => self.report(&failure),
-                    Ok(global) if matches!(self.program.globals[global].storage, Storage::Device | Storage::Managed | Storage::Constant) => self.program.device_variables.push(global),
+                    Err(failure) if failure.code() == Some(Code::InvalidQualifier) => {
+                        self.report(&failure)
+                    }
+                    Ok(global)
+                        if matches!(
+                            self.program.globals[global].storage,
+                            Storage::Device | Storage::Managed | Storage::Constant
+                        ) =>
+                    {
+                        self.program.device_variables.push(global)
+                    }
                     _ => {}
                 }
             }
