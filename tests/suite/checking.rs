@@ -1,0 +1,69 @@
+//! What the source means: claims that the host's compiler agrees with, and errors at their lines.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use cu2cl::{Severity, Translator};
+
+use crate::harness;
+
+fn files(folder: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(harness::path(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = entries.filter(|path| path.extension().unwrap() == "cu").collect();
+    assert!(!files.is_empty());
+    files
+}
+
+#[test]
+fn claims_hold_here_and_under_the_host_compiler() {
+    for file in files("tests/checking/valid") {
+        harness::succeed(Command::new("c++").args(["-std=c++17", "-w", "-fsyntax-only", "-x", "c++"]).arg(&file));
+        let translation = Translator::new().translate_file(&file).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(translation.manifest.kernels[0].name, "claims");
+    }
+}
+
+/// A line that ends in `// code` has an error of that code, and no other line has any.
+#[test]
+fn errors_are_at_the_marked_lines() {
+    for file in files("tests/checking/refused") {
+        let text = fs::read_to_string(&file).unwrap();
+        let marked: BTreeSet<_> = text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once("// ")?.1))).collect();
+        let error = Translator::new().translate_file(&file).err().unwrap();
+        let errors = error.diagnostics.iter().filter(|one| one.severity == Severity::Error);
+        let found: BTreeSet<_> = errors.map(|one| (one.location.as_ref().unwrap().line, one.code)).collect();
+        assert_eq!(found, marked, "{error}");
+    }
+}
+
+fn kernels(translator: &Translator, source: &str) -> Vec<String> {
+    let translation = translator.translate_source("test.cu", source).unwrap_or_else(|error| panic!("{error}"));
+    translation.manifest.kernels.into_iter().map(|kernel| kernel.source_name).collect()
+}
+
+#[test]
+fn instances_come_from_launches_declarations_and_requests() {
+    let source = "
+        template <class T, int N = 1> __global__ void fill(T* out) { *out = N; }
+        template __global__ void fill<char, 2>(char*);
+        const int size = 3;
+        template <class T> void generic(T* data) { fill<<<1, 1>>>(data); }
+        void run(float* data) {
+            const int size = 4;
+            fill<<<1, 1>>>(data);
+            fill<int, size><<<1, 1>>>(nullptr);
+        }";
+    let mut found = kernels(Translator::new().instantiate("fill<short, size>"), source);
+    found.sort();
+    assert_eq!(found, ["fill<char, 2>", "fill<float, 1>", "fill<int, 4>", "fill<short, 3>"]);
+}
+
+#[test]
+fn kernels_that_are_not_chosen_are_not_checked() {
+    let source = "
+        namespace image { __global__ void blur(int* out) { *out = 1; } }
+        __global__ void broken() { nonsense(); }";
+    assert_eq!(kernels(Translator::new().kernel("bl*"), source), ["image::blur"]);
+}
