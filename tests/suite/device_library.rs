@@ -1,1 +1,231 @@
+//! CUDA's device library: edge cases on every driver, sweeps against the host's arithmetic, and
+//! the table of builtins in the documentation.
 
+use std::fmt::Write;
+use std::fs;
+
+use cu2cl::{Target, Translator};
+
+use crate::harness::{self, Buffer, Program};
+
+fn build(name: &str) -> Program {
+    Program::build(&harness::translate_file(&format!("tests/device_library/kernels/{name}.cu")))
+}
+
+#[track_caller]
+fn assert_none_failed(failed: &Buffer<i32>) {
+    let failed = failed.read();
+    assert_eq!(failed[1..=failed[0] as usize], [0; 0], "the checks on these lines failed");
+}
+
+fn run_checks(name: &str, threads: usize) {
+    harness::on_every_driver(|| {
+        let program = build(name);
+        let failed = program.zeros(100);
+        program.kernel("check").block([threads]).run(&[&failed]);
+        assert_none_failed(&failed);
+    });
+}
+
+#[test]
+fn integer_intrinsics() {
+    run_checks("integers", 1);
+}
+
+#[test]
+fn math_and_conversions() {
+    run_checks("math", 1);
+}
+
+#[test]
+fn narrow_floats() {
+    run_checks("narrow_floats", 1);
+}
+
+#[test]
+fn random_numbers() {
+    run_checks("random", 1);
+}
+
+#[test]
+fn atomics() {
+    run_checks("atomics", 64);
+}
+
+/// The layout that `docs/builtins.md` gives hosts.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct TextureDescription {
+    texels: u64,
+    pitches: [u64; 2],
+    next_level: u64,
+    size: [i32; 3],
+    channels: i32,
+    channel_bytes: i32,
+    channel_kind: i32,
+    address_mode: [i32; 3],
+    filter_mode: i32,
+    read_mode: i32,
+    is_srgb: i32,
+    has_normalized_coordinates: i32,
+    border: [f32; 4],
+    mipmapping: [i32; 5],
+}
+
+#[test]
+fn textures_and_surfaces() {
+    harness::on_every_driver(|| {
+        let program = build("textures");
+        let ramp = program.buffer(&[0f32, 10., 20., 30., 100., 110., 120., 130.]);
+        let pairs = program.buffer(&[-128i8, 127, 0, 64]);
+        let floats = |mode, filter_mode, has_normalized_coordinates| TextureDescription {
+            texels: ramp.address(),
+            pitches: [16, 32],
+            size: [4, 2, 1],
+            channels: 1,
+            channel_bytes: 4,
+            channel_kind: 2,
+            address_mode: [mode; 3],
+            filter_mode,
+            has_normalized_coordinates,
+            border: [7.0; 4],
+            ..TextureDescription::default()
+        };
+        let bytes = |read_mode| TextureDescription {
+            texels: pairs.address(),
+            size: [2, 1, 1],
+            channels: 2,
+            channel_bytes: 1,
+            read_mode,
+            ..TextureDescription::default()
+        };
+        let descriptions = [
+            floats(1, 0, 0),
+            floats(3, 1, 0),
+            floats(0, 1, 1),
+            floats(2, 0, 1),
+            bytes(0),
+            bytes(1),
+        ]
+        .map(|description| program.buffer(&[description]));
+        let [a, b, c, d, e, f] = descriptions.each_ref().map(Buffer::address);
+        let failed = program.zeros(100);
+        program.kernel("check").run(&[&failed, &a, &b, &c, &d, &e, &f]);
+        assert_none_failed(&failed);
+    });
+}
+
+#[test]
+fn a_thread_that_fails_reports_and_goes_no_further() {
+    let program = build("failures");
+    let (values, out) = (program.zeros::<i32>(4), program.zeros::<i32>(1));
+    program.kernel("read_too_far").block([5]).run(&[&values, &out]);
+    let report = program.variable::<u32>("assertions");
+    assert_eq!(report.read()[..8], [1, 4, 0, 0, 0, 4, 0, 0]);
+    assert!(report.view::<u8>().read()[512..].starts_with(b"index < 4 && \"in range\"\0"));
+
+    report.write(&[0; 256]);
+    program.kernel("trap").run(&[&out]);
+    assert_eq!(report.read()[0], 2);
+    assert_eq!(out.read(), [0]);
+}
+
+#[cfg(feature = "cli")]
+fn output_of(name: &str) -> String {
+    let source = harness::path(&format!("tests/device_library/programs/{name}.cu"));
+    harness::run_whole_program(&source, &[])
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn rounding_is_exact() {
+    assert_eq!(output_of("rounding"), "cudaSuccess\n");
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn special_functions_are_accurate() {
+    assert_eq!(output_of("special_functions"), "cudaSuccess\n");
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn printf_prints_as_the_host_does() {
+    let output = output_of("printf");
+    let (device, host) = output.split_once("--\n").unwrap();
+    assert_eq!(device, host);
+}
+
+#[test]
+fn printing_a_float_needs_no_double() {
+    let source = r#"__global__ void show(float x) { printf("%f %g\n", x, sqrtf(x)); }"#;
+    assert_eq!(harness::translate(source).manifest.kernels[0].extensions, [""; 0]);
+}
+
+#[test]
+fn what_cannot_be_translated_is_named() {
+    for (statement, code, named) in [
+        ("printf(text, n)", "printf", "not a string literal"),
+        (r#"printf("%d %d", n)"#, "printf", "fewer arguments"),
+        (r#"printf("%n", &n)"#, "printf", "`%n`"),
+        (r#"printf("%.*f", n, 1.0f)"#, "printf", "only at run time"),
+        ("text = (char*)malloc(n)", "unsupported", "allocation on the device"),
+        ("tex2DGrad<float>(n, 0, 0, float2(), float2())", "unsupported", "gradients"),
+    ] {
+        let source = format!("__global__ void kernel(char* text, int n) {{ {statement}; }}");
+        let error = Translator::new().translate_source("test.cu", &source).unwrap_err();
+        let diagnostic = &error.diagnostics[0];
+        assert!(diagnostic.code == code && diagnostic.message.contains(named), "{error}");
+    }
+}
+
+/// What `a{b,c}d` stands for, as in a shell.
+fn expand(pattern: &str) -> Vec<String> {
+    let Some((before, rest)) = pattern.split_once('{') else { return vec![pattern.into()] };
+    let (choices, after) = rest.split_once('}').unwrap();
+    choices.split(',').flat_map(|choice| expand(&format!("{before}{choice}{after}"))).collect()
+}
+
+/// A kernel for each row of the table, which calls each function with each list of arguments.
+fn kernels_for_the_table() -> String {
+    let page = fs::read_to_string(harness::path("docs/builtins.md")).unwrap();
+    let mut source = String::from("#include \"tests/device_library/table.h\"\n");
+    for (number, row) in page.lines().enumerate() {
+        let quoted =
+            |cell: usize| row.split('|').nth(cell).unwrap_or("").split('`').skip(1).step_by(2);
+        let lists: Vec<_> =
+            quoted(3).filter_map(|list| list.strip_prefix('(')?.strip_suffix(')')).collect();
+        if lists.is_empty() {
+            continue;
+        }
+        writeln!(source, "__global__ void line_{}(char* bytes) {{", number + 1).unwrap();
+        for name in quoted(2).flat_map(expand) {
+            for list in &lists {
+                let types = list.split(", ").filter(|ty| !ty.is_empty());
+                let arguments: Vec<_> = types.map(|ty| format!("Any<{ty}>::from(bytes)")).collect();
+                writeln!(source, "    {name}({});", arguments.join(", ")).unwrap();
+            }
+        }
+        source += "}\n";
+    }
+    source
+}
+
+#[test]
+fn every_documented_builtin_translates_and_builds() {
+    let source = kernels_for_the_table();
+    assert!(source.lines().count() > 1000, "the table was not read");
+    let translate = |translator: &mut Translator| {
+        let result = translator.include(harness::path("")).translate_source("table.cu", &source);
+        result.unwrap_or_else(|error| panic!("{error}")).opencl
+    };
+    let portable = translate(Translator::new().arch(900));
+    harness::check_with_clang(&portable, &["-Wno-unused-value"]);
+    let nvidia = translate(Translator::new().arch(900).target(Target::Nvidia).fast_math(true));
+    for opencl in [portable, nvidia] {
+        harness::check_with_clang(
+            &opencl,
+            &["-Wno-unused-value", "-target", "nvptx64", "-D__NV_CL_C_VERSION"],
+        );
+    }
+}

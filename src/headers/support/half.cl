@@ -77,7 +77,8 @@ ushort cu2cl_half_fma(ushort a, ushort b, ushort c) {
     return c;
 #else
     // The product is exact. An inexact sum gets an odd last bit, so that it is never a false tie.
-    float product = cu2cl_half_to_float(a) * cu2cl_half_to_float(b), addend = cu2cl_half_to_float(c);
+    float product = cu2cl_half_to_float(a) * cu2cl_half_to_float(b),
+          addend = cu2cl_half_to_float(c);
     float sum = product + addend, part = sum - product;
     float error = (product - (sum - part)) + (addend - part);
     if (error < 0 || error > 0) sum = as_float((as_uint(sum) - ((error < 0) != (sum < 0))) | 1);

@@ -18,10 +18,13 @@ uint cu2cl_reverse_bits(uint x) {
 uint cu2cl_byte_perm(uint low, uint high, uint selector) {
     uint result = 0;
 #ifdef __NV_CL_C_VERSION
-    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector & 0x7777));
+    __asm__("prmt.b32 %0, %1, %2, %3;"
+            : "=r"(result)
+            : "r"(low), "r"(high), "r"(selector & 0x7777));
 #else
     ulong bytes = upsample(high, low);
-    for (int i = 0; i < 4; i++) result |= (uint)(bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+    for (int i = 0; i < 4; i++)
+        result |= (uint)(bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
 #endif
     return result;
 }

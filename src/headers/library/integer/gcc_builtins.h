@@ -19,7 +19,9 @@ WIDE(ll, long long)
 
 #define BYTE_SWAPS(name) \
     constexpr unsigned short name##16(unsigned short x) { return x << 8 | x >> 8; } \
-    constexpr unsigned name##32(unsigned x) { return (unsigned)name##16(x) << 16 | name##16(x >> 16); } \
+    constexpr unsigned name##32(unsigned x) { \
+        return (unsigned)name##16(x) << 16 | name##16(x >> 16); \
+    } \
     constexpr unsigned long name##64(unsigned long x) { \
         return (unsigned long)name##32(x) << 32 | name##32(x >> 32); \
     }

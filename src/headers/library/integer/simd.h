@@ -5,7 +5,8 @@
 #define WORD(text) [[cu2cl::opencl(text), cu2cl::pure]] unsigned
 #define TWO_WORDS (unsigned, unsigned)
 
-#define CALL(name, function, as) WORD("as_uint(" #function "(" as "($0), " as "($1)))") name TWO_WORDS;
+#define CALL(name, function, as) \
+    WORD("as_uint(" #function "(" as "($0), " as "($1)))") name TWO_WORDS;
 #define INFIX(name, op, as) WORD("as_uint(" as "($0) " #op " " as "($1))") name TWO_WORDS;
 
 // OpenCL's comparisons give all ones in a lane, as `__vcmp` does. `__vset` keeps the lowest.

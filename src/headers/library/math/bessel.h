@@ -50,7 +50,8 @@ Bessel<T> bessel(T x) {
             y1_sum += weight * (lower - odd);
             odd = lower;
             even = (4 * k - 2) / x * odd - even;
-            // The last step scales the functions to their true size, and others only to stay finite.
+            // The last step scales the functions to their true size, and others only to stay
+            // finite.
             T size = k == 1 ? norm + even : fabs(even) > 1e9f ? even : 1;
             even /= size, odd /= size, norm /= size, y0_sum /= size, y1_sum /= size;
         }
@@ -105,7 +106,8 @@ T bessel_i(int order, T x) {
         return order ? copysign(result, x) : result;
     }
     T sum = 1;
-    for (int k = sizeof(T) == 4 ? 20 : 45; k > 0; k--) sum = 1 + sum * x / (4 * k * (k + order)) * x;
+    for (int k = sizeof(T) == 4 ? 20 : 45; k > 0; k--)
+        sum = 1 + sum * x / (4 * k * (k + order)) * x;
     return order ? sum * x / 2 : sum;
 }
 

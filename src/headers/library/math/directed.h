@@ -44,7 +44,9 @@ inline Unpacked normalized(Unpacked value) {
 }
 
 inline Unpacked parts(float x) { return normalized(unpack_float(__float_as_uint(x), 8, 23)); }
-inline Unpacked parts(double x) { return normalized(unpack_float(__double_as_longlong(x), 11, 52)); }
+inline Unpacked parts(double x) {
+    return normalized(unpack_float(__double_as_longlong(x), 11, 52));
+}
 
 template <class T>
 T rounded(Unpacked value, Rounding rounding) {
@@ -98,7 +100,8 @@ T directed_fma(T x, T y, T z, Rounding rounding) {
     if (!isfinite(x) || !isfinite(y) || !isfinite(z)) return fma(x, y, z);
     Unpacked a = parts(x), b = parts(y), c = parts(z);
     WideUnpacked product = {a.is_negative != b.is_negative, a.exponent + b.exponent + 64,
-                            __umul64hi(a.significand, b.significand), a.significand * b.significand};
+                            __umul64hi(a.significand, b.significand),
+                            a.significand * b.significand};
     WideUnpacked addend = {c.is_negative, c.exponent, c.significand, 0};
     // A zero must not push the other term's bits out.
     if (product.high == 0) product.exponent = addend.exponent;
@@ -166,7 +169,9 @@ T directed_root(T x, Rounding rounding) {
 #define DIRECTION(suffix, rounding) \
     FOR_TYPE(float, __f, __fmaf, suffix, rounding, ".f32", "f") \
     FOR_TYPE(double, __d, __fma, suffix, rounding, ".f64", "d") \
-    inline float __fmaf_ieee_##suffix(float x, float y, float z) { return __fmaf_##suffix(x, y, z); }
+    inline float __fmaf_ieee_##suffix(float x, float y, float z) { \
+        return __fmaf_##suffix(x, y, z); \
+    }
 
 DIRECTION(rz, cu2cl::toward_zero)
 DIRECTION(ru, cu2cl::upward)

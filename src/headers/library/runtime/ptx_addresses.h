@@ -9,4 +9,6 @@
 #endif
 unsigned long __cvta_generic_to_shared(const void* address);
 
-inline unsigned long __cvta_generic_to_global(const void* address) { return (unsigned long)address; }
+inline unsigned long __cvta_generic_to_global(const void* address) {
+    return (unsigned long)address;
+}

@@ -62,7 +62,8 @@ template <class T> struct ReadAs<T, cudaReadModeNormalizedFloat, 4> { typedef fl
 #define FETCH(name, parameters, arguments, channels) \
     OF_OBJECT(name, parameters, arguments, channels) \
     template <class T, int shape, cudaTextureReadMode mode> \
-    typename cu2cl::ReadAs<T, mode>::type name(texture<T, shape, mode> reference, LIST parameters) { \
+    typename cu2cl::ReadAs<T, mode>::type name(texture<T, shape, mode> reference, \
+                                               LIST parameters) { \
         return name<typename cu2cl::ReadAs<T, mode>::type>(reference.object, LIST arguments); \
     }
 
@@ -84,8 +85,10 @@ WITH_LEVELS(tex2DLayered, (float x, float y, int layer), (x, y, layer), 2, (x, y
 
 #define XYZ float x, float y, float z
 FETCH(texCubemap, (XYZ), (x, y, z), (sample_cube<count>(t, x, y, z, 0, 0)))
-FETCH(texCubemapLod, (XYZ, float level), (x, y, z, level), (sample_cube<count>(t, x, y, z, 0, level)))
-FETCH(texCubemapLayered, (XYZ, int layer), (x, y, z, layer), (sample_cube<count>(t, x, y, z, layer, 0)))
+FETCH(texCubemapLod, (XYZ, float level), (x, y, z, level),
+      (sample_cube<count>(t, x, y, z, 0, level)))
+FETCH(texCubemapLayered, (XYZ, int layer), (x, y, z, layer),
+      (sample_cube<count>(t, x, y, z, layer, 0)))
 FETCH(texCubemapLayeredLod, (XYZ, int layer, float level), (x, y, z, layer, level),
       (sample_cube<count>(t, x, y, z, layer, level)))
 

@@ -14,7 +14,8 @@ template <int count> struct Channels { unsigned bits[count]; };
 float half_channel(unsigned short bits);
 
 inline unsigned read_narrow_channel(Texture t, unsigned long address, int channel) {
-    bool is_byte = t->channel_bytes == 1, is_signed = t->channel_kind == cudaChannelFormatKindSigned;
+    bool is_byte = t->channel_bytes == 1,
+         is_signed = t->channel_kind == cudaChannelFormatKindSigned;
     int value = is_byte ? ((const unsigned char*)address)[channel]
                         : ((const unsigned short*)address)[channel];
     if (t->channel_kind == cudaChannelFormatKindFloat) return __float_as_uint(half_channel(value));
@@ -35,7 +36,8 @@ Channels<count> read_texel(Texture t, int x, int y, int z) {
                             (long)x * t->channels * t->channel_bytes;
     Channels<count> texel;
     for (int i = 0; i < count; i++) {
-        if ((x | y | z) < 0) texel.bits[i] = is_float ? __float_as_uint(t->border[i]) : (int)t->border[i];
+        if ((x | y | z) < 0)
+            texel.bits[i] = is_float ? __float_as_uint(t->border[i]) : (int)t->border[i];
         else if (i >= t->channels) texel.bits[i] = 0;
         else if (t->channel_bytes == 4) texel.bits[i] = ((const unsigned*)address)[i];
         else texel.bits[i] = read_narrow_channel(t, address, i);
@@ -109,8 +111,10 @@ Channels<count> sample_texture(Texture t, float x, float y, float z, int layer) 
 
 template <int count, int axes>
 Channels<count> sample_level(Texture base, float x, float y, float z, int layer, float level) {
-    level = fminf(fmaxf(level + base->mipmap_bias, base->least_mipmap_level), base->greatest_mipmap_level);
-    level = base->mipmap_filter_mode == cudaFilterModeLinear ? rintf(level * 256) / 256 : floorf(level + 0.5f);
+    level = fminf(fmaxf(level + base->mipmap_bias, base->least_mipmap_level),
+                  base->greatest_mipmap_level);
+    level = base->mipmap_filter_mode == cudaFilterModeLinear ? rintf(level * 256) / 256
+                                                             : floorf(level + 0.5f);
     Texture t = base;
     for (; level >= 1 && t->next_level; level--) t = (Texture)t->next_level;
     Channels<count> finer = sample_texture<count, axes>(t, x, y, z, layer);
@@ -127,7 +131,8 @@ Channels<count> sample_cube(Texture t, float x, float y, float z, int layer, flo
     float down = axis == 1 ? z / major : -y / fabsf(major);
     float size = t->has_normalized_coordinates ? 1 : t->width;
     int face = 6 * layer + 2 * axis + (major < 0);
-    return sample_level<count, 2>(t, (across + 1) / 2 * size, (down + 1) / 2 * size, 0, face, level);
+    return sample_level<count, 2>(t, (across + 1) / 2 * size, (down + 1) / 2 * size, 0, face,
+                                  level);
 }
 
 // Outside the texture it reads zeros.
@@ -139,11 +144,13 @@ Channels<count> fetch_texel(Texture t, int x) {
 
 // One channel of the four texels that linear filtering would blend.
 inline Channels<4> gather_texels(Texture t, float x, float y, int channel) {
-    Neighbours column = neighbours(t, 0, t->width, x, true), row = neighbours(t, 1, t->height, y, true);
+    Neighbours column = neighbours(t, 0, t->width, x, true),
+               row = neighbours(t, 1, t->height, y, true);
     Channels<4> corners;
     for (int i = 0; i < 4; i++) {
         int across = i == 1 || i == 2 ? column.second : column.first;
-        corners.bits[i] = read_texel<4>(t, across, i < 2 ? row.second : row.first, 0).bits[channel & 3];
+        corners.bits[i] =
+            read_texel<4>(t, across, i < 2 ? row.second : row.first, 0).bits[channel & 3];
     }
     return corners;
 }

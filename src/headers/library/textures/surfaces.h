@@ -25,15 +25,18 @@ inline unsigned long surface_address(cudaSurfaceObject_t object, int size, int x
 #define MODE cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap
 
 #define SURFACE(name, parameters, arguments, place) \
-    template <class T> T name##read(cudaSurfaceObject_t object, LIST parameters, MODE) { \
+    template <class T> \
+    T name##read(cudaSurfaceObject_t object, LIST parameters, MODE) { \
         unsigned long address = cu2cl::surface_address(object, sizeof(T), LIST place, mode); \
         if (address == 0) return T(); \
         return *(const T*)address; \
     } \
-    template <class T> void name##read(T* texel, cudaSurfaceObject_t object, LIST parameters, MODE) { \
+    template <class T> \
+    void name##read(T* texel, cudaSurfaceObject_t object, LIST parameters, MODE) { \
         *texel = name##read<T>(object, LIST arguments, mode); \
     } \
-    template <class T> void name##write(T texel, cudaSurfaceObject_t object, LIST parameters, MODE) { \
+    template <class T> \
+    void name##write(T texel, cudaSurfaceObject_t object, LIST parameters, MODE) { \
         unsigned long address = cu2cl::surface_address(object, sizeof(T), LIST place, mode); \
         if (address != 0) *(T*)address = texel; \
     }

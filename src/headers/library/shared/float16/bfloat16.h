@@ -6,7 +6,9 @@
 
 namespace cu2cl {
 
-inline float bfloat16_to_float(unsigned short bits) { return __uint_as_float((unsigned)bits << 16); }
+inline float bfloat16_to_float(unsigned short bits) {
+    return __uint_as_float((unsigned)bits << 16);
+}
 
 #if __CU2CL_NVIDIA__ && __CUDA_ARCH__ >= 800
 

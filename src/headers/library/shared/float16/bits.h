@@ -6,7 +6,9 @@
 namespace cu2cl {
 
 #ifdef __CU2CL_HOST__
-inline unsigned join_halves(unsigned short low, unsigned short high) { return (unsigned)high << 16 | low; }
+inline unsigned join_halves(unsigned short low, unsigned short high) {
+    return (unsigned)high << 16 | low;
+}
 inline unsigned short low_half(unsigned pair) { return (unsigned short)pair; }
 inline unsigned short high_half(unsigned pair) { return pair >> 16; }
 #else
@@ -17,7 +19,8 @@ unsigned join_halves(unsigned short low, unsigned short high);
 #endif
 
 // An infinity becomes a number that is too large, which must round to nearest to stay infinite.
-inline unsigned short narrow_float(float x, int exponent_bits, int mantissa_bits, Rounding rounding) {
+inline unsigned short narrow_float(float x, int exponent_bits, int mantissa_bits,
+                                   Rounding rounding) {
     if (x != x) return 0x7fff;
     unsigned bits = __float_as_uint(x);
     if (bits << 1 == 0xff000000) rounding = to_nearest;
@@ -37,7 +40,8 @@ unsigned short narrow_integer(Integer x, int exponent_bits, int mantissa_bits, R
     return encode_float(value, exponent_bits, mantissa_bits, rounding);
 }
 
-// A value's whole part, or the nearest that the type has. NaN gives zero, or in 64 bits the highest.
+// A value's whole part, or the nearest that the type has. NaN gives zero, or in 64 bits the
+// highest.
 template <class Integer>
 Integer saturated(float x) {
     const bool is_signed = (Integer)-1 < 0;

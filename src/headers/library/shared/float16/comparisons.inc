@@ -1,7 +1,9 @@
 // Comparisons, least and greatest values, and arithmetic that clamps. A comparison whose name ends
 // in `u` also holds for NaN.
 
-inline int __hisinf(CU2CL_T a) { return (a.__x & 0x7fff) != CU2CL_INFINITY ? 0 : a.__x >> 15 ? -1 : 1; }
+inline int __hisinf(CU2CL_T a) {
+    return (a.__x & 0x7fff) != CU2CL_INFINITY ? 0 : a.__x >> 15 ? -1 : 1;
+}
 
 inline CU2CL_T2 __hisnan2(CU2CL_T2 a) {
     return CU2CL_NAME(__floats2, 2_rn)(__hisnan(a.x), __hisnan(a.y));
@@ -44,7 +46,10 @@ CU2CL_TEST(geu, !(x < y))
 #define CU2CL_EXTREME(name, op, merge) \
     inline CU2CL_T name##_nan(CU2CL_T a, CU2CL_T b) { \
         float x = a, y = b; \
-        unsigned short bits = x op y ? a.__x : y op x ? b.__x : x == y ? a.__x merge b.__x : 0x7fff; \
+        unsigned short bits = x op y   ? a.__x \
+                              : y op x ? b.__x \
+                              : x == y ? a.__x merge b.__x \
+                                       : 0x7fff; \
         return CU2CL_NAME(__ushort_as_, )(bits); \
     } \
     inline CU2CL_T name(CU2CL_T a, CU2CL_T b) { \

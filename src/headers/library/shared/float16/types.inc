@@ -74,7 +74,9 @@ inline CU2CL_T2 CU2CL_NAME(bits_as_, 2)(unsigned bits) {
 
 }  // namespace cu2cl
 
-inline float CU2CL_NAME(__, 2float)(CU2CL_T value) { return cu2cl::CU2CL_NAME(, _to_float)(value.__x); }
+inline float CU2CL_NAME(__, 2float)(CU2CL_T value) {
+    return cu2cl::CU2CL_NAME(, _to_float)(value.__x);
+}
 inline CU2CL_T CU2CL_NAME(__double2, )(double value) { return CU2CL_T(value); }
 
 inline CU2CL_T CU2CL_NAME(__float2, )(float value) {
@@ -141,7 +143,8 @@ CU2CL_OPERATION(__hsub, add, (CU2CL_T a, CU2CL_T b), a.__x, b.__x ^ 0x8000)
 CU2CL_OPERATION(__hmul, mul, (CU2CL_T a, CU2CL_T b), a.__x, b.__x)
 CU2CL_OPERATION(__hfma, fma, (CU2CL_T a, CU2CL_T b, CU2CL_T c), a.__x, b.__x, c.__x)
 CU2CL_PAIR_OPERATION(__hadd2, add, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a), pair_bits(b))
-CU2CL_PAIR_OPERATION(__hsub2, add, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a), pair_bits(b) ^ 0x80008000)
+CU2CL_PAIR_OPERATION(__hsub2, add, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a),
+                     pair_bits(b) ^ 0x80008000)
 CU2CL_PAIR_OPERATION(__hmul2, mul, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a), pair_bits(b))
 CU2CL_PAIR_OPERATION(__hfma2, fma, (CU2CL_T2 a, CU2CL_T2 b, CU2CL_T2 c), pair_bits(a), pair_bits(b),
                      pair_bits(c))
@@ -161,6 +164,8 @@ inline CU2CL_T __habs(CU2CL_T a) {
     return CU2CL_NAME(__ushort_as_, )(__hisnan(a) ? 0x7fff : a.__x & 0x7fff);
 }
 
-inline CU2CL_T2 __h2div(CU2CL_T2 a, CU2CL_T2 b) { return CU2CL_PAIR(__hdiv(a.x, b.x), __hdiv(a.y, b.y)); }
+inline CU2CL_T2 __h2div(CU2CL_T2 a, CU2CL_T2 b) {
+    return CU2CL_PAIR(__hdiv(a.x, b.x), __hdiv(a.y, b.y));
+}
 inline CU2CL_T2 __hneg2(CU2CL_T2 a) { return CU2CL_PAIR(__hneg(a.x), __hneg(a.y)); }
 inline CU2CL_T2 __habs2(CU2CL_T2 a) { return CU2CL_PAIR(__habs(a.x), __habs(a.y)); }

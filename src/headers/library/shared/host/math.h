@@ -33,7 +33,9 @@ CU2CL_HOST_MATH(rcbrt, 1 / std::cbrt(x))
 CU2CL_HOST_MATH(sinpi, cu2cl::sine_of_turns(x, 0))
 CU2CL_HOST_MATH(cospi, cu2cl::sine_of_turns(x, 1))
 
-inline void sincospi(double x, double* sine, double* cosine) { *sine = sinpi(x), *cosine = cospi(x); }
+inline void sincospi(double x, double* sine, double* cosine) {
+    *sine = sinpi(x), *cosine = cospi(x);
+}
 inline void sincospi(float x, float* sine, float* cosine) { *sine = sinpi(x), *cosine = cospi(x); }
 inline void sincospif(float x, float* sine, float* cosine) { sincospi(x, sine, cosine); }
 inline void sincos(float x, float* sine, float* cosine) { *sine = sinf(x), *cosine = cosf(x); }

@@ -50,7 +50,8 @@ inline unsigned long encode_float(Unpacked value, int exponent_bits, int mantiss
     unsigned long magnitude = round_magnitude(value, exponent_bits, mantissa_bits, rounding);
     unsigned long infinity = ((1ul << exponent_bits) - 1) << mantissa_bits;
     if (magnitude >= infinity) {
-        bool is_away = rounding == to_nearest || rounding == (value.is_negative ? downward : upward);
+        bool is_away =
+            rounding == to_nearest || rounding == (value.is_negative ? downward : upward);
         magnitude = is_away ? infinity : infinity - 1;
     }
     return (unsigned long)value.is_negative << (exponent_bits + mantissa_bits) | magnitude;

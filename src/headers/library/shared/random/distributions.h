@@ -41,7 +41,10 @@ enum Waiting { nothing_waits, normal_waits, log_normal_waits };
 
 }  // namespace cu2cl
 
-template <class State> float curand_uniform(State* state) { return cu2cl::unit_float(curand(state)); }
+template <class State>
+float curand_uniform(State* state) {
+    return cu2cl::unit_float(curand(state));
+}
 
 inline double curand_uniform_double(curandStateXORWOW* state) {
     unsigned low = curand(state);
@@ -117,7 +120,8 @@ inline double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
 inline float4 curand_uniform4(curandStatePhilox4_32_10* state) {
     using cu2cl::unit_float;
     uint4 bits = curand4(state);
-    return make_float4(unit_float(bits.x), unit_float(bits.y), unit_float(bits.z), unit_float(bits.w));
+    return make_float4(unit_float(bits.x), unit_float(bits.y), unit_float(bits.z),
+                       unit_float(bits.w));
 }
 
 inline float4 curand_normal4(curandStatePhilox4_32_10* state) {

@@ -32,7 +32,8 @@ inline uint4 curand_Philox4x32_10(uint4 counter, uint2 key) {
 
 namespace cu2cl {
 
-inline void advance_counter(curandStatePhilox4_32_10* state, unsigned long low, unsigned long high) {
+inline void advance_counter(curandStatePhilox4_32_10* state, unsigned long low,
+                            unsigned long high) {
     uint4 counter = state->ctr;
     unsigned long sum = ((unsigned long)counter.y << 32 | counter.x) + low;
     high += ((unsigned long)counter.w << 32 | counter.z) + (sum < low);

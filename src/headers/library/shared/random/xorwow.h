@@ -32,7 +32,8 @@ inline void multiply_by_x(unsigned* p) {
     // The characteristic polynomial less its term `x^160`.
     const Bits160 modulus = {{0x00060001, 0x08610030, 0x00062121, 0x0f3c0035, 0x00000f0e}};
     unsigned overflow = -(p[4] >> 31);
-    for (int i = 4; i >= 0; i--) p[i] = (p[i] << 1 | (i ? p[i - 1] >> 31 : 0)) ^ (modulus.word[i] & overflow);
+    for (int i = 4; i >= 0; i--)
+        p[i] = (p[i] << 1 | (i ? p[i - 1] >> 31 : 0)) ^ (modulus.word[i] & overflow);
 }
 
 // `p(f)` applied to `start`, where `f` is a step of the register or else a multiplication by `x`.

@@ -1,12 +1,9 @@
 // The vectors of 64-bit integers.
 #pragma cu2cl provides long1 long2 long3 long4 long4_*a
-#pragma cu2cl provides make_long1 make_long2 make_long3 make_long4 make_long4_*a
+#pragma cu2cl provides make_long* make_ulong*
 #pragma cu2cl provides ulong1 ulong2 ulong3 ulong4 ulong4_*a
-#pragma cu2cl provides make_ulong1 make_ulong2 make_ulong3 make_ulong4 make_ulong4_*a
 #pragma cu2cl provides longlong1 longlong2 longlong3 longlong4 longlong4_*a
-#pragma cu2cl provides make_longlong1 make_longlong2 make_longlong3 make_longlong4 make_longlong4_*a
 #pragma cu2cl provides ulonglong1 ulonglong2 ulonglong3 ulonglong4 ulonglong4_*a
-#pragma cu2cl provides make_ulonglong1 make_ulonglong2 make_ulonglong3 make_ulonglong4 make_ulonglong4_*a
 
 struct [[cu2cl::vector]] long1 { long x; };
 constexpr long1 make_long1(long x) { return {x}; }

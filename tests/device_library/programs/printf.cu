@@ -1,0 +1,33 @@
+// Prints the same text from the device and then from the host.
+#include <cstdio>
+
+__host__ __device__ int noisy(int x) { return printf("<%d>", x), x; }
+
+__host__ __device__ void print(const char* stored, int width, long long big, float real) {
+    char local[] = {'a', char('a' + width), 0};
+    printf("%lld %llu %zu %#llx %hhd %hu %c 100%%\n", -big, -big, sizeof big, big, 200 + width,
+           -width, 'A' + width);
+    printf("[%5d] [%-5d] [%05d] [%+d] [%*d] [%.*f]\n", width, width, -width, width, 4, 7, 2, real);
+    printf("%f %8.3e %g %lf %g\n", real, real, real * 1e10f, real + 1e10, 0.0001 * real);
+    printf("[%*d] [%*lld] [%0*d] [%-*u] [%*d]\n", width, -12, width, big, width, -3, width, -1,
+           -width, 5);
+    printf("[%s] [%8s] [%-8.2s] [%*.*s]\n", local, stored, stored, width, width - 3, "literal");
+    printf("%s %s\n", width > 3 ? "wide" : "narrow", width > 9 ? local : stored);
+    printf("%s then %d\n", local, noisy(width));
+    printf(width > 3 ? "over %d\n" : "under %d\n", 3);
+    printf(stored);
+    printf("\n");
+}
+
+__device__ char text[] = "stored";
+
+__global__ void print_on_device(int width, long long big, float real) {
+    print(text, width, big, real);
+}
+
+int main() {
+    print_on_device<<<1, 1>>>(6, 123456789012345, 2.625f);
+    cudaDeviceSynchronize();
+    puts("--");
+    print("stored", 6, 123456789012345, 2.625f);
+}
