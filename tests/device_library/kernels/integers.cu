@@ -31,6 +31,9 @@ __global__ void check(int* failed) {
     CHECK(__vabs4(a) == 0x7f800101 && __vabsss4(a) == 0x7f7f0101 && __vnegss4(a) == 0x817f01ff);
     CHECK(__vsads4(a, b) == 255 && __vsadu4(a, b) == 509 && __vabsdiffs4(a, b) == 0x7e7f0101);
     CHECK(__vmaxs2(a, b) == 0x7f800002 && __vminu2(a, b) == b && __vsub2(b, a) == 0x827f0101);
+    bool high, low;
+    CHECK(__vibmax_s16x2(a, b, &high, &low) == 0x7f800002 && high && !low);
+    CHECK(__viaddmin_s32_relu(ones, -4, 3) == 0 && __vimax3_u16x2(a, b, 0x80000000) == 0x8000ff01);
 
     CHECK(min(hidden(-1), 1u) == 1 && max(hidden(-1), 1u) == ones && min(hidden(-1ll), 1ll) == -1);
     CHECK(abs(hidden(-3)) - 4 < 0 && llabs(hidden(-5000000000ll)) == 5000000000);
