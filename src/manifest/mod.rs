@@ -1,22 +1,41 @@
 //! What a host needs to know to build and launch the translated kernels.
+//!
+//! The JSON of `--manifest` is these types, serialised. Sizes and offsets are in bytes, and equal
+//! CUDA's.
+//!
+//! ```
+//! use cu2cl::manifest::ParameterKind;
+//!
+//! let cuda = "__global__ void copy(int* out) { extern __shared__ int tile[]; *out = tile[0]; }";
+//! let manifest = cu2cl::Translator::new().translate_source("copy.cu", cuda)?.manifest;
+//! let kinds: Vec<_> = manifest.kernels[0].parameters.iter().map(|it| it.kind.clone()).collect();
+//! assert_eq!(kinds, [ParameterKind::Buffer, ParameterKind::DynamicShared]);
+//! # Ok::<(), cu2cl::Error>(())
+//! ```
 
 use serde::{Deserialize, Serialize};
 
 use crate::settings::Target;
 
+/// Grows when a reader of the earlier format would misread the new one. New fields leave it as is.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// The interface of one translated file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
+    /// [`FORMAT_VERSION`] when it was written.
     pub format_version: u32,
+    /// The devices that the OpenCL C is for.
     pub target: Target,
     /// For `clBuildProgram`, on every device.
     pub build_options: Vec<String>,
     /// To add where the device reports `CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT`.
     pub exact_division_option: Option<String>,
+    /// In the order of the source.
     pub kernels: Vec<Kernel>,
     /// The variables that the host allocates, initialises and passes to kernels.
     pub variables: Vec<Variable>,
+    /// The layouts that parameters and variables name.
     pub structs: Vec<Struct>,
 }
 
@@ -27,24 +46,29 @@ impl Manifest {
     }
 }
 
+/// One `__kernel` function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Kernel {
     /// In the OpenCL C.
     pub name: String,
     /// In the CUDA: `image::blur<float, 256>`.
     pub source_name: String,
+    /// The CUDA kernel's own, and then those that the translation adds.
     pub parameters: Vec<Parameter>,
     /// Static `__local` memory, with any warp scratch.
     pub local_bytes: u64,
     /// The most work-items in a group, from `__launch_bounds__` or the size of the warp scratch.
     pub max_block: Option<u32>,
+    /// On a device that lacks one of these, the program builds without this kernel.
     pub extensions: Vec<String>,
+    /// What else it needs of the device or the host.
     pub capabilities: Vec<Capability>,
     /// The indices of the caller's requests that name it.
     #[serde(skip)]
     pub requests: Vec<usize>,
 }
 
+/// A kernel's need that is not an OpenCL extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Capability {
@@ -56,17 +80,22 @@ pub enum Capability {
     Printf,
 }
 
+/// One argument for `clSetKernelArg`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
+    /// In the OpenCL C.
     pub name: String,
+    /// What the host passes.
     #[serde(flatten)]
     pub kind: ParameterKind,
+    /// Its type in CUDA.
     #[serde(rename = "type")]
     pub ty: Type,
     /// The size of the argument in CUDA; 8 for a pointer.
     pub size: u64,
 }
 
+/// What the host passes for a [`Parameter`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ParameterKind {
@@ -75,32 +104,52 @@ pub enum ParameterKind {
     /// One of the CUDA kernel's own that is a pointer.
     Buffer,
     /// The pointer at this byte offset of the parameter at this index.
-    MemberPointer { parameter: usize, offset: u64 },
+    MemberPointer {
+        /// An index into the kernel's parameters.
+        parameter: usize,
+        /// From the start of that parameter.
+        offset: u64,
+    },
     /// All of `extern __shared__`.
     DynamicShared,
     /// The buffer of the manifest's variable at this index.
-    Variable { variable: usize },
+    Variable {
+        /// An index into [`Manifest::variables`].
+        variable: usize,
+    },
 }
 
+/// A variable that lasts from launch to launch, in a buffer that the host makes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
+    /// In the OpenCL C.
     pub name: String,
+    /// In the CUDA, with its namespace.
     pub source_name: String,
+    /// What it is in CUDA.
     pub kind: VariableKind,
+    /// Its type in CUDA.
     #[serde(rename = "type")]
     pub ty: Type,
+    /// The size of its buffer.
     pub size: u64,
+    /// What the buffer's address must be a multiple of.
     pub alignment: u64,
     /// Its first bytes in hexadecimal; the rest are zero.
     pub initial_bytes: String,
+    /// What the host writes over the initial bytes.
     pub addresses: Vec<Address>,
 }
 
+/// What a [`Variable`] is in CUDA.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum VariableKind {
+    /// `__device__`, or a static local.
     Device,
+    /// `__managed__`.
     Managed,
+    /// `__constant__`.
     Constant,
     /// A texture reference, which holds the address of a texture's description.
     Texture,
@@ -111,46 +160,69 @@ pub enum VariableKind {
 /// At `offset` in a variable stands the address of `variable`, plus `addend` bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Address {
+    /// From the start of the variable that holds the address.
     pub offset: u64,
+    /// An index into [`Manifest::variables`].
     pub variable: usize,
+    /// What is added to the address of that variable.
     pub addend: i64,
 }
 
+/// A type, as far as a host needs it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Type {
+    /// What a `void*` points to.
     Void,
     /// `bool`, or an arithmetic type by its name in OpenCL C.
     Scalar {
+        /// Its name.
         name: String,
     },
+    /// An address of 64 bits.
     Pointer {
+        /// What it points to.
         to: Box<Type>,
+        /// Whether what it points to is `const`.
         is_const: bool,
     },
+    /// An array of known length.
     Array {
+        /// The type of each element.
         of: Box<Type>,
+        /// How many elements it has.
         length: u64,
     },
     /// One of the manifest's structs. CUDA's vector types are among them.
     Struct {
+        /// Its name.
         name: String,
     },
 }
 
+/// The layout of a struct, class or union.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Struct {
+    /// What [`Type::Struct`] calls it.
     pub name: String,
+    /// Whether its fields overlap.
     pub is_union: bool,
+    /// With its padding. An empty struct has one byte.
     pub size: u64,
+    /// What its address must be a multiple of.
     pub alignment: u64,
+    /// In the order of their offsets.
     pub fields: Vec<Field>,
 }
 
+/// A member of a [`Struct`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
+    /// Its name.
     pub name: String,
+    /// Its type.
     #[serde(rename = "type")]
     pub ty: Type,
+    /// From the start of the struct.
     pub offset: u64,
 }

@@ -1,1 +1,163 @@
+//! The preprocessor, against the host compiler's and on input that must be refused.
 
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use cu2cl::Translator;
+
+use crate::command::{Folder, cu2cl};
+use crate::harness::{path, succeed};
+
+/// Without the white space outside string literals, which two preprocessors lay out differently.
+fn squeezed(text: &str) -> String {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let mut text = text.to_owned();
+    text.retain(|character| {
+        is_quoted ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        is_quoted || !character.is_whitespace()
+    });
+    text
+}
+
+fn preprocess(source: impl AsRef<[u8]>) -> String {
+    let folder = Folder::new().with("input.cu", source);
+    folder.run(&["-E", "input.cu"]).success()
+}
+
+#[track_caller]
+fn check_limit(source: &str, unit: &str) {
+    let error = Translator::new().translate_source("input.cu", source).unwrap_err();
+    let [only] = &error.diagnostics[..] else { panic!("{error}") };
+    assert!(only.code == "limit-exceeded" && only.message.contains(unit), "{only}");
+}
+
+#[test]
+fn tokens_equal_those_of_gcc() {
+    insta::glob!("../preprocessing", "valid/*.cu", |file| {
+        let run = |command: &mut Command| {
+            command.current_dir(file.parent().unwrap()).arg(file.file_name().unwrap());
+            squeezed(&succeed(command.args(["-E", "-Iinclude/first", "-Iinclude/second"])))
+        };
+        let expected = run(Command::new("g++").args(["-std=gnu++20", "-P", "-w", "-xc++"]));
+        assert_eq!(run(&mut cu2cl()), expected);
+    });
+}
+
+#[test]
+fn errors_are_all_reported() {
+    insta::glob!("../preprocessing", "invalid/*.cu", |file| {
+        let mut command = cu2cl();
+        let output = command.current_dir(file.parent().unwrap()).arg(file.file_name().unwrap());
+        let output = output.output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        insta::with_settings!({ snapshot_path => path("tests/preprocessing/snapshots") }, {
+            insta::assert_snapshot!(String::from_utf8(output.stderr).unwrap());
+        });
+    });
+}
+
+#[test]
+fn tokens_split_as_the_standard_says() {
+    let tokens = preprocess("x+++y a<::b> c<::> <% %> 1e+5+1 k<<<1>>> a and not b größe");
+    assert_eq!(tokens, "x ++ + y a < :: b > c [ ] { } 1e+5 + 1 k << < 1 >> > a && ! b größe\n");
+}
+
+#[test]
+fn pragmas_that_matter_become_tokens() {
+    let source = "#define N 4\n#pragma unroll N\na _Pragma(\"unroll\") b\n#pragma omp for\n\
+        #pragma pack(push, outer, 2)\n#pragma pack(push, 1)\n#pragma pack(pop, outer)\n";
+    let expected = "#pragma unroll 4\na\n#pragma unroll\nb\n#pragma pack(2)\n#pragma pack(1)\n#pragma pack(0)\n";
+    assert_eq!(preprocess(source), expected);
+}
+
+#[test]
+fn cuda_is_predefined() {
+    let source = "#if defined(__global__) && __CUDACC__ && defined(__CUDA_RUNTIME_H__)\n\
+        __global__ __CUDA_ARCH__ __cplusplus\n#endif";
+    assert_eq!(preprocess(source), "__global__ 750 201703L\n");
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_nothing() {
+    let source = "// note\n#define ADD(a, b) \\\n  a + b\n__global__ void k(int* p) {\n  *p = ADD(1, __LINE__);\n}\n";
+    let variants = [
+        format!("\u{feff}{source}").into_bytes(),
+        source.replace('\n', "\r\n").into_bytes(),
+        source.replace('\n', "\r").into_bytes(),
+        source.replace("  ", "\t\x0c").into_bytes(),
+        source
+            .replace("\\\n", "\\ \n")
+            .replace("void", "vo\\\nid")
+            .replace("{\n", "{")
+            .into_bytes(),
+        source.trim_end().into(),
+        [b"/* caf\xe9 \xd6\xd0\xce\xc4 */", source.as_bytes()].concat(),
+    ];
+    for variant in variants {
+        assert_eq!(squeezed(&preprocess(variant)), "__global__voidk(int*p){*p=1+5;}");
+    }
+}
+
+#[test]
+fn headers_are_found_as_nvcc_finds_them() {
+    let folder = Folder::new()
+        .with("src/main.cu", "#include \"math.h\"\n#include <own.h>\n#include \"unistd.h\"\n#include <absent.h>\n#include \"cuda.h\"\n#include <cublas_v2.h>\n")
+        .with("src/math.h", "beside")
+        .with("include/own.h", "#include \"../src/math.h\"")
+        .with("toolkit/cuda_runtime_api.h", "")
+        .with("toolkit/cuda.h", "#error CUDA's own header was read")
+        .with("toolkit/cublas_v2.h", "#error CUDA's own header was read");
+    let tokens = folder.run(&["-E", "src/main.cu", "-Itoolkit", "-Iinclude"]).success();
+    assert_eq!(squeezed(&tokens), "besidebeside");
+}
+
+#[test]
+fn an_unread_header_is_reported_only_where_it_may_shape_device_code() {
+    let source = "#include <config.h>\n#ifdef VERBOSE\nint host;\n#endif\n\
+        __global__ void k(int* p) {\n#if WIDE\n*p = 2;\n#endif\n}";
+    let warnings = Translator::new().translate_source("input.cu", source).unwrap().warnings;
+    let expected = "input.cu:6:5: warning[unread-header]: device code depends on `WIDE`, which \
+        `<config.h>` might define";
+    assert_eq!(warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), [expected]);
+}
+
+#[test]
+fn endless_input_meets_a_limit() {
+    let doubling = |first: &str, body: &str| {
+        let steps = (1..64)
+            .map(|n| format!("#define M{n}(x) {}\n", body.replace('M', &format!("M{}", n - 1))));
+        format!("#define M0(x) {first}\n{}M63(a)", steps.collect::<String>())
+    };
+    check_limit(&doubling("x##x", "M(M(x))"), "steps");
+    check_limit(&format!("#define F(x) x\n{}{}", "F(".repeat(1100), ")".repeat(1100)), "nesting");
+    check_limit(&format!("#if {}\n#endif", "(".repeat(100_000)), "nesting");
+
+    let folder = Folder::new().with("self.cu", "#include \"self.cu\"\n#include \"self.cu\"");
+    assert!(folder.run(&["self.cu"]).failure().contains("more than 200 nested includes"));
+    assert!(folder.run(&["/dev/zero"]).failure().contains("bytes of source"));
+}
+
+/// Random soups of directives and macro calls give tokens or errors, and nothing else.
+#[test]
+fn no_soup_of_tokens_breaks_the_preprocessor() {
+    let fixtures = fs::read_dir(path("tests/preprocessing/valid")).unwrap();
+    let mut files: Vec<_> =
+        fixtures.map(|it| it.unwrap().path()).filter(|it| Path::is_file(it)).collect();
+    files.sort();
+    let texts: Vec<_> = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..300 {
+        let text = &texts[round % texts.len()];
+        let mut pieces: Vec<_> = text.split_inclusive(|it: char| !it.is_alphanumeric()).collect();
+        for _ in 0..random.usize(1..20) {
+            let (from, to) = (random.usize(..pieces.len()), random.usize(..pieces.len()));
+            pieces[to] = pieces[from];
+        }
+        let source = pieces.concat();
+        if let Err(error) = Translator::new().translate_source("input.cu", &source) {
+            assert!(error.diagnostics.iter().all(|it| it.code != "internal"), "{error}\n{source}");
+        }
+    }
+}

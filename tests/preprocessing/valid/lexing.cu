@@ -6,7 +6,7 @@ ing" /\
 // A comment goes on \
 past a splice.
 u8"a" L'b' "/* text */" R"x(raw )" \
-// text)x" kernel<<<1, 2>>>() vector<::name> größe $dollar
+// text)x" kernel<<<1, 2>>>() vector<::name> $dollar
 #define spaced (x) x
 spaced
   /* before */ # /* inside */ define LONG 1 /* over

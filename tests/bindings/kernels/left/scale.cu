@@ -1,0 +1,4 @@
+template <class T>
+__global__ void triple(T* values) {
+    values[threadIdx.x] *= FACTOR;
+}

@@ -1,0 +1,1 @@
+__global__ void halve(double* values) { values[threadIdx.x] /= 2; }
