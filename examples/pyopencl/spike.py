@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
@@ -35,9 +36,7 @@ class Module:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
         return cl.Buffer(self.queue.context, flags, hostbuf=content)
 
-    def launch(
-        self, name: str, grid: int, block: int, shared: int, given: Sequence[object]
-    ) -> None:
+    def launch(self, name: str, grid: int, block: int, shared: int, given: Sequence[Any]) -> None:
         """Does what CUDA writes as `name<<<grid, block, shared>>>(given...)`."""
         kernel = next(k for k in self.manifest["kernels"] if k["source_name"] == name)
         arguments = list(given)

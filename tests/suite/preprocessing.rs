@@ -128,9 +128,9 @@ fn endless_input_meets_a_limit() {
     let doubling = |first: &str, body: &str| {
         let steps = (1..64)
             .map(|n| format!("#define M{n}(x) {}\n", body.replace('M', &format!("M{}", n - 1))));
-        format!("#define M0(x) {first}\n{}M63(a)", steps.collect::<String>())
+        format!("#define TWICE(x) x##x\n#define M0(x) {first}\n{}M63(a)", steps.collect::<String>())
     };
-    check_limit(&doubling("x##x", "M(M(x))"), "steps");
+    check_limit(&doubling("TWICE(x)", "M(M(x))"), "steps");
     check_limit(&format!("#define F(x) x\n{}{}", "F(".repeat(1100), ")".repeat(1100)), "nesting");
     check_limit(&format!("#if {}\n#endif", "(".repeat(100_000)), "nesting");
 

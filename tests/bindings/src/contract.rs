@@ -17,12 +17,16 @@ fn one() -> Launch {
 #[test]
 fn values_keep_their_layout() {
     let (module, stream) = start();
-    let (position, pair) = (contract::float3 { x: 0.0, y: 0.0, z: 20.0 }, contract::int2 { x: 0, y: 300 });
+    let (position, pair) =
+        (contract::float3 { x: 0.0, y: 0.0, z: 20.0 }, contract::int2 { x: 0, y: 300 });
     let mixed = Mixed { tag: 4, weight: 0.5, position, pair, flag: 1 };
     let wide = Wide { first: 10, second: 7, ..Wide::default() };
     let (packed, either) = (Packed { tag: 1, value: 99 }, Either { whole: 0x0100 * 42 });
     let (out, empty) = (buffer(&[0.0; 5]), Empty::default());
-    unsafe { module.values(&stream, one(), &out, empty, mixed, wide, packed, either, true, 1 << 40) }.unwrap();
+    unsafe {
+        module.values(&stream, one(), &out, empty, mixed, wide, packed, either, true, 1 << 40)
+    }
+    .unwrap();
     assert_eq!(read(&stream, &out), [325.5, 17.0, 99.0, 42.0, (1_u64 << 40) as f64]);
     assert_eq!([size_of::<Empty>(), size_of::<Mixed>(), size_of::<Packed>()], [1, 48, 5]);
     assert_eq!(align_of::<Wide>(), 32);

@@ -17,13 +17,15 @@ fn launch() -> Launch {
 fn relu_in_place() {
     let (stream, module) = (Stream::new(&CONTEXT).unwrap(), relu::Module::new(&CONTEXT).unwrap());
     let values = buffer(&samples());
-    unsafe { module.relu_fwd_f32(&stream, launch(), Default::default(), COUNT, Null, &values) }.unwrap();
+    unsafe { module.relu_fwd_f32(&stream, launch(), Default::default(), COUNT, Null, &values) }
+        .unwrap();
     assert_eq!(read(&stream, &values), samples().iter().map(|x| x.max(0.0)).collect::<Vec<_>>());
 }
 
 #[test]
 fn sigmoid_in_double_by_name() {
-    let (stream, module) = (Stream::new(&CONTEXT).unwrap(), sigmoid::Module::new(&CONTEXT).unwrap());
+    let (stream, module) =
+        (Stream::new(&CONTEXT).unwrap(), sigmoid::Module::new(&CONTEXT).unwrap());
     let inputs: Vec<_> = samples().into_iter().map(f64::from).collect();
     let (input, output) = (buffer(&inputs), buffer(&inputs));
     let values = [Argument::value(&0_u8), Argument::value(&COUNT)];
@@ -52,13 +54,17 @@ fn axpy_in_half() {
 
 #[test]
 fn broadcast_addition() {
-    let (stream, module) = (Stream::new(&CONTEXT).unwrap(), binary_add::Module::new(&CONTEXT).unwrap());
+    let (stream, module) =
+        (Stream::new(&CONTEXT).unwrap(), binary_add::Module::new(&CONTEXT).unwrap());
     let samples = samples();
     // The sizes, then the strides of a matrix and of a row that is added to each of its rows.
     let shape = buffer(&[10, 20, 20, 1, 0, 1]);
     let (matrix, row, out) = (buffer(&samples), buffer(&samples[..20]), buffer(&samples));
     let operation = Default::default();
-    unsafe { module.badd_fwd_f32(&stream, launch(), operation, COUNT, 2, &shape, &matrix, &row, &out) }.unwrap();
+    unsafe {
+        module.badd_fwd_f32(&stream, launch(), operation, COUNT, 2, &shape, &matrix, &row, &out)
+    }
+    .unwrap();
     let sums = samples.iter().zip(samples[..20].iter().cycle()).map(|(a, b)| a + b);
     assert_eq!(read(&stream, &out), sums.collect::<Vec<_>>());
 }
@@ -68,7 +74,8 @@ fn broadcast_addition() {
 fn sums_of_rows() {
     let (stream, module) = (Stream::new(&CONTEXT).unwrap(), sum_to::Module::new(&CONTEXT).unwrap());
     let (shape, input, out) = (buffer(&[10, 20, 20, 1]), buffer(&samples()), buffer(&[0.0; 10]));
-    unsafe { module.sum_to_fwd_f32(&stream, launch(), COUNT, 2, 1.0, 20, &shape, &input, &out) }.unwrap();
+    unsafe { module.sum_to_fwd_f32(&stream, launch(), COUNT, 2, 1.0, 20, &shape, &input, &out) }
+        .unwrap();
     let sums: Vec<f32> = samples().chunks(20).map(|row| row.iter().sum()).collect();
     assert_eq!(read(&stream, &out), sums);
 }
