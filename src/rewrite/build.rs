@@ -1,0 +1,66 @@
+//! Small pieces of the intermediate form that several passes build.
+
+use crate::ir::{Expr, ExprKind, Function, LocalId, Space, Stmt, StmtKind, Type, Variable};
+use crate::source::Span;
+
+pub fn variable(name: impl Into<String>, ty: Type) -> Variable {
+    Variable { name: name.into(), ty, ..Variable::default() }
+}
+
+pub fn local(function: &Function, id: LocalId) -> Expr {
+    Expr::local(id, function.locals[id].ty.clone())
+}
+
+pub fn declare(id: LocalId, initializer: Option<Expr>) -> Stmt {
+    Stmt::new(StmtKind::Declare(vec![(id, initializer)]), Span::default())
+}
+
+pub fn explicit_cast(operand: Expr, ty: Type) -> Expr {
+    let span = operand.span;
+    Expr::new(ExprKind::Cast { operand: Box::new(operand), is_explicit: true }, ty, span)
+}
+
+pub fn dereference(pointer: Expr) -> Expr {
+    let ty = pointer.ty.as_pointer().map(|pointer| pointer.pointee.clone()).unwrap_or_default();
+    let span = pointer.span;
+    Expr::new(ExprKind::Dereference(Box::new(pointer)), ty, span)
+}
+
+pub fn address_of(place: Expr, ty: Type) -> Expr {
+    let span = place.span;
+    Expr::new(ExprKind::AddressOf(Box::new(place)), ty, span)
+}
+
+/// A pointer to an array's first element.
+pub fn decay(array: Expr, space: Space) -> Expr {
+    let (ty, span) = (Type::pointer_to(element(&array.ty).clone(), space), array.span);
+    Expr::new(ExprKind::Decay(Box::new(array)), ty, span)
+}
+
+/// An array's element, or the type itself.
+pub fn element(ty: &Type) -> &Type {
+    if let Type::Array(element, _) = ty { element } else { ty }
+}
+
+/// `value`, after the effects of `first`, if it has any.
+pub fn after(first: Expr, value: Expr) -> Expr {
+    let mut has_effects = false;
+    first.walk(&mut |expr| {
+        use ExprKind::*;
+        has_effects |= matches!(expr.kind, Assign(..) | Step { .. } | Call(..) | Builtin(..));
+    });
+    if !has_effects {
+        return value;
+    }
+    let (ty, span) = (value.ty.clone(), first.span);
+    Expr::new(ExprKind::Comma(Box::new(first.cast(Type::Void)), Box::new(value)), ty, span)
+}
+
+/// Gives a parameter's place to a new one of another type, and returns its value. The old one is
+/// now a variable that the caller must declare.
+pub fn replace_parameter(function: &mut Function, index: usize, ty: Type) -> Expr {
+    let old = &function.locals[function.parameters[index]];
+    let new = Variable { span: old.span, ..variable(format!("{}_argument", old.name), ty) };
+    function.parameters[index] = function.locals.alloc(new);
+    local(function, function.parameters[index])
+}

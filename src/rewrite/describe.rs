@@ -1,0 +1,299 @@
+//! Builds the manifest while the passes run. Its types are CUDA's, as hosts see them; its kernels'
+//! names are the final ones.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::parameters::{self, MemberPointer};
+use super::spaces::Findings;
+use super::variables::{self, Group};
+use crate::ir::{self, ExprKind, FunctionId, GlobalId, Module, Space, Storage, StructId};
+use crate::manifest::{self, Capability, Manifest, Parameter, ParameterKind, VariableKind};
+use crate::settings::Settings;
+
+const POINTER_SIZE: u64 = 8;
+
+/// What a kernel takes.
+pub struct Interface {
+    /// One that the passes add has no name until they are done.
+    parameters: Vec<Parameter>,
+    member_pointers: Vec<MemberPointer>,
+    follows_foreign_addresses: bool,
+}
+
+#[derive(Default)]
+pub struct Description {
+    interfaces: FxHashMap<FunctionId, Interface>,
+    variables: Vec<manifest::Variable>,
+    variable_indices: FxHashMap<GlobalId, usize>,
+    variable_names: Names,
+    /// The variables with their types in CUDA, in case a pass makes a parameter of one more.
+    variable_types: FxHashMap<GlobalId, ir::Type>,
+    structs: Vec<manifest::Struct>,
+    struct_names: FxHashMap<StructId, String>,
+    taken_struct_names: Names,
+}
+
+impl Description {
+    pub fn new(module: &Module, host_variables: &[GlobalId]) -> Self {
+        let types = module.globals.iter().map(|(id, global)| (id, global.variable.ty.clone()));
+        let mut description = Self { variable_types: types.collect(), ..Self::default() };
+        let mut globals = host_variables.to_vec();
+        variables::sort(module, &mut globals);
+        for &id in &globals {
+            description.variable(module, id);
+        }
+        for (variable, id) in description.variables.iter_mut().zip(globals) {
+            for &(offset, target, addend) in
+                module.globals[id].image.iter().flat_map(|i| &i.addresses)
+            {
+                let Some(&target) = description.variable_indices.get(&target) else { continue };
+                variable.addresses.push(manifest::Address { offset, variable: target, addend });
+            }
+        }
+        description
+    }
+
+    /// What each root takes in CUDA, if it is a kernel.
+    pub fn interfaces(&mut self, module: &Module) -> Vec<Option<Interface>> {
+        let roots = module.roots.iter().map(|&root| &module.functions[root]);
+        roots.map(|root| root.kernel.is_some().then(|| self.interface(module, root))).collect()
+    }
+
+    /// Ties the interfaces to the roots that have taken the old ones' places.
+    pub fn attach(&mut self, all: Vec<Option<Interface>>, module: &Module, findings: &Findings) {
+        for (root, interface) in module.roots.iter().zip(all) {
+            if let Some(mut interface) = interface {
+                interface.follows_foreign_addresses |=
+                    findings.follow_foreign_addresses.contains(root);
+                self.interfaces.insert(*root, interface);
+            }
+        }
+    }
+
+    pub fn member_pointers(&self, kernel: FunctionId) -> &[MemberPointer] {
+        self.interfaces.get(&kernel).map_or(&[], |interface| &interface.member_pointers)
+    }
+
+    /// Notes that a kernel takes dynamic shared memory, and then those of `used` that are buffers.
+    pub fn add_variables(
+        &mut self,
+        module: &Module,
+        id: FunctionId,
+        dynamic: bool,
+        used: &[GlobalId],
+    ) {
+        let mut added = Vec::new();
+        if dynamic {
+            added.push(added_pointer(ParameterKind::DynamicShared, manifest::Type::Void, false));
+        }
+        for &global in used.iter().filter(|&&id| module.globals[id].variable.space != Space::Local)
+        {
+            let variable = self.variable(module, global);
+            let to = match &self.variables[variable].ty {
+                manifest::Type::Array { of, .. } => (**of).clone(),
+                other => other.clone(),
+            };
+            let is_const = module.globals[global].storage == Storage::Constant;
+            added.push(added_pointer(ParameterKind::Variable { variable }, to, is_const));
+        }
+        if let Some(interface) = self.interfaces.get_mut(&id) {
+            interface.parameters.extend(added);
+        }
+    }
+
+    pub fn finish(mut self, module: &Module, settings: &Settings) -> Manifest {
+        let (extensions, printing) = (module.extensions(), printing_functions(module));
+        let mut kernels = Vec::new();
+        for &root in &module.roots {
+            let function = &module.functions[root];
+            let (Some(kernel), Some(interface)) = (&function.kernel, self.interfaces.remove(&root))
+            else {
+                continue;
+            };
+            let (mut parameters, mut names) = (interface.parameters, Names::default());
+            for (parameter, &id) in parameters.iter_mut().zip(&function.parameters) {
+                let is_named = !parameter.name.is_empty();
+                let wish = if is_named { &parameter.name } else { &function.locals[id].name };
+                parameter.name = names.unique(wish);
+            }
+            let capabilities = [
+                (Capability::SharedVirtualMemory, interface.follows_foreign_addresses),
+                (Capability::PoclCbs, kernel.has_flagged_loops),
+                (Capability::Printf, printing.contains(&root)),
+            ];
+            let bound = kernel.launch_bounds.map(|(threads, _)| threads);
+            kernels.push(manifest::Kernel {
+                name: function.name.clone(),
+                source_name: function.origin.source_name.clone(),
+                parameters,
+                local_bytes: local_bytes(module, function),
+                max_block: bound.into_iter().chain(kernel.scratch_threads).min(),
+                extensions: extensions.of_function(root),
+                capabilities: capabilities
+                    .iter()
+                    .filter(|need| need.1)
+                    .map(|need| need.0)
+                    .collect(),
+                requests: kernel.requests.clone(),
+            });
+        }
+        let mut build_options = vec!["-cl-std=CL1.2".to_owned()];
+        if settings.fast_math {
+            build_options.extend(["-cl-denorms-are-zero", "-cl-mad-enable"].map(String::from));
+        }
+        let exact_division = "-cl-fp32-correctly-rounded-divide-sqrt";
+        Manifest {
+            format_version: manifest::FORMAT_VERSION,
+            target: settings.target,
+            build_options,
+            exact_division_option: (!settings.fast_math).then(|| exact_division.to_owned()),
+            kernels,
+            variables: self.variables,
+            structs: self.structs,
+        }
+    }
+
+    fn interface(&mut self, module: &Module, kernel: &ir::Function) -> Interface {
+        let mut parameters = Vec::new();
+        for variable in kernel.parameters.iter().map(|&id| &kernel.locals[id]) {
+            let is_buffer = variable.ty.as_pointer().is_some();
+            parameters.push(Parameter {
+                name: variable.name.clone(),
+                kind: if is_buffer { ParameterKind::Buffer } else { ParameterKind::Value },
+                ty: self.ty(module, &variable.ty),
+                size: module.size_and_alignment(&variable.ty).0,
+            });
+        }
+        let (member_pointers, has_hidden_pointers) = parameters::member_pointers(module, kernel);
+        for &MemberPointer { parameter, offset, ref ty, .. } in &member_pointers {
+            let (kind, ty) =
+                (ParameterKind::MemberPointer { parameter, offset }, self.ty(module, ty));
+            parameters.push(Parameter { name: String::new(), kind, ty, size: POINTER_SIZE });
+        }
+        Interface { parameters, member_pointers, follows_foreign_addresses: has_hidden_pointers }
+    }
+
+    /// A variable's index in the manifest, which it joins if it is new.
+    fn variable(&mut self, module: &Module, id: GlobalId) -> usize {
+        if let Some(&index) = self.variable_indices.get(&id) {
+            return index;
+        }
+        let global = &module.globals[id];
+        let ty = self.variable_types.get(&id).unwrap_or(&global.variable.ty).clone();
+        let (size, alignment) = module.size_and_alignment(&ty);
+        let bytes = global.image.iter().flat_map(|image| &image.bytes);
+        let variable = manifest::Variable {
+            name: self.variable_names.unique(&global.variable.name),
+            source_name: global.origin.source_name.clone(),
+            kind: match (variables::group(module, global), global.storage) {
+                (Group::Assertions, _) => VariableKind::Assertions,
+                (Group::Texture, _) => VariableKind::Texture,
+                (_, Storage::Managed) => VariableKind::Managed,
+                (_, Storage::Constant | Storage::Frozen) => VariableKind::Constant,
+                _ => VariableKind::Device,
+            },
+            ty: self.ty(module, &ty),
+            size,
+            alignment: global.variable.alignment.unwrap_or(alignment),
+            initial_bytes: bytes.map(|byte| format!("{byte:02x}")).collect(),
+            addresses: Vec::new(),
+        };
+        self.variables.push(variable);
+        self.variable_indices.insert(id, self.variables.len() - 1);
+        self.variables.len() - 1
+    }
+
+    fn ty(&mut self, module: &Module, ty: &ir::Type) -> manifest::Type {
+        match ty {
+            ir::Type::Void => manifest::Type::Void,
+            ir::Type::Scalar(scalar) => manifest::Type::Scalar { name: scalar.name().into() },
+            ir::Type::Pointer(pointer) => {
+                let to = Box::new(self.ty(module, &pointer.pointee));
+                manifest::Type::Pointer { to, is_const: pointer.is_const }
+            }
+            ir::Type::Array(element, length) => {
+                manifest::Type::Array { of: Box::new(self.ty(module, element)), length: *length }
+            }
+            ir::Type::Struct(id) => manifest::Type::Struct { name: self.struct_name(module, *id) },
+        }
+    }
+
+    fn struct_name(&mut self, module: &Module, id: StructId) -> String {
+        if let Some(name) = self.struct_names.get(&id) {
+            return name.clone();
+        }
+        let ir::Struct { name, is_union, fields, size, alignment, .. } = &module.structs[id];
+        let name = self.taken_struct_names.unique(name);
+        self.struct_names.insert(id, name.clone());
+        let mut names = Names::default();
+        let fields = fields.iter().map(|field| manifest::Field {
+            name: names.unique(&field.variable.name),
+            ty: self.ty(module, &field.variable.ty),
+            offset: field.offset,
+        });
+        let (fields, is_union, size, alignment) = (fields.collect(), *is_union, *size, *alignment);
+        self.structs.push(manifest::Struct {
+            name: name.clone(),
+            is_union,
+            size,
+            alignment,
+            fields,
+        });
+        name
+    }
+}
+
+fn added_pointer(kind: ParameterKind, to: manifest::Type, is_const: bool) -> Parameter {
+    let ty = manifest::Type::Pointer { to: Box::new(to), is_const };
+    Parameter { name: String::new(), kind, ty, size: POINTER_SIZE }
+}
+
+fn local_bytes(module: &Module, kernel: &ir::Function) -> u64 {
+    let variables = kernel.declared_locals().into_iter().map(|id| &kernel.locals[id]);
+    variables.filter(|variable| variable.space == Space::Local).fold(0, |bytes, variable| {
+        let (size, alignment) = module.size_and_alignment(&variable.ty);
+        bytes.next_multiple_of(variable.alignment.unwrap_or(alignment).max(1)) + size
+    })
+}
+
+fn printing_functions(module: &Module) -> FxHashSet<FunctionId> {
+    let mut printing = FxHashSet::default();
+    for id in module.callee_first(&module.roots) {
+        let mut prints = false;
+        module.functions[id].body.walk_expressions(&mut |expr| match expr.kind {
+            ExprKind::Call(callee, _) => prints |= printing.contains(&callee),
+            ExprKind::Builtin(builtin, _) => {
+                let intrinsic = ir::mark(&module.builtins[builtin].marks, "intrinsic");
+                prints |= intrinsic.is_some_and(|name| name == ["printf"]);
+            }
+            _ => {}
+        });
+        if prints {
+            printing.insert(id);
+        }
+    }
+    printing
+}
+
+/// Hands out distinct identifiers.
+#[derive(Default)]
+struct Names {
+    /// Each name, and how many have been numbered after it.
+    taken: FxHashMap<String, usize>,
+}
+
+impl Names {
+    fn unique(&mut self, wish: &str) -> String {
+        let is_foreign = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+        let words: Vec<_> = wish.split(is_foreign).filter(|word| !word.is_empty()).collect();
+        let stem = if words.is_empty() { "unnamed".to_owned() } else { words.join("_") };
+        let mut name = stem.clone();
+        while self.taken.contains_key(&name) {
+            let count = self.taken.entry(stem.clone()).or_default();
+            *count += 1;
+            name = format!("{stem}_{}", *count + 1);
+        }
+        self.taken.insert(name.clone(), 0);
+        name
+    }
+}

@@ -1,0 +1,101 @@
+//! Gives every pointer an address space.
+//!
+//! Each function becomes a system of [`constraints`] over [`shape`]s, which [`solve`] solves for
+//! each combination of arguments. [`specialise`] then copies functions and [`types`] for each
+//! combination. A pointer that may be in several spaces becomes a [`tagged`] integer.
+
+mod clones;
+mod constraints;
+mod expressions;
+mod integers;
+mod questions;
+mod shape;
+mod solve;
+mod specialise;
+mod split;
+mod tagged;
+mod types;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Context, placement, shared};
+use crate::diagnostics::{Code, Problem};
+use crate::ir::{Expr, ExprKind, FunctionId, GlobalId, Module, Type};
+use shape::Facts;
+
+/// What later passes need to know.
+pub struct Findings {
+    /// The roots that follow an address that none of their arguments gave them.
+    pub follow_foreign_addresses: FxHashSet<FunctionId>,
+    /// The `extern __shared__` arrays that share their memory with one of another type.
+    pub aliased: FxHashSet<GlobalId>,
+}
+
+/// Replaces all functions by their specialised copies. The roots keep their order.
+pub fn run(module: &mut Module, context: &mut Context) -> Findings {
+    let functions = module.callee_first(&module.roots);
+    let splits = (functions.iter().map(|&id| (id, split::split(&mut module.functions[id]))))
+        .collect::<FxHashMap<_, _>>();
+    let asking = (functions.into_iter())
+        .filter(|&id| questions::asks(module, &module.functions[id]))
+        .collect::<FxHashSet<_>>();
+    let aliased = shared::aliased_arrays(module);
+    let specialise = |module: &Module| {
+        specialise::run(&Program { module, splits: &splits, asking: &asking, aliased: &aliased })
+    };
+    let mut outcome = specialise(module);
+    if !outcome.stored_constants.is_empty() {
+        // Another kernel may load that address, and would take it for a global one.
+        placement::move_addressed_constants(module);
+        outcome = specialise(module);
+    }
+    for (function, span) in outcome.stored_constants {
+        let message = "the address of a string literal is stored in device memory";
+        let help = "keep the text in a `__device__` array of `char`, or store an index";
+        context
+            .problems
+            .push((function, Problem::new(Code::AddressSpace, span, message).help(help)));
+    }
+    context.problems.extend(outcome.problems);
+    *module = outcome.module;
+    Findings { follow_foreign_addresses: outcome.follow_foreign_addresses, aliased }
+}
+
+/// The module as inference reads it.
+struct Program<'p> {
+    module: &'p Module,
+    splits: &'p FxHashMap<FunctionId, split::Splits>,
+    /// The functions that ask which space a pointer is in.
+    asking: &'p FxHashSet<FunctionId>,
+    aliased: &'p FxHashSet<GlobalId>,
+}
+
+impl Program<'_> {
+    fn facts_of_global(&self, id: GlobalId) -> Facts {
+        let aliases = if self.aliased.contains(&id) { Facts::ALIASES } else { Facts::NONE };
+        Facts::of(self.module.globals[id].variable.space) | aliases
+    }
+
+    /// What a pointer to a member of this type gains: a union's members overlap.
+    fn overlap(&self, ty: &Type) -> Facts {
+        let is_union = ty.as_struct().is_some_and(|id| self.module.structs[id].is_union);
+        if is_union { Facts::ALIASES } else { Facts::NONE }
+    }
+
+    /// Whether callers must pass this function plain pointers. Users' functions never need them,
+    /// and may hold barriers, which a dispatch could put under a branch.
+    fn is_dispatched(&self, id: FunctionId) -> bool {
+        self.asking.contains(&id) && self.module.functions[id].origin.is_library
+    }
+}
+
+/// Whether an expression's first operand is memory that it works on, not a value that it reads.
+fn takes_place(expr: &Expr) -> bool {
+    use ExprKind::*;
+    matches!(expr.kind, Member(..) | AddressOf(_) | Decay(_) | Assign(..) | Step { .. })
+}
+
+/// Whether C's aliasing rules restrict accesses of this type.
+pub fn is_aliasable(ty: &Type) -> bool {
+    integers::reinterprets(None, ty)
+}
