@@ -243,6 +243,7 @@ impl<'a> Builder<'a> {
         attributes: Option<&'a [Attribute<'a>]>,
     ) -> Written<'a> {
         if let Some(attributes) = attributes {
+            written.strays.0 |= qualifiers_among(attributes).0;
             let declarator = &mut written.item.declarator;
             declarator.attributes = self.slice([declarator.attributes, attributes].concat());
         }
@@ -294,6 +295,7 @@ impl<'a> Builder<'a> {
             match (specifier, all.ty) {
                 (Specifier::Keyword(keyword, _), _) => all.keywords.0 |= keyword.0,
                 (Specifier::Attributes(more, _), _) => {
+                    all.keywords.0 |= qualifiers_among(more).0;
                     all.attributes = self.slice([all.attributes, more].concat());
                 }
                 (Specifier::Type(ty, _), TypeSpecifier::Missing) => all.ty = ty,
@@ -374,6 +376,20 @@ impl<'a> Builder<'a> {
     fn problem(&self, at: TokenRange, message: &str) -> Box<Problem> {
         Problem::new(Code::Syntax, self.tokens.span(at), message).into()
     }
+}
+
+/// CUDA's qualifiers are macros for attributes, which a program may also spell out.
+fn qualifiers_among(attributes: &[Attribute]) -> Keywords {
+    let plain = attributes.iter().filter(|attribute| attribute.scope.is_none());
+    plain.fold(Keywords::default(), |all, attribute| match attribute.name {
+        "global" => all | Keywords::GLOBAL,
+        "device" => all | Keywords::DEVICE,
+        "host" => all | Keywords::HOST,
+        "shared" => all | Keywords::SHARED,
+        "constant" => all | Keywords::CONSTANT,
+        "managed" => all | Keywords::MANAGED,
+        _ => all,
+    })
 }
 
 fn add_to_signature<'a>(signature: &mut Signature<'a>, piece: &Piece<'a>) {

@@ -5,7 +5,7 @@ mod notation;
 use bumpalo::Bump;
 
 use super::Parser;
-use super::ast::{BodyId, Unit};
+use super::ast::{BodyId, DeclarationKind, Keywords, Launch, Unit};
 use crate::diagnostics::{Code, Problem};
 use crate::preprocess::{Input, for_test, preprocess};
 
@@ -73,6 +73,19 @@ fn a_late_body_sees_members_but_not_later_globals() {
 }
 
 #[test]
+fn a_qualifier_counts_wherever_it_stands() {
+    for text in
+        ["int* __shared__ x;", "__attribute__((shared)) int x;", "int x __attribute__((shared));"]
+    {
+        let keywords = parse(text, |_, unit| match unit.declarations[PRELUDE_DECLARATIONS].kind {
+            DeclarationKind::Simple(simple) => simple.specifiers.keywords,
+            other => panic!("{other:?}"),
+        });
+        assert_eq!(keywords, Ok(Keywords::SHARED), "{text}");
+    }
+}
+
+#[test]
 fn errors_name_what_is_missing() {
     for (text, code, message) in [
         ("a = (a + b / 2;", Code::Syntax, "expected `)` to close this `(`"),
@@ -132,7 +145,7 @@ fn launches_come_with_what_they_depend_on() {
         }";
     let launches = parse(text, |_, unit| {
         assert_eq!(unit.host_bodies.len(), 1);
-        let describe = |launch: &super::ast::Launch| {
+        let describe = |launch: &Launch| {
             let locals = launch.locals.iter().map(|local| local.declarators[0].declarator.name);
             let locals: Vec<_> = locals.map(|name| name.unwrap().last.text).collect();
             let (kernel, arguments) =
