@@ -1,0 +1,48 @@
+//! Runs the host compiler.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Reported;
+
+pub struct Compiler {
+    program: PathBuf,
+    is_verbose: bool,
+}
+
+impl Compiler {
+    /// `chosen` is a program, or the folder that holds `g++`.
+    pub fn new(chosen: Option<PathBuf>, is_verbose: bool) -> Self {
+        // `CXX` is not consulted, as Makefiles set it to nvcc itself.
+        let program = chosen.or_else(|| env::var_os("NVCC_CCBIN").map(PathBuf::from));
+        let program = program.map_or("c++".into(), |it| if it.is_dir() { it.join("g++") } else { it });
+        Self { program, is_verbose }
+    }
+
+    pub fn command(&self) -> Command {
+        Command::new(&self.program)
+    }
+
+    /// The command's own messages explain a failure.
+    pub fn run(&self, command: &mut Command) -> Result<()> {
+        self.output(command.stdout(Stdio::inherit())).map(drop)
+    }
+
+    pub fn output(&self, command: &mut Command) -> Result<Vec<u8>> {
+        let program = command.get_program().display().to_string();
+        if self.is_verbose {
+            let words = command.get_args().map(|word| word.to_string_lossy());
+            let quoted = words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.into() });
+            eprintln!("#$ {program} {}", quoted.collect::<Vec<_>>().join(" "));
+        }
+        let output = command.stderr(Stdio::inherit()).output().with_context(|| {
+            format!("cannot run `{program}` (install g++ or clang++, or name one with `-ccbin`)")
+        })?;
+        ensure!(output.status.code().is_some(), "`{program}` ended with {}", output.status);
+        ensure!(output.status.success(), Reported);
+        Ok(output.stdout)
+    }
+}

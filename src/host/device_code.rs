@@ -1,0 +1,98 @@
+//! Translates a file's device code for both targets.
+
+use std::path::Path;
+use std::thread;
+
+use anyhow::{Result, ensure};
+
+use super::instances::Instances;
+use super::{Reported, warn};
+use crate::manifest::{Kernel, Manifest};
+use crate::pipeline::{self, Input};
+use crate::settings::Settings;
+use crate::{Error, Target, Translation, cli};
+
+/// One target's code.
+#[derive(Default)]
+pub struct DeviceCode {
+    pub opencl: String,
+    pub manifest: Manifest,
+    /// Why any kernel that the manifest lacks is missing.
+    pub problem: String,
+}
+
+impl DeviceCode {
+    /// The kernel for each of the first `count` requests.
+    pub fn requested_kernels(&self, count: usize) -> Vec<Option<&Kernel>> {
+        let mut kernels = vec![None; count];
+        for kernel in &self.manifest.kernels {
+            for &request in &kernel.requests {
+                kernels[request] = Some(kernel);
+            }
+        }
+        kernels
+    }
+}
+
+/// Returns the portable code, and then NVIDIA's if that differs.
+pub fn translate(source: &Path, settings: &Settings, instances: &Instances) -> Result<Vec<DeviceCode>> {
+    if instances.kernels.is_empty() {
+        return Ok(vec![DeviceCode::default()]);
+    }
+    let for_target = |target, keep_going| {
+        let instances = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
+        let only_requested_instances = true;
+        let settings = Settings { target, instances, only_requested_instances, keep_going, ..settings.clone() };
+        pipeline::translate(&settings, Input::File(source))
+    };
+    let (portable, nvidia) = thread::scope(|scope| {
+        let nvidia = scope.spawn(|| for_target(Target::Nvidia, false));
+        (for_target(Target::Portable, true), nvidia.join().expect("translation catches panics"))
+    });
+
+    let mut targets = Vec::new();
+    match portable {
+        Ok(translation) => {
+            cli::report(&translation.warnings);
+            targets.push(complete(translation, instances)?);
+        }
+        Err(error) if nvidia.is_ok() => targets.push(partial(error, source, instances)),
+        Err(error) => {
+            cli::report(&error.diagnostics);
+            return Err(Reported.into());
+        }
+    }
+    // The portable code is right on NVIDIA's devices too, should their own fail.
+    if let Ok(translation) = nvidia
+        && translation.opencl != targets[0].opencl
+    {
+        targets.push(complete(translation, instances)?);
+    }
+    Ok(targets)
+}
+
+fn complete(translation: Translation, instances: &Instances) -> Result<DeviceCode> {
+    let Translation { opencl, manifest, .. } = translation;
+    let code = DeviceCode { opencl, manifest, problem: String::new() };
+    let missing = missing_kernels(&code, instances);
+    ensure!(missing.is_empty(), "the device pass did not find {missing}, which the host pass did");
+    Ok(code)
+}
+
+/// Keeps what did translate of a file that only NVIDIA's target takes whole.
+fn partial(error: Error, source: &Path, instances: &Instances) -> DeviceCode {
+    let errors = error.diagnostics.iter().filter(|it| it.is_error());
+    let reasons: String = errors.map(|diagnostic| format!("\n  {diagnostic}")).collect();
+    let (opencl, manifest) = error.partial.map(|it| (it.opencl, it.manifest)).unwrap_or_default();
+    let problem = format!("it translates only for NVIDIA's devices:{reasons}");
+    let code = DeviceCode { opencl, manifest, problem };
+    let missing = missing_kernels(&code, instances);
+    warn(&format!("{}: {missing} will run only on NVIDIA's devices:{reasons}", source.display()));
+    code
+}
+
+fn missing_kernels(code: &DeviceCode, instances: &Instances) -> String {
+    let kernels = code.requested_kernels(instances.kernels.len()).into_iter().zip(&instances.kernels);
+    let missing = kernels.filter(|(kernel, _)| kernel.is_none());
+    missing.map(|(_, instance)| format!("`{}`", instance.name)).collect::<Vec<_>>().join(", ")
+}

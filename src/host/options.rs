@@ -1,0 +1,413 @@
+//! nvcc's command line.
+//!
+//! An option has a long and a short name. Its value is the next word, or follows `=`, or follows a
+//! one-letter name directly. Most values are lists with commas.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::warn;
+use crate::settings::Settings;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    #[default]
+    Link,
+    Compile,
+    Archive,
+    DeviceLink,
+    /// `-E`, `-M` and `-MM`.
+    Preprocess,
+    Version,
+    Help,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Cuda,
+    Cxx,
+    C,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Input {
+    Source(PathBuf, Language),
+    /// An object, a library or a linker's option, whose order among the others matters.
+    Linker(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Options {
+    pub goal: Goal,
+    pub inputs: Vec<Input>,
+    pub output: Option<PathBuf>,
+    pub output_directory: PathBuf,
+    pub settings: Settings,
+    pub host_compiler: Option<PathBuf>,
+    /// For every run of the host compiler.
+    pub host_flags: Vec<String>,
+    pub preprocessor_flags: Vec<String>,
+    pub dependency_flags: Vec<String>,
+    /// `-std=…`, which C files do not get.
+    pub standard_flag: Option<String>,
+    pub forbids_contraction: bool,
+    pub omits_runtime: bool,
+    pub keeps_files: bool,
+    pub keep_directory: PathBuf,
+    pub is_verbose: bool,
+    /// The program's arguments, if it is to be run.
+    pub run: Option<Vec<String>>,
+}
+
+/// Options that mean nothing without NVIDIA's tools, or that ask for less than we do anyway.
+const IGNORED_SWITCHES: &str = "-lineinfo --generate-line-info -G --device-debug -m64 --m64 \
+    -expt-relaxed-constexpr --expt-relaxed-constexpr -expt-extended-lambda --expt-extended-lambda \
+    -extended-lambda --extended-lambda -restrict --restrict -res-usage --resource-usage \
+    -src-in-ptx --source-in-ptx -allow-unsupported-compiler --allow-unsupported-compiler -dlto \
+    --dlink-time-opt -nodlink --no-device-link -no-compress --no-compress -err-no -noprof \
+    --display-error-number -extra-device-vectorization --extra-device-vectorization -Wreorder \
+    -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -Wext-lambda-captures-this \
+    -Wdefault-stream-launch -Wmissing-launch-bounds --dont-use-profile -use-local-env \
+    --use-local-env -objtemp --objdir-as-tempdir";
+
+const IGNORED_WITH_VALUE: &str = "-Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe \
+    -Xfatbin -Xcicc -Xarchive --archive-options -code --gpu-code -maxrregcount --maxrregcount \
+    -t --threads -split-compile --split-compile -ftz --ftz -prec-div --prec-div -prec-sqrt \
+    --prec-sqrt -default-stream --default-stream -cudadevrt --cudadevrt -Werror --Werror -dopt \
+    --dopt -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error -rdc \
+    --relocatable-device-code -compress-mode --compress-mode -static-global-template-stub \
+    --static-global-template-stub -ftemplate-backtrace-limit --ftemplate-backtrace-limit";
+
+/// The names of the options that we act on and that take a value: short, then long.
+const WITH_VALUE: [(&str, &str); 25] = [
+    ("-o", "--output-file"),
+    ("-I", "--include-path"),
+    ("-D", "--define-macro"),
+    ("-U", "--undefine-macro"),
+    ("-L", "--library-path"),
+    ("-l", "--library"),
+    ("-O", "--optimize"),
+    ("-x", "--x"),
+    ("-isystem", "--system-include"),
+    ("-include", "--pre-include"),
+    ("-std", "--std"),
+    ("-ccbin", "--compiler-bindir"),
+    ("-Xcompiler", "--compiler-options"),
+    ("-Xlinker", "--linker-options"),
+    ("-arch", "--gpu-architecture"),
+    ("-gencode", "--generate-code"),
+    ("-MF", "--dependency-output"),
+    ("-MT", "--dependency-target-name"),
+    ("-odir", "--output-directory"),
+    ("-keep-dir", "--keep-dir"),
+    ("-optf", "--options-file"),
+    ("-run-args", "--run-args"),
+    ("-cudart", "--cudart"),
+    ("-fmad", "--fmad"),
+    ("-machine", "--machine"),
+];
+
+/// The runtime stands in for these.
+const PROVIDED_LIBRARIES: &str = "cudart cudart_static cudadevrt cuda culibos curand nvToolsExt";
+const MISSING_LIBRARIES: &str = "cublas cublasLt cufft cusparse cusolver cudnn nccl nvrtc";
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+pub fn parse(arguments: Vec<OsString>) -> Result<Options> {
+    let words = arguments.into_iter().map(OsString::into_string);
+    let words = words.collect::<Result<_, _>>().map_err(|word| anyhow!("{word:?} is not UTF-8"))?;
+    let mut parser = Parser { words, ..Parser::default() };
+    while let Some(word) = parser.words.pop_front() {
+        parser.word(&word)?;
+    }
+    parser.finish()
+}
+
+#[derive(Default)]
+struct Parser {
+    words: VecDeque<String>,
+    options: Options,
+    files_read: usize,
+    language: Option<Language>,
+    architectures: Vec<u32>,
+    runs: bool,
+    run_arguments: Vec<String>,
+    forwards_unknown: bool,
+    unknown: Vec<String>,
+}
+
+impl Parser {
+    fn word(&mut self, word: &str) -> Result<()> {
+        if let Some(path) = word.strip_prefix('@') {
+            return self.read_options_file(path);
+        }
+        if !word.starts_with('-') {
+            self.options.inputs.push(Input::Linker(word.to_owned()));
+            return Ok(());
+        }
+        if is_among(IGNORED_SWITCHES, word) || self.switch(word)? {
+            return Ok(());
+        }
+        let (name, joined) = word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
+        let known = WITH_VALUE.iter().find(|(short, long)| name == *short || name == *long);
+        if known.is_some() || is_among(IGNORED_WITH_VALUE, name) {
+            let value = joined.map(str::to_owned).or_else(|| self.words.pop_front());
+            let value = value.with_context(|| format!("`{name}` needs a value"))?;
+            return known.map_or(Ok(()), |(short, _)| self.option(short, &value));
+        }
+        match word.split_at_checked(2) {
+            Some((name @ ("-I" | "-D" | "-U" | "-L" | "-l" | "-O"), value)) => self.option(name, value),
+            _ => {
+                self.unknown.push(word.to_owned());
+                self.host_flag(word.to_owned());
+                Ok(())
+            }
+        }
+    }
+
+    /// Whether the word is an option without a value.
+    fn switch(&mut self, word: &str) -> Result<bool> {
+        let options = &mut self.options;
+        let mut add_dependency_flag = |flag: &str| options.dependency_flags.push(flag.to_owned());
+        match word {
+            "-c" | "--compile" | "-dc" | "--device-c" | "-dw" | "--device-w" => options.goal = Goal::Compile,
+            "-link" | "--link" => options.goal = Goal::Link,
+            "-lib" | "--lib" => options.goal = Goal::Archive,
+            "-dlink" | "--device-link" => options.goal = Goal::DeviceLink,
+            "-E" | "--preprocess" => options.goal = Goal::Preprocess,
+            "-V" | "--version" => options.goal = Goal::Version,
+            "-h" | "--help" => options.goal = Goal::Help,
+            "-M" | "--generate-dependencies" | "-MM" | "--generate-nonsystem-dependencies" => {
+                add_dependency_flag(if word == "-MM" || word.contains("nonsystem") { "-MM" } else { "-M" });
+                options.goal = Goal::Preprocess;
+            }
+            "-MD" | "--generate-dependencies-with-compile" => add_dependency_flag("-MD"),
+            "-MMD" | "--generate-nonsystem-dependencies-with-compile" => add_dependency_flag("-MMD"),
+            "-MP" | "--generate-dependency-targets" => add_dependency_flag("-MP"),
+            "-g" | "--debug" => options.host_flags.push("-g".into()),
+            "-pg" | "--profile" => options.host_flags.push("-pg".into()),
+            "-w" | "--disable-warnings" => options.host_flags.push("-w".into()),
+            "-O" | "-Wno-deprecated-declarations" => options.host_flags.push(word.into()),
+            "-shared" | "--shared" => options.inputs.push(Input::Linker("-shared".into())),
+            "-use_fast_math" | "--use_fast_math" => options.settings.fast_math = true,
+            "-keep" | "--keep" | "-save-temps" | "--save-temps" => options.keeps_files = true,
+            "-v" | "--verbose" => options.is_verbose = true,
+            "-run" | "--run" => self.runs = true,
+            _ if word.trim_start_matches('-').starts_with("forward-unknown-") => self.forwards_unknown = true,
+            "-ptx" | "--ptx" | "-cubin" | "--cubin" | "-fatbin" | "--fatbin" | "-cuda" | "--cuda" => {
+                bail!("`{word}` asks for NVIDIA's own formats\nhelp: `cu2cl FILE -o FILE.cl` writes OpenCL C")
+            }
+            "-m32" => bail!("`-m32` cannot be honoured: device pointers have 64 bits"),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn option(&mut self, name: &str, value: &str) -> Result<()> {
+        let options = &mut self.options;
+        match name {
+            "-o" => options.output = Some(value.into()),
+            "-odir" => options.output_directory = value.into(),
+            "-keep-dir" => options.keep_directory = value.into(),
+            "-ccbin" => options.host_compiler = Some(value.into()),
+            "-O" => options.host_flags.push(format!("-O{value}")),
+            "-MF" | "-MT" => options.dependency_flags.extend([name.to_owned(), value.to_owned()]),
+            "-cudart" => options.omits_runtime = value == "none",
+            "-fmad" => options.forbids_contraction = value == "false",
+            "-machine" => ensure!(value == "64", "`--machine {value}` cannot be honoured"),
+            "-std" => {
+                options.settings.standard = standard(value)?;
+                // Our headers need C++11.
+                let is_older = options.settings.standard < 201103;
+                options.standard_flag = Some(format!("-std={}", if is_older { "c++11" } else { value }));
+            }
+            "-x" => {
+                self.language = Some(match value {
+                    "cu" => Language::Cuda,
+                    "c++" => Language::Cxx,
+                    "c" => Language::C,
+                    _ => bail!("`-x {value}` names no language; there are c, c++ and cu"),
+                });
+            }
+            "-arch" | "-gencode" => self.architectures.extend(architecture(value)?),
+            _ => return split_list(value).iter().try_for_each(|item| self.list_item(name, item)),
+        }
+        Ok(())
+    }
+
+    fn list_item(&mut self, name: &str, item: &str) -> Result<()> {
+        let inputs = &mut self.options.inputs;
+        match name {
+            "-optf" => self.read_options_file(item)?,
+            "-run-args" => self.run_arguments.extend(split_words(item)?),
+            "-Xcompiler" => split_words(item)?.into_iter().for_each(|flag| self.host_flag(flag)),
+            "-Xlinker" => inputs.extend(split_words(item)?.iter().map(|it| Input::Linker(format!("-Wl,{it}")))),
+            "-l" if is_among(PROVIDED_LIBRARIES, item) => {}
+            "-l" if is_among(MISSING_LIBRARIES, item) => warn(&format!("there is no {item} for OpenCL; `-l{item}` is left out")),
+            "-l" | "-L" => inputs.push(Input::Linker(format!("{name}{item}"))),
+            _ => self.preprocessor_flag(name, item),
+        }
+        Ok(())
+    }
+
+    fn host_flag(&mut self, flag: String) {
+        match flag.split_at_checked(2) {
+            Some((name @ ("-I" | "-D" | "-U"), value)) if !value.is_empty() => self.preprocessor_flag(name, value),
+            Some(("-l", _)) => self.options.inputs.push(Input::Linker(flag)),
+            _ if flag.starts_with("-Wl,") => self.options.inputs.push(Input::Linker(flag)),
+            _ => self.options.host_flags.push(flag),
+        }
+    }
+
+    /// Both the host's preprocessor and ours get these.
+    fn preprocessor_flag(&mut self, name: &str, value: &str) {
+        self.options.preprocessor_flags.extend([name.to_owned(), value.to_owned()]);
+        let settings = &mut self.options.settings;
+        match name {
+            "-D" => {
+                let (name, text) = value.split_once('=').unwrap_or((value, "1"));
+                settings.macros.push((name.to_owned(), Some(text.to_owned())));
+            }
+            "-U" => settings.macros.push((value.to_owned(), None)),
+            "-include" => settings.forced_includes.push(value.into()),
+            _ => settings.include_directories.push(value.into()),
+        }
+    }
+
+    fn read_options_file(&mut self, path: &str) -> Result<()> {
+        self.files_read += 1;
+        ensure!(self.files_read <= 1000, "the options file {path} includes itself");
+        let text = fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
+        let words = split_words(text.trim_start_matches('\u{feff}').replace('\r', " ").as_str())?;
+        words.into_iter().rev().for_each(|word| self.words.push_front(word));
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Options> {
+        if let Some(word) = self.unknown.first().filter(|_| !self.forwards_unknown) {
+            bail!("unknown option `{word}`\nhelp: `-Xcompiler {word}` passes it to the host compiler");
+        }
+        for input in &mut self.options.inputs {
+            if let Input::Linker(word) = input
+                && let Some(language) = language_of(word, self.language)?
+            {
+                *input = Input::Source(word.as_str().into(), language);
+            }
+        }
+        // Code for later architectures than the default tends to need tensor cores.
+        let default = self.options.settings.arch;
+        let architectures = self.architectures.iter().copied();
+        let latest_plain = architectures.clone().filter(|&arch| arch <= default).max();
+        self.options.settings.arch = latest_plain.or(architectures.min()).unwrap_or(default);
+        self.options.run = self.runs.then_some(self.run_arguments);
+        Ok(self.options)
+    }
+}
+
+/// `None` for what the linker takes.
+fn language_of(word: &str, chosen: Option<Language>) -> Result<Option<Language>> {
+    let extension = Path::new(word).extension().and_then(|it| it.to_str()).unwrap_or_default();
+    if word.starts_with('-') || is_among("o obj a lib so", extension) || word.contains(".so.") {
+        return Ok(None);
+    }
+    Ok(Some(match (chosen, extension) {
+        (Some(language), _) => language,
+        (_, "cu") => Language::Cuda,
+        (_, "cpp" | "cc" | "cxx" | "C") => Language::Cxx,
+        (_, "c") => Language::C,
+        _ => bail!("cannot tell the language of {word}\nhelp: `-x cu` reads it as CUDA"),
+    }))
+}
+
+fn standard(name: &str) -> Result<u32> {
+    Ok(match name.rsplit_once("++").map(|(_, year)| year) {
+        Some("98" | "03") => 199711,
+        Some("11" | "0x") => 201103,
+        Some("14") => 201402,
+        Some("17") => 201703,
+        Some("20") => 202002,
+        _ => bail!("`-std={name}` is not a C++ standard from c++03 to c++20"),
+    })
+}
+
+/// The `__CUDA_ARCH__` of `sm_80` or `arch=compute_80,code=…`.
+fn architecture(value: &str) -> Result<Option<u32>> {
+    if is_among("native all all-major", value) {
+        return Ok(None);
+    }
+    let after_prefix = value.split_once('_').map_or("", |(_, rest)| rest);
+    let digits: String = after_prefix.chars().take_while(char::is_ascii_digit).collect();
+    let number: u16 = digits.parse().ok().with_context(|| format!("`{value}` names no architecture"))?;
+    Ok(Some(u32::from(number) * 10))
+}
+
+/// Parts a value at the commas that are not escaped, quoted or in parentheses.
+fn split_list(value: &str) -> Vec<String> {
+    let (mut items, mut item) = (Vec::new(), String::new());
+    let (mut depth, mut is_quoted) = (0, false);
+    for character in value.chars() {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        is_quoted ^= character == '"';
+        if character == ',' && item.ends_with('\\') {
+            item.pop();
+        } else if character == ',' && depth == 0 && !is_quoted {
+            items.push(std::mem::take(&mut item));
+            continue;
+        }
+        item.push(character);
+    }
+    items.push(item);
+    items.retain(|item| !item.is_empty());
+    items
+}
+
+fn split_words(text: &str) -> Result<Vec<String>> {
+    shlex::split(text).with_context(|| format!("a quote is not closed in `{text}`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(line: &str) -> Result<Options> {
+        parse(split_words(line)?.into_iter().map(OsString::from).collect())
+    }
+
+    #[test]
+    fn values_come_joined_or_apart_and_in_lists() {
+        let options = parsed("-Ia,b -I c --include-path=d -DN=1,M -D 'F(x,y)=x' -Xcompiler '-Wall -DH,-fPIC'").unwrap();
+        assert_eq!(options.settings.include_directories, ["a", "b", "c", "d"].map(PathBuf::from));
+        let names: Vec<_> = options.settings.macros.iter().map(|(name, _)| name).collect();
+        assert_eq!(names, ["N", "M", "F(x,y)", "H"]);
+        assert_eq!(options.host_flags, ["-Wall", "-fPIC"]);
+    }
+
+    #[test]
+    fn inputs_keep_their_order() {
+        let options = parsed("a.cpp -lineinfo -lm b.o -lcudart -Xptxas -v -x cu").unwrap();
+        let linker = |word: &str| Input::Linker(word.into());
+        assert_eq!(options.inputs, [Input::Source("a.cpp".into(), Language::Cuda), linker("-lm"), linker("b.o")]);
+    }
+
+    #[test]
+    fn the_architecture_is_the_nearest_to_the_default() {
+        let arch = |line| parsed(line).unwrap().settings.arch;
+        assert_eq!(arch("-arch=native"), 750);
+        assert_eq!(arch("-arch sm_90a -gencode=arch=compute_80,code=sm_80"), 800);
+        assert_eq!(arch("-arch=sm_50 -arch=sm_70 -arch=sm_90"), 700);
+    }
+
+    #[test]
+    fn what_cannot_be_honoured_is_named() {
+        for word in ["-ptx", "-m32", "-Wall", "-std=c99", "-o", "notes.txt"] {
+            assert!(parsed(word).unwrap_err().to_string().contains(word), "{word}");
+        }
+        assert_eq!(parsed("-Wall -forward-unknown-to-host-compiler").unwrap().host_flags, ["-Wall"]);
+    }
+}

@@ -1,0 +1,162 @@
+//! Writes a file's device code as the table that `runtime/source/modules.cpp` reads: 64-bit
+//! numbers, and text and lists that start with their length.
+//!
+//! Kernels, and the variables that the host knows, stand at the numbers that the host's object has
+//! for them. Variables that only the device knows come after.
+
+use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashMap;
+
+use super::device_code::DeviceCode;
+use super::instances::Instances;
+use crate::manifest::{Capability, Kernel, Parameter, ParameterKind, Type, Variable, VariableKind};
+
+pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
+    let mut table = Table::default();
+    table.count(targets.len());
+    for code in targets {
+        let places = place_variables(&code.manifest.variables, &instances.variables)?;
+        table.text(&code.opencl);
+        table.text(code.manifest.build_options.join(" "));
+        table.text(code.manifest.exact_division_option.as_deref().unwrap_or_default());
+
+        table.count(instances.kernels.len());
+        let kernels = code.requested_kernels(instances.kernels.len());
+        for (kernel, instance) in kernels.into_iter().zip(&instances.kernels) {
+            table.text(&instance.name);
+            table.text(if kernel.is_some() { "" } else { &code.problem });
+            table.kernel(kernel.unwrap_or(&Kernel::default()), &places);
+        }
+
+        let mut variables: Vec<_> = instances.variables.iter().map(|name| (name, None)).collect();
+        for (variable, &place) in code.manifest.variables.iter().zip(&places) {
+            match variables.get_mut(place) {
+                Some((_, known)) => *known = Some(variable),
+                None => variables.push((&variable.source_name, Some(variable))),
+            }
+        }
+        table.count(variables.len());
+        for (name, variable) in variables {
+            table.text(name);
+            table.variable(variable, &places)?;
+        }
+    }
+    Ok(table.bytes)
+}
+
+/// The index in the table of each of the manifest's variables.
+fn place_variables(variables: &[Variable], on_host: &[String]) -> Result<Vec<usize>> {
+    let mut unmatched: FxHashMap<_, _> = on_host.iter().map(|name| normalise(name)).zip(0..).collect();
+    let matches: Vec<_> = variables.iter().map(|it| unmatched.remove(&normalise(&it.source_name))).collect();
+    let mut device_only = on_host.len()..;
+    let mut places = Vec::new();
+    for (variable, place) in variables.iter().zip(matches) {
+        if place.is_none() && variable.kind == VariableKind::Texture {
+            bail!(
+                "cannot find the host's side of `{}`\n\
+                 help: begin its declaration with `texture<…>` or `surface<…>`",
+                variable.source_name
+            );
+        }
+        places.extend(place.or_else(|| device_only.next()));
+    }
+    Ok(places)
+}
+
+/// Removes what two spellings of one name may differ in: spaces, and the types of its constants.
+fn normalise(name: &str) -> String {
+    let name = name.replace("(anonymous namespace)::", "").replace(' ', "");
+    let normalise_argument = |argument: &str| {
+        let is_cast = argument.starts_with('(');
+        let argument = argument.split_once(')').filter(|_| is_cast).map_or(argument, |it| it.1);
+        match argument.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+            true => argument.replace(['u', 'l', 'U', 'L'], ""),
+            false => argument.to_owned(),
+        }
+    };
+    name.split_inclusive(['<', ',']).map(normalise_argument).collect()
+}
+
+#[derive(Default)]
+struct Table {
+    bytes: Vec<u8>,
+}
+
+impl Table {
+    fn number(&mut self, number: impl Into<u64>) {
+        self.bytes.extend(number.into().to_le_bytes());
+    }
+
+    fn count(&mut self, count: usize) {
+        self.number(count as u64);
+    }
+
+    fn text(&mut self, text: impl AsRef<[u8]>) {
+        self.count(text.as_ref().len());
+        self.bytes.extend_from_slice(text.as_ref());
+    }
+
+    fn kernel(&mut self, kernel: &Kernel, places: &[usize]) {
+        self.text(&kernel.name);
+        self.number(kernel.local_bytes);
+        self.number(kernel.max_block.unwrap_or(0));
+        for capability in [Capability::SharedVirtualMemory, Capability::PoclCbs, Capability::Printf] {
+            self.number(kernel.capabilities.contains(&capability));
+        }
+        self.count(kernel.extensions.len());
+        kernel.extensions.iter().for_each(|extension| self.text(extension));
+        self.count(kernel.parameters.len());
+        for (position, parameter) in kernel.parameters.iter().enumerate() {
+            self.parameter(parameter, position, places);
+        }
+    }
+
+    fn parameter(&mut self, parameter: &Parameter, position: usize, places: &[usize]) {
+        let (kind, index, offset) = match parameter.kind {
+            ParameterKind::Value => (0, position, 0),
+            ParameterKind::Buffer => (1, position, 0),
+            ParameterKind::MemberPointer { parameter, offset } => (1, parameter, offset),
+            ParameterKind::DynamicShared => (2, 0, 0),
+            ParameterKind::Variable { variable } => (3, places[variable], 0),
+        };
+        self.count(kind);
+        self.number(parameter.size);
+        self.count(index);
+        self.number(offset);
+        self.number(!matches!(parameter.ty, Type::Pointer { is_const: true, .. }));
+    }
+
+    /// `None` stands for a variable that no kernel takes.
+    fn variable(&mut self, variable: Option<&Variable>, places: &[usize]) -> Result<()> {
+        self.count(match variable.map(|variable| variable.kind) {
+            None => 0,
+            Some(VariableKind::Device | VariableKind::Constant | VariableKind::Texture) => 1,
+            Some(VariableKind::Managed) => 2,
+            Some(VariableKind::Assertions) => 3,
+        });
+        self.number(variable.map_or(0, |variable| variable.size));
+        let digits = variable.map_or("", |variable| &variable.initial_bytes);
+        let byte_at = |index| u8::from_str_radix(digits.get(index..index + 2)?, 16).ok();
+        let bytes: Option<Vec<_>> = (0..digits.len()).step_by(2).map(byte_at).collect();
+        self.text(bytes.context("a variable's initial bytes are not hexadecimal")?);
+        let addresses = variable.map_or(&[][..], |variable| &variable.addresses);
+        self.count(addresses.len());
+        for address in addresses {
+            self.number(address.offset);
+            self.count(places[address.variable]);
+            self.number(address.addend.cast_unsigned());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::normalise;
+
+    #[test]
+    fn spellings_of_one_instance_agree() {
+        assert_eq!(normalise("v<unsigned long, (unsigned int)3>"), normalise("v<unsigned long,3u>"));
+        assert_ne!(normalise("v<long>"), normalise("v<unsigned long>"));
+    }
+}

@@ -1,0 +1,107 @@
+//! A kernel's body becomes a stub that launches it, and a `__device__` function loses its body.
+
+use std::ops::Range;
+
+use super::declarators::Name;
+use super::sites::{Site, SiteKind};
+use super::{Declaration, Rewriter};
+
+const TRAPPING_BODY: &str = "{ __cu2cl_device_only(__func__); }";
+
+impl Rewriter<'_> {
+    /// `name` is `None` for a constructor or destructor.
+    pub(super) fn function(&mut self, declaration: &Declaration, name: Option<Range<usize>>) {
+        let parameters = declaration.after_name;
+        let body = self.body_after(self.tokens.skip(parameters));
+        if self.has(declaration, b"__global__")
+            && let Some(name) = name
+        {
+            return self.kernel(declaration, name, body);
+        }
+        let is_kept = [&b"__host__"[..], b"constexpr", b"consteval"];
+        if let Some(body) = body
+            && !is_kept.iter().any(|word| self.has(declaration, word))
+        {
+            // The shadow of a device variable is constructed on the host.
+            self.replace_body(body, if name.is_some() { TRAPPING_BODY } else { "{}" });
+        }
+    }
+
+    /// `first` is the first of the qualifiers after a lambda's captures.
+    pub(super) fn lambda(&mut self, first: usize) {
+        if self.tokens.text(first) == b"__device__"
+            && self.tokens.text(first + 1) != b"__host__"
+            && let Some(body) = self.tokens.find(first, &[b"{"])
+        {
+            self.replace_body(body, TRAPPING_BODY);
+        }
+    }
+
+    fn body_after(&self, start: usize) -> Option<usize> {
+        let tokens = self.tokens;
+        let mut brace = tokens.find(start, &[b"{", b":"])?;
+        if tokens.text(brace) == b":" {
+            // A member's initialiser follows its name; the body follows an initialiser.
+            while tokens.text(brace) != b"{" || !matches!(tokens.before(brace), b")" | b"}" | b"...") {
+                brace = tokens.find(tokens.skip(brace), &[b"{"])?;
+            }
+        }
+        Some(brace)
+    }
+
+    fn replace_body(&mut self, brace: usize, text: &str) {
+        self.edits.replace(brace..self.tokens.skip(brace), text);
+        self.replaced_body = Some(brace);
+    }
+
+    fn kernel(&mut self, declaration: &Declaration, name: Range<usize>, body: Option<usize>) {
+        let tokens = self.tokens;
+        let open = declaration.after_name;
+        let mut parameters = tokens.split_list(open + 1..tokens.partner(open));
+        parameters.retain(|parameter| tokens.spell(parameter.clone()) != "void");
+
+        let (mut signature, mut types, mut arguments) = (String::new(), Vec::new(), Vec::new());
+        for (position, parameter) in parameters.into_iter().enumerate() {
+            let parameter = tokens.without_default(parameter);
+            let (argument, place) = match tokens.declared_name(parameter.clone(), false) {
+                Name::At(name) => (tokens.spell(name.clone()), name),
+                Name::Missing(place) => {
+                    let name = format!("__cu2cl_parameter_{position}");
+                    if body.is_some() {
+                        self.edits.insert_before(place, &name);
+                    }
+                    (name, place..place)
+                }
+            };
+            signature += &tokens.spell(parameter.start..place.start);
+            signature += &(tokens.spell(place.end..parameter.end) + ",");
+            let expansion = if tokens.before(place.start) == b"..." { "..." } else { "" };
+            types.push(format!("decltype({argument}){expansion}"));
+            arguments.push(argument + expansion);
+        }
+        signature.retain(|character| character != ' ');
+
+        let mut written = tokens.spell(name);
+        let is_specialisation = declaration.template_parameters.as_ref().is_some_and(Range::is_empty);
+        if is_specialisation && !written.ends_with('>') {
+            written += "<>";
+        }
+        let qualified = self.qualify(&written);
+        self.signatures.entry(qualified.clone()).or_default().insert(signature);
+        let Some(body) = body else { return };
+
+        let needs_signature = is_specialisation || arguments.iter().any(|it| it.ends_with("..."));
+        // A parameter may hide the kernel's own name.
+        let address = if arguments.contains(&written) { format!("::{qualified}") } else { written };
+        let site = Site { name: qualified, kind: SiteKind::Kernel { needs_signature } };
+        let site = self.add_site(declaration, site);
+        let stub = format!(
+            "{{ ::__cu2cl::Kernel<{}, void (*)({}), &{address}{} >::launch({}); }}",
+            site.class,
+            types.join(", "),
+            site.arguments,
+            arguments.join(", ")
+        );
+        self.replace_body(body, &stub);
+    }
+}

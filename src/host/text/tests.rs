@@ -1,0 +1,78 @@
+use super::{SiteKind, rewrite};
+
+fn rewritten(source: &str) -> String {
+    let text = String::from_utf8(rewrite(source.as_bytes(), "module").text).unwrap();
+    text.replace("__builtin_FILE(), __builtin_LINE(),", "").split_whitespace().collect()
+}
+
+fn check(source: &str, expected: &str) {
+    assert_eq!(rewritten(source), expected.split_whitespace().collect::<String>());
+}
+
+#[test]
+fn launches_find_their_callee() {
+    let contexts = ["if (a)", "else", "x ? y() :", "for (;;)", "return"];
+    let callees = ["k", "::n::k<T, (1 > 2), v<3>>", "t[i].k", "(*p)", "pick(1)", "a->template k<1>"];
+    for (context, callee) in contexts.iter().flat_map(|it| callees.map(|callee| (it, callee))) {
+        check(
+            &format!("{context} {callee} << <g >> 1, dim3(b) >> > (f(x));"),
+            &format!("{context} (__cu2cl_configure(g >> 1, dim3(b)) ? (void)0 : {callee}(f(x)));"),
+        );
+    }
+}
+
+#[test]
+fn text_that_only_looks_like_a_launch_stays() {
+    for source in ["operator<< <T>(a, b);", "s = \"k<<<1, 1>>>()\";", "R\"x()\" k<<<1,1>>>() )x\";"] {
+        check(source, source);
+    }
+}
+
+#[test]
+fn only_device_functions_lose_their_bodies() {
+    let trap = "{ __cu2cl_device_only(__func__); }";
+    check("int __device__ operator()(int a) const { b; }", &format!("int operator()(int a) const {trap}"));
+    check("__device__ operator bool() { b; }", &format!("operator bool() {trap}"));
+    check("public: __device__ A(int a) : b{a}, c(1) { d; }", "public: A(int a) : b{a}, c(1) {}");
+    check("template <class T> __device__ A<T>::~A() { d; }", "template <class T> A<T>::~A() {}");
+    check("__device__ __host__ int f() { b; }", "int f() { b; }");
+    check("constexpr __device__ int f() { b; }", "constexpr int f() { b; }");
+    check("__device__ int f(); int g() { b; }", "int f(); int g() { b; }");
+}
+
+#[test]
+fn lines_keep_their_numbers() {
+    let source = "__device__ void f() {\n#pragma unroll\n# 40 \"a.cu\"\n b;\n}\nk<<<1,\n2>>>\n(); end";
+    let text = String::from_utf8(rewrite(source.as_bytes(), "module").text).unwrap();
+    let lines: Vec<_> = text.lines().collect();
+    assert_eq!((lines.len(), lines[1], lines[2]), (8, "", "# 40 \"a.cu\""));
+}
+
+#[test]
+fn sites_have_qualified_names() {
+    let source = "namespace a::b { namespace { __device__ int x = 1, *y[2], (*z)(int); } }
+        extern __device__ int elsewhere; extern __shared__ int tile[];
+        extern \"C\" { __global__ void once(int); __global__ void once(int n) {} }
+        __global__ void twice(int) {} __global__ void twice(float);
+        static texture<float, 2> image;";
+    let sites = rewrite(source.as_bytes(), "module").sites;
+    let sites: Vec<_> = sites.iter().map(|site| (site.name.as_str(), site.kind)).collect();
+    let kernel = |needs_signature| SiteKind::Kernel { needs_signature };
+    let variable = |name| (name, SiteKind::Variable);
+    let [x, y, z, image] = ["a::b::x", "a::b::y", "a::b::z", "image"].map(variable);
+    assert_eq!(sites, [x, y, z, ("once", kernel(false)), ("twice", kernel(true)), image]);
+}
+
+#[test]
+fn no_jumble_of_tokens_panics_or_hangs() {
+    let words = "__global__ __device__ __managed__ template < > << ( ) { } [ ] ; : :: , = ... a \
+                 operator class namespace extern texture cudaMemcpy \" ' R\" # void \n";
+    let words: Vec<_> = words.split(' ').collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let source: Vec<_> = (0..random.usize(..16)).map(|_| words[random.usize(..words.len())]).collect();
+        let source = source.join(" ");
+        let text = rewrite(source.as_bytes(), "module").text;
+        assert!(text.iter().filter(|&&byte| byte == b'\n').count() >= source.matches('\n').count());
+    }
+}

@@ -1,0 +1,11 @@
+/* Many programs include the driver API's header and call only the runtime API. */
+#ifndef CU2CL_CUDA_H
+#define CU2CL_CUDA_H
+#pragma GCC system_header
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define CUDA_VERSION 13000
+
+#endif

@@ -1,0 +1,209 @@
+// Copies and fills of one, two and three dimensions.
+#include <cstring>
+
+#include "memory.h"
+
+namespace cu2cl {
+namespace {
+
+bool is_empty(cudaExtent extent) { return !extent.width || !extent.height || !extent.depth; }
+
+// The allocation that holds the region, or null for the host's ordinary memory. A twin stands
+// for its original, which `region` is moved to.
+Allocation* locate(Region& region, cudaExtent extent, bool must_be_known) {
+    require(region.start);
+    if (extent.height > 1 && region.row_pitch < extent.width) {
+        fail(cudaErrorInvalidPitchValue, "a row is wider than its pitch");
+    }
+    Allocation* allocation = find_allocation(region.start);
+    if (!allocation) {
+        if (must_be_known) fail(cudaErrorInvalidValue, "the pointer is not in device memory");
+        return nullptr;
+    }
+    const unsigned __int128 reach = static_cast<unsigned __int128>(extent.depth - 1) * region.slice_pitch +
+                                    static_cast<unsigned __int128>(extent.height - 1) * region.row_pitch +
+                                    extent.width;
+    if (reach > allocation->bytes_from(region.start)) {
+        fail(cudaErrorInvalidValue,
+             "it passes the end of an allocation of " + std::to_string(allocation->bytes) + " bytes");
+    }
+    if (!allocation->twin_of) return allocation;
+    region.start = allocation->twin_of->start + (region.start - allocation->start);
+    return allocation->twin_of;
+}
+
+// Joins rows, and then slices, that follow each other with no gap on both sides.
+cudaExtent join_rows(cudaExtent extent, const Region& to, const Region& from) {
+    if (extent.height > 1 && (to.row_pitch != extent.width || from.row_pitch != extent.width)) return extent;
+    const size_t slice = extent.width * extent.height;
+    if (to.slice_pitch != slice || from.slice_pitch != slice) return {slice, 1, extent.depth};
+    return {slice * extent.depth, 1, 1};
+}
+
+template <class Action>
+void for_each_row(const Region& to, const Region& from, cudaExtent whole, Action action) {
+    const cudaExtent extent = join_rows(whole, to, from);
+    for (size_t z = 0; z < extent.depth; z++) {
+        for (size_t y = 0; y < extent.height; y++) {
+            action(to.start + z * to.slice_pitch + y * to.row_pitch,
+                   from.start + z * from.slice_pitch + y * from.row_pitch, extent.width);
+        }
+    }
+}
+
+bool is_on_device(const Allocation* allocation) {
+    return allocation && !allocation->is_on_host() && !allocation->is_managed();
+}
+
+// Devices have separate contexts, so the bytes go through the host.
+void copy_between_devices(Region to, Device* to_device, Region from, Device* from_device, cudaExtent extent) {
+    for (Device& device : devices()) {
+        if (device.context) drain(device);
+    }
+    for_each_row(to, from, extent, [&](char* to_row, char* from_row, size_t bytes) {
+        std::vector<char> staging(bytes);
+        if (from_device) transfer(*from_device, staging.data(), from_row, bytes);
+        else std::memcpy(staging.data(), from_row, bytes);
+        if (to_device) transfer(*to_device, to_row, staging.data(), bytes);
+        else std::memcpy(to_row, staging.data(), bytes);
+    });
+}
+
+void fill(Region to, int value, cudaExtent extent, cudaStream_t handle, Waiting waiting) {
+    const SharedStream stream = find_stream(handle);
+    if (is_empty(extent)) return;
+    Allocation& allocation = *locate(to, extent, true);
+    if (!allocation.svm || allocation.device != &stream->device) {
+        const std::vector<char> row(extent.width, static_cast<char>(value));
+        for (size_t z = 0; z < extent.depth; z++) {
+            for (size_t y = 0; y < extent.height; y++) {
+                copy(to.start + z * to.slice_pitch + y * to.row_pitch, row.data(), {extent.width, 1, 1},
+                     cudaMemcpyDefault, handle, Waiting::synchronous);
+            }
+        }
+        return;
+    }
+
+    begin_command(*stream);
+    lend(*stream, allocation);
+    unsigned char pattern[4];
+    std::memset(pattern, value, sizeof pattern);
+    for_each_row(to, to, extent, [&](char* row, char*, size_t bytes) {
+        const bool is_whole_words = (reinterpret_cast<uintptr_t>(row) | bytes) % sizeof pattern == 0;
+        cl::check(cl::EnqueueSVMMemFill(stream->queue, row, pattern, is_whole_words ? sizeof pattern : 1, bytes, 0,
+                                        nullptr, nullptr),
+                  "filling memory");
+    });
+    if (waiting == Waiting::synchronous && !is_on_device(&allocation)) {
+        drain(*stream);
+        require_healthy(stream->device);
+    }
+}
+
+Region region_of(const cudaPitchedPtr& pointer) { return {pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize}; }
+
+}  // namespace
+
+void transfer(Device& device, void* to, const void* from, size_t bytes) {
+    cl::check(cl::EnqueueSVMMemcpy(device.service, true, to, from, bytes, 0, nullptr, nullptr), "copying memory");
+}
+
+void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t handle, Waiting waiting) {
+    require(unsigned(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+    const SharedStream stream = find_stream(handle);
+    if (is_empty(extent)) return;
+    Allocation* const target = locate(to, extent, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
+    Allocation* const source = locate(from, extent, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
+
+    const auto is_foreign = [&](const Allocation* side) {
+        return side && !side->is_on_host() && side->device != &stream->device;
+    };
+    if (is_foreign(target) || is_foreign(source)) {
+        return copy_between_devices(to, is_on_device(target) ? target->device : nullptr, from,
+                                    is_on_device(source) ? source->device : nullptr, extent);
+    }
+
+    begin_command(*stream);
+    for (Allocation* side : {target, source}) {
+        if (side) lend(*stream, *side);
+    }
+    // The program may reuse its ordinary memory as soon as even an asynchronous copy returns.
+    const bool waits = !target || !source ||
+                       (waiting == Waiting::synchronous && !(is_on_device(target) && is_on_device(source)));
+    // A driver may block in a copy of ordinary memory, and must not do so behind the gate.
+    if (waits) release_output(stream->device);
+    for_each_row(to, from, extent, [&](char* to_row, char* from_row, size_t bytes) {
+        if (to_row == from_row) return;
+        // OpenCL refuses ranges that overlap; CUDA leaves the result open, and programs shift arrays so.
+        const size_t distance = to_row < from_row ? from_row - to_row : to_row - from_row;
+        for (size_t done = 0; done < bytes; done += distance) {
+            const size_t part = std::min(distance, bytes - done);
+            const size_t offset = to_row < from_row ? done : bytes - done - part;
+            cl::check(cl::EnqueueSVMMemcpy(stream->queue, false, to_row + offset, from_row + offset, part, 0,
+                                           nullptr, nullptr),
+                      "copying memory");
+        }
+    });
+    if (waits) {
+        drain(*stream);
+        require_healthy(stream->device);
+    }
+}
+
+}  // namespace cu2cl
+
+using namespace cu2cl;
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+    return call(__func__, [&] { copy(to, from, {bytes, 1, 1}, kind, nullptr, Waiting::synchronous); });
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+    return call(__func__, [&] { copy(to, from, {bytes, 1, 1}, kind, stream, Waiting::asynchronous); });
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
+    return call(__func__, [&] {
+        copy({to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, nullptr, Waiting::synchronous);
+    });
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    return call(__func__, [&] {
+        copy({to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, stream, Waiting::asynchronous);
+    });
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int, const void* from, int, size_t bytes) {
+    return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t bytes, cudaStream_t stream) {
+    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t bytes) {
+    return call(__func__, [&] { fill(to, value, {bytes, 1, 1}, nullptr, Waiting::synchronous); });
+}
+
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+    return call(__func__, [&] { fill(to, value, {bytes, 1, 1}, stream, Waiting::asynchronous); });
+}
+
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+    return call(__func__, [&] { fill({to, pitch}, value, {width, height, 1}, nullptr, Waiting::synchronous); });
+}
+
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+    return call(__func__, [&] { fill({to, pitch}, value, {width, height, 1}, stream, Waiting::asynchronous); });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+    return call(__func__, [&] { fill(region_of(to), value, extent, nullptr, Waiting::synchronous); });
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
+    return call(__func__, [&] { fill(region_of(to), value, extent, stream, Waiting::asynchronous); });
+}

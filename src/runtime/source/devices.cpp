@@ -1,0 +1,207 @@
+// Chooses the devices that the program sees, and starts, resets and finishes them.
+#include "devices.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "memory.h"
+#include "modules.h"
+#include "streams.h"
+#include "textures.h"
+
+namespace cu2cl {
+namespace {
+
+thread_local int current_index = 0;
+
+bool contains(const std::string& text, const char* part) { return strcasestr(text.c_str(), part); }
+
+// In the order that `cu2cl devices` numbers them.
+std::vector<Device> every_device() {
+    uint32_t count = 0;
+    cl::GetPlatformIDs(0, nullptr, &count);
+    std::vector<cl::Platform> platforms(count);
+    if (count) cl::GetPlatformIDs(count, platforms.data(), nullptr);
+
+    std::vector<Device> found;
+    for (cl::Platform platform : platforms) {
+        if (cl::GetDeviceIDs(platform, cl::type_all, 0, nullptr, &count) != cl::success) continue;
+        std::vector<cl::Device> ids(count);
+        cl::GetDeviceIDs(platform, cl::type_all, count, ids.data(), nullptr);
+        for (cl::Device id : ids) {
+            Device device;
+            device.platform = platform;
+            device.id = id;
+            device.name = cl::text(cl::GetDeviceInfo, id, cl::device_name);
+            device.platform_name = cl::text(cl::GetPlatformInfo, platform, cl::platform_name);
+            device.type = cl::number<cl::Bits>(id, cl::device_type);
+            found.push_back(device);
+        }
+    }
+    return found;
+}
+
+cl::Bits svm_capabilities(const Device& device) {
+    return cl::number<cl::Bits>(device.id, cl::device_svm_capabilities);
+}
+
+std::vector<Device> wished_for(const std::vector<Device>& all, const char* wish) {
+    const bool is_index = wish[std::strspn(wish, "0123456789")] == '\0';
+    std::vector<Device> matches;
+    for (size_t index = 0; index < all.size(); index++) {
+        const Device& device = all[index];
+        if (is_index ? std::to_string(index) == wish
+                     : contains(device.name, wish) || contains(device.platform_name, wish)) {
+            matches.push_back(device);
+        }
+    }
+    if (matches.empty()) {
+        fail_aloud(cudaErrorNoDevice, std::string("CU2CL_DEVICE=") + wish +
+                                          " matches no OpenCL device; `cu2cl devices` lists them");
+    }
+    return matches;
+}
+
+std::vector<Device> choose_devices() {
+    cl::load();
+    std::vector<Device> candidates = every_device();
+    if (candidates.empty()) {
+        fail_aloud(cudaErrorNoDevice,
+                   "found no OpenCL device; install your GPU's OpenCL driver, or PoCL to run on "
+                   "the CPU (on Debian and Ubuntu, pocl-opencl-icd)");
+    }
+    const char* wish = std::getenv("CU2CL_DEVICE");
+    if (wish && *wish) candidates = wished_for(candidates, wish);
+
+    const Device* best = nullptr;
+    for (const Device& device : candidates) {
+        if (!(svm_capabilities(device) & cl::svm_coarse_buffers)) continue;
+        if (!best || (device.type & ~best->type & cl::type_gpu)) best = &device;
+    }
+    if (!best) {
+        fail_aloud(cudaErrorNoDevice,
+                   candidates[0].name + " lacks the shared virtual memory of OpenCL 2.0; update its "
+                                        "driver, or choose another device with CU2CL_DEVICE");
+    }
+
+    const char* granularity = std::getenv("CU2CL_SVM");
+    const bool wants_coarse = granularity && std::strcmp(granularity, "coarse") == 0;
+    std::vector<Device> chosen;
+    for (Device device : candidates) {
+        const cl::Bits svm = svm_capabilities(device);
+        if (device.platform != best->platform || !(svm & cl::svm_coarse_buffers)) continue;
+        if ((device.type ^ best->type) & cl::type_gpu) continue;
+        device.index = static_cast<int>(chosen.size());
+        device.extensions = " " + cl::text(cl::GetDeviceInfo, device.id, cl::device_extensions) + " ";
+        device.is_nvidia = contains(device.platform_name, "NVIDIA");
+        device.is_pocl = contains(device.platform_name, "Portable Computing Language");
+        device.is_fine_grained = (svm & cl::svm_fine_buffers) && !wants_coarse;
+        device.properties = read_properties(device);
+        chosen.push_back(device);
+    }
+    return chosen;
+}
+
+void finish_devices() {
+    call(__func__, [] {
+        for (Device& device : devices()) {
+            if (device.context) drain(device);
+        }
+    });
+    print_uncollected();
+}
+
+void reset(Device& device) {
+    drain(device);
+    forget_textures(device);
+    forget_variables(device);
+    device.streams = {device.default_stream};
+    device.default_stream->reports = nullptr;
+    free_all(device);
+    device.fatal_error = cudaSuccess;
+}
+
+}  // namespace
+
+std::vector<Device>& devices() {
+    static auto* const chosen = new std::vector<Device>(choose_devices());
+    return *chosen;
+}
+
+Device& device_at(int index) {
+    require(index >= 0 && size_t(index) < devices().size(), cudaErrorInvalidDevice);
+    return devices()[index];
+}
+
+Device& current_device() {
+    Device& device = devices()[current_index];
+    if (!device.context) open(device);
+    return device;
+}
+
+void open(Device& device) {
+    cl::Status status;
+    cl::Context context = cl::CreateContext(nullptr, 1, &device.id, nullptr, nullptr, &status);
+    cl::check(status, "opening the device");
+    device.service = cl::CreateCommandQueueWithProperties(context, device.id, nullptr, &status);
+    cl::check(status, "creating a queue");
+    device.context = context;
+    device.default_stream = create_stream(device, cudaStreamDefault);
+    finish_at_exit();
+}
+
+void finish_at_exit() {
+    std::atexit(finish_devices);
+    // PoCL compiles in its own threads, and so makes static objects that `exit` destroys before
+    // it runs our handler. The main thread's own objects go earlier still.
+    struct MainThread {
+        ~MainThread() { finish_devices(); }
+    };
+    if (syscall(SYS_gettid) == getpid()) static thread_local MainThread main_thread;
+}
+
+}  // namespace cu2cl
+
+using namespace cu2cl;
+
+cudaError_t cudaGetDeviceCount(int* count) {
+    return call(__func__, [&] {
+        output(count) = 0;
+        *count = static_cast<int>(devices().size());
+    });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+    return call(__func__, [&] { output(device) = device_at(current_index).index; });
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return call(__func__, [&] { current_index = device_at(device).index; });
+}
+
+// The program's devices are all of one kind.
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wishes) {
+    return call(__func__, [&] {
+        require(wishes);
+        output(device) = device_at(0).index;
+    });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+    return call(__func__, [] {
+        Device& device = current_device();
+        drain(device);
+        require_healthy(device);
+    });
+}
+
+cudaError_t cudaDeviceReset() {
+    return call(__func__, [] { reset(current_device()); });
+}
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }

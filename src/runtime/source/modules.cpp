@@ -1,0 +1,191 @@
+// Reads modules' tables, and knows their kernels and variables by their addresses on the host.
+#include "modules.h"
+
+#include <cu2cl/entry_points.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace cu2cl {
+namespace {
+
+// A table is made of 64-bit numbers; text and lists start with their length.
+class TableReader {
+public:
+    explicit TableReader(const char* table) : next(table) {}
+
+    std::vector<Translation> translations() { return list(&TableReader::translation); }
+
+private:
+    uint64_t number() {
+        uint64_t value;
+        std::memcpy(&value, next, sizeof value);
+        next += sizeof value;
+        return value;
+    }
+
+    bool flag() { return number() != 0; }
+
+    std::string_view bytes() {
+        const size_t size = number();
+        next += size;
+        return {next - size, size};
+    }
+
+    std::string text() { return std::string(bytes()); }
+
+    template <class T>
+    std::vector<T> list(T (TableReader::*read)()) {
+        std::vector<T> items(number());
+        for (T& item : items) item = (this->*read)();
+        return items;
+    }
+
+    // The elements of a braced list are evaluated in order.
+    Parameter parameter() { return {Parameter::Kind(number()), number(), number(), number(), flag()}; }
+
+    KernelDescription kernel() {
+        return {text(), text(), text(), number(), number(), flag(), flag(), flag(),
+                list(&TableReader::text), list(&TableReader::parameter)};
+    }
+
+    VariableDescription::Address address() { return {number(), number(), int64_t(number())}; }
+
+    VariableDescription variable() {
+        return {text(), VariableDescription::Kind(number()), number(), bytes(), list(&TableReader::address)};
+    }
+
+    Translation translation() {
+        return {bytes(), text(), text(), list(&TableReader::kernel), list(&TableReader::variable)};
+    }
+
+    const char* next;
+};
+
+struct Registry {
+    std::deque<Module> modules;
+    std::map<const void*, Symbol> kernels, variables;
+};
+
+Registry& registry() {
+    static auto* const all = new Registry;
+    return *all;
+}
+
+const Translation& choose_translation(const Module& module, const Device& device) {
+    const char* wish = std::getenv("CU2CL_TARGET");
+    const std::string target = wish && *wish ? wish : device.is_nvidia ? "nvidia" : "portable";
+    if (target == "portable") return module.translations.front();
+    if (target != "nvidia") fail_aloud(cudaErrorInvalidValue, "CU2CL_TARGET must be `portable` or `nvidia`");
+    if (!device.is_nvidia) {
+        fail_aloud(cudaErrorNoKernelImageForDevice,
+                   "CU2CL_TARGET=nvidia needs NVIDIA's OpenCL driver, and the device is " + device.name);
+    }
+    return module.translations.back();
+}
+
+void initialise(Module& module, Device& device, const VariableDescription& variable, const Shadow& shadow,
+                const Allocation& allocation) {
+    std::string bytes(variable.initial_bytes);
+    if (variable.kind == VariableDescription::host_only) {
+        bytes.assign(static_cast<const char*>(shadow.address), shadow.bytes);
+    }
+    bytes.resize(allocation.bytes);
+    for (const auto& address : variable.addresses) {
+        const char* const target = variable_address(module, device, address.variable) + address.addend;
+        std::memcpy(&bytes[address.offset], &target, sizeof target);
+    }
+    if (allocation.is_managed()) std::memcpy(allocation.start, bytes.data(), bytes.size());
+    else transfer(device, allocation.start, bytes.data(), bytes.size());
+}
+
+char* create_variable(Module& module, Device& device, size_t index, bool is_managed) {
+    LoadedModule& loaded = load(module, device);
+    const VariableDescription& variable = loaded.translation->variables[index];
+    Shadow& shadow = module.shadows[index];
+    const size_t bytes = variable.kind == VariableDescription::host_only ? shadow.bytes : variable.bytes;
+    const Allocation& allocation =
+        allocate(device, std::max<size_t>(bytes, 1), is_managed ? Memory::managed_variable : Memory::internal);
+    // Its initial value may hold its own address.
+    loaded.variables[index] = allocation.start;
+    if (is_managed) shadow.managed = allocation.start;
+    initialise(module, device, variable, shadow, allocation);
+    return allocation.start;
+}
+
+}  // namespace
+
+Module& module_of(__cu2cl_module* table) {
+    if (!table->parsed) {
+        Module& module = registry().modules.emplace_back();
+        module.translations = TableReader(reinterpret_cast<const char*>(table + 1)).translations();
+        table->parsed = &module;
+    }
+    return *static_cast<Module*>(table->parsed);
+}
+
+LoadedModule& load(Module& module, Device& device) {
+    const auto found = module.loaded.find(&device);
+    if (found != module.loaded.end()) return found->second;
+    const Translation& translation = choose_translation(module, device);
+    return module.loaded[&device] = {&device, &translation, nullptr, std::vector<Kernel>(translation.kernels.size()),
+                                     std::vector<char*>(translation.variables.size())};
+}
+
+Symbol find_kernel(const void* stub) {
+    const auto found = registry().kernels.find(stub);
+    if (found == registry().kernels.end()) fail(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+    return found->second;
+}
+
+Symbol find_variable(const void* symbol) {
+    const auto found = registry().variables.find(symbol);
+    if (found != registry().variables.end()) return found->second;
+    if (symbol && !find_allocation(symbol)) {
+        for (const auto& [address, variable] : registry().variables) {
+            const std::string& name = variable.module->translations[0].variables[variable.index].source_name;
+            if (std::strcmp(name.c_str(), static_cast<const char*>(symbol)) == 0) return variable;
+        }
+    }
+    fail(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable");
+}
+
+char* variable_address(Module& module, Device& device, size_t index) {
+    const LoadedModule& loaded = load(module, device);
+    if (char* address = loaded.variables[index]) return address;
+    if (char* address = module.shadows[index].managed) return address;
+    const bool is_managed = loaded.translation->variables[index].kind == VariableDescription::managed;
+    return create_variable(module, device, index, is_managed);
+}
+
+void forget_variables(Device& device) {
+    for (Module& module : registry().modules) {
+        const auto loaded = module.loaded.find(&device);
+        if (loaded == module.loaded.end()) continue;
+        for (char*& address : loaded->second.variables) address = nullptr;
+    }
+}
+
+}  // namespace cu2cl
+
+using namespace cu2cl;
+
+bool __cu2cl_register_kernel(__cu2cl_module* table, int kernel, const void* stub) {
+    return !call(__func__, [&] { registry().kernels.emplace(stub, Symbol{&module_of(table), size_t(kernel)}); });
+}
+
+void* __cu2cl_register_variable(__cu2cl_module* table, int variable, const volatile void* shadow_address,
+                                size_t bytes, bool is_managed) {
+    void* address = const_cast<void*>(shadow_address);
+    // With no device, a managed variable stays in its shadow, and the program's first call fails.
+    call(__func__, [&] {
+        Module& module = module_of(table);
+        Shadow& shadow = module.shadows[variable];
+        shadow.address = address;
+        shadow.bytes = bytes;
+        if (is_managed && !shadow.managed) create_variable(module, current_device(), variable, true);
+        if (is_managed) address = shadow.managed;
+        registry().variables.emplace(address, Symbol{&module, size_t(variable)});
+    });
+    return address;
+}

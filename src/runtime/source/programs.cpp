@@ -1,0 +1,170 @@
+// Builds a module's OpenCL C, and keeps the driver's binary for later runs.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "modules.h"
+
+namespace cu2cl {
+namespace {
+
+using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+std::string digest(std::string_view bytes) { return std::to_string(std::hash<std::string_view>()(bytes)); }
+
+// The same folder as in `src/runtime/mod.rs`; empty if there is none.
+std::string cache_folder() {
+    if (!environment("CU2CL_CACHE").empty()) return environment("CU2CL_CACHE");
+    if (!environment("XDG_CACHE_HOME").empty()) return environment("XDG_CACHE_HOME") + "/cu2cl";
+    return environment("HOME").empty() ? "" : environment("HOME") + "/.cache/cu2cl";
+}
+
+// Empty if the binary is not to be kept.
+std::string cache_path(const Device& device, std::string_view source, const std::string& options) {
+    // PoCL has a cache of its own, and asking it for a binary compiles every kernel a second time.
+    if (cache_folder().empty() || (device.is_pocl && environment("POCL_KERNEL_CACHE") != "0")) return "";
+    const std::string driver = device.name + cl::text(cl::GetDeviceInfo, device.id, cl::driver_version) +
+                               cl::text(cl::GetPlatformInfo, device.platform, cl::platform_version) +
+                               environment("POCL_WORK_GROUP_METHOD");
+    return cache_folder() + "/binaries/" + digest(source) + "-" + digest(driver + options);
+}
+
+// A cached file starts with a line that holds the digest of the rest: drivers trust binaries.
+std::string read_binary(const std::string& path) {
+    const File file(std::fopen(path.c_str(), "rb"), std::fclose);
+    if (!file) return "";
+    std::string bytes;
+    char block[1 << 14];
+    while (const size_t count = std::fread(block, 1, sizeof block, file.get())) bytes.append(block, count);
+    const size_t line_end = bytes.find('\n');
+    if (line_end == std::string::npos) return "";
+    std::string binary = bytes.substr(line_end + 1);
+    return bytes.substr(0, line_end) == digest(binary) ? binary : "";
+}
+
+// The file appears whole or not at all, however many programs write it at once.
+void write_binary(const std::string& path, cl::Program program) {
+    size_t size = 0;
+    cl::GetProgramInfo(program, cl::program_binary_sizes, sizeof size, &size, nullptr);
+    std::string binary(size, '\0');
+    char* target = binary.data();
+    if (!size || cl::GetProgramInfo(program, cl::program_binaries, sizeof target, &target, nullptr)) return;
+
+    for (size_t slash = 0; (slash = path.find('/', slash + 1)) != std::string::npos;) {
+        mkdir(path.substr(0, slash).c_str(), 0700);
+    }
+    std::string temporary = path + ".XXXXXX";
+    const int descriptor = mkstemp(temporary.data());
+    if (descriptor < 0) return;
+    const std::string bytes = digest(binary) + "\n" + binary;
+    const bool is_written = write(descriptor, bytes.data(), bytes.size()) == ssize_t(bytes.size());
+    close(descriptor);
+    if (!is_written || std::rename(temporary.c_str(), path.c_str())) unlink(temporary.c_str());
+}
+
+cl::Program build_from_binary(const Device& device, const std::string& binary, const std::string& options) {
+    if (binary.empty()) return nullptr;
+    const char* bytes = binary.data();
+    const size_t size = binary.size();
+    cl::Program program = cl::CreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr);
+    if (!program || !cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr)) return program;
+    cl::ReleaseProgram(program);
+    return nullptr;
+}
+
+cl::Program build_from_source(const Device& device, std::string_view source, const std::string& options) {
+    const char* text = source.data();
+    const size_t size = source.size();
+    cl::Status status;
+    cl::Program program = cl::CreateProgramWithSource(device.context, 1, &text, &size, &status);
+    cl::check(status, "creating a program");
+    if (!cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr)) return program;
+    const std::string log = cl::text(cl::GetProgramBuildInfo, program, device.id, cl::program_build_log);
+    cl::ReleaseProgram(program);
+    fail_aloud(cudaErrorNoKernelImageForDevice,
+               "the driver of " + device.name + " refused the OpenCL C, which `cu2cl cc --keep` shows:\n" + log);
+}
+
+void choose_pocl_method(const Device& device, const Translation& translation) {
+    const auto needs_cbs = [](const KernelDescription& kernel) { return kernel.needs_pocl_cbs; };
+    // Before version 4 PoCL has no such method, and complains of it.
+    const bool has_cbs = std::atoi(cl::text(cl::GetDeviceInfo, device.id, cl::driver_version).c_str()) >= 4;
+    if (has_cbs && std::any_of(translation.kernels.begin(), translation.kernels.end(), needs_cbs)) {
+        setenv("POCL_WORK_GROUP_METHOD", "cbs", false);
+    }
+}
+
+cl::Program build(const Device& device, const Translation& translation) {
+    // Warnings about generated code would only clutter the program's own output.
+    std::string options = translation.options + " -w";
+    if (cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::exact_divide_sqrt) {
+        options += " " + translation.exact_division_option;
+    }
+    if (device.is_pocl) choose_pocl_method(device, translation);
+
+    const std::string path = cache_path(device, translation.source, options);
+    cl::Program program = build_from_binary(device, read_binary(path), options);
+    if (!program) {
+        program = build_from_source(device, translation.source, options);
+        if (!path.empty()) write_binary(path, program);
+    }
+    finish_at_exit();
+    return program;
+}
+
+void require_runnable(const KernelDescription& kernel, const Device& device) {
+    const auto refuse = [&](const std::string& reason) {
+        fail_aloud(cudaErrorNoKernelImageForDevice,
+                   "kernel " + kernel.source_name + " cannot run on " + device.name + ": " + reason);
+    };
+    if (!kernel.problem.empty()) refuse(kernel.problem);
+    for (const std::string& extension : kernel.extensions) {
+        if (device.extensions.find(" " + extension + " ") != std::string::npos) continue;
+        refuse("it needs " + extension + "; choose another device with CU2CL_DEVICE");
+    }
+}
+
+}  // namespace
+
+Kernel& load_kernel(LoadedModule& module, size_t index) {
+    Kernel& kernel = module.kernels[index];
+    if (kernel.handle) return kernel;
+    const Device& device = *module.device;
+    const KernelDescription& description = module.translation->kernels[index];
+    require_runnable(description, device);
+    if (!module.program) module.program = build(device, *module.translation);
+
+    cl::Status status;
+    kernel.handle = cl::CreateKernel(module.program, description.name.c_str(), &status);
+    cl::check(status, "creating a kernel");
+    kernel.description = &description;
+    kernel.arguments.resize(description.parameters.size());
+    for (const Parameter& parameter : description.parameters) {
+        kernel.reports_failures |= parameter.kind == Parameter::variable &&
+                                   module.translation->variables[parameter.index].kind == VariableDescription::assertions;
+    }
+
+    size_t driver_limit = SIZE_MAX;
+    // NVIDIA's driver answers 256 for kernels that it launches with 1024.
+    if (!device.is_nvidia) {
+        cl::GetKernelWorkGroupInfo(kernel.handle, device.id, cl::kernel_work_group_size, sizeof driver_limit,
+                                   &driver_limit, nullptr);
+    }
+    kernel.max_block = std::min({driver_limit, size_t(device.properties.maxThreadsPerBlock),
+                                 description.max_block ? description.max_block : SIZE_MAX});
+    // Warp scratch comes with a block limit, and must not count against CUDA's 48 KiB.
+    const size_t most = description.max_block ? device.properties.sharedMemPerBlockOptin : device.properties.sharedMemPerBlock;
+    kernel.max_dynamic_shared = std::min(most - std::min(most, description.local_bytes), device.properties.sharedMemPerBlock);
+    return kernel;
+}
+
+}  // namespace cu2cl
