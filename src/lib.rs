@@ -36,6 +36,8 @@ pub mod manifest;
 mod pipeline;
 mod preprocess;
 mod rewrite;
+#[cfg(feature = "cli")]
+mod runtime;
 mod sema;
 mod settings;
 mod source;

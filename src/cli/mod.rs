@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 
 use crate::diagnostics::Code;
+use crate::host;
 use crate::pipeline::{self, Input};
 use crate::settings::Settings;
 use crate::{Diagnostic, Error};
@@ -109,17 +110,4 @@ fn explain(name: Option<&str>) -> Result<(), Failure> {
     let mut outputs = Outputs::default();
     outputs.add("-".as_ref(), text + "\n");
     outputs.write(&[])
-}
-
-// Stands in for `crate::host` until that has its entry points.
-mod host {
-    pub fn cc(_: Vec<std::ffi::OsString>) -> std::process::ExitCode {
-        todo!()
-    }
-    pub fn devices() -> std::process::ExitCode {
-        todo!()
-    }
-    pub fn toolkit(_: &std::path::Path) -> std::process::ExitCode {
-        todo!()
-    }
 }

@@ -18,7 +18,8 @@ impl Compiler {
     pub fn new(chosen: Option<PathBuf>, is_verbose: bool) -> Self {
         // `CXX` is not consulted, as Makefiles set it to nvcc itself.
         let program = chosen.or_else(|| env::var_os("NVCC_CCBIN").map(PathBuf::from));
-        let program = program.map_or("c++".into(), |it| if it.is_dir() { it.join("g++") } else { it });
+        let program =
+            program.map_or("c++".into(), |it| if it.is_dir() { it.join("g++") } else { it });
         Self { program, is_verbose }
     }
 
@@ -35,7 +36,8 @@ impl Compiler {
         let program = command.get_program().display().to_string();
         if self.is_verbose {
             let words = command.get_args().map(|word| word.to_string_lossy());
-            let quoted = words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.into() });
+            let quoted =
+                words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.into() });
             eprintln!("#$ {program} {}", quoted.collect::<Vec<_>>().join(" "));
         }
         let output = command.stderr(Stdio::inherit()).output().with_context(|| {

@@ -35,14 +35,24 @@ impl DeviceCode {
 }
 
 /// Returns the portable code, and then NVIDIA's if that differs.
-pub fn translate(source: &Path, settings: &Settings, instances: &Instances) -> Result<Vec<DeviceCode>> {
+pub fn translate(
+    source: &Path,
+    settings: &Settings,
+    instances: &Instances,
+) -> Result<Vec<DeviceCode>> {
     if instances.kernels.is_empty() {
         return Ok(vec![DeviceCode::default()]);
     }
     let for_target = |target, keep_going| {
         let instances = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
         let only_requested_instances = true;
-        let settings = Settings { target, instances, only_requested_instances, keep_going, ..settings.clone() };
+        let settings = Settings {
+            target,
+            instances,
+            only_requested_instances,
+            keep_going,
+            ..settings.clone()
+        };
         pipeline::translate(&settings, Input::File(source))
     };
     let (portable, nvidia) = thread::scope(|scope| {
@@ -92,7 +102,8 @@ fn partial(error: Error, source: &Path, instances: &Instances) -> DeviceCode {
 }
 
 fn missing_kernels(code: &DeviceCode, instances: &Instances) -> String {
-    let kernels = code.requested_kernels(instances.kernels.len()).into_iter().zip(&instances.kernels);
+    let kernels =
+        code.requested_kernels(instances.kernels.len()).into_iter().zip(&instances.kernels);
     let missing = kernels.filter(|(kernel, _)| kernel.is_none());
     missing.map(|(_, instance)| format!("`{}`", instance.name)).collect::<Vec<_>>().join(", ")
 }

@@ -45,7 +45,10 @@ fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
         (threads >= 1024, format!("blocks of more than {threads} threads")),
         (shared_bytes >= 48 << 10, format!("more than {shared_bytes} bytes of shared memory")),
     ];
-    let mut text = format!("{index}: {} ({kind}, {platform} {})\n", device.name()?, device.driver_version()?);
-    text.extend(needs.iter().filter(|(is_met, _)| !is_met).map(|(_, need)| format!("   lacks {need}\n")));
+    let mut text =
+        format!("{index}: {} ({kind}, {platform} {})\n", device.name()?, device.driver_version()?);
+    text.extend(
+        needs.iter().filter(|(is_met, _)| !is_met).map(|(_, need)| format!("   lacks {need}\n")),
+    );
     Ok(text)
 }

@@ -65,8 +65,12 @@ pub fn build(options: &Options) -> Result<ExitCode> {
             sources.push(Source { path, language: *language, folder });
         }
     }
-    let has_one_output = !matches!(options.goal, Goal::Compile | Goal::Preprocess) || sources.len() <= 1;
-    ensure!(has_one_output || options.output.is_none(), "`-o` names one file, and there are several to write");
+    let has_one_output =
+        !matches!(options.goal, Goal::Compile | Goal::Preprocess) || sources.len() <= 1;
+    ensure!(
+        has_one_output || options.output.is_none(),
+        "`-o` names one file, and there are several to write"
+    );
     if let Some(output) = options.output.as_ref().and_then(|it| it.canonicalize().ok()) {
         let is_output = |source: &Source| source.path.canonicalize().is_ok_and(|it| it == output);
         ensure!(!sources.iter().any(is_output), "`-o` names the input file {}", output.display());
@@ -74,7 +78,9 @@ pub fn build(options: &Options) -> Result<ExitCode> {
 
     match options.goal {
         Goal::Preprocess => sources.iter().try_for_each(|source| driver.preprocess_only(source))?,
-        Goal::Compile => _ = in_parallel(&sources, |it| driver.compile_to(it, &driver.object_path(it)))?,
+        Goal::Compile => {
+            _ = in_parallel(&sources, |it| driver.compile_to(it, &driver.object_path(it)))?
+        }
         Goal::Archive => driver.archive(&sources)?,
         Goal::DeviceLink => driver.device_link()?,
         _ => return driver.link(&sources),
@@ -104,7 +110,9 @@ impl Driver<'_> {
         // Ours come first, as a Makefile may also name the headers of a real toolkit.
         command.arg("-I").arg(self.runtime.include_directory()).args(["-D__NVCC__", "-D__CU2CL__"]);
         if source.language == Language::Cuda {
-            command.args(CUDA_MACROS).arg(format!("-D__CUDA_ARCH_LIST__={}", self.options.settings.arch));
+            command
+                .args(CUDA_MACROS)
+                .arg(format!("-D__CUDA_ARCH_LIST__={}", self.options.settings.arch));
             command.arg("-include").arg(self.runtime.include_directory().join("cuda_runtime.h"));
         }
         command.args(&self.options.preprocessor_flags);
@@ -120,7 +128,9 @@ impl Driver<'_> {
                 command.arg("-MF").arg(self.object_path(source).with_extension("d"));
             }
         }
-        command.args(["-x", if source.language == Language::C { "c" } else { "c++" }]).arg(source.path);
+        command
+            .args(["-x", if source.language == Language::C { "c" } else { "c++" }])
+            .arg(source.path);
         command
     }
 
@@ -146,7 +156,8 @@ impl Driver<'_> {
             return self.compiler.run(self.reading_command(source).args(["-c", "-o"]).arg(object));
         }
         let parts = self.compile_cuda(source)?;
-        self.compiler.run(self.compiler.command().args(["-r", "-nostdlib", "-o"]).arg(object).args(parts))
+        self.compiler
+            .run(self.compiler.command().args(["-r", "-nostdlib", "-o"]).arg(object).args(parts))
     }
 
     fn compile_cuda(&self, source: &Source) -> Result<Vec<PathBuf>> {
@@ -157,12 +168,16 @@ impl Driver<'_> {
         let module = format!("__cu2cl_module_{:016x}", hasher.finish());
 
         let host = text::rewrite(&preprocessed, &module);
-        let [host_text, host_object] = ["ii", "o"].map(|it| source.folder.join(renamed(source.path, it)));
+        let [host_text, host_object] =
+            ["ii", "o"].map(|it| source.folder.join(renamed(source.path, it)));
         write(&host_text, &host.text)?;
         self.keep(source, "host.ii", &host.text)?;
         let mut command = self.command(Language::Cuda);
         // The instances are read from the object's symbols, so it must hold machine code.
-        command.args(QUIETED_WARNINGS).args(["-fno-lto", "-c", "-o"]).args([&host_object, &host_text]);
+        command
+            .args(QUIETED_WARNINGS)
+            .args(["-fno-lto", "-c", "-o"])
+            .args([&host_object, &host_text]);
         self.compiler.run(&mut command)?;
 
         let mut object = fs::read(&host_object)?;
@@ -183,9 +198,11 @@ impl Driver<'_> {
 
     /// Makes the object that defines a `__cu2cl_module`.
     fn assemble_module(&self, source: &Source, module: &str, table: &[u8]) -> Result<PathBuf> {
-        let [data, assembly, object] = ["table", "table.s", "table.module"].map(|it| source.folder.join(it));
+        let [data, assembly, object] =
+            ["table", "table.s", "table.module"].map(|it| source.folder.join(it));
         write(&data, table)?;
-        let path: String = data.as_os_str().as_encoded_bytes().iter().map(|it| format!("\\{it:03o}")).collect();
+        let path: String =
+            data.as_os_str().as_encoded_bytes().iter().map(|it| format!("\\{it:03o}")).collect();
         let text = format!(
             ".data\n.balign 8\n.weak {module}\n.hidden {module}\n{module}:\n.quad 0\n\
              .incbin \"{path}\"\n.section .note.GNU-stack,\"\",%progbits\n"
@@ -197,7 +214,9 @@ impl Driver<'_> {
 
     fn keep(&self, source: &Source, extension: &str, bytes: &[u8]) -> Result<()> {
         match self.options.keeps_files {
-            true => write(&self.options.keep_directory.join(renamed(source.path, extension)), bytes),
+            true => {
+                write(&self.options.keep_directory.join(renamed(source.path, extension)), bytes)
+            }
             false => Ok(()),
         }
     }
@@ -220,7 +239,9 @@ impl Driver<'_> {
     /// Each object already holds its whole device code, so the result is empty.
     fn device_link(&self) -> Result<()> {
         let mut command = self.compiler.command();
-        self.compiler.run(command.args(["-c", "-x", "c", "/dev/null", "-o"]).arg(self.output_or("a_dlink.o")))
+        self.compiler.run(
+            command.args(["-c", "-x", "c", "/dev/null", "-o"]).arg(self.output_or("a_dlink.o")),
+        )
     }
 
     fn link(&self, sources: &[Source]) -> Result<ExitCode> {
@@ -243,7 +264,8 @@ impl Driver<'_> {
         let Some(arguments) = &self.options.run else { return Ok(ExitCode::SUCCESS) };
         let status = Command::new(Path::new(".").join(&program)).args(arguments).status();
         let status = status.with_context(|| format!("cannot run {}", program.display()))?;
-        let code = status.code().with_context(|| format!("{} ended with {status}", program.display()))?;
+        let code =
+            status.code().with_context(|| format!("{} ended with {status}", program.display()))?;
         Ok(ExitCode::from(code as u8))
     }
 
@@ -267,7 +289,10 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// Works on as many items at once as there are processors, and keeps their order.
-fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
     let next = AtomicUsize::new(0);
     let worker = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

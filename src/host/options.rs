@@ -154,7 +154,8 @@ impl Parser {
         if is_among(IGNORED_SWITCHES, word) || self.switch(word)? {
             return Ok(());
         }
-        let (name, joined) = word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
+        let (name, joined) =
+            word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
         let known = WITH_VALUE.iter().find(|(short, long)| name == *short || name == *long);
         if known.is_some() || is_among(IGNORED_WITH_VALUE, name) {
             let value = joined.map(str::to_owned).or_else(|| self.words.pop_front());
@@ -162,7 +163,9 @@ impl Parser {
             return known.map_or(Ok(()), |(short, _)| self.option(short, &value));
         }
         match word.split_at_checked(2) {
-            Some((name @ ("-I" | "-D" | "-U" | "-L" | "-l" | "-O"), value)) => self.option(name, value),
+            Some((name @ ("-I" | "-D" | "-U" | "-L" | "-l" | "-O"), value)) => {
+                self.option(name, value)
+            }
             _ => {
                 self.unknown.push(word.to_owned());
                 self.host_flag(word.to_owned());
@@ -176,7 +179,9 @@ impl Parser {
         let options = &mut self.options;
         let mut add_dependency_flag = |flag: &str| options.dependency_flags.push(flag.to_owned());
         match word {
-            "-c" | "--compile" | "-dc" | "--device-c" | "-dw" | "--device-w" => options.goal = Goal::Compile,
+            "-c" | "--compile" | "-dc" | "--device-c" | "-dw" | "--device-w" => {
+                options.goal = Goal::Compile
+            }
             "-link" | "--link" => options.goal = Goal::Link,
             "-lib" | "--lib" => options.goal = Goal::Archive,
             "-dlink" | "--device-link" => options.goal = Goal::DeviceLink,
@@ -184,11 +189,17 @@ impl Parser {
             "-V" | "--version" => options.goal = Goal::Version,
             "-h" | "--help" => options.goal = Goal::Help,
             "-M" | "--generate-dependencies" | "-MM" | "--generate-nonsystem-dependencies" => {
-                add_dependency_flag(if word == "-MM" || word.contains("nonsystem") { "-MM" } else { "-M" });
+                add_dependency_flag(if word == "-MM" || word.contains("nonsystem") {
+                    "-MM"
+                } else {
+                    "-M"
+                });
                 options.goal = Goal::Preprocess;
             }
             "-MD" | "--generate-dependencies-with-compile" => add_dependency_flag("-MD"),
-            "-MMD" | "--generate-nonsystem-dependencies-with-compile" => add_dependency_flag("-MMD"),
+            "-MMD" | "--generate-nonsystem-dependencies-with-compile" => {
+                add_dependency_flag("-MMD")
+            }
             "-MP" | "--generate-dependency-targets" => add_dependency_flag("-MP"),
             "-g" | "--debug" => options.host_flags.push("-g".into()),
             "-pg" | "--profile" => options.host_flags.push("-pg".into()),
@@ -199,9 +210,14 @@ impl Parser {
             "-keep" | "--keep" | "-save-temps" | "--save-temps" => options.keeps_files = true,
             "-v" | "--verbose" => options.is_verbose = true,
             "-run" | "--run" => self.runs = true,
-            _ if word.trim_start_matches('-').starts_with("forward-unknown-") => self.forwards_unknown = true,
-            "-ptx" | "--ptx" | "-cubin" | "--cubin" | "-fatbin" | "--fatbin" | "-cuda" | "--cuda" => {
-                bail!("`{word}` asks for NVIDIA's own formats\nhelp: `cu2cl FILE -o FILE.cl` writes OpenCL C")
+            _ if word.trim_start_matches('-').starts_with("forward-unknown-") => {
+                self.forwards_unknown = true
+            }
+            "-ptx" | "--ptx" | "-cubin" | "--cubin" | "-fatbin" | "--fatbin" | "-cuda"
+            | "--cuda" => {
+                bail!(
+                    "`{word}` asks for NVIDIA's own formats\nhelp: `cu2cl FILE -o FILE.cl` writes OpenCL C"
+                )
             }
             "-m32" => bail!("`-m32` cannot be honoured: device pointers have 64 bits"),
             _ => return Ok(false),
@@ -225,7 +241,8 @@ impl Parser {
                 options.settings.standard = standard(value)?;
                 // Our headers need C++11.
                 let is_older = options.settings.standard < 201103;
-                options.standard_flag = Some(format!("-std={}", if is_older { "c++11" } else { value }));
+                options.standard_flag =
+                    Some(format!("-std={}", if is_older { "c++11" } else { value }));
             }
             "-x" => {
                 self.language = Some(match value {
@@ -247,9 +264,12 @@ impl Parser {
             "-optf" => self.read_options_file(item)?,
             "-run-args" => self.run_arguments.extend(split_words(item)?),
             "-Xcompiler" => split_words(item)?.into_iter().for_each(|flag| self.host_flag(flag)),
-            "-Xlinker" => inputs.extend(split_words(item)?.iter().map(|it| Input::Linker(format!("-Wl,{it}")))),
+            "-Xlinker" => inputs
+                .extend(split_words(item)?.iter().map(|it| Input::Linker(format!("-Wl,{it}")))),
             "-l" if is_among(PROVIDED_LIBRARIES, item) => {}
-            "-l" if is_among(MISSING_LIBRARIES, item) => warn(&format!("there is no {item} for OpenCL; `-l{item}` is left out")),
+            "-l" if is_among(MISSING_LIBRARIES, item) => {
+                warn(&format!("there is no {item} for OpenCL; `-l{item}` is left out"))
+            }
             "-l" | "-L" => inputs.push(Input::Linker(format!("{name}{item}"))),
             _ => self.preprocessor_flag(name, item),
         }
@@ -258,7 +278,9 @@ impl Parser {
 
     fn host_flag(&mut self, flag: String) {
         match flag.split_at_checked(2) {
-            Some((name @ ("-I" | "-D" | "-U"), value)) if !value.is_empty() => self.preprocessor_flag(name, value),
+            Some((name @ ("-I" | "-D" | "-U"), value)) if !value.is_empty() => {
+                self.preprocessor_flag(name, value)
+            }
             Some(("-l", _)) => self.options.inputs.push(Input::Linker(flag)),
             _ if flag.starts_with("-Wl,") => self.options.inputs.push(Input::Linker(flag)),
             _ => self.options.host_flags.push(flag),
@@ -291,7 +313,9 @@ impl Parser {
 
     fn finish(mut self) -> Result<Options> {
         if let Some(word) = self.unknown.first().filter(|_| !self.forwards_unknown) {
-            bail!("unknown option `{word}`\nhelp: `-Xcompiler {word}` passes it to the host compiler");
+            bail!(
+                "unknown option `{word}`\nhelp: `-Xcompiler {word}` passes it to the host compiler"
+            );
         }
         for input in &mut self.options.inputs {
             if let Input::Linker(word) = input
@@ -343,7 +367,8 @@ fn architecture(value: &str) -> Result<Option<u32>> {
     }
     let after_prefix = value.split_once('_').map_or("", |(_, rest)| rest);
     let digits: String = after_prefix.chars().take_while(char::is_ascii_digit).collect();
-    let number: u16 = digits.parse().ok().with_context(|| format!("`{value}` names no architecture"))?;
+    let number: u16 =
+        digits.parse().ok().with_context(|| format!("`{value}` names no architecture"))?;
     Ok(Some(u32::from(number) * 10))
 }
 
@@ -381,7 +406,10 @@ mod tests {
 
     #[test]
     fn values_come_joined_or_apart_and_in_lists() {
-        let options = parsed("-Ia,b -I c --include-path=d -DN=1,M -D 'F(x,y)=x' -Xcompiler '-Wall -DH,-fPIC'").unwrap();
+        let options = parsed(
+            "-Ia,b -I c --include-path=d -DN=1,M -D 'F(x,y)=x' -Xcompiler '-Wall -DH,-fPIC'",
+        )
+        .unwrap();
         assert_eq!(options.settings.include_directories, ["a", "b", "c", "d"].map(PathBuf::from));
         let names: Vec<_> = options.settings.macros.iter().map(|(name, _)| name).collect();
         assert_eq!(names, ["N", "M", "F(x,y)", "H"]);
@@ -392,7 +420,10 @@ mod tests {
     fn inputs_keep_their_order() {
         let options = parsed("a.cpp -lineinfo -lm b.o -lcudart -Xptxas -v -x cu").unwrap();
         let linker = |word: &str| Input::Linker(word.into());
-        assert_eq!(options.inputs, [Input::Source("a.cpp".into(), Language::Cuda), linker("-lm"), linker("b.o")]);
+        assert_eq!(
+            options.inputs,
+            [Input::Source("a.cpp".into(), Language::Cuda), linker("-lm"), linker("b.o")]
+        );
     }
 
     #[test]
@@ -408,6 +439,9 @@ mod tests {
         for word in ["-ptx", "-m32", "-Wall", "-std=c99", "-o", "notes.txt"] {
             assert!(parsed(word).unwrap_err().to_string().contains(word), "{word}");
         }
-        assert_eq!(parsed("-Wall -forward-unknown-to-host-compiler").unwrap().host_flags, ["-Wall"]);
+        assert_eq!(
+            parsed("-Wall -forward-unknown-to-host-compiler").unwrap().host_flags,
+            ["-Wall"]
+        );
     }
 }

@@ -46,8 +46,10 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
 
 /// The index in the table of each of the manifest's variables.
 fn place_variables(variables: &[Variable], on_host: &[String]) -> Result<Vec<usize>> {
-    let mut unmatched: FxHashMap<_, _> = on_host.iter().map(|name| normalise(name)).zip(0..).collect();
-    let matches: Vec<_> = variables.iter().map(|it| unmatched.remove(&normalise(&it.source_name))).collect();
+    let mut unmatched: FxHashMap<_, _> =
+        on_host.iter().map(|name| normalise(name)).zip(0..).collect();
+    let matches: Vec<_> =
+        variables.iter().map(|it| unmatched.remove(&normalise(&it.source_name))).collect();
     let mut device_only = on_host.len()..;
     let mut places = Vec::new();
     for (variable, place) in variables.iter().zip(matches) {
@@ -100,7 +102,8 @@ impl Table {
         self.text(&kernel.name);
         self.number(kernel.local_bytes);
         self.number(kernel.max_block.unwrap_or(0));
-        for capability in [Capability::SharedVirtualMemory, Capability::PoclCbs, Capability::Printf] {
+        for capability in [Capability::SharedVirtualMemory, Capability::PoclCbs, Capability::Printf]
+        {
             self.number(kernel.capabilities.contains(&capability));
         }
         self.count(kernel.extensions.len());
@@ -156,7 +159,10 @@ mod tests {
 
     #[test]
     fn spellings_of_one_instance_agree() {
-        assert_eq!(normalise("v<unsigned long, (unsigned int)3>"), normalise("v<unsigned long,3u>"));
+        assert_eq!(
+            normalise("v<unsigned long, (unsigned int)3>"),
+            normalise("v<unsigned long,3u>")
+        );
         assert_ne!(normalise("v<long>"), normalise("v<unsigned long>"));
     }
 }

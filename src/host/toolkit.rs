@@ -14,8 +14,14 @@ use crate::runtime::{self, Runtime};
 const ARCHIVE: &str = "lib64/libcu2cl.a";
 
 /// Linker scripts, which bring in the C++ library when plain `gcc` links.
-const LIBRARIES: [&str; 6] =
-    ["libcudart.so", "libcudart_static.a", "libcudart.a", "libcudadevrt.a", "libculibos.a", "libcuda.so"];
+const LIBRARIES: [&str; 6] = [
+    "libcudart.so",
+    "libcudart_static.a",
+    "libcudart.a",
+    "libcudadevrt.a",
+    "libculibos.a",
+    "libcuda.so",
+];
 
 /// Build files read the release from these lines, and CMake knows its compiler by the first.
 pub fn version() -> String {

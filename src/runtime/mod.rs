@@ -32,11 +32,11 @@ const ALIASES: [(&str, &str); 3] = [
          sm_61_intrinsics.h surface_functions.h surface_types.h texture_fetch_functions.h \
          vector_functions.h curand.h",
     ),
-    ("cooperative_groups.h", "cooperative_groups/reduce.h cooperative_groups/scan.h"),
+    ("cooperative_groups.h", "cooperative_groups/memcpy_async.h cooperative_groups/reduce.h cooperative_groups/scan.h"),
     (
         "cub/cub.cuh",
         "cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/warp/warp_reduce.cuh \
-         cub/warp/warp_scan.cuh",
+         cub/warp/warp_scan.cuh cub/block/block_load.cuh cub/block/block_store.cuh",
     ),
 ];
 
@@ -53,7 +53,8 @@ pub struct Runtime {
 impl Runtime {
     /// Uses `scratch` when the cache cannot be written.
     pub fn unpack(scratch: &Path) -> Result<Self> {
-        let mut files: Files = headers().into_iter().map(|(it, text)| (Path::new("include").join(it), text)).collect();
+        let mut files: Files =
+            headers().into_iter().map(|(it, text)| (Path::new("include").join(it), text)).collect();
         add_files(&mut files, &SOURCES, "source");
         let name = format!("runtime-{}", digest(&files));
         let unpack_in = |parent: &Path| -> Result<Self> {
@@ -63,11 +64,14 @@ impl Runtime {
                 let temporary = tempfile::tempdir_in(parent)?;
                 write_files(&files, temporary.path())?;
                 // This fails when another build got there first.
-                fs::rename(temporary.path(), &folder).or_else(|_| fs::metadata(&folder).map(drop))?;
+                fs::rename(temporary.path(), &folder)
+                    .or_else(|_| fs::metadata(&folder).map(drop))?;
             }
             Ok(Self { folder })
         };
-        cache_folder().and_then(|cache| unpack_in(&cache).ok()).map_or_else(|| unpack_in(scratch), Ok)
+        cache_folder()
+            .and_then(|cache| unpack_in(&cache).ok())
+            .map_or_else(|| unpack_in(scratch), Ok)
     }
 
     pub fn include_directory(&self) -> PathBuf {
@@ -89,13 +93,24 @@ impl Runtime {
 
         let temporary = tempfile::tempdir_in(&self.folder)
             .with_context(|| format!("cannot write in {}", self.folder.display()))?;
-        let [whole, object, archive] = ["runtime.cpp", "runtime.o", "runtime.a"].map(|it| temporary.path().join(it));
+        let [whole, object, archive] =
+            ["runtime.cpp", "runtime.o", "runtime.a"].map(|it| temporary.path().join(it));
         // As one file it compiles several times quicker, as the standard headers are read once.
-        let parts = SOURCES.files().map(|file| file.path()).filter(|it| it.extension() == Some("cpp".as_ref()));
-        fs::write(&whole, parts.map(|it| format!("#include \"../source/{}\"\n", it.display())).collect::<String>())?;
+        let parts = SOURCES
+            .files()
+            .map(|file| file.path())
+            .filter(|it| it.extension() == Some("cpp".as_ref()));
+        fs::write(
+            &whole,
+            parts
+                .map(|it| format!("#include \"../source/{}\"\n", it.display()))
+                .collect::<String>(),
+        )?;
         let mut command = compiler.command();
         command.args(["-std=c++17", "-O1", "-fPIC", "-pthread", "-c"]).args(flags);
-        compiler.run(command.arg("-I").arg(self.include_directory()).arg("-o").args([&object, &whole]))?;
+        compiler.run(
+            command.arg("-I").arg(self.include_directory()).arg("-o").args([&object, &whole]),
+        )?;
         compiler.run(Command::new("ar").arg("rcs").args([&archive, &object]))?;
         fs::rename(archive, &library)?;
         Ok(library)
@@ -127,7 +142,9 @@ fn headers() -> Files {
     let constants = include_bytes!("../headers/include/math_constants.h");
     files.insert("math_constants.h".into(), constants.to_vec());
     for (header, aliases) in ALIASES {
-        files.extend(aliases.split(' ').map(|alias| (alias.into(), format!("#include <{header}>\n").into())));
+        files.extend(
+            aliases.split(' ').map(|alias| (alias.into(), format!("#include <{header}>\n").into())),
+        );
     }
     for header in STANDARD_HEADERS.split(' ') {
         let text = format!("#include <{header}>\n#include <cu2cl/libcudacxx.h>\n");
@@ -140,7 +157,9 @@ fn add_files(files: &mut Files, directory: &Dir, prefix: &str) {
     for entry in directory.entries() {
         match entry {
             DirEntry::Dir(inner) => add_files(files, inner, prefix),
-            DirEntry::File(file) => _ = files.insert(Path::new(prefix).join(file.path()), file.contents().to_vec()),
+            DirEntry::File(file) => {
+                _ = files.insert(Path::new(prefix).join(file.path()), file.contents().to_vec())
+            }
         }
     }
 }
@@ -148,7 +167,8 @@ fn add_files(files: &mut Files, directory: &Dir, prefix: &str) {
 fn write_files(files: &Files, directory: &Path) -> Result<()> {
     files.iter().try_for_each(|(name, bytes)| {
         let path = directory.join(name);
-        let written = fs::create_dir_all(path.parent().unwrap_or(directory)).and_then(|()| fs::write(&path, bytes));
+        let written = fs::create_dir_all(path.parent().unwrap_or(directory))
+            .and_then(|()| fs::write(&path, bytes));
         written.with_context(|| format!("cannot write {}", path.display()))
     })
 }

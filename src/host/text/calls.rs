@@ -45,7 +45,8 @@ impl Rewriter<'_> {
                     }
                     start -= 1;
                     let is_global = tokens.text(start) == b"::"
-                        && (tokens.before(start) == b")" || !self.ends_operand(start.wrapping_sub(1)));
+                        && (tokens.before(start) == b")"
+                            || !self.ends_operand(start.wrapping_sub(1)));
                     if is_global {
                         return Some(start);
                     }
@@ -95,7 +96,8 @@ impl Rewriter<'_> {
         let before = tokens.before(name);
         let starts_statement = matches!(before, b";" | b"{" | b"}" | b")" | b":" | b"else" | b"do");
         let is_call = tokens.text(name + 1) == b"("
-            && (starts_statement || matches!(before, b"(" | b"," | b"=" | b"==" | b"!=" | b"return"));
+            && (starts_statement
+                || matches!(before, b"(" | b"," | b"=" | b"==" | b"!=" | b"return"));
         if !can_lose_work || !is_call || tokens.is_in_system_header(name) {
             return;
         }

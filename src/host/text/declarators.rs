@@ -14,7 +14,12 @@ pub enum Name {
 pub fn is_cuda_qualifier(word: &[u8]) -> bool {
     matches!(
         word,
-        b"__global__" | b"__device__" | b"__host__" | b"__constant__" | b"__shared__" | b"__managed__"
+        b"__global__"
+            | b"__device__"
+            | b"__host__"
+            | b"__constant__"
+            | b"__shared__"
+            | b"__managed__"
     )
 }
 

@@ -42,7 +42,9 @@ impl Rewriter<'_> {
         let mut brace = tokens.find(start, &[b"{", b":"])?;
         if tokens.text(brace) == b":" {
             // A member's initialiser follows its name; the body follows an initialiser.
-            while tokens.text(brace) != b"{" || !matches!(tokens.before(brace), b")" | b"}" | b"...") {
+            while tokens.text(brace) != b"{"
+                || !matches!(tokens.before(brace), b")" | b"}" | b"...")
+            {
                 brace = tokens.find(tokens.skip(brace), &[b"{"])?;
             }
         }
@@ -82,7 +84,8 @@ impl Rewriter<'_> {
         signature.retain(|character| character != ' ');
 
         let mut written = tokens.spell(name);
-        let is_specialisation = declaration.template_parameters.as_ref().is_some_and(Range::is_empty);
+        let is_specialisation =
+            declaration.template_parameters.as_ref().is_some_and(Range::is_empty);
         if is_specialisation && !written.ends_with('>') {
             written += "<>";
         }

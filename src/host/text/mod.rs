@@ -128,7 +128,8 @@ impl Rewriter<'_> {
         let keyword = head.start + usize::from(tokens.text(head.start) == b"inline");
         match tokens.text(keyword) {
             b"namespace" => {
-                let is_name = |&index: &usize| tokens.is_word(index) && tokens.text(index + 1) != b"(";
+                let is_name =
+                    |&index: &usize| tokens.is_word(index) && tokens.text(index + 1) != b"(";
                 let names = tokens.outermost(keyword + 1..head.end).filter(is_name);
                 let names = names.map(|index| tokens.spell(index..index + 1));
                 Scope::Namespace(names.filter(|it| it != "inline").map(|it| it + "::").collect())

@@ -17,7 +17,9 @@ pub struct Site {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum SiteKind {
     /// The name alone does not say which kernel it is when it `needs_signature`.
-    Kernel { needs_signature: bool },
+    Kernel {
+        needs_signature: bool,
+    },
     Variable,
 }
 

@@ -12,7 +12,8 @@ fn check(source: &str, expected: &str) {
 #[test]
 fn launches_find_their_callee() {
     let contexts = ["if (a)", "else", "x ? y() :", "for (;;)", "return"];
-    let callees = ["k", "::n::k<T, (1 > 2), v<3>>", "t[i].k", "(*p)", "pick(1)", "a->template k<1>"];
+    let callees =
+        ["k", "::n::k<T, (1 > 2), v<3>>", "t[i].k", "(*p)", "pick(1)", "a->template k<1>"];
     for (context, callee) in contexts.iter().flat_map(|it| callees.map(|callee| (it, callee))) {
         check(
             &format!("{context} {callee} << <g >> 1, dim3(b) >> > (f(x));"),
@@ -23,7 +24,8 @@ fn launches_find_their_callee() {
 
 #[test]
 fn text_that_only_looks_like_a_launch_stays() {
-    for source in ["operator<< <T>(a, b);", "s = \"k<<<1, 1>>>()\";", "R\"x()\" k<<<1,1>>>() )x\";"] {
+    for source in ["operator<< <T>(a, b);", "s = \"k<<<1, 1>>>()\";", "R\"x()\" k<<<1,1>>>() )x\";"]
+    {
         check(source, source);
     }
 }
@@ -31,7 +33,10 @@ fn text_that_only_looks_like_a_launch_stays() {
 #[test]
 fn only_device_functions_lose_their_bodies() {
     let trap = "{ __cu2cl_device_only(__func__); }";
-    check("int __device__ operator()(int a) const { b; }", &format!("int operator()(int a) const {trap}"));
+    check(
+        "int __device__ operator()(int a) const { b; }",
+        &format!("int operator()(int a) const {trap}"),
+    );
     check("__device__ operator bool() { b; }", &format!("operator bool() {trap}"));
     check("public: __device__ A(int a) : b{a}, c(1) { d; }", "public: A(int a) : b{a}, c(1) {}");
     check("template <class T> __device__ A<T>::~A() { d; }", "template <class T> A<T>::~A() {}");
@@ -42,7 +47,8 @@ fn only_device_functions_lose_their_bodies() {
 
 #[test]
 fn lines_keep_their_numbers() {
-    let source = "__device__ void f() {\n#pragma unroll\n# 40 \"a.cu\"\n b;\n}\nk<<<1,\n2>>>\n(); end";
+    let source =
+        "__device__ void f() {\n#pragma unroll\n# 40 \"a.cu\"\n b;\n}\nk<<<1,\n2>>>\n(); end";
     let text = String::from_utf8(rewrite(source.as_bytes(), "module").text).unwrap();
     let lines: Vec<_> = text.lines().collect();
     assert_eq!((lines.len(), lines[1], lines[2]), (8, "", "# 40 \"a.cu\""));
@@ -70,7 +76,8 @@ fn no_jumble_of_tokens_panics_or_hangs() {
     let words: Vec<_> = words.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..5000 {
-        let source: Vec<_> = (0..random.usize(..16)).map(|_| words[random.usize(..words.len())]).collect();
+        let source: Vec<_> =
+            (0..random.usize(..16)).map(|_| words[random.usize(..words.len())]).collect();
         let source = source.join(" ");
         let text = rewrite(source.as_bytes(), "module").text;
         assert!(text.iter().filter(|&&byte| byte == b'\n').count() >= source.matches('\n').count());

@@ -15,7 +15,9 @@ impl Rewriter<'_> {
         let tokens = self.tokens;
         let Some(end) = tokens.find(first_name.end, &[b";"]) else { return };
         let is_template = declaration.template_parameters.is_some();
-        if self.has(declaration, b"__shared__") || is_template && self.has(declaration, b"constexpr") {
+        if self.has(declaration, b"__shared__")
+            || is_template && self.has(declaration, b"constexpr")
+        {
             return;
         }
         let mut declarators = tokens.split_list(first_name.start..end).into_iter();

@@ -1,7 +1,5 @@
 // Finds out which launches failed on the device. No launch has an event: one that can fail an
 // assertion gets a report of its own, and any other failure shows when the queue is finished.
-#include <cu2cl/shared/failure_report.h>
-
 #include <algorithm>
 #include <cstdio>
 

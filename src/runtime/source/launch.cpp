@@ -1,6 +1,4 @@
 // Checks a launch as CUDA does, passes its arguments by the kernel contract, and enqueues it.
-#include <cuda_runtime_api.h>
-
 #include <cu2cl/entry_points.h>
 
 #include <cstring>

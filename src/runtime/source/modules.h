@@ -2,8 +2,6 @@
 // variables that the manifest describes. `src/host/table.rs` writes what is read here.
 #pragma once
 
-#include <cu2cl/shared/failure_report.h>
-
 #include <string_view>
 
 #include "memory.h"

@@ -5,10 +5,9 @@
 #include <deque>
 
 #include "devices.h"
+#include "shared.h"
 
 namespace cu2cl {
-
-struct FailureReport;
 
 // A launch that is not yet known to have succeeded.
 struct PendingLaunch {

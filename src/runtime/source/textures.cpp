@@ -2,8 +2,6 @@
 // variable that holds such an address.
 #include "textures.h"
 
-#include <cu2cl/shared/textures/description.h>
-
 #include <algorithm>
 #include <cstring>
 

@@ -1,4 +1,7 @@
 // The calls by which rewritten host code reaches the runtime.
+#pragma once
+
+#include "../cuda_runtime_api.h"
 
 // One CUDA file's device code. `cu2cl cc` writes it, with the table straight after the pointer.
 struct __cu2cl_module {
