@@ -13,7 +13,7 @@ use crate::settings::Settings;
 const POINTER_SIZE: u64 = 8;
 
 /// What a kernel takes.
-pub struct Interface {
+struct Interface {
     /// One that the passes add has no name until they are done.
     parameters: Vec<Parameter>,
     member_pointers: Vec<MemberPointer>,
@@ -50,22 +50,21 @@ impl Description {
                 variable.addresses.push(manifest::Address { offset, variable: target, addend });
             }
         }
+        for &root in module.roots.iter().filter(|&&id| module.functions[id].kernel.is_some()) {
+            let interface = description.interface(module, &module.functions[root]);
+            description.interfaces.insert(root, interface);
+        }
         description
     }
 
-    /// What each root takes in CUDA, if it is a kernel.
-    pub fn interfaces(&mut self, module: &Module) -> Vec<Option<Interface>> {
-        let roots = module.roots.iter().map(|&root| &module.functions[root]);
-        roots.map(|root| root.kernel.is_some().then(|| self.interface(module, root))).collect()
-    }
-
-    /// Ties the interfaces to the roots that have taken the old ones' places.
-    pub fn attach(&mut self, all: Vec<Option<Interface>>, module: &Module, findings: &Findings) {
-        for (root, interface) in module.roots.iter().zip(all) {
-            if let Some(mut interface) = interface {
+    /// Ties the interfaces to the copies that inference has made of the roots.
+    pub fn replace_roots(&mut self, old: &[FunctionId], new: &[FunctionId], findings: &Findings) {
+        let mut interfaces = std::mem::take(&mut self.interfaces);
+        for (old, new) in old.iter().zip(new) {
+            if let Some(mut interface) = interfaces.remove(old) {
                 interface.follows_foreign_addresses |=
-                    findings.follow_foreign_addresses.contains(root);
-                self.interfaces.insert(*root, interface);
+                    findings.follow_foreign_addresses.contains(new);
+                self.interfaces.insert(*new, interface);
             }
         }
     }

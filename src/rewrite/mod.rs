@@ -4,6 +4,7 @@ mod build;
 mod convergence;
 mod describe;
 mod failures;
+mod fp64;
 mod names;
 mod parameters;
 mod placement;
@@ -40,10 +41,11 @@ pub fn rewrite(module: &mut Module, settings: &Settings, problems: &mut Vec<Prob
     let host_variables = passes.run(placement::run);
     // Hosts see CUDA's types, which the passes below replace.
     let mut description = describe::Description::new(passes.module, &host_variables);
+    passes.run(fp64::demote);
     let findings = passes.run(|module, context| {
-        let interfaces = description.interfaces(module);
+        let originals = module.roots.clone();
         let findings = spaces::run(module, context);
-        description.attach(interfaces, module, &findings);
+        description.replace_roots(&originals, &module.roots, &findings);
         findings
     });
     passes.run(printf::run);
