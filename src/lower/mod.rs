@@ -1,11 +1,207 @@
 //! Checked C++ to the intermediate form.
+//!
+//! An expression of C++ becomes an expression of C and the statements that must run before it,
+//! which are emitted as they are met. `values`, `places` and `objects` lower an expression for its
+//! value, its address, or to build it somewhere; `order` keeps operands in sequence when some of
+//! them need statements. Types, functions, variables and constants are lowered on first use.
 
-use crate::diagnostics::Problem;
+mod assignments;
+mod bit_fields;
+mod build;
+mod calls;
+mod comments;
+mod constants;
+mod function_pointers;
+mod functions;
+mod globals;
+mod host_names;
+mod image;
+mod inline;
+mod layout;
+mod literals;
+mod loops;
+mod macros;
+mod names;
+mod objects;
+mod order;
+mod places;
+mod scopes;
+mod statements;
+mod types;
+mod usage;
+mod values;
+mod walk;
+
+use std::rc::Rc;
+
+use la_arena::Arena;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostics::{Code, Problem};
 use crate::ir;
-use crate::preprocess::Tokens;
-use crate::sema::program::Program;
+use crate::preprocess::{TokenRange, Tokens};
+use crate::sema::program::{LocalId, Program};
+use crate::sema::types::Type;
+use crate::source::Span;
 
 /// Lowers what the program's roots reach, and its device variables.
-pub fn lower(_program: &Program, _tokens: &Tokens, _problems: &mut Vec<Problem>) -> ir::Module {
-    todo!()
+pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) -> ir::Module {
+    let mut lowerer = Lowerer {
+        program,
+        tokens,
+        problems,
+        module: ir::Module::default(),
+        frame: Frame::default(),
+        usages: usage::Usages::new(program),
+        layouts: layout::Layouts::new(program),
+        macros: macros::Macros::new(tokens),
+        aliases: FxHashMap::default(),
+        constants: FxHashMap::default(),
+        functions: functions::Functions::default(),
+        function_pointers: function_pointers::FunctionPointers::default(),
+        globals: FxHashMap::default(),
+    };
+    lowerer.module.comments = comments::opening(tokens);
+    for &global in &program.device_variables {
+        lowerer.global(global);
+    }
+    lowerer.module.roots =
+        program.roots.iter().map(|&root| lowerer.function(root, false)).collect();
+    lowerer.define_functions();
+    lowerer.define_dispatchers();
+    lowerer.define_structs();
+    lowerer.name_overloads();
+    lowerer.settle_macros();
+    lowerer.mark_unknown_to_host();
+    lowerer.module
+}
+
+struct Lowerer<'p> {
+    program: &'p Program,
+    tokens: &'p Tokens<'p>,
+    problems: &'p mut Vec<Problem>,
+    module: ir::Module,
+    frame: Frame<'p>,
+    usages: usage::Usages<'p>,
+    layouts: layout::Layouts,
+    macros: macros::Macros,
+    aliases: FxHashMap<(TokenRange, &'p str), ir::AliasId>,
+    constants: FxHashMap<constants::Named, ir::ConstantId>,
+    functions: functions::Functions,
+    function_pointers: function_pointers::FunctionPointers,
+    globals: FxHashMap<crate::sema::program::GlobalId, ir::GlobalId>,
+}
+
+/// The state of the function, or static initialiser, that is being lowered.
+#[derive(Default)]
+struct Frame<'p> {
+    locals: Arena<ir::Variable>,
+    /// The object that each name stands for.
+    places: FxHashMap<LocalId, ir::Expr>,
+    /// Variables that no pointer reaches.
+    unaliased: FxHashSet<ir::LocalId>,
+    /// Variables that keep the first value they get.
+    fixed: FxHashSet<ir::LocalId>,
+    usage: Rc<usage::Usage>,
+    /// `*this`.
+    object: Option<ir::Expr>,
+    result: functions::Outcome,
+    /// The statements so far of the innermost list.
+    statements: Vec<ir::Stmt>,
+    /// What has been evaluated since the innermost operand began.
+    effects: order::Effects,
+    scopes: Vec<scopes::Scope<'p>>,
+    /// Inside an operand that may be skipped: the declarations that must come before the test.
+    ahead: Option<Vec<ir::Stmt>>,
+    /// The aggregates that are being built in place, outermost first.
+    building: Vec<(Type, ir::Expr)>,
+    /// The token at which each label stands.
+    labels: FxHashMap<&'p str, u32>,
+    /// The positions whose comments are placed already; none if the function's are not kept.
+    commented: Option<FxHashSet<usize>>,
+    /// Nothing here may need a statement.
+    is_static: bool,
+    /// The statement that is being lowered.
+    span: Span,
+}
+
+impl<'p> Lowerer<'p> {
+    fn span(&self, at: TokenRange) -> Span {
+        self.tokens.span(at)
+    }
+
+    fn is_library(&self, at: TokenRange) -> bool {
+        at.start < self.tokens.user.start
+    }
+
+    fn token_text(&self, index: u32) -> &'p str {
+        self.tokens.all.get(index as usize).map_or("", |token| token.text)
+    }
+
+    /// Does some work in another frame, and gives that frame back too.
+    fn in_frame<T>(
+        &mut self,
+        frame: Frame<'p>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Frame<'p>) {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = work(self);
+        (result, std::mem::replace(&mut self.frame, outer))
+    }
+
+    /// Does some work outside any function.
+    fn at_file_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_frame(Frame { is_static: true, ..Frame::default() }, work).0
+    }
+
+    /// Reports what cannot be lowered, and gives an lvalue to go on with.
+    fn refuse(&mut self, at: TokenRange, ty: Type, what: &str, help: &str) -> ir::Expr {
+        let message = format!("{what} is not supported");
+        self.problems.push(Problem::new(Code::Unsupported, self.span(at), message).help(help));
+        let ty = self.ty(ty);
+        let id = self.frame.locals.alloc(ir::Variable { ty: ty.clone(), ..Default::default() });
+        ir::Expr::local(id, ty)
+    }
+
+    fn emit(&mut self, kind: ir::StmtKind) {
+        self.frame.statements.push(ir::Stmt::new(kind, self.frame.span));
+    }
+
+    fn emit_all(&mut self, statements: Vec<ir::Stmt>) {
+        self.frame.statements.extend(statements);
+    }
+
+    fn emit_assignment(&mut self, target: ir::Expr, value: ir::Expr) {
+        let assignment = ir::Expr { span: self.frame.span, ..target.assign(value) };
+        self.emit(ir::StmtKind::Expr(assignment));
+    }
+
+    /// The statements that some work emits, and its result.
+    fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (Vec<ir::Stmt>, T) {
+        let outer = std::mem::take(&mut self.frame.statements);
+        let result = work(self);
+        (std::mem::replace(&mut self.frame.statements, outer), result)
+    }
+
+    /// A new variable, not yet declared.
+    fn variable(&mut self, name: &str, ty: ir::Type) -> ir::LocalId {
+        let span = self.frame.span;
+        self.frame.locals.alloc(ir::Variable {
+            name: name.to_owned(),
+            ty,
+            span,
+            ..Default::default()
+        })
+    }
+
+    fn local(&self, id: ir::LocalId) -> ir::Expr {
+        ir::Expr::new(ir::ExprKind::Local(id), self.frame.locals[id].ty.clone(), self.frame.span)
+    }
+
+    /// Declares a new variable here.
+    fn declare(&mut self, name: &str, ty: ir::Type, value: Option<ir::Expr>) -> ir::Expr {
+        let id = self.variable(name, ty);
+        self.emit(ir::StmtKind::Declare(vec![(id, value)]));
+        self.local(id)
+    }
 }

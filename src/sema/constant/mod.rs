@@ -1,5 +1,7 @@
 //! Constant evaluation: an interpreter of the checked tree.
 
+pub mod number;
+
 use std::rc::Rc;
 
 use super::program::{FunctionId, GlobalId, Program};
