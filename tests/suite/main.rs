@@ -2,6 +2,7 @@
 
 mod address_spaces;
 mod bindings;
+mod checking;
 mod command;
 mod cxx;
 mod device_library;

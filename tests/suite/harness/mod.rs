@@ -63,18 +63,21 @@ pub fn on_every_driver(test: impl FnOnce()) {
     assert!(report.is_empty(), "Oclgrind reports:\n{report}");
 }
 
+/// A command that reads OpenCL C 1.2. The variable `CLANG` names another than `clang-19`.
+pub fn clang() -> Command {
+    let mut command = Command::new(env::var_os("CLANG").unwrap_or_else(|| "clang-19".into()));
+    command.args(["-x", "cl", "-cl-std=CL1.2", "-target", "spir64"]);
+    command
+}
+
 /// Checks that clang takes this as OpenCL C 1.2, with no warning. `options` go to clang.
 #[track_caller]
 pub fn check_with_clang(opencl: &str, options: &[&str]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(file.path(), opencl).unwrap();
-    let clang = env::var_os("CLANG").unwrap_or_else(|| "clang-19".into());
-    let output = Command::new(&clang)
-        .args(["-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-fsyntax-only", "-Werror"])
-        .args(options)
-        .arg(file.path())
-        .output()
-        .unwrap_or_else(|error| panic!("cannot run {}: {error}", clang.display()));
+    let mut command = clang();
+    let output = command.args(["-fsyntax-only", "-Werror"]).args(options).arg(file.path()).output();
+    let output = output.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     assert!(output.status.success(), "{opencl}\n{}", String::from_utf8_lossy(&output.stderr));
 }
 

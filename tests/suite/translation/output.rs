@@ -1,0 +1,79 @@
+//! What the output promises besides its results.
+
+use cu2cl::{Target, Translator};
+
+use crate::harness;
+
+/// What clang says of OpenCL C, on standard output and standard error.
+fn clang(opencl: &str, options: &[&str]) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), opencl).unwrap();
+    let output = harness::clang().args(options).arg(file.path()).output().unwrap();
+    String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()
+}
+
+#[test]
+fn a_device_without_doubles_keeps_the_other_kernels() {
+    let translation = harness::translate(
+        "struct Pair { double a, b; };
+         __constant__ const Pair unit = {1, 2};
+         __device__ double sum(Pair p) { return p.a + p.b; }
+         __global__ void wide(float* out) { atomicAdd((double*)out, sum(unit)); }
+         __global__ void narrow(float* out) { *out = 0.1; }",
+    );
+    let without = ["-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"];
+    harness::check_with_clang(&translation.opencl, &without);
+    let text = clang(&translation.opencl, &[&without[..], &["-E"]].concat());
+    assert!(text.contains("void narrow(") && !text.contains("void wide("), "{text}");
+}
+
+#[test]
+fn editing_a_macro_that_was_relied_on_is_an_error() {
+    let opencl = harness::translate(
+        "#define SIZE 4
+         #define GAIN 3
+         struct Row { int cells[SIZE]; };
+         __global__ void scale(Row* row) { row->cells[SIZE - 1] *= GAIN; }",
+    )
+    .opencl;
+    assert!(opencl.contains("#define GAIN 3\n"), "{opencl}");
+    harness::check_with_clang(&opencl.replace("GAIN 3", "GAIN 5"), &[]);
+    let complaint = clang(&opencl.replace("SIZE 4", "SIZE 5"), &["-fsyntax-only"]);
+    assert!(complaint.contains("relies on the value of SIZE"), "{opencl}{complaint}");
+}
+
+#[test]
+fn line_directives_point_a_compiler_into_the_cuda() {
+    let source = "// A comment.\n\n__global__ void k(int* out) {\n    if (*out) *out = 1;\n\n\n    *out = 2 / *out;\n}\n";
+    let translation =
+        Translator::new().line_directives(true).translate_source("a \"b\".cu", source);
+    let broken = translation.unwrap().opencl.replace("2 / ", "2 / missing + ");
+    let complaint = clang(&broken, &["-fsyntax-only"]);
+    assert!(complaint.contains("a \"b\".cu:7:"), "{broken}{complaint}");
+}
+
+const UNPORTABLE: &str = r#"__global__ void k(unsigned* out) {
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(out[0]));
+    asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(out[1]) : "r"(out[2]), "n"(3));
+    asm("{ .reg .f32 x; add.rz.f32 x, 1.0, 2.0; }");
+}"#;
+
+#[test]
+fn ptx_that_is_not_lowered_is_named() {
+    let error = Translator::new().translate_source("test.cu", UNPORTABLE).unwrap_err();
+    let names = ["`%smid`", "`vabsdiff4.u32.u32.u32.add`", "`add.rz.f32`"];
+    assert_eq!(error.diagnostics.len(), names.len(), "{error}");
+    for (diagnostic, name) in error.diagnostics.iter().zip(names) {
+        assert!(diagnostic.code == "inline-ptx" && diagnostic.message.contains(name), "{error}");
+    }
+}
+
+#[test]
+fn the_nvidia_target_keeps_ptx() {
+    let translation =
+        Translator::new().target(Target::Nvidia).translate_source("test.cu", UNPORTABLE);
+    let options = ["-target", "nvptx64-nvidia-nvcl", "-S", "-O1", "-o", "-"];
+    let assembly = clang(&translation.unwrap().opencl, &options);
+    assert!(assembly.contains(", %smid;") && assembly.contains("vabsdiff4"), "{assembly}");
+    assert!(!assembly.contains("error"), "{assembly}");
+}
