@@ -118,7 +118,11 @@ pub fn compare<T: PartialOrd>(op: BinaryOp, a: T, b: T) -> Option<bool> {
 
 fn fitted(value: i128, scalar: Scalar) -> Computed {
     let wrapped = scalar.wrap(value);
-    if wrapped != value && scalar.is_signed() { Err(OVERFLOW) } else { Ok(Number::Integer(wrapped)) }
+    if wrapped != value && scalar.is_signed() {
+        Err(OVERFLOW)
+    } else {
+        Ok(Number::Integer(wrapped))
+    }
 }
 
 fn integers(op: BinaryOp, a: i128, b: i128, result: Scalar) -> Computed {
