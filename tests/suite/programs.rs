@@ -1,1 +1,227 @@
+//! Whole programs: `cu2cl cc`, the runtime and the toolkit.
+#![cfg(feature = "cli")]
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::{TempDir, tempdir};
+
+use crate::harness::{path, run_whole_program, succeed};
+
+/// What the program in `tests/programs/project` prints.
+const PROJECT_OUTPUT: &str = "105 108 cudaSuccess\n";
+
+fn fixture(name: &str) -> PathBuf {
+    path("tests/programs").join(name)
+}
+
+fn cu2cl(subcommand: &str, directory: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cu2cl"));
+    command.arg(subcommand).current_dir(directory);
+    command
+}
+
+/// Builds `a.out` in a new folder.
+fn build(source: &Path, options: &[&str]) -> TempDir {
+    let directory = tempdir().unwrap();
+    succeed(cu2cl("cc", directory.path()).arg(source).args(options));
+    directory
+}
+
+fn program(directory: &TempDir) -> Command {
+    Command::new(directory.path().join("a.out"))
+}
+
+/// Whether it succeeded, its output and its messages.
+fn outcome(command: &mut Command) -> (bool, String, String) {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    (output.status.success(), stdout, stderr)
+}
+
+/// The messages of a build of this text, which must fail and leave no program.
+fn refusal(source: &str) -> String {
+    let directory = tempdir().unwrap();
+    fs::write(directory.path().join("bad.cu"), source).unwrap();
+    let (succeeded, _, messages) = outcome(cu2cl("cc", directory.path()).arg("bad.cu"));
+    assert!(!succeeded && !directory.path().join("a.out").exists(), "{messages}");
+    messages
+}
+
+#[test]
+fn kernels_and_variables_of_every_form_reach_the_device() {
+    for options in [&["-O2"][..], &["-ccbin", "clang++-19"]] {
+        assert_eq!(run_whole_program(&fixture("declarations.cu"), options), "passed\n");
+    }
+}
+
+#[test]
+fn textures_and_surfaces_are_bound() {
+    assert_eq!(run_whole_program(&fixture("textures.cu"), &[]), "passed\n");
+}
+
+fn check_runtime(options: &[&str], environment: &[(&str, &str)]) {
+    let directory = build(&fixture("runtime.cu"), options);
+    for granularity in ["fine", "coarse"] {
+        let mut command = program(&directory);
+        command.env("CU2CL_SVM", granularity).envs(environment.iter().copied());
+        assert_eq!(outcome(&mut command), (true, "passed\n".into(), String::new()));
+    }
+}
+
+#[test]
+fn the_runtime_behaves_as_cuda_does() {
+    check_runtime(&[], &[]);
+}
+
+#[test]
+fn the_runtime_is_clean_under_the_address_sanitizer() {
+    // PoCL leaks.
+    check_runtime(&["-Xcompiler", "-fsanitize=address"], &[("ASAN_OPTIONS", "detect_leaks=0")]);
+}
+
+#[test]
+fn the_runtime_is_clean_under_the_thread_sanitizer() {
+    // The driver is not instrumented, so the sanitizer cannot see all of its synchronisation.
+    let environment = [("TSAN_OPTIONS", "ignore_noninstrumented_modules=1:detect_deadlocks=0")];
+    check_runtime(&["-ccbin", "clang++-19", "-Xcompiler", "-fsanitize=thread"], &environment);
+}
+
+#[test]
+fn the_example_shows_both_kinds_of_errors() {
+    let expected = "at once: cudaErrorInvalidValue\n\
+                    after launching: cudaSuccess\n\
+                    handler: halve, launched at line 23: cudaErrorAssert\n\
+                    handler: halve, launched at line 25: cudaErrorAssert\n\
+                    after waiting: cudaErrorAssert\n\
+                    after a reset: cudaSuccess\n";
+    assert_eq!(run_whole_program(&path("examples/program/errors.cu"), &[]), expected);
+}
+
+#[test]
+fn unchecked_failures_are_printed_once_with_their_places() {
+    let (_, output, messages) = outcome(&mut program(&build(&fixture("unchecked.cu"), &[])));
+    assert_eq!(output, "checked\nhost\ndevice\n");
+    let reports: Vec<_> = messages.lines().filter(|it| it.contains("unchecked error")).collect();
+    let expected = [
+        "unchecked.cu:13: the launch of greet failed with cudaErrorInvalidValue: a block of 2000x1x1",
+        "unchecked.cu:14: cudaMemcpy failed with cudaErrorInvalidValue: it passes the end",
+        "unchecked.cu:16: kernel greet failed with cudaErrorAssert",
+    ];
+    assert_eq!(reports.len(), expected.len(), "{messages}");
+    assert!(reports.iter().zip(expected).all(|(line, part)| line.contains(part)), "{messages}");
+}
+
+#[test]
+fn a_kernel_for_nvidia_alone_warns_and_fails_at_its_launch() {
+    let directory = tempdir().unwrap();
+    let (built, _, warning) = outcome(cu2cl("cc", directory.path()).arg(fixture("nvidia_only.cu")));
+    assert!(built && warning.contains("`special` will run only on NVIDIA's devices"), "{warning}");
+    let (_, output, messages) = outcome(program(&directory).env("CU2CL_TARGET", "portable"));
+    assert_eq!(output, "passed\n");
+    assert!(messages.contains("kernel special cannot run") && messages.contains("pmevent"), "{messages}");
+}
+
+#[test]
+fn errors_point_at_the_users_lines() {
+    let kernel = "template <class F>\n__global__ void k(F f) {\n f();\n}\n";
+    let messages = refusal(&format!("{kernel}int main() {{\n k<<<1,\n 1>>>(missing);\n}}"));
+    assert!(messages.contains("bad.cu:7:"), "{messages}");
+    let messages = refusal(&format!("{kernel}int main() {{ k<<<1, 1>>>(5); }}"));
+    assert!(messages.contains("bad.cu:3:"), "{messages}");
+    let messages = refusal(&format!("{kernel}int main() {{ k<<<1, 1>>>([] __device__ {{}}); }}"));
+    assert!(messages.contains("takes a lambda from host code"), "{messages}");
+}
+
+#[test]
+fn one_command_builds_several_files_and_the_program_chooses_its_device() {
+    let directory = tempdir().unwrap();
+    let sources = ["main.c", "scale.cu", "shift.cu"].map(|name| fixture("project").join(name));
+    fs::write(directory.path().join("options"), "-D FACTOR=3\r\n--keep -run").unwrap();
+    assert_eq!(succeed(cu2cl("cc", directory.path()).args(sources).arg("@options")), PROJECT_OUTPUT);
+    assert!(fs::read_to_string(directory.path().join("scale.cl")).unwrap().contains("__kernel"));
+
+    let list = succeed(&mut cu2cl("devices", directory.path()));
+    let name = list.strip_prefix("0: ").unwrap().split(" (").next().unwrap();
+    for wish in ["0", &name.to_uppercase()] {
+        assert_eq!(succeed(program(&directory).env("CU2CL_DEVICE", wish)), PROJECT_OUTPUT);
+    }
+    let (_, output, messages) = outcome(program(&directory).env("CU2CL_DEVICE", "abacus"));
+    assert_eq!(output, "1 2 cudaErrorNoDevice\n");
+    assert!(messages.starts_with("cu2cl: CU2CL_DEVICE=abacus matches no"), "{messages}");
+    let no_drivers = tempdir().unwrap();
+    let (.., messages) = outcome(program(&directory).env("OCL_ICD_VENDORS", no_drivers.path()));
+    assert!(messages.contains("found no OpenCL device; install"), "{messages}");
+}
+
+#[test]
+fn binaries_are_cached_and_a_damaged_one_is_rebuilt() {
+    let directory = build(&fixture("nvidia_only.cu"), &[]);
+    let run = || {
+        let mut command = program(&directory);
+        command.env("CU2CL_CACHE", directory.path()).env("POCL_KERNEL_CACHE", "0");
+        assert_eq!(succeed(command.env("CU2CL_TARGET", "portable")), "passed\n");
+        let mut files = fs::read_dir(directory.path().join("binaries")).unwrap();
+        let file = files.next().unwrap().unwrap();
+        assert!(files.next().is_none());
+        (file.path(), file.metadata().unwrap().modified().unwrap())
+    };
+    let (binary, written) = run();
+    assert_eq!(run().1, written);
+    fs::write(&binary, "1\ndamaged").unwrap();
+    assert!(fs::read(run().0).unwrap().len() > 100);
+}
+
+/// A copy of the project beside a toolkit, and a way to run a build tool there.
+fn project_with_toolkit() -> (TempDir, impl Fn(&str, &[&str]) -> String) {
+    let directory = tempdir().unwrap();
+    let root = directory.path().to_owned();
+    for file in fs::read_dir(fixture("project")).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), root.join(file.file_name())).unwrap();
+    }
+    succeed(cu2cl("toolkit", &root).arg("cuda"));
+    let search_path = format!("{}/cuda/bin:{}", root.display(), env::var("PATH").unwrap());
+    let run = move |tool: &str, arguments: &[&str]| {
+        succeed(Command::new(tool).args(arguments).current_dir(&root).env("PATH", &search_path))
+    };
+    (directory, run)
+}
+
+#[test]
+fn make_builds_through_the_toolkit() {
+    let (directory, run) = project_with_toolkit();
+    run("make", &["-j2"]);
+    assert_eq!(succeed(&mut Command::new(directory.path().join("app"))), PROJECT_OUTPUT);
+    let rule = fs::read_to_string(directory.path().join("scale.d")).unwrap();
+    assert!(rule.starts_with("scale.o: scale.cu") && rule.contains("map.cuh"), "{rule}");
+    let (succeeded, _, messages) = outcome(cu2cl("toolkit", directory.path()).arg("."));
+    assert!(!succeeded && messages.contains("holds other files"), "{messages}");
+}
+
+#[test]
+fn cmake_builds_through_the_toolkit() {
+    let (directory, run) = project_with_toolkit();
+    run("cmake", &["-S", ".", "-B", "build"]);
+    run("cmake", &["--build", "build"]);
+    assert_eq!(succeed(&mut Command::new(directory.path().join("build/app"))), PROJECT_OUTPUT);
+}
+
+#[test]
+fn the_documented_api_is_the_declared_one_and_links() {
+    let functions = |file: &str, end: char| -> BTreeSet<String> {
+        let text = fs::read_to_string(path(file)).unwrap();
+        let words = text.split_inclusive(|it: char| !it.is_alphanumeric());
+        let names = words.filter_map(|word| word.strip_suffix(end));
+        names.filter(|name| name.starts_with("cuda")).map(str::to_owned).collect()
+    };
+    let declared = functions("src/runtime/include/cuda_runtime_api.h", '(');
+    assert_eq!(functions("docs/runtime-api.md", '`'), declared);
+
+    let addresses: String = declared.iter().map(|name| format!("{name},")).collect();
+    let source = tempfile::NamedTempFile::with_suffix(".c").unwrap();
+    let text = format!("#include <cuda_runtime_api.h>\nvoid* all[] = {{{addresses}}};\nint main() {{}}");
+    fs::write(source.path(), text).unwrap();
+    build(source.path(), &[]);
+}
