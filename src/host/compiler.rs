@@ -35,10 +35,8 @@ impl Compiler {
     pub fn output(&self, command: &mut Command) -> Result<Vec<u8>> {
         let program = command.get_program().display().to_string();
         if self.is_verbose {
-            let words = command.get_args().map(|word| word.to_string_lossy());
-            let quoted =
-                words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.into() });
-            eprintln!("#$ {program} {}", quoted.collect::<Vec<_>>().join(" "));
+            let words: Vec<_> = command.get_args().map(|it| quote(&it.to_string_lossy())).collect();
+            eprintln!("#$ {program} {}", words.join(" "));
         }
         let output = command.stderr(Stdio::inherit()).output().with_context(|| {
             format!("cannot run `{program}` (install g++ or clang++, or name one with `-ccbin`)")
@@ -47,4 +45,9 @@ impl Compiler {
         ensure!(output.status.success(), Reported);
         Ok(output.stdout)
     }
+}
+
+/// A word as `-v` prints it.
+pub fn quote(word: &str) -> String {
+    if word.contains(' ') { format!("\"{word}\"") } else { word.to_owned() }
 }

@@ -1,6 +1,7 @@
 //! The steps of a build. A CUDA file becomes two objects: its host code, and its table of device
 //! code. Files, and the runtime if it is not yet built, compile side by side.
 
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::num::NonZero;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::compiler::Compiler;
 use super::options::{Goal, Input, Language, Options};
+use super::toolkit::Toolkit;
 use super::{device_code, instances, table, text};
 use crate::runtime::Runtime;
 
@@ -47,14 +49,24 @@ struct Source<'o> {
 struct Driver<'o> {
     options: &'o Options,
     compiler: Compiler,
-    runtime: Runtime,
+    installation: Installation,
+}
+
+/// Where the runtime and its headers are.
+enum Installation {
+    Cache(Runtime),
+    Toolkit(Toolkit),
 }
 
 pub fn build(options: &Options) -> Result<ExitCode> {
     ensure!(!options.inputs.is_empty(), "no input file\nhelp: `cu2cl cc --help` shows the usage");
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let compiler = Compiler::new(options.host_compiler.clone(), options.is_verbose);
-    let driver = Driver { options, compiler, runtime: Runtime::unpack(scratch.path())? };
+    let installation = match Toolkit::own() {
+        Some(toolkit) => Installation::Toolkit(toolkit),
+        None => Installation::Cache(Runtime::unpack(scratch.path())?),
+    };
+    let driver = Driver { options, compiler, installation };
 
     let mut sources = Vec::new();
     for input in &options.inputs {
@@ -107,13 +119,17 @@ impl Driver<'_> {
     /// A command that reads the source itself.
     fn reading_command(&self, source: &Source) -> Command {
         let mut command = self.command(source.language);
+        let headers = match &self.installation {
+            Installation::Cache(runtime) => runtime.include_directory(),
+            Installation::Toolkit(toolkit) => toolkit.include_directory(),
+        };
         // Ours come first, as a Makefile may also name the headers of a real toolkit.
-        command.arg("-I").arg(self.runtime.include_directory()).args(["-D__NVCC__", "-D__CU2CL__"]);
+        command.arg("-I").arg(&headers).args(["-D__NVCC__", "-D__CU2CL__"]);
         if source.language == Language::Cuda {
             command
                 .args(CUDA_MACROS)
                 .arg(format!("-D__CUDA_ARCH_LIST__={}", self.options.settings.arch));
-            command.arg("-include").arg(self.runtime.include_directory().join("cuda_runtime.h"));
+            command.arg("-include").arg(headers.join("cuda_runtime.h"));
         }
         command.args(&self.options.preprocessor_flags);
 
@@ -269,13 +285,21 @@ impl Driver<'_> {
         Ok(ExitCode::from(code as u8))
     }
 
-    fn runtime_arguments(&self) -> Result<Vec<PathBuf>> {
-        if self.options.omits_runtime {
-            return Ok(Vec::new());
+    fn runtime_arguments(&self) -> Result<Vec<OsString>> {
+        let Options { host_flags, omits_runtime, .. } = self.options;
+        let mut arguments = Vec::new();
+        match &self.installation {
+            Installation::Toolkit(toolkit) => {
+                arguments.push(toolkit.library_flag().into());
+                arguments.extend((!omits_runtime).then(|| "-lcudart_static".into()));
+            }
+            Installation::Cache(_) if *omits_runtime => {}
+            Installation::Cache(runtime) => {
+                arguments.push(runtime.library(&self.compiler, host_flags)?.into());
+                arguments.extend(Runtime::system_libraries(host_flags).map(OsString::from));
+            }
         }
-        let library = self.runtime.library(&self.compiler, &self.options.host_flags)?;
-        let others = Runtime::system_libraries(&self.options.host_flags).map(PathBuf::from);
-        Ok([library].into_iter().chain(others).collect())
+        Ok(arguments)
     }
 }
 

@@ -22,11 +22,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use options::Goal;
+use toolkit::Toolkit;
 
 pub fn cc(arguments: Vec<OsString>) -> ExitCode {
     finish(options::parse(arguments).and_then(|options| {
-        if options.is_verbose {
-            eprint!("{}", toolkit::describe_folders().unwrap_or_default());
+        if let Some(toolkit) = Toolkit::own().filter(|_| options.is_verbose) {
+            eprint!("{}", toolkit.describe());
         }
         match options.goal {
             Goal::Help => print(include_str!("usage.txt").to_owned()),

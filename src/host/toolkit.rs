@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, quote};
 use super::driver::write;
 use crate::runtime::{self, Runtime};
 
@@ -63,23 +63,33 @@ pub fn create(directory: &Path) -> Result<String> {
     Ok(format!("To build with it, put {} first in PATH.\n", root.join("bin").display()))
 }
 
-/// The lines that `nvcc -v` starts with, from which CMake learns the toolkit's folders.
-pub fn describe_folders() -> Option<String> {
-    let root = own_root()?;
-    let (root, path) = (root.display(), env::var("PATH").unwrap_or_default());
-    Some(format!(
-        "#$ _HERE_={root}/bin\n#$ TOP={root}\n#$ PATH={path}\n\
-         #$ INCLUDES=\"-I{root}/include\"\n#$ LIBRARIES={}\n",
-        library_flag()?
-    ))
+/// The toolkit whose `bin/nvcc` is running.
+pub struct Toolkit {
+    root: PathBuf,
 }
 
-/// `-L` and the toolkit's libraries, when running as a toolkit's nvcc.
-pub fn library_flag() -> Option<String> {
-    Some(format!("-L{}/lib64", own_root()?.display()))
-}
+impl Toolkit {
+    pub fn own() -> Option<Self> {
+        let root = env::current_exe().ok()?.ancestors().nth(2)?.to_owned();
+        root.join(ARCHIVE).exists().then_some(Self { root })
+    }
 
-fn own_root() -> Option<PathBuf> {
-    let root = env::current_exe().ok()?.ancestors().nth(2)?.to_owned();
-    root.join(ARCHIVE).exists().then_some(root)
+    pub fn include_directory(&self) -> PathBuf {
+        self.root.join("include")
+    }
+
+    pub fn library_flag(&self) -> String {
+        format!("-L{}/lib64", self.root.display())
+    }
+
+    /// The lines that `nvcc -v` starts with. CMake learns the toolkit's folders from them, and
+    /// takes for the link the command that repeats `LIBRARIES`.
+    pub fn describe(&self) -> String {
+        let (root, path) = (self.root.display(), env::var("PATH").unwrap_or_default());
+        let (includes, libraries) = (format!("\"-I{root}/include\""), quote(&self.library_flag()));
+        format!(
+            "#$ _HERE_={root}/bin\n#$ TOP={root}\n#$ PATH={path}\n\
+             #$ INCLUDES={includes}\n#$ LIBRARIES={libraries}\n"
+        )
+    }
 }
