@@ -6,11 +6,14 @@ use std::thread;
 use anyhow::{Result, ensure};
 
 use super::instances::Instances;
+use super::system_macros::{SystemMacros, missed_name};
 use super::{Reported, warn};
 use crate::manifest::{Kernel, Manifest};
 use crate::pipeline::{self, Input};
 use crate::settings::Settings;
 use crate::{Error, Target, Translation, cli};
+
+type Outcome = Result<Translation, Error>;
 
 /// One target's code.
 #[derive(Default)]
@@ -39,30 +42,31 @@ pub fn translate(
     source: &Path,
     settings: &Settings,
     instances: &Instances,
+    read_system_macros: impl FnOnce() -> Result<SystemMacros>,
 ) -> Result<Vec<DeviceCode>> {
     if instances.kernels.is_empty() {
         return Ok(vec![DeviceCode::default()]);
     }
-    let for_target = |target, keep_going| {
-        let instances = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
-        let only_requested_instances = true;
-        let settings = Settings {
-            target,
-            instances,
-            only_requested_instances,
-            keep_going,
-            ..settings.clone()
-        };
-        pipeline::translate(&settings, Input::File(source))
-    };
-    let (portable, nvidia) = thread::scope(|scope| {
-        let nvidia = scope.spawn(|| for_target(Target::Nvidia, false));
-        (for_target(Target::Portable, true), nvidia.join().expect("translation catches panics"))
-    });
+    let requests = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
+    let mut settings = Settings { instances: requests, only_requested_instances: true, ..settings.clone() };
+    let (mut portable, mut nvidia) = translate_for_both(source, &settings);
+    if missed_names(&portable).next().is_some() {
+        let mut macros = read_system_macros()?;
+        loop {
+            let found: Vec<_> = missed_names(&portable).filter_map(|name| macros.take(name)).collect();
+            if found.is_empty() {
+                break;
+            }
+            settings.macros.splice(0..0, found);
+            (portable, nvidia) = translate_for_both(source, &settings);
+        }
+    }
 
     let mut targets = Vec::new();
     match portable {
-        Ok(translation) => {
+        Ok(mut translation) => {
+            // The host compiler has shown that no header defines what is still missed.
+            translation.warnings.retain(|warning| missed_name(warning).is_none());
             cli::report(&translation.warnings);
             targets.push(complete(translation, instances)?);
         }
@@ -79,6 +83,24 @@ pub fn translate(
         targets.push(complete(translation, instances)?);
     }
     Ok(targets)
+}
+
+fn translate_for_both(source: &Path, settings: &Settings) -> (Outcome, Outcome) {
+    let for_target = |target, keep_going| {
+        pipeline::translate(&Settings { target, keep_going, ..settings.clone() }, Input::File(source))
+    };
+    thread::scope(|scope| {
+        let nvidia = scope.spawn(|| for_target(Target::Nvidia, false));
+        (for_target(Target::Portable, true), nvidia.join().expect("translation catches panics"))
+    })
+}
+
+fn missed_names(outcome: &Outcome) -> impl Iterator<Item = &str> {
+    let diagnostics = match outcome {
+        Ok(translation) => &translation.warnings,
+        Err(error) => &error.diagnostics,
+    };
+    diagnostics.iter().filter_map(missed_name)
 }
 
 fn complete(translation: Translation, instances: &Instances) -> Result<DeviceCode> {

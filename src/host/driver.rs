@@ -14,6 +14,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::compiler::Compiler;
 use super::options::{Goal, Input, Language, Options};
+use super::system_macros::SystemMacros;
 use super::toolkit::Toolkit;
 use super::{device_code, instances, table, text};
 use crate::runtime::Runtime;
@@ -201,7 +202,12 @@ impl Driver<'_> {
             .with_context(|| source.path.display().to_string())?;
         write(&host_object, object)?;
 
-        let mut targets = device_code::translate(source.path, &self.options.settings, &instances)?;
+        let read_system_macros = || {
+            let text = self.compiler.output(self.reading_command(source).args(["-E", "-dD", "-w"]))?;
+            Ok(SystemMacros::new(&text))
+        };
+        let settings = &self.options.settings;
+        let mut targets = device_code::translate(source.path, settings, &instances, read_system_macros)?;
         for (code, extension) in targets.iter_mut().zip(["cl", "nvidia.cl"]) {
             if self.options.forbids_contraction {
                 code.opencl.insert_str(0, "#pragma OPENCL FP_CONTRACT OFF\n");

@@ -10,6 +10,7 @@ mod devices;
 mod driver;
 mod instances;
 mod options;
+mod system_macros;
 mod table;
 mod text;
 mod toolkit;
@@ -27,7 +28,7 @@ use toolkit::Toolkit;
 pub fn cc(arguments: Vec<OsString>) -> ExitCode {
     finish(options::parse(arguments).and_then(|options| {
         if let Some(toolkit) = Toolkit::own().filter(|_| options.is_verbose) {
-            eprint!("{}", toolkit.describe());
+            eprint!("{}", toolkit.describe(options.settings.arch));
         }
         match options.goal {
             Goal::Help => print(include_str!("usage.txt").to_owned()),

@@ -82,14 +82,15 @@ impl Toolkit {
         format!("-L{}/lib64", self.root.display())
     }
 
-    /// The lines that `nvcc -v` starts with. CMake learns the toolkit's folders from them, and
-    /// takes for the link the command that repeats `LIBRARIES`.
-    pub fn describe(&self) -> String {
+    /// The lines that `nvcc -v` starts with. CMake learns the toolkit's folders and default
+    /// architecture from them, and takes for the link the command that repeats `LIBRARIES`.
+    pub fn describe(&self, arch: u32) -> String {
+        let capability = arch / 10;
         let (root, path) = (self.root.display(), env::var("PATH").unwrap_or_default());
         let (includes, libraries) = (format!("\"-I{root}/include\""), quote(&self.library_flag()));
         format!(
             "#$ _HERE_={root}/bin\n#$ TOP={root}\n#$ PATH={path}\n\
-             #$ INCLUDES={includes}\n#$ LIBRARIES={libraries}\n"
+             #$ INCLUDES={includes}\n#$ LIBRARIES={libraries}\n#$ DEVICE=-arch compute_{capability}\n"
         )
     }
 }

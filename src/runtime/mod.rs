@@ -21,7 +21,8 @@ static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/runtime/source");
 static SHARED: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/library/shared");
 
 /// Headers that add nothing on the host to the one before them.
-const ALIASES: [(&str, &str); 3] = [
+const ALIASES: [(&str, &str); 4] = [
+    ("nvToolsExt.h", "nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h"),
     (
         "cuda_runtime.h",
         "builtin_types.h channel_descriptor.h common_functions.h cuda_device_runtime_api.h \

@@ -150,6 +150,45 @@ static void shared_memory_limits() {
     EXPECT(grid > 0 && block == 256);
 }
 
+static void graphs() {
+    int* data = upload(Ints{1, 1});
+    cudaStream_t stream, side;
+    cudaEvent_t fork;
+    cudaGraph_t captured, built;
+    cudaGraphExec_t executable;
+    OK(cudaStreamCreate(&stream));
+    OK(cudaStreamCreate(&side));
+    OK(cudaEventCreate(&fork));
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    for (int shift : {1, 2}) affine<<<1, 1, 0, stream>>>(data, 10, shift);
+    OK(cudaEventRecord(fork, stream));
+    OK(cudaStreamWaitEvent(side, fork));
+    OK(cudaMemcpyAsync(data + 1, data, sizeof(int), cudaMemcpyDeviceToDevice, side));
+    OK(cudaEventRecord(fork, side));
+    OK(cudaStreamWaitEvent(stream, fork));
+    OK(cudaStreamEndCapture(stream, &captured));
+    EXPECT(fetch(data, 2) == (Ints{1, 1}));
+    OK(cudaGraphInstantiate(&executable, captured, nullptr, nullptr, 0));
+    OK(cudaGraphDestroy(captured));
+    for (int round = 0; round < 2; round++) OK(cudaGraphLaunch(executable, side));
+    EXPECT(fetch(data, 2) == (Ints{11212, 11212}));
+    OK(cudaGraphExecDestroy(executable));
+
+    int scale = 2, shift = 0;
+    void* arguments[] = {&data, &scale, &shift};
+    const cudaMemsetParams fill = {data, 0, 300, sizeof(int), 2, 1};
+    const cudaKernelNodeParams launch = {(void*)affine, 1, 1, 0, arguments, nullptr};
+    cudaGraphNode_t filling, launching;
+    OK(cudaGraphCreate(&built, 0));
+    OK(cudaGraphAddMemsetNode(&filling, built, nullptr, 0, &fill));
+    OK(cudaGraphAddKernelNode(&launching, built, &filling, 1, &launch));
+    OK(cudaGraphInstantiate(&executable, built));
+    shift = 5;
+    OK(cudaGraphExecKernelNodeSetParams(executable, launching, &launch));
+    OK(cudaGraphLaunch(executable, 0));
+    EXPECT(fetch(data, 2) == (Ints{605, 300}));
+}
+
 static void reset() {
     int value = 1;
     OK(cudaMemcpyToSymbol(launches, &value, sizeof value));
@@ -164,6 +203,7 @@ int main() {
     ordering();
     threads();
     shared_memory_limits();
+    graphs();
     reset();
     std::puts("passed");
 }

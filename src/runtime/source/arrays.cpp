@@ -58,6 +58,11 @@ Region side_of_copy(cudaArray_const_t array, const cudaPitchedPtr& pointer, cuda
     return part_of_array(array, position, extent);
 }
 
+// These copies run on from row to row.
+Region run_in_array(cudaArray_const_t array, size_t x, size_t y) { return part_of_array(array, {x, y, 0}, {0, 1, 1}); }
+
+}  // namespace
+
 void copy_3d(const cudaMemcpy3DParms* parameters, cudaStream_t stream, Waiting waiting) {
     require(parameters);
     const cudaMemcpy3DParms& p = *parameters;
@@ -67,11 +72,6 @@ void copy_3d(const cudaMemcpy3DParms* parameters, cudaStream_t stream, Waiting w
     copy(side_of_copy(p.dstArray, p.dstPtr, p.dstPos, extent), side_of_copy(p.srcArray, p.srcPtr, p.srcPos, extent),
          extent, p.kind, stream, waiting);
 }
-
-// These copies run on from row to row.
-Region run_in_array(cudaArray_const_t array, size_t x, size_t y) { return part_of_array(array, {x, y, 0}, {0, 1, 1}); }
-
-}  // namespace
 
 size_t bytes_of_texel(const cudaChannelFormatDesc& format) {
     const int bits = format.x;

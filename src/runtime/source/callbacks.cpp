@@ -59,17 +59,23 @@ void enqueue_callback(cudaStream_t handle, std::function<void(cudaError_t)> run)
 }
 
 }  // namespace
+
+void enqueue_host_function(cudaStream_t handle, cudaHostFn_t function, void* user_data) {
+    require(function);
+    if (const SharedStream stream = find_stream(handle); stream->capture) {
+        return capture(*stream, [=](cudaStream_t later) { enqueue_host_function(later, function, user_data); });
+    }
+    enqueue_callback(handle, [=](cudaError_t status) {
+        if (status == cudaSuccess) function(user_data);
+    });
+}
+
 }  // namespace cu2cl
 
 using namespace cu2cl;
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* user_data) {
-    return call(__func__, [&] {
-        require(function);
-        enqueue_callback(stream, [=](cudaError_t status) {
-            if (status == cudaSuccess) function(user_data);
-        });
-    });
+    return call(__func__, [&] { enqueue_host_function(stream, function, user_data); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* user_data,

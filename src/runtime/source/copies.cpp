@@ -1,5 +1,6 @@
 // Copies and fills of one, two and three dimensions.
 #include <cstring>
+#include <numeric>
 
 #include "memory.h"
 
@@ -69,36 +70,7 @@ void copy_between_devices(Region to, Device* to_device, Region from, Device* fro
     });
 }
 
-void fill(Region to, int value, cudaExtent extent, cudaStream_t handle, Waiting waiting) {
-    const SharedStream stream = find_stream(handle);
-    if (is_empty(extent)) return;
-    Allocation& allocation = *locate(to, extent, true);
-    if (!allocation.svm || allocation.device != &stream->device) {
-        const std::vector<char> row(extent.width, static_cast<char>(value));
-        for (size_t z = 0; z < extent.depth; z++) {
-            for (size_t y = 0; y < extent.height; y++) {
-                copy(to.start + z * to.slice_pitch + y * to.row_pitch, row.data(), {extent.width, 1, 1},
-                     cudaMemcpyDefault, handle, Waiting::synchronous);
-            }
-        }
-        return;
-    }
-
-    begin_command(*stream);
-    lend(*stream, allocation);
-    unsigned char pattern[4];
-    std::memset(pattern, value, sizeof pattern);
-    for_each_row(to, to, extent, [&](char* row, char*, size_t bytes) {
-        const bool is_whole_words = (reinterpret_cast<uintptr_t>(row) | bytes) % sizeof pattern == 0;
-        cl::check(cl::EnqueueSVMMemFill(stream->queue, row, pattern, is_whole_words ? sizeof pattern : 1, bytes, 0,
-                                        nullptr, nullptr),
-                  "filling memory");
-    });
-    if (waiting == Waiting::synchronous && !is_on_device(&allocation)) {
-        drain(*stream);
-        require_healthy(stream->device);
-    }
-}
+uint32_t word_of(int byte) { return (byte & 0xFF) * 0x01010101u; }
 
 Region region_of(const cudaPitchedPtr& pointer) { return {pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize}; }
 
@@ -114,6 +86,7 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
     if (is_empty(extent)) return;
     Allocation* const target = locate(to, extent, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
     Allocation* const source = locate(from, extent, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
+    if (stream->capture) return capture(*stream, [=](cudaStream_t later) { copy(to, from, extent, kind, later, waiting); });
 
     const auto is_foreign = [&](const Allocation* side) {
         return side && !side->is_on_host() && side->device != &stream->device;
@@ -145,6 +118,35 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
         }
     });
     if (waits) {
+        drain(*stream);
+        require_healthy(stream->device);
+    }
+}
+
+void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Waiting waiting) {
+    const SharedStream stream = find_stream(handle);
+    if (is_empty(extent)) return;
+    Allocation& allocation = *locate(to, extent, true);
+    if (stream->capture) return capture(*stream, [=](cudaStream_t later) { fill(to, word, extent, later, waiting); });
+    if (!allocation.svm || allocation.device != &stream->device) {
+        const std::vector<uint32_t> words(extent.width / sizeof word + 1, word);
+        for (size_t z = 0; z < extent.depth; z++) {
+            for (size_t y = 0; y < extent.height; y++) {
+                copy(to.start + z * to.slice_pitch + y * to.row_pitch, words.data(), {extent.width, 1, 1},
+                     cudaMemcpyDefault, handle, Waiting::synchronous);
+            }
+        }
+        return;
+    }
+
+    begin_command(*stream);
+    lend(*stream, allocation);
+    for_each_row(to, to, extent, [&](char* row, char*, size_t bytes) {
+        const size_t pattern_bytes = std::gcd(std::gcd(reinterpret_cast<uintptr_t>(row), bytes), sizeof word);
+        cl::check(cl::EnqueueSVMMemFill(stream->queue, row, &word, pattern_bytes, bytes, 0, nullptr, nullptr),
+                  "filling memory");
+    });
+    if (waiting == Waiting::synchronous && !is_on_device(&allocation)) {
         drain(*stream);
         require_healthy(stream->device);
     }
@@ -185,25 +187,25 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t byt
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-    return call(__func__, [&] { fill(to, value, {bytes, 1, 1}, nullptr, Waiting::synchronous); });
+    return call(__func__, [&] { fill(to, word_of(value), {bytes, 1, 1}, nullptr, Waiting::synchronous); });
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-    return call(__func__, [&] { fill(to, value, {bytes, 1, 1}, stream, Waiting::asynchronous); });
+    return call(__func__, [&] { fill(to, word_of(value), {bytes, 1, 1}, stream, Waiting::asynchronous); });
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-    return call(__func__, [&] { fill({to, pitch}, value, {width, height, 1}, nullptr, Waiting::synchronous); });
+    return call(__func__, [&] { fill({to, pitch}, word_of(value), {width, height, 1}, nullptr, Waiting::synchronous); });
 }
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
-    return call(__func__, [&] { fill({to, pitch}, value, {width, height, 1}, stream, Waiting::asynchronous); });
+    return call(__func__, [&] { fill({to, pitch}, word_of(value), {width, height, 1}, stream, Waiting::asynchronous); });
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-    return call(__func__, [&] { fill(region_of(to), value, extent, nullptr, Waiting::synchronous); });
+    return call(__func__, [&] { fill(region_of(to), word_of(value), extent, nullptr, Waiting::synchronous); });
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
-    return call(__func__, [&] { fill(region_of(to), value, extent, stream, Waiting::asynchronous); });
+    return call(__func__, [&] { fill(region_of(to), word_of(value), extent, stream, Waiting::asynchronous); });
 }

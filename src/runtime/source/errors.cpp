@@ -87,7 +87,7 @@ cudaError_t hand_over(cudaError_t error) {
 }
 
 bool loses_work(const char* function) {
-    for (const char* prefix : {"cudaLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc"}) {
+    for (const char* prefix : {"cudaLaunch", "cudaGraphLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc"}) {
         if (std::strncmp(function, prefix, std::strlen(prefix)) == 0) return true;
     }
     return false;

@@ -11,6 +11,8 @@ struct CUevent_st {
     cu2cl::cl::SharedEvent marker;
     std::weak_ptr<cu2cl::Stream> stream;
     uint64_t serial;
+    // The graph that its stream was capturing when it was last recorded.
+    cudaGraph_t capture = nullptr;
 };
 
 namespace cu2cl {
@@ -75,6 +77,9 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream_handle) {
         CUevent_st& event = find_event(handle);
         const SharedStream stream = find_stream(stream_handle);
         require(event.device == &stream->device, cudaErrorInvalidResourceHandle);
+        event.capture = stream->capture;
+        event.marker = nullptr;
+        if (event.capture) return;
         begin_command(*stream);
         event.marker = mark(*stream);
         event.stream = stream;
@@ -110,6 +115,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, 
     return call(__func__, [&] {
         const CUevent_st& event = find_event(handle);
         const SharedStream stream = find_stream(stream_handle);
+        // A graph runs in the order of its capture, so the stream only has to join it.
+        if (is_being_captured(*event.device, event.capture)) stream->capture = event.capture;
         if (!event.marker) return;
         // A queue cannot wait for an event of another context, so the host does.
         if (event.device != &stream->device) return synchronize(event);

@@ -133,6 +133,23 @@ FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel&
     return report;
 }
 
+void launch(Symbol symbol, const Configuration& configuration, const void* const* arguments);
+
+Command deferred_launch(Symbol symbol, const Configuration& configuration, const void* const* arguments) {
+    std::vector<std::string> values;
+    for (const Parameter& parameter : load_kernel(load(*symbol.module, current_device()), symbol.index).description->parameters) {
+        const bool is_own = parameter.kind <= Parameter::pointer && parameter.index == values.size();
+        if (is_own) values.emplace_back(static_cast<const char*>(arguments[parameter.index]), parameter.bytes);
+    }
+    return [=](cudaStream_t stream) {
+        std::vector<const void*> addresses;
+        for (const std::string& value : values) addresses.push_back(value.data());
+        Configuration now = configuration;
+        now.stream = stream;
+        launch(symbol, now, addresses.data());
+    };
+}
+
 void launch(Symbol symbol, const Configuration& configuration, const void* const* arguments) {
     const std::string& name = symbol.module->translations[0].kernels[symbol.index].source_name;
     current_subject() = {"the launch of ", &name};
@@ -141,6 +158,7 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
     LoadedModule& loaded = load(*symbol.module, device);
     Kernel& kernel = load_kernel(loaded, symbol.index);
     validate(configuration, kernel, device.properties);
+    if (stream->capture) return capture(*stream, deferred_launch(symbol, configuration, arguments));
     if (kernel.reports_failures) make_room_for_report(*stream);
 
     begin_command(*stream);
@@ -164,6 +182,12 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
 }
 
 }  // namespace
+
+Command launch_command(const cudaKernelNodeParams& node) {
+    require(!node.extra, cudaErrorNotSupported);
+    return deferred_launch(find_kernel(node.func), {{}, node.gridDim, node.blockDim, node.sharedMemBytes, nullptr}, node.kernelParams);
+}
+
 }  // namespace cu2cl
 
 using namespace cu2cl;

@@ -73,6 +73,10 @@ enum class Waiting { synchronous, asynchronous };
 // The extent's width is in bytes.
 void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t stream, Waiting waiting);
 
+// `word` is repeated, or if a row is not whole words its bytes must repeat in pairs or singly.
+void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t stream, Waiting waiting);
+void copy_3d(const cudaMemcpy3DParms* parameters, cudaStream_t stream, Waiting waiting);
+
 // Lends managed memory to the device, for the stream's next command.
 void lend(Stream& stream, Allocation& allocation);
 bool is_lent(const Device& device);

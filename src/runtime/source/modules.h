@@ -95,6 +95,9 @@ Symbol find_kernel(const void* stub);
 // By the address of its shadow, or by its name.
 Symbol find_variable(const void* symbol);
 
+// Takes copies of the arguments.
+Command launch_command(const cudaKernelNodeParams& launch);
+
 Kernel& load_kernel(LoadedModule& module, size_t index);
 char* variable_address(Module& module, Device& device, size_t index);
 void forget_variables(Device& device);

@@ -86,6 +86,7 @@ SharedStream find_stream(cudaStream_t handle) {
 }
 
 void begin_command(Stream& stream) {
+    require(!stream.capture, cudaErrorStreamCaptureUnsupported);
     require_healthy(stream.device);
     order_against_default(stream);
     stream.serial++;
@@ -186,6 +187,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
     return call(__func__, [&] {
         const SharedStream stream = find_stream(handle);
+        require(!stream->capture, cudaErrorStreamCaptureUnsupported);
         drain(*stream);
         require_healthy(stream->device);
     });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "devices.h"
 #include "shared.h"
@@ -40,6 +41,9 @@ struct Stream : std::enable_shared_from_this<Stream> {
     FailureReport* reports = nullptr;
     size_t reports_taken = 0;
 
+    // While this is set, its commands go into the graph instead of the queue.
+    cudaGraph_t capture = nullptr;
+
     // The marker that `cudaStreamQuery` last asked about.
     cl::SharedEvent query;
     uint64_t query_serial = 0;
@@ -49,6 +53,14 @@ using SharedStream = std::shared_ptr<Stream>;
 
 SharedStream create_stream(Device& device, unsigned flags);
 SharedStream find_stream(cudaStream_t handle);
+
+// What a node of a graph does, given the stream that the graph runs in.
+using Command = std::function<void(cudaStream_t)>;
+// Adds a node to the graph that the stream is capturing.
+void capture(Stream& stream, Command command);
+// Whether a stream is still capturing this graph.
+bool is_being_captured(const Device& device, cudaGraph_t graph);
+void enqueue_host_function(cudaStream_t stream, cudaHostFn_t function, void* user_data);
 
 // Precedes every command: orders it against the default stream.
 void begin_command(Stream& stream);
