@@ -48,12 +48,14 @@ pub fn translate(
         return Ok(vec![DeviceCode::default()]);
     }
     let requests = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
-    let mut settings = Settings { instances: requests, only_requested_instances: true, ..settings.clone() };
+    let mut settings =
+        Settings { instances: requests, only_requested_instances: true, ..settings.clone() };
     let (mut portable, mut nvidia) = translate_for_both(source, &settings);
     if missed_names(&portable).next().is_some() {
         let mut macros = read_system_macros()?;
         loop {
-            let found: Vec<_> = missed_names(&portable).filter_map(|name| macros.take(name)).collect();
+            let found: Vec<_> =
+                missed_names(&portable).filter_map(|name| macros.take(name)).collect();
             if found.is_empty() {
                 break;
             }
@@ -87,7 +89,10 @@ pub fn translate(
 
 fn translate_for_both(source: &Path, settings: &Settings) -> (Outcome, Outcome) {
     let for_target = |target, keep_going| {
-        pipeline::translate(&Settings { target, keep_going, ..settings.clone() }, Input::File(source))
+        pipeline::translate(
+            &Settings { target, keep_going, ..settings.clone() },
+            Input::File(source),
+        )
     };
     thread::scope(|scope| {
         let nvidia = scope.spawn(|| for_target(Target::Nvidia, false));

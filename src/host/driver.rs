@@ -203,11 +203,13 @@ impl Driver<'_> {
         write(&host_object, object)?;
 
         let read_system_macros = || {
-            let text = self.compiler.output(self.reading_command(source).args(["-E", "-dD", "-w"]))?;
+            let text =
+                self.compiler.output(self.reading_command(source).args(["-E", "-dD", "-w"]))?;
             Ok(SystemMacros::new(&text))
         };
         let settings = &self.options.settings;
-        let mut targets = device_code::translate(source.path, settings, &instances, read_system_macros)?;
+        let mut targets =
+            device_code::translate(source.path, settings, &instances, read_system_macros)?;
         for (code, extension) in targets.iter_mut().zip(["cl", "nvidia.cl"]) {
             if self.options.forbids_contraction {
                 code.opencl.insert_str(0, "#pragma OPENCL FP_CONTRACT OFF\n");

@@ -18,8 +18,9 @@ impl SystemMacros {
         let mut is_in_system_header = false;
         for line in String::from_utf8_lossy(preprocessed).lines() {
             if line.starts_with("# ") {
-                is_in_system_header =
-                    line.ends_with(" 3") || line.ends_with(" 3 4") || line.contains("\"<built-in>\"");
+                is_in_system_header = line.ends_with(" 3")
+                    || line.ends_with(" 3 4")
+                    || line.contains("\"<built-in>\"");
             } else if let Some(name) = line.strip_prefix("#undef ") {
                 definitions.remove(name);
             } else if let Some(definition) = line.strip_prefix("#define ")

@@ -33,7 +33,10 @@ const ALIASES: [(&str, &str); 4] = [
          sm_61_intrinsics.h surface_functions.h surface_types.h texture_fetch_functions.h \
          vector_functions.h curand.h",
     ),
-    ("cooperative_groups.h", "cooperative_groups/memcpy_async.h cooperative_groups/reduce.h cooperative_groups/scan.h"),
+    (
+        "cooperative_groups.h",
+        "cooperative_groups/memcpy_async.h cooperative_groups/reduce.h cooperative_groups/scan.h",
+    ),
     (
         "cub/cub.cuh",
         "cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/warp/warp_reduce.cuh \

@@ -7,12 +7,12 @@
 #include <cstdlib>
 #include <vector>
 
-#define EXPECT(condition)                                                              \
-    do {                                                                               \
-        if (!(condition)) {                                                            \
+#define EXPECT(condition)                                                               \
+    do {                                                                                \
+        if (!(condition)) {                                                             \
             std::fprintf(stderr, "%s:%d: false: %s\n", __FILE__, __LINE__, #condition); \
-            std::exit(1);                                                              \
-        }                                                                              \
+            std::exit(1);                                                               \
+        }                                                                               \
     } while (0)
 #define OK(call) EXPECT((call) == cudaSuccess)
 

@@ -11,7 +11,9 @@ struct List {
     int* items;
 };
 
-__global__ void affine(int* data, int scale, int shift) { data[threadIdx.x] = data[threadIdx.x] * scale + shift; }
+__global__ void affine(int* data, int scale, int shift) {
+    data[threadIdx.x] = data[threadIdx.x] * scale + shift;
+}
 __global__ void follow(const List* list) { list->items[threadIdx.x] += launches; }
 __global__ void spread(int* out) {
     extern __shared__ int staged[];
@@ -37,11 +39,12 @@ static void copies() {
     copy.extent = extent;
     copy.kind = cudaMemcpyHostToDevice;
     OK(cudaMemcpy3D(&copy));
-    OK(cudaMemcpy2D(corner.data(), sizeof(int), (char*)volume.ptr + 2 * volume.pitch + sizeof(int), volume.pitch,
-                    sizeof(int), 2, cudaMemcpyDeviceToHost));
+    OK(cudaMemcpy2D(corner.data(), sizeof(int), (char*)volume.ptr + 2 * volume.pitch + sizeof(int),
+                    volume.pitch, sizeof(int), 2, cudaMemcpyDeviceToHost));
     EXPECT(corner == (Ints{6, 8}));
 
-    EXPECT(cudaMemcpy(data, cube.data(), 7 * sizeof(int), cudaMemcpyHostToDevice) == cudaErrorInvalidValue);
+    EXPECT(cudaMemcpy(data, cube.data(), 7 * sizeof(int), cudaMemcpyHostToDevice) ==
+           cudaErrorInvalidValue);
     EXPECT(cudaMemset(cube.data(), 0, 1) == cudaErrorInvalidValue);
     EXPECT(cudaMemcpy(data, data, 1, cudaMemcpyKind(7)) == cudaErrorInvalidMemcpyDirection);
     EXPECT(cudaFree(data + 1) == cudaErrorInvalidValue);
@@ -59,7 +62,8 @@ static void memory_of_both_sides() {
     OK(cudaMemset(managed, 0, 2 * sizeof(int)));
     managed[1] = 1;
     follow<<<1, 2>>>(list);
-    OK(cudaLaunchHostFunc(0, [](void* items) { static_cast<int*>(items)[0] *= 2; }, managed));
+    OK(cudaLaunchHostFunc(
+        0, [](void* items) { static_cast<int*>(items)[0] *= 2; }, managed));
     affine<<<1, 2>>>(managed, 1, 100);
     OK(cudaDeviceSynchronize());
     EXPECT(managed[0] == 114 && managed[1] == 108);
@@ -100,7 +104,12 @@ static void ordering() {
 
     static std::atomic<bool> may_go;
     OK(cudaEventRecord(start, held));
-    OK(cudaLaunchHostFunc(held, [](void*) { while (!may_go) std::this_thread::yield(); }, nullptr));
+    OK(cudaLaunchHostFunc(
+        held,
+        [](void*) {
+            while (!may_go) std::this_thread::yield();
+        },
+        nullptr));
     affine<<<1, 1, 0, held>>>(data, 2, 0);
     affine<<<1, 1>>>(data, 1, 3);
     affine<<<1, 1, 0, later>>>(data, 10, 0);

@@ -12,7 +12,9 @@ __global__ void read_references(float* out) {
     out[0] = tex1Dfetch(linear, 1);
     out[1] = tex2D(images::pitched, 0.75f, 0.75f);
 }
-__global__ void paint(cudaSurfaceObject_t surface) { surf2Dwrite(9.f, surface, 1 * sizeof(float), 1); }
+__global__ void paint(cudaSurfaceObject_t surface) {
+    surf2Dwrite(9.f, surface, 1 * sizeof(float), 1);
+}
 __global__ void read_objects(float* out, cudaTextureObject_t image, cudaTextureObject_t volume) {
     out[0] = tex2D<float>(image, 1.f, 1.5f);
     out[1] = tex3D<float>(volume, 1.5f, 0.5f, 1.5f);
@@ -65,7 +67,8 @@ int main() {
     float painted = 0;
     OK(cudaMemcpy2DFromArray(&painted, 4, image, 4, 1, 4, 1, cudaMemcpyDeviceToHost));
     EXPECT(painted == 9);
-    EXPECT(cudaMemcpy2DFromArray(&painted, 4, image, 8, 0, 4, 1, cudaMemcpyDeviceToHost) == cudaErrorInvalidValue);
+    EXPECT(cudaMemcpy2DFromArray(&painted, 4, image, 8, 0, 4, 1, cudaMemcpyDeviceToHost) ==
+           cudaErrorInvalidValue);
 
     OK(cudaDestroyTextureObject(flat_texture));
     OK(cudaDestroySurfaceObject(surface));

@@ -121,7 +121,10 @@ fn a_kernel_for_nvidia_alone_warns_and_fails_at_its_launch() {
     assert!(built && warning.contains("`special` will run only on NVIDIA's devices"), "{warning}");
     let (_, output, messages) = outcome(program(&directory).env("CU2CL_TARGET", "portable"));
     assert_eq!(output, "passed\n");
-    assert!(messages.contains("kernel special cannot run") && messages.contains("pmevent"), "{messages}");
+    assert!(
+        messages.contains("kernel special cannot run") && messages.contains("pmevent"),
+        "{messages}"
+    );
 }
 
 #[test]
@@ -140,7 +143,10 @@ fn one_command_builds_several_files_and_the_program_chooses_its_device() {
     let directory = tempdir().unwrap();
     let sources = ["main.c", "scale.cu", "shift.cu"].map(|name| fixture("project").join(name));
     fs::write(directory.path().join("options"), "-D FACTOR=3\r\n--keep -run").unwrap();
-    assert_eq!(succeed(cu2cl("cc", directory.path()).args(sources).arg("@options")), PROJECT_OUTPUT);
+    assert_eq!(
+        succeed(cu2cl("cc", directory.path()).args(sources).arg("@options")),
+        PROJECT_OUTPUT
+    );
     assert!(fs::read_to_string(directory.path().join("scale.cl")).unwrap().contains("__kernel"));
 
     let list = succeed(&mut cu2cl("devices", directory.path()));
@@ -221,7 +227,8 @@ fn the_documented_api_is_the_declared_one_and_links() {
 
     let addresses: String = declared.iter().map(|name| format!("{name},")).collect();
     let source = tempfile::NamedTempFile::with_suffix(".c").unwrap();
-    let text = format!("#include <cuda_runtime_api.h>\nvoid* all[] = {{{addresses}}};\nint main() {{}}");
+    let text =
+        format!("#include <cuda_runtime_api.h>\nvoid* all[] = {{{addresses}}};\nint main() {{}}");
     fs::write(source.path(), text).unwrap();
     build(source.path(), &[]);
 }

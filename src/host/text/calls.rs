@@ -90,7 +90,8 @@ impl Rewriter<'_> {
     pub(super) fn api_call(&mut self, name: usize) {
         let tokens = self.tokens;
         let function = tokens.text(name);
-        let prefixes = [&b"cudaMemcpy"[..], b"cudaMemset", b"cudaMalloc", b"cudaLaunch", b"cudaGraphLaunch"];
+        let prefixes =
+            [&b"cudaMemcpy"[..], b"cudaMemset", b"cudaMalloc", b"cudaLaunch", b"cudaGraphLaunch"];
         let can_lose_work = prefixes.iter().any(|prefix| function.starts_with(prefix))
             || function.ends_with(b"Synchronize");
         let before = tokens.before(name);

@@ -16,12 +16,18 @@ class thread_block_tile : public thread_group {};
 template <unsigned MaxBlockSize = 1024>
 struct block_tile_memory {};
 
-template <class T> struct plus {};
-template <class T> struct less {};
-template <class T> struct greater {};
-template <class T> struct bit_and {};
-template <class T> struct bit_or {};
-template <class T> struct bit_xor {};
+template <class T>
+struct plus {};
+template <class T>
+struct less {};
+template <class T>
+struct greater {};
+template <class T>
+struct bit_and {};
+template <class T>
+struct bit_or {};
+template <class T>
+struct bit_xor {};
 
 thread_block this_thread_block();
 grid_group this_grid();

@@ -20,7 +20,8 @@ typedef struct cu2clAsyncError {
 } cu2clAsyncError;
 
 /* The list and its strings last until the handler returns. */
-typedef void (*cu2clAsyncErrorHandler)(const cu2clAsyncError* errors, size_t count, void* user_data);
+typedef void (*cu2clAsyncErrorHandler)(const cu2clAsyncError* errors, size_t count,
+                                       void* user_data);
 
 /* The handler runs in the thread whose synchronisation finds the failures. Null removes it. */
 cudaError_t cu2clSetAsyncErrorHandler(cu2clAsyncErrorHandler handler, void* user_data);

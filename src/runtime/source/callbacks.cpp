@@ -48,7 +48,8 @@ void enqueue_callback(cudaStream_t handle, std::function<void(cudaError_t)> run)
     begin_command(*stream);
     const bool returned_memory = return_to_host(*stream);
     const uint64_t earlier = stream->serial - 1;
-    Callback callback{mark(*stream), cl::user_event(stream->device.context), earlier, std::move(run)};
+    Callback callback{mark(*stream), cl::user_event(stream->device.context), earlier,
+                      std::move(run)};
     wait_for(*stream, callback.done);
     if (returned_memory) keep_on_host(*stream);
     release_output(stream->device);
@@ -63,7 +64,9 @@ void enqueue_callback(cudaStream_t handle, std::function<void(cudaError_t)> run)
 void enqueue_host_function(cudaStream_t handle, cudaHostFn_t function, void* user_data) {
     require(function);
     if (const SharedStream stream = find_stream(handle); stream->capture) {
-        return capture(*stream, [=](cudaStream_t later) { enqueue_host_function(later, function, user_data); });
+        return capture(*stream, [=](cudaStream_t later) {
+            enqueue_host_function(later, function, user_data);
+        });
     }
     enqueue_callback(handle, [=](cudaError_t status) {
         if (status == cudaSuccess) function(user_data);
@@ -78,8 +81,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
     return call(__func__, [&] { enqueue_host_function(stream, function, user_data); });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* user_data,
-                                  unsigned flags) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
+                                  void* user_data, unsigned flags) {
     return call(__func__, [&] {
         require(callback && flags == 0);
         enqueue_callback(stream, [=](cudaError_t status) { callback(stream, status, user_data); });

@@ -21,12 +21,12 @@ Allocation* locate(Region& region, cudaExtent extent, bool must_be_known) {
         if (must_be_known) fail(cudaErrorInvalidValue, "the pointer is not in device memory");
         return nullptr;
     }
-    const unsigned __int128 reach = static_cast<unsigned __int128>(extent.depth - 1) * region.slice_pitch +
-                                    static_cast<unsigned __int128>(extent.height - 1) * region.row_pitch +
-                                    extent.width;
+    const unsigned __int128 reach =
+        static_cast<unsigned __int128>(extent.depth - 1) * region.slice_pitch +
+        static_cast<unsigned __int128>(extent.height - 1) * region.row_pitch + extent.width;
     if (reach > allocation->bytes_from(region.start)) {
-        fail(cudaErrorInvalidValue,
-             "it passes the end of an allocation of " + std::to_string(allocation->bytes) + " bytes");
+        fail(cudaErrorInvalidValue, "it passes the end of an allocation of " +
+                                        std::to_string(allocation->bytes) + " bytes");
     }
     if (!allocation->twin_of) return allocation;
     region.start = allocation->twin_of->start + (region.start - allocation->start);
@@ -35,7 +35,8 @@ Allocation* locate(Region& region, cudaExtent extent, bool must_be_known) {
 
 // Joins rows, and then slices, that follow each other with no gap on both sides.
 cudaExtent join_rows(cudaExtent extent, const Region& to, const Region& from) {
-    if (extent.height > 1 && (to.row_pitch != extent.width || from.row_pitch != extent.width)) return extent;
+    if (extent.height > 1 && (to.row_pitch != extent.width || from.row_pitch != extent.width))
+        return extent;
     const size_t slice = extent.width * extent.height;
     if (to.slice_pitch != slice || from.slice_pitch != slice) return {slice, 1, extent.depth};
     return {slice * extent.depth, 1, 1};
@@ -57,36 +58,49 @@ bool is_on_device(const Allocation* allocation) {
 }
 
 // Devices have separate contexts, so the bytes go through the host.
-void copy_between_devices(Region to, Device* to_device, Region from, Device* from_device, cudaExtent extent) {
+void copy_between_devices(Region to, Device* to_device, Region from, Device* from_device,
+                          cudaExtent extent) {
     for (Device& device : devices()) {
         if (device.context) drain(device);
     }
     for_each_row(to, from, extent, [&](char* to_row, char* from_row, size_t bytes) {
         std::vector<char> staging(bytes);
-        if (from_device) transfer(*from_device, staging.data(), from_row, bytes);
-        else std::memcpy(staging.data(), from_row, bytes);
-        if (to_device) transfer(*to_device, to_row, staging.data(), bytes);
-        else std::memcpy(to_row, staging.data(), bytes);
+        if (from_device)
+            transfer(*from_device, staging.data(), from_row, bytes);
+        else
+            std::memcpy(staging.data(), from_row, bytes);
+        if (to_device)
+            transfer(*to_device, to_row, staging.data(), bytes);
+        else
+            std::memcpy(to_row, staging.data(), bytes);
     });
 }
 
 uint32_t word_of(int byte) { return (byte & 0xFF) * 0x01010101u; }
 
-Region region_of(const cudaPitchedPtr& pointer) { return {pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize}; }
+Region region_of(const cudaPitchedPtr& pointer) {
+    return {pointer.ptr, pointer.pitch, pointer.pitch * pointer.ysize};
+}
 
 }  // namespace
 
 void transfer(Device& device, void* to, const void* from, size_t bytes) {
-    cl::check(cl::EnqueueSVMMemcpy(device.service, true, to, from, bytes, 0, nullptr, nullptr), "copying memory");
+    cl::check(cl::EnqueueSVMMemcpy(device.service, true, to, from, bytes, 0, nullptr, nullptr),
+              "copying memory");
 }
 
-void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t handle, Waiting waiting) {
+void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t handle,
+          Waiting waiting) {
     require(unsigned(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     const SharedStream stream = find_stream(handle);
     if (is_empty(extent)) return;
-    Allocation* const target = locate(to, extent, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
-    Allocation* const source = locate(from, extent, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
-    if (stream->capture) return capture(*stream, [=](cudaStream_t later) { copy(to, from, extent, kind, later, waiting); });
+    Allocation* const target =
+        locate(to, extent, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
+    Allocation* const source =
+        locate(from, extent, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
+    if (stream->capture)
+        return capture(*stream,
+                       [=](cudaStream_t later) { copy(to, from, extent, kind, later, waiting); });
 
     const auto is_foreign = [&](const Allocation* side) {
         return side && !side->is_on_host() && side->device != &stream->device;
@@ -101,19 +115,21 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
         if (side) lend(*stream, *side);
     }
     // The program may reuse its ordinary memory as soon as even an asynchronous copy returns.
-    const bool waits = !target || !source ||
-                       (waiting == Waiting::synchronous && !(is_on_device(target) && is_on_device(source)));
+    const bool waits =
+        !target || !source ||
+        (waiting == Waiting::synchronous && !(is_on_device(target) && is_on_device(source)));
     // A driver may block in a copy of ordinary memory, and must not do so behind the gate.
     if (waits) release_output(stream->device);
     for_each_row(to, from, extent, [&](char* to_row, char* from_row, size_t bytes) {
         if (to_row == from_row) return;
-        // OpenCL refuses ranges that overlap; CUDA leaves the result open, and programs shift arrays so.
+        // OpenCL refuses ranges that overlap; CUDA leaves the result open, and programs shift
+        // arrays so.
         const size_t distance = to_row < from_row ? from_row - to_row : to_row - from_row;
         for (size_t done = 0; done < bytes; done += distance) {
             const size_t part = std::min(distance, bytes - done);
             const size_t offset = to_row < from_row ? done : bytes - done - part;
-            cl::check(cl::EnqueueSVMMemcpy(stream->queue, false, to_row + offset, from_row + offset, part, 0,
-                                           nullptr, nullptr),
+            cl::check(cl::EnqueueSVMMemcpy(stream->queue, false, to_row + offset, from_row + offset,
+                                           part, 0, nullptr, nullptr),
                       "copying memory");
         }
     });
@@ -127,13 +143,15 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
     const SharedStream stream = find_stream(handle);
     if (is_empty(extent)) return;
     Allocation& allocation = *locate(to, extent, true);
-    if (stream->capture) return capture(*stream, [=](cudaStream_t later) { fill(to, word, extent, later, waiting); });
+    if (stream->capture)
+        return capture(*stream,
+                       [=](cudaStream_t later) { fill(to, word, extent, later, waiting); });
     if (!allocation.svm || allocation.device != &stream->device) {
         const std::vector<uint32_t> words(extent.width / sizeof word + 1, word);
         for (size_t z = 0; z < extent.depth; z++) {
             for (size_t y = 0; y < extent.height; y++) {
-                copy(to.start + z * to.slice_pitch + y * to.row_pitch, words.data(), {extent.width, 1, 1},
-                     cudaMemcpyDefault, handle, Waiting::synchronous);
+                copy(to.start + z * to.slice_pitch + y * to.row_pitch, words.data(),
+                     {extent.width, 1, 1}, cudaMemcpyDefault, handle, Waiting::synchronous);
             }
         }
         return;
@@ -142,8 +160,10 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
     begin_command(*stream);
     lend(*stream, allocation);
     for_each_row(to, to, extent, [&](char* row, char*, size_t bytes) {
-        const size_t pattern_bytes = std::gcd(std::gcd(reinterpret_cast<uintptr_t>(row), bytes), sizeof word);
-        cl::check(cl::EnqueueSVMMemFill(stream->queue, row, &word, pattern_bytes, bytes, 0, nullptr, nullptr),
+        const size_t pattern_bytes =
+            std::gcd(std::gcd(reinterpret_cast<uintptr_t>(row), bytes), sizeof word);
+        cl::check(cl::EnqueueSVMMemFill(stream->queue, row, &word, pattern_bytes, bytes, 0, nullptr,
+                                        nullptr),
                   "filling memory");
     });
     if (waiting == Waiting::synchronous && !is_on_device(&allocation)) {
@@ -157,24 +177,32 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
 using namespace cu2cl;
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    return call(__func__, [&] { copy(to, from, {bytes, 1, 1}, kind, nullptr, Waiting::synchronous); });
-}
-
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
-    return call(__func__, [&] { copy(to, from, {bytes, 1, 1}, kind, stream, Waiting::asynchronous); });
-}
-
-cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                         size_t height, cudaMemcpyKind kind) {
     return call(__func__, [&] {
-        copy({to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, nullptr, Waiting::synchronous);
+        copy(to, from, {bytes, 1, 1}, kind, nullptr, Waiting::synchronous);
     });
 }
 
-cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
     return call(__func__, [&] {
-        copy({to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, stream, Waiting::asynchronous);
+        copy(to, from, {bytes, 1, 1}, kind, stream, Waiting::asynchronous);
+    });
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
+    return call(__func__, [&] {
+        copy({to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, nullptr,
+             Waiting::synchronous);
+    });
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+    return call(__func__, [&] {
+        copy({to, to_pitch}, {from, from_pitch}, {width, height, 1}, kind, stream,
+             Waiting::asynchronous);
     });
 }
 
@@ -182,30 +210,45 @@ cudaError_t cudaMemcpyPeer(void* to, int, const void* from, int, size_t bytes) {
     return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
 }
 
-cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t bytes, cudaStream_t stream) {
+cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t bytes,
+                                cudaStream_t stream) {
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-    return call(__func__, [&] { fill(to, word_of(value), {bytes, 1, 1}, nullptr, Waiting::synchronous); });
+    return call(__func__, [&] {
+        fill(to, word_of(value), {bytes, 1, 1}, nullptr, Waiting::synchronous);
+    });
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-    return call(__func__, [&] { fill(to, word_of(value), {bytes, 1, 1}, stream, Waiting::asynchronous); });
+    return call(__func__, [&] {
+        fill(to, word_of(value), {bytes, 1, 1}, stream, Waiting::asynchronous);
+    });
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-    return call(__func__, [&] { fill({to, pitch}, word_of(value), {width, height, 1}, nullptr, Waiting::synchronous); });
+    return call(__func__, [&] {
+        fill({to, pitch}, word_of(value), {width, height, 1}, nullptr, Waiting::synchronous);
+    });
 }
 
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
-    return call(__func__, [&] { fill({to, pitch}, word_of(value), {width, height, 1}, stream, Waiting::asynchronous); });
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+    return call(__func__, [&] {
+        fill({to, pitch}, word_of(value), {width, height, 1}, stream, Waiting::asynchronous);
+    });
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-    return call(__func__, [&] { fill(region_of(to), word_of(value), extent, nullptr, Waiting::synchronous); });
+    return call(__func__, [&] {
+        fill(region_of(to), word_of(value), extent, nullptr, Waiting::synchronous);
+    });
 }
 
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
-    return call(__func__, [&] { fill(region_of(to), word_of(value), extent, stream, Waiting::asynchronous); });
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+    return call(__func__, [&] {
+        fill(region_of(to), word_of(value), extent, stream, Waiting::asynchronous);
+    });
 }

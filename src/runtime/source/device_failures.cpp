@@ -18,15 +18,17 @@ DeviceFailure describe(const PendingLaunch& launch, const FailureReport& report)
     }
     char message[2 * sizeof report];
     std::snprintf(message, sizeof message,
-                  "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.", report.file,
-                  report.line, report.function, report.block[0], report.block[1], report.block[2],
-                  report.thread[0], report.thread[1], report.thread[2], report.condition);
+                  "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.",
+                  report.file, report.line, report.function, report.block[0], report.block[1],
+                  report.block[2], report.thread[0], report.thread[1], report.thread[2],
+                  report.condition);
     std::fprintf(stderr, "%s\n", message);
     return {cudaErrorAssert, *launch.kernel, launch.place, message};
 }
 
 // The reports of these launches, at their places in the ring, up to the last that is needed.
-std::vector<FailureReport> read_reports(Stream& stream, const std::vector<PendingLaunch>& launches) {
+std::vector<FailureReport> read_reports(Stream& stream,
+                                        const std::vector<PendingLaunch>& launches) {
     size_t first = reports_in_ring, end = 0;
     for (const PendingLaunch& launch : launches) {
         if (!launch.report) continue;
@@ -35,7 +37,9 @@ std::vector<FailureReport> read_reports(Stream& stream, const std::vector<Pendin
         end = std::max(end, index + 1);
     }
     std::vector<FailureReport> reports(end);
-    if (end) transfer(stream.device, &reports[first], stream.reports + first, (end - first) * sizeof reports[0]);
+    if (end)
+        transfer(stream.device, &reports[first], stream.reports + first,
+                 (end - first) * sizeof reports[0]);
     return reports;
 }
 
@@ -48,7 +52,8 @@ void note_launch(Stream& stream, const std::string& kernel, FailureReport* repor
     const auto is_same = [&](const PendingLaunch& other) {
         return other.kernel == &kernel && other.place.line == place.line;
     };
-    if (!report && std::any_of(stream.pending.end() - recent, stream.pending.end(), is_same)) return;
+    if (!report && std::any_of(stream.pending.end() - recent, stream.pending.end(), is_same))
+        return;
     stream.pending.push_back({&kernel, place, stream.serial, report});
 }
 
@@ -56,7 +61,8 @@ FailureReport* take_report(Stream& stream) {
     if (!stream.reports) {
         const std::vector<FailureReport> zeroes(reports_in_ring);
         const size_t bytes = reports_in_ring * sizeof(FailureReport);
-        stream.reports = reinterpret_cast<FailureReport*>(allocate(stream.device, bytes, Memory::internal).start);
+        stream.reports = reinterpret_cast<FailureReport*>(
+            allocate(stream.device, bytes, Memory::internal).start);
         stream.reports_taken = 0;
         transfer(stream.device, stream.reports, zeroes.data(), bytes);
     }
@@ -66,7 +72,8 @@ FailureReport* take_report(Stream& stream) {
 void make_room_for_report(Stream& stream) {
     const auto needs_report = [](const PendingLaunch& launch) { return launch.report != nullptr; };
     while (stream.pending.size() >= reports_in_ring &&
-           size_t(std::count_if(stream.pending.begin(), stream.pending.end(), needs_report)) >= reports_in_ring) {
+           size_t(std::count_if(stream.pending.begin(), stream.pending.end(), needs_report)) >=
+               reports_in_ring) {
         drain(stream);
     }
 }
@@ -84,11 +91,13 @@ void settle(Stream& stream, uint64_t serial, cl::Status status) {
     if (status != cl::success) {
         std::string message = "the device stopped with OpenCL error " + std::to_string(status) +
                               ", as it does after an access out of bounds";
-        if (launches.size() > 1) message += "; the cause is one of the launches since the last synchronisation";
+        if (launches.size() > 1)
+            message += "; the cause is one of the launches since the last synchronisation";
         for (const PendingLaunch& launch : launches) {
             failures.push_back({cudaErrorIllegalAddress, *launch.kernel, launch.place, message});
         }
-        if (launches.empty()) failures.push_back({cudaErrorIllegalAddress, "(unknown)", {}, message});
+        if (launches.empty())
+            failures.push_back({cudaErrorIllegalAddress, "(unknown)", {}, message});
     } else {
         const std::vector<FailureReport> reports = read_reports(stream, launches);
         for (const PendingLaunch& launch : launches) {

@@ -84,8 +84,9 @@ std::vector<Device> choose_devices() {
     }
     if (!best) {
         fail_aloud(cudaErrorNoDevice,
-                   candidates[0].name + " lacks the shared virtual memory of OpenCL 2.0; update its "
-                                        "driver, or choose another device with CU2CL_DEVICE");
+                   candidates[0].name +
+                       " lacks the shared virtual memory of OpenCL 2.0; update its "
+                       "driver, or choose another device with CU2CL_DEVICE");
     }
 
     const char* granularity = std::getenv("CU2CL_SVM");
@@ -96,7 +97,8 @@ std::vector<Device> choose_devices() {
         if (device.platform != best->platform || !(svm & cl::svm_coarse_buffers)) continue;
         if ((device.type ^ best->type) & cl::type_gpu) continue;
         device.index = static_cast<int>(chosen.size());
-        device.extensions = " " + cl::text(cl::GetDeviceInfo, device.id, cl::device_extensions) + " ";
+        device.extensions =
+            " " + cl::text(cl::GetDeviceInfo, device.id, cl::device_extensions) + " ";
         device.is_nvidia = contains(device.platform_name, "NVIDIA");
         device.is_pocl = contains(device.platform_name, "Portable Computing Language");
         device.is_fine_grained = (svm & cl::svm_fine_buffers) && !wants_coarse;

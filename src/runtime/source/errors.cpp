@@ -63,7 +63,8 @@ void remember(cudaError_t error, const Place& place, const std::string& subject,
     const size_t most_remembered = 32;
     auto& uncollected = errors().uncollected;
     auto is_same = [&](const Uncollected& other) { return other.text == text; };
-    if (uncollected.size() < most_remembered && std::none_of(uncollected.begin(), uncollected.end(), is_same)) {
+    if (uncollected.size() < most_remembered &&
+        std::none_of(uncollected.begin(), uncollected.end(), is_same)) {
         uncollected.push_back({error, text, thread});
     }
     static const int is_registered = std::atexit(print_uncollected);
@@ -76,7 +77,8 @@ void collect(cudaError_t error) {
         return entry.error == error &&
                (entry.thread == std::thread::id() || entry.thread == std::this_thread::get_id());
     };
-    uncollected.erase(std::remove_if(uncollected.begin(), uncollected.end(), is_collected), uncollected.end());
+    uncollected.erase(std::remove_if(uncollected.begin(), uncollected.end(), is_collected),
+                      uncollected.end());
 }
 
 cudaError_t hand_over(cudaError_t error) {
@@ -87,7 +89,8 @@ cudaError_t hand_over(cudaError_t error) {
 }
 
 bool loses_work(const char* function) {
-    for (const char* prefix : {"cudaLaunch", "cudaGraphLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc"}) {
+    for (const char* prefix :
+         {"cudaLaunch", "cudaGraphLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc"}) {
         if (std::strncmp(function, prefix, std::strlen(prefix)) == 0) return true;
     }
     return false;
@@ -101,8 +104,9 @@ void note_failure(const char* function, const Failure& failure) {
         if (failure.is_asynchronous) collect(failure.error);
     } else if (!failure.is_asynchronous && loses_work(function)) {
         const Subject& subject = current_subject();
-        remember(failure.error, current_place(), subject.name ? subject.prefix + *subject.name : function,
-                 failure.detail, std::this_thread::get_id());
+        remember(failure.error, current_place(),
+                 subject.name ? subject.prefix + *subject.name : function, failure.detail,
+                 std::this_thread::get_id());
     }
 }
 
@@ -110,8 +114,8 @@ void run_handler(std::unique_lock<std::mutex>& guard) {
     const std::vector<DeviceFailure> failures = std::exchange(errors().for_handler, {});
     std::vector<cu2clAsyncError> list;
     for (const DeviceFailure& failure : failures) {
-        list.push_back({failure.error, failure.kernel.c_str(), failure.place.file, failure.place.line,
-                        failure.message.c_str()});
+        list.push_back({failure.error, failure.kernel.c_str(), failure.place.file,
+                        failure.place.line, failure.message.c_str()});
     }
     const auto handler = errors().handler;
     void* const data = errors().handler_data;

@@ -64,7 +64,8 @@ cudaError_t run_call(const char* name, void (*run)(const void*), const void* bod
 // and the thread's last error.
 template <class Body>
 cudaError_t call(const char* name, const Body& body) {
-    return run_call(name, [](const void* erased) { (*static_cast<const Body*>(erased))(); }, &body);
+    return run_call(
+        name, [](const void* erased) { (*static_cast<const Body*>(erased))(); }, &body);
 }
 
 // Lets other threads call while this one waits.

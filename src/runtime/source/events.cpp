@@ -37,18 +37,22 @@ void synchronize(CUevent_st event) {
         cl::wait(event.marker);
     }
     if (const SharedStream stream = event.stream.lock()) {
-        if (stream->serial == event.serial || is_lent(*event.device)) drain(*stream);
-        else settle(*stream, event.serial);
+        if (stream->serial == event.serial || is_lent(*event.device))
+            drain(*stream);
+        else
+            settle(*stream, event.serial);
     }
     require_healthy(*event.device);
 }
 
 uint64_t nanoseconds(const CUevent_st& event) {
-    require(event.marker && !(event.flags & cudaEventDisableTiming), cudaErrorInvalidResourceHandle);
+    require(event.marker && !(event.flags & cudaEventDisableTiming),
+            cudaErrorInvalidResourceHandle);
     release_output(*event.device);
     require(cl::is_complete(event.marker), cudaErrorNotReady);
     uint64_t time = 0;
-    cl::check(cl::GetEventProfilingInfo(event.marker.get(), cl::profiling_end, sizeof time, &time, nullptr),
+    cl::check(cl::GetEventProfilingInfo(event.marker.get(), cl::profiling_end, sizeof time, &time,
+                                        nullptr),
               "reading an event's time");
     return time;
 }
@@ -66,7 +70,9 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
     });
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return call(__func__, [&] { require(events().erase(event), cudaErrorInvalidResourceHandle); });
@@ -106,7 +112,8 @@ cudaError_t cudaEventQuery(cudaEvent_t handle) {
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
     return call(__func__, [&] {
-        const auto elapsed = static_cast<int64_t>(nanoseconds(find_event(end)) - nanoseconds(find_event(start)));
+        const auto elapsed =
+            static_cast<int64_t>(nanoseconds(find_event(end)) - nanoseconds(find_event(start)));
         output(milliseconds) = static_cast<float>(elapsed * 1e-6);
     });
 }

@@ -34,7 +34,8 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
         Kernel& kernel = kernel_of(stub);
         if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;
         require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0);
-        require(kernel.description->local_bytes + value <= current_device().properties.sharedMemPerBlockOptin);
+        require(kernel.description->local_bytes + value <=
+                current_device().properties.sharedMemPerBlockOptin);
         kernel.max_dynamic_shared = value;
     });
 }
@@ -47,22 +48,25 @@ cudaError_t cudaFuncSetSharedMemConfig(const void* stub, cudaSharedMemConfig) {
     return call(__func__, [&] { find_kernel(stub); });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* stub, int block_size,
-                                                          size_t shared_bytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* stub,
+                                                          int block_size, size_t shared_bytes) {
     return call(__func__, [&] {
         require(block_size > 0);
         const Kernel& kernel = kernel_of(stub);
         const cudaDeviceProp& device = current_device().properties;
         output(blocks) = 0;
-        if (size_t(block_size) > kernel.max_block || shared_bytes > kernel.max_dynamic_shared) return;
+        if (size_t(block_size) > kernel.max_block || shared_bytes > kernel.max_dynamic_shared)
+            return;
         const int warps = (block_size + device.warpSize - 1) / device.warpSize;
         const size_t bytes = std::max<size_t>(kernel.description->local_bytes + shared_bytes, 1);
-        *blocks = std::min({device.maxBlocksPerMultiProcessor, device.maxThreadsPerMultiProcessor / device.warpSize / warps,
+        *blocks = std::min({device.maxBlocksPerMultiProcessor,
+                            device.maxThreadsPerMultiProcessor / device.warpSize / warps,
                             static_cast<int>(device.sharedMemPerMultiprocessor / bytes)});
     });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* stub, int block_size,
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* stub,
+                                                                   int block_size,
                                                                    size_t shared_bytes, unsigned) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, stub, block_size, shared_bytes);
 }

@@ -54,8 +54,8 @@ Command fill_command(const cudaMemsetParams& parameters) {
     const uint32_t mask = UINT32_MAX >> (32 - 8 * size);
     const uint32_t word = (parameters.value & mask) * (UINT32_MAX / mask);
     return [=](cudaStream_t stream) {
-        fill({parameters.dst, parameters.pitch}, word, {parameters.width * size, parameters.height, 1}, stream,
-             Waiting::asynchronous);
+        fill({parameters.dst, parameters.pitch}, word,
+             {parameters.width * size, parameters.height, 1}, stream, Waiting::asynchronous);
     };
 }
 
@@ -94,7 +94,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
     return call(__func__, [&] {
-        output(status) = find_stream(stream)->capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+        output(status) = find_stream(stream)->capture ? cudaStreamCaptureStatusActive
+                                                      : cudaStreamCaptureStatusNone;
     });
 }
 
@@ -114,22 +115,25 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
     return call(__func__, [&] {
         std::deque<CUgraphNode_st>& all = find_graph(graph)->nodes;
         const size_t room = nodes ? output(count) : 0;
-        for (size_t index = 0; index < room; index++) nodes[index] = index < all.size() ? &all[index] : nullptr;
+        for (size_t index = 0; index < room; index++)
+            nodes[index] = index < all.size() ? &all[index] : nullptr;
         output(count) = nodes ? std::min(room, all.size()) : all.size();
     });
 }
 
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*, size_t) {
+cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*,
+                                  size_t) {
     return call(__func__, [&] { output(node) = add_node(graph, [](cudaStream_t) {}); });
 }
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*, size_t,
-                                   const cudaKernelNodeParams* parameters) {
-    return call(__func__, [&] { output(node) = add_node(graph, launch_command(input(parameters))); });
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*,
+                                   size_t, const cudaKernelNodeParams* parameters) {
+    return call(__func__,
+                [&] { output(node) = add_node(graph, launch_command(input(parameters))); });
 }
 
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*, size_t,
-                                   const cudaMemcpy3DParms* parameters) {
+cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*,
+                                   size_t, const cudaMemcpy3DParms* parameters) {
     return call(__func__, [&] {
         output(node) = add_node(graph, [kept = input(parameters)](cudaStream_t stream) {
             copy_3d(&kept, stream, Waiting::asynchronous);
@@ -137,13 +141,13 @@ cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, con
     });
 }
 
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*, size_t,
-                                   const cudaMemsetParams* parameters) {
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*,
+                                   size_t, const cudaMemsetParams* parameters) {
     return call(__func__, [&] { output(node) = add_node(graph, fill_command(input(parameters))); });
 }
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*, size_t,
-                                 const cudaHostNodeParams* parameters) {
+cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t*,
+                                 size_t, const cudaHostNodeParams* parameters) {
     return call(__func__, [&] {
         output(node) = add_node(graph, [kept = input(parameters)](cudaStream_t stream) {
             enqueue_host_function(stream, kept.fn, kept.userData);
@@ -154,12 +158,14 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* handle, cudaGraph_t graph, unsigned long long) {
     return call(__func__, [&] {
         CUgraphExec_st executable;
-        for (CUgraphNode_st& node : find_graph(graph)->nodes) executable.commands.emplace_back(&node, node.command);
+        for (CUgraphNode_st& node : find_graph(graph)->nodes)
+            executable.commands.emplace_back(&node, node.command);
         output(handle) = create_graph(std::move(executable));
     });
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) {
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                          unsigned long long flags) {
     return cudaGraphInstantiate(executable, graph, flags);
 }
 

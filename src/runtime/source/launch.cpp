@@ -29,22 +29,26 @@ std::string shape(dim3 size) {
 }
 
 bool fits(dim3 size, const int (&limits)[3]) {
-    return size.x - 1 < unsigned(limits[0]) && size.y - 1 < unsigned(limits[1]) && size.z - 1 < unsigned(limits[2]);
+    return size.x - 1 < unsigned(limits[0]) && size.y - 1 < unsigned(limits[1]) &&
+           size.z - 1 < unsigned(limits[2]);
 }
 
 void validate(const Configuration& launch, const Kernel& kernel, const cudaDeviceProp& limits) {
     if (!fits(launch.grid, limits.maxGridSize)) {
-        fail(cudaErrorInvalidValue, "a grid of " + shape(launch.grid) + " blocks is empty or too large");
+        fail(cudaErrorInvalidValue,
+             "a grid of " + shape(launch.grid) + " blocks is empty or too large");
     }
     const size_t threads = size_t(launch.block.x) * launch.block.y * launch.block.z;
     if (!fits(launch.block, limits.maxThreadsDim) || threads > kernel.max_block) {
-        fail(cudaErrorInvalidValue, "a block of " + shape(launch.block) + " threads is empty or too large; the limit is " +
+        fail(cudaErrorInvalidValue, "a block of " + shape(launch.block) +
+                                        " threads is empty or too large; the limit is " +
                                         std::to_string(kernel.max_block));
     }
     if (launch.shared_bytes > kernel.max_dynamic_shared) {
-        fail(cudaErrorInvalidValue, std::to_string(launch.shared_bytes) +
-                                        " bytes of dynamic shared memory are too many; the limit is " +
-                                        std::to_string(kernel.max_dynamic_shared));
+        fail(cudaErrorInvalidValue,
+             std::to_string(launch.shared_bytes) +
+                 " bytes of dynamic shared memory are too many; the limit is " +
+                 std::to_string(kernel.max_dynamic_shared));
     }
 }
 
@@ -84,14 +88,15 @@ void declare_allocations(Kernel& kernel, const Device& device) {
         if (allocation.device == &device && allocation.svm) pointers.push_back(allocation.svm);
     }
     if (pointers.empty()) return;
-    cl::check(cl::SetKernelExecInfo(kernel.handle, cl::kernel_svm_pointers, pointers.size() * sizeof(void*),
-                                    pointers.data()),
+    cl::check(cl::SetKernelExecInfo(kernel.handle, cl::kernel_svm_pointers,
+                                    pointers.size() * sizeof(void*), pointers.data()),
               "declaring the allocations that a kernel may use");
 }
 
 // Returns the report that it gave the kernel, if any.
-FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel& kernel, Stream& stream,
-                             HostMemoryUse& host_memory, const void* const* arguments, size_t shared_bytes) {
+FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel& kernel,
+                             Stream& stream, HostMemoryUse& host_memory,
+                             const void* const* arguments, size_t shared_bytes) {
     // An address may now belong to another allocation.
     if (kernel.allocations_generation != allocations().generation) {
         for (std::string& argument : kernel.arguments) argument.clear();
@@ -102,24 +107,33 @@ FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel&
         switch (parameter.kind) {
         case Parameter::value:
             if (changes(kernel, index, arguments[index], parameter.bytes)) {
-                check_argument(kernel, index, cl::SetKernelArg(kernel.handle, index, parameter.bytes, arguments[index]));
+                check_argument(
+                    kernel, index,
+                    cl::SetKernelArg(kernel.handle, index, parameter.bytes, arguments[index]));
             }
             break;
         case Parameter::pointer:
-            set_pointer(kernel, index,
-                        host_memory.prepare(pointer_at(arguments[parameter.index], parameter.offset), parameter.is_written));
+            set_pointer(
+                kernel, index,
+                host_memory.prepare(pointer_at(arguments[parameter.index], parameter.offset),
+                                    parameter.is_written));
             break;
         case Parameter::dynamic_shared:
             // OpenCL refuses an empty `__local` argument.
             if (changes(kernel, index, &shared_bytes, sizeof shared_bytes)) {
-                check_argument(kernel, index, cl::SetKernelArg(kernel.handle, index, std::max<size_t>(shared_bytes, 4), nullptr));
+                check_argument(kernel, index,
+                               cl::SetKernelArg(kernel.handle, index,
+                                                std::max<size_t>(shared_bytes, 4), nullptr));
             }
             break;
         case Parameter::variable:
-            if (loaded.translation->variables[parameter.index].kind == VariableDescription::assertions) {
+            if (loaded.translation->variables[parameter.index].kind ==
+                VariableDescription::assertions) {
                 set_pointer(kernel, index, report = take_report(stream));
             } else {
-                set_pointer(kernel, index, host_memory.prepare(variable_address(module, stream.device, parameter.index), true));
+                set_pointer(kernel, index,
+                            host_memory.prepare(
+                                variable_address(module, stream.device, parameter.index), true));
             }
             break;
         }
@@ -127,7 +141,8 @@ FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel&
     }
     if (kernel.description->loads_pointers) {
         host_memory.prepare_all();
-        if (kernel.allocations_generation != allocations().generation) declare_allocations(kernel, stream.device);
+        if (kernel.allocations_generation != allocations().generation)
+            declare_allocations(kernel, stream.device);
     }
     kernel.allocations_generation = allocations().generation;
     return report;
@@ -135,11 +150,17 @@ FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel&
 
 void launch(Symbol symbol, const Configuration& configuration, const void* const* arguments);
 
-Command deferred_launch(Symbol symbol, const Configuration& configuration, const void* const* arguments) {
+Command deferred_launch(Symbol symbol, const Configuration& configuration,
+                        const void* const* arguments) {
     std::vector<std::string> values;
-    for (const Parameter& parameter : load_kernel(load(*symbol.module, current_device()), symbol.index).description->parameters) {
-        const bool is_own = parameter.kind <= Parameter::pointer && parameter.index == values.size();
-        if (is_own) values.emplace_back(static_cast<const char*>(arguments[parameter.index]), parameter.bytes);
+    for (const Parameter& parameter :
+         load_kernel(load(*symbol.module, current_device()), symbol.index)
+             .description->parameters) {
+        const bool is_own =
+            parameter.kind <= Parameter::pointer && parameter.index == values.size();
+        if (is_own)
+            values.emplace_back(static_cast<const char*>(arguments[parameter.index]),
+                                parameter.bytes);
     }
     return [=](cudaStream_t stream) {
         std::vector<const void*> addresses;
@@ -166,14 +187,15 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
     const int most_held = 64;
     if (device.output_gate && ++device.launches_behind_gate > most_held) release_output(device);
     HostMemoryUse host_memory(*stream);
-    FailureReport* const report =
-        set_arguments(*symbol.module, loaded, kernel, *stream, host_memory, arguments, configuration.shared_bytes);
+    FailureReport* const report = set_arguments(*symbol.module, loaded, kernel, *stream,
+                                                host_memory, arguments, configuration.shared_bytes);
     if (kernel.description->prints) hold_output(*stream);
 
     const dim3 grid = configuration.grid, block = configuration.block;
     const size_t local[] = {block.x, block.y, block.z};
     const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
-    cl::check(cl::EnqueueNDRangeKernel(stream->queue, kernel.handle, 3, nullptr, global, local, 0, nullptr, nullptr),
+    cl::check(cl::EnqueueNDRangeKernel(stream->queue, kernel.handle, 3, nullptr, global, local, 0,
+                                       nullptr, nullptr),
               "launching a kernel");
     note_launch(*stream, name, report);
     host_memory.finish();
@@ -185,28 +207,37 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
 
 Command launch_command(const cudaKernelNodeParams& node) {
     require(!node.extra, cudaErrorNotSupported);
-    return deferred_launch(find_kernel(node.func), {{}, node.gridDim, node.blockDim, node.sharedMemBytes, nullptr}, node.kernelParams);
+    return deferred_launch(find_kernel(node.func),
+                           {{}, node.gridDim, node.blockDim, node.sharedMemBytes, nullptr},
+                           node.kernelParams);
 }
 
 }  // namespace cu2cl
 
 using namespace cu2cl;
 
-int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
-    configurations.ring[configurations.count++ % Configurations::capacity] = {{file, line, false}, grid, block, shared_bytes, stream};
+int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t shared_bytes,
+                      cudaStream_t stream) {
+    configurations.ring[configurations.count++ % Configurations::capacity] = {
+        {file, line, false}, grid, block, shared_bytes, stream};
     return 0;
 }
 
 void __cu2cl_launch(__cu2cl_module* table, int kernel, const void* const* arguments) {
     call("cudaLaunch", [&] {
-        if (!configurations.count) fail(cudaErrorMissingConfiguration, "a kernel was called without <<<...>>>");
-        const Configuration configuration = configurations.ring[--configurations.count % Configurations::capacity];
+        if (!configurations.count)
+            fail(cudaErrorMissingConfiguration, "a kernel was called without <<<...>>>");
+        const Configuration configuration =
+            configurations.ring[--configurations.count % Configurations::capacity];
         current_place() = configuration.place;
         launch({&module_of(table), size_t(kernel)}, configuration, arguments);
     });
 }
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
-                             cudaStream_t stream) {
-    return call(__func__, [&] { launch(find_kernel(kernel), {current_place(), grid, block, shared_bytes, stream}, arguments); });
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+    return call(__func__, [&] {
+        launch(find_kernel(kernel), {current_place(), grid, block, shared_bytes, stream},
+               arguments);
+    });
 }

@@ -36,10 +36,12 @@ size_t free_bytes_of(const Device& device) {
 void allocate_pinned(Allocation& allocation) {
     Device& device = *allocation.device;
     const size_t bytes = allocation.bytes + 1;
-    allocation.buffer = cl::CreateBuffer(device.context, cl::memory_from_host, bytes, nullptr, nullptr);
+    allocation.buffer =
+        cl::CreateBuffer(device.context, cl::memory_from_host, bytes, nullptr, nullptr);
     require(allocation.buffer, cudaErrorMemoryAllocation);
-    allocation.start = static_cast<char*>(cl::EnqueueMapBuffer(
-        device.service, allocation.buffer, true, cl::map_read_write, 0, bytes, 0, nullptr, nullptr, nullptr));
+    allocation.start = static_cast<char*>(cl::EnqueueMapBuffer(device.service, allocation.buffer,
+                                                               true, cl::map_read_write, 0, bytes,
+                                                               0, nullptr, nullptr, nullptr));
     if (!allocation.start) cl::ReleaseMemObject(allocation.buffer);
     require(allocation.start, cudaErrorMemoryAllocation);
 }
@@ -47,9 +49,11 @@ void allocate_pinned(Allocation& allocation) {
 void allocate_shared(Allocation& allocation) {
     Device& device = *allocation.device;
     const bool is_shared_with_host = allocation.is_managed() || allocation.is_on_host();
-    const cl::Bits granularity = is_shared_with_host && device.is_fine_grained ? cl::memory_fine_grained : cl::Bits{};
+    const cl::Bits granularity =
+        is_shared_with_host && device.is_fine_grained ? cl::memory_fine_grained : cl::Bits{};
     // The spare bytes also keep a pointer one past the end inside the driver's allocation.
-    allocation.svm = cl::SVMAlloc(device.context, cl::memory_read_write | granularity, allocation.bytes + alignment, 0);
+    allocation.svm = cl::SVMAlloc(device.context, cl::memory_read_write | granularity,
+                                  allocation.bytes + alignment, 0);
     require(allocation.svm, cudaErrorMemoryAllocation);
     allocation.start = align(allocation.svm);
     if (needs_preparation(allocation)) {
@@ -59,7 +63,8 @@ void allocate_shared(Allocation& allocation) {
     }
 }
 
-cudaError_t allocate_for_program(const char* function, void** pointer, size_t bytes, Memory kind, unsigned flags = 0) {
+cudaError_t allocate_for_program(const char* function, void** pointer, size_t bytes, Memory kind,
+                                 unsigned flags = 0) {
     return call(function, [&] {
         output(pointer) = nullptr;
         Device& device = current_device();
@@ -112,18 +117,22 @@ Allocations& allocations() {
 
 Allocation& allocate(Device& device, size_t bytes, Memory kind) {
     if (bytes > device.properties.totalGlobalMem) {
-        fail(cudaErrorMemoryAllocation, std::to_string(bytes) + " bytes are more than the device has");
+        fail(cudaErrorMemoryAllocation,
+             std::to_string(bytes) + " bytes are more than the device has");
     }
     // Drivers may promise memory that they lack, and fail only when it is used.
     const size_t large = 16 << 20;
-    if (bytes >= large && kind != Memory::pinned) require(bytes <= free_bytes_of(device), cudaErrorMemoryAllocation);
+    if (bytes >= large && kind != Memory::pinned)
+        require(bytes <= free_bytes_of(device), cudaErrorMemoryAllocation);
 
     Allocation allocation;
     allocation.device = &device;
     allocation.kind = kind;
     allocation.bytes = bytes;
-    if (kind == Memory::pinned && !device.is_fine_grained) allocate_pinned(allocation);
-    else allocate_shared(allocation);
+    if (kind == Memory::pinned && !device.is_fine_grained)
+        allocate_pinned(allocation);
+    else
+        allocate_shared(allocation);
     return add(allocation);
 }
 
@@ -139,7 +148,8 @@ void release(const void* start) {
     const Device& device = *allocation.device;
     if (allocation.twin) release(allocation.twin->start);
     if (allocation.buffer) {
-        cl::EnqueueUnmapMemObject(device.service, allocation.buffer, allocation.start, 0, nullptr, nullptr);
+        cl::EnqueueUnmapMemObject(device.service, allocation.buffer, allocation.start, 0, nullptr,
+                                  nullptr);
         cl::Finish(device.service);
         cl::ReleaseMemObject(allocation.buffer);
     } else if (allocation.svm) {
@@ -154,7 +164,8 @@ void release(const void* start) {
 void free_all(Device& device) {
     std::vector<const void*> starts;
     for (const auto& [start, allocation] : allocations().by_start) {
-        if (allocation.device == &device && allocation.kind != Memory::managed_variable) starts.push_back(start);
+        if (allocation.device == &device && allocation.kind != Memory::managed_variable)
+            starts.push_back(start);
     }
     for (const void* start : starts) {
         const Allocation* allocation = find_allocation(start);
@@ -168,7 +179,8 @@ Allocation* find_allocation(const void* pointer) {
     if (after == by_start.begin()) return nullptr;
     Allocation& allocation = std::prev(after)->second;
     // The address after registered memory belongs to something else.
-    const char* const last = allocation.start + allocation.bytes - (allocation.kind == Memory::registered);
+    const char* const last =
+        allocation.start + allocation.bytes - (allocation.kind == Memory::registered);
     return pointer <= last ? &allocation : nullptr;
 }
 
@@ -217,7 +229,8 @@ cudaError_t cudaFree(void* pointer) {
     return call(__func__, [&] {
         // Programs free null to start the device.
         current_device();
-        if (pointer) free_for_program(pointer, {Memory::device, Memory::managed}, cudaErrorInvalidValue);
+        if (pointer)
+            free_for_program(pointer, {Memory::device, Memory::managed}, cudaErrorInvalidValue);
     });
 }
 
@@ -239,22 +252,27 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
         allocation.bytes = bytes;
         allocation.flags = flags;
         const auto next = allocations().by_start.upper_bound(allocation.start);
-        const bool reaches_next = next != allocations().by_start.end() && next->first < allocation.start + bytes;
+        const bool reaches_next =
+            next != allocations().by_start.end() && next->first < allocation.start + bytes;
         require(!find_allocation(pointer) && !reaches_next, cudaErrorHostMemoryAlreadyRegistered);
         add(allocation);
     });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
-    return call(__func__, [&] { free_for_program(pointer, {Memory::registered}, cudaErrorHostMemoryNotRegistered); });
+    return call(__func__, [&] {
+        free_for_program(pointer, {Memory::registered}, cudaErrorHostMemoryNotRegistered);
+    });
 }
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned) {
-    return call(__func__, [&] { output(on_device) = address_on_device(host_allocation(on_host), on_host); });
+    return call(__func__,
+                [&] { output(on_device) = address_on_device(host_allocation(on_host), on_host); });
 }
 
 cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
-    return call(__func__, [&] { output(flags) = host_allocation(pointer).flags | cudaHostAllocMapped; });
+    return call(__func__,
+                [&] { output(flags) = host_allocation(pointer).flags | cudaHostAllocMapped; });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
@@ -264,9 +282,12 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         const Allocation* allocation = find_allocation(pointer);
         if (!allocation) return;
         *attributes = {cudaMemoryTypeDevice, allocation->device->index, address, address};
-        if (allocation->is_managed()) attributes->type = cudaMemoryTypeManaged;
-        else if (allocation->is_on_host()) attributes->type = cudaMemoryTypeHost;
-        else attributes->hostPointer = nullptr;
+        if (allocation->is_managed())
+            attributes->type = cudaMemoryTypeManaged;
+        else if (allocation->is_on_host())
+            attributes->type = cudaMemoryTypeHost;
+        else
+            attributes->hostPointer = nullptr;
     });
 }
 
@@ -278,6 +299,12 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
     });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t, int, cudaStream_t) { return accept_hint(__func__, pointer); }
-cudaError_t cudaMemAdvise(const void* pointer, size_t, cudaMemoryAdvise, int) { return accept_hint(__func__, pointer); }
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* pointer, size_t, unsigned) { return accept_hint(__func__, pointer); }
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t, int, cudaStream_t) {
+    return accept_hint(__func__, pointer);
+}
+cudaError_t cudaMemAdvise(const void* pointer, size_t, cudaMemoryAdvise, int) {
+    return accept_hint(__func__, pointer);
+}
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* pointer, size_t, unsigned) {
+    return accept_hint(__func__, pointer);
+}

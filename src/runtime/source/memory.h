@@ -37,7 +37,9 @@ struct Allocation {
 
     bool is_managed() const { return kind == Memory::managed || kind == Memory::managed_variable; }
     bool is_on_host() const { return kind == Memory::pinned || kind == Memory::registered; }
-    size_t bytes_from(const void* pointer) const { return start + bytes - static_cast<const char*>(pointer); }
+    size_t bytes_from(const void* pointer) const {
+        return start + bytes - static_cast<const char*>(pointer);
+    }
 };
 
 struct Allocations {
@@ -65,13 +67,16 @@ struct Region {
     size_t row_pitch, slice_pitch;
 
     Region(const void* start, size_t row_pitch = 0, size_t slice_pitch = 0)
-        : start(static_cast<char*>(const_cast<void*>(start))), row_pitch(row_pitch), slice_pitch(slice_pitch) {}
+        : start(static_cast<char*>(const_cast<void*>(start))),
+          row_pitch(row_pitch),
+          slice_pitch(slice_pitch) {}
 };
 
 enum class Waiting { synchronous, asynchronous };
 
 // The extent's width is in bytes.
-void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t stream, Waiting waiting);
+void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t stream,
+          Waiting waiting);
 
 // `word` is repeated, or if a row is not whole words its bytes must repeat in pairs or singly.
 void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t stream, Waiting waiting);

@@ -42,17 +42,28 @@ private:
     }
 
     // The elements of a braced list are evaluated in order.
-    Parameter parameter() { return {Parameter::Kind(number()), number(), number(), number(), flag()}; }
+    Parameter parameter() {
+        return {Parameter::Kind(number()), number(), number(), number(), flag()};
+    }
 
     KernelDescription kernel() {
-        return {text(), text(), text(), number(), number(), flag(), flag(), flag(),
-                list(&TableReader::text), list(&TableReader::parameter)};
+        return {text(),
+                text(),
+                text(),
+                number(),
+                number(),
+                flag(),
+                flag(),
+                flag(),
+                list(&TableReader::text),
+                list(&TableReader::parameter)};
     }
 
     VariableDescription::Address address() { return {number(), number(), int64_t(number())}; }
 
     VariableDescription variable() {
-        return {text(), VariableDescription::Kind(number()), number(), bytes(), list(&TableReader::address)};
+        return {text(), VariableDescription::Kind(number()), number(), bytes(),
+                list(&TableReader::address)};
     }
 
     Translation translation() {
@@ -76,36 +87,43 @@ const Translation& choose_translation(const Module& module, const Device& device
     const char* wish = std::getenv("CU2CL_TARGET");
     const std::string target = wish && *wish ? wish : device.is_nvidia ? "nvidia" : "portable";
     if (target == "portable") return module.translations.front();
-    if (target != "nvidia") fail_aloud(cudaErrorInvalidValue, "CU2CL_TARGET must be `portable` or `nvidia`");
+    if (target != "nvidia")
+        fail_aloud(cudaErrorInvalidValue, "CU2CL_TARGET must be `portable` or `nvidia`");
     if (!device.is_nvidia) {
-        fail_aloud(cudaErrorNoKernelImageForDevice,
-                   "CU2CL_TARGET=nvidia needs NVIDIA's OpenCL driver, and the device is " + device.name);
+        fail_aloud(
+            cudaErrorNoKernelImageForDevice,
+            "CU2CL_TARGET=nvidia needs NVIDIA's OpenCL driver, and the device is " + device.name);
     }
     return module.translations.back();
 }
 
-void initialise(Module& module, Device& device, const VariableDescription& variable, const Shadow& shadow,
-                const Allocation& allocation) {
+void initialise(Module& module, Device& device, const VariableDescription& variable,
+                const Shadow& shadow, const Allocation& allocation) {
     std::string bytes(variable.initial_bytes);
     if (variable.kind == VariableDescription::host_only) {
         bytes.assign(static_cast<const char*>(shadow.address), shadow.bytes);
     }
     bytes.resize(allocation.bytes);
     for (const auto& address : variable.addresses) {
-        const char* const target = variable_address(module, device, address.variable) + address.addend;
+        const char* const target =
+            variable_address(module, device, address.variable) + address.addend;
         std::memcpy(&bytes[address.offset], &target, sizeof target);
     }
-    if (allocation.is_managed()) std::memcpy(allocation.start, bytes.data(), bytes.size());
-    else transfer(device, allocation.start, bytes.data(), bytes.size());
+    if (allocation.is_managed())
+        std::memcpy(allocation.start, bytes.data(), bytes.size());
+    else
+        transfer(device, allocation.start, bytes.data(), bytes.size());
 }
 
 char* create_variable(Module& module, Device& device, size_t index, bool is_managed) {
     LoadedModule& loaded = load(module, device);
     const VariableDescription& variable = loaded.translation->variables[index];
     Shadow& shadow = module.shadows[index];
-    const size_t bytes = variable.kind == VariableDescription::host_only ? shadow.bytes : variable.bytes;
+    const size_t bytes =
+        variable.kind == VariableDescription::host_only ? shadow.bytes : variable.bytes;
     const Allocation& allocation =
-        allocate(device, std::max<size_t>(bytes, 1), is_managed ? Memory::managed_variable : Memory::internal);
+        allocate(device, std::max<size_t>(bytes, 1),
+                 is_managed ? Memory::managed_variable : Memory::internal);
     // Its initial value may hold its own address.
     loaded.variables[index] = allocation.start;
     if (is_managed) shadow.managed = allocation.start;
@@ -128,13 +146,15 @@ LoadedModule& load(Module& module, Device& device) {
     const auto found = module.loaded.find(&device);
     if (found != module.loaded.end()) return found->second;
     const Translation& translation = choose_translation(module, device);
-    return module.loaded[&device] = {&device, &translation, nullptr, std::vector<Kernel>(translation.kernels.size()),
+    return module.loaded[&device] = {&device, &translation, nullptr,
+                                     std::vector<Kernel>(translation.kernels.size()),
                                      std::vector<char*>(translation.variables.size())};
 }
 
 Symbol find_kernel(const void* stub) {
     const auto found = registry().kernels.find(stub);
-    if (found == registry().kernels.end()) fail(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+    if (found == registry().kernels.end())
+        fail(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
     return found->second;
 }
 
@@ -143,7 +163,8 @@ Symbol find_variable(const void* symbol) {
     if (found != registry().variables.end()) return found->second;
     if (symbol && !find_allocation(symbol)) {
         for (const auto& [address, variable] : registry().variables) {
-            const std::string& name = variable.module->translations[0].variables[variable.index].source_name;
+            const std::string& name =
+                variable.module->translations[0].variables[variable.index].source_name;
             if (std::strcmp(name.c_str(), static_cast<const char*>(symbol)) == 0) return variable;
         }
     }
@@ -154,7 +175,8 @@ char* variable_address(Module& module, Device& device, size_t index) {
     const LoadedModule& loaded = load(module, device);
     if (char* address = loaded.variables[index]) return address;
     if (char* address = module.shadows[index].managed) return address;
-    const bool is_managed = loaded.translation->variables[index].kind == VariableDescription::managed;
+    const bool is_managed =
+        loaded.translation->variables[index].kind == VariableDescription::managed;
     return create_variable(module, device, index, is_managed);
 }
 
@@ -171,11 +193,14 @@ void forget_variables(Device& device) {
 using namespace cu2cl;
 
 bool __cu2cl_register_kernel(__cu2cl_module* table, int kernel, const void* stub) {
-    return !call(__func__, [&] { registry().kernels.emplace(stub, Symbol{&module_of(table), size_t(kernel)}); });
+    return !call(__func__, [&] {
+        registry().kernels.emplace(stub, Symbol{&module_of(table), size_t(kernel)});
+    });
 }
 
-void* __cu2cl_register_variable(__cu2cl_module* table, int variable, const volatile void* shadow_address,
-                                size_t bytes, bool is_managed) {
+void* __cu2cl_register_variable(__cu2cl_module* table, int variable,
+                                const volatile void* shadow_address, size_t bytes,
+                                bool is_managed) {
     void* address = const_cast<void*>(shadow_address);
     // With no device, a managed variable stays in its shadow, and the program's first call fails.
     call(__func__, [&] {
@@ -183,7 +208,8 @@ void* __cu2cl_register_variable(__cu2cl_module* table, int variable, const volat
         Shadow& shadow = module.shadows[variable];
         shadow.address = address;
         shadow.bytes = bytes;
-        if (is_managed && !shadow.managed) create_variable(module, current_device(), variable, true);
+        if (is_managed && !shadow.managed)
+            create_variable(module, current_device(), variable, true);
         if (is_managed) address = shadow.managed;
         registry().variables.emplace(address, Symbol{&module, size_t(variable)});
     });

@@ -13,8 +13,8 @@ CU2CL_OPENCL_FUNCTIONS(CU2CL_DEFINE)
 
 static void* find(void* loader, const char* name) {
     if (void* function = dlsym(loader, name)) return function;
-    fail_aloud(cudaErrorInsufficientDriver,
-               std::string("the OpenCL loader lacks ") + name + "; install one for OpenCL 2.0 or later");
+    fail_aloud(cudaErrorInsufficientDriver, std::string("the OpenCL loader lacks ") + name +
+                                                "; install one for OpenCL 2.0 or later");
 }
 
 void load() {
@@ -24,7 +24,8 @@ void load() {
                    std::string(dlerror()) +
                        "; install an OpenCL loader (on Debian and Ubuntu, ocl-icd-libopencl1)");
     }
-#define CU2CL_FIND(Result, name, ...) name = reinterpret_cast<decltype(name)>(find(loader, "cl" #name));
+#define CU2CL_FIND(Result, name, ...) \
+    name = reinterpret_cast<decltype(name)>(find(loader, "cl" #name));
     CU2CL_OPENCL_FUNCTIONS(CU2CL_FIND)
 #undef CU2CL_FIND
 }
@@ -32,8 +33,10 @@ void load() {
 void check(Status status, const char* doing) {
     if (status == success) return;
     cudaError_t error = cudaErrorUnknown;
-    if (status == allocation_failure || status == out_of_host_memory) error = cudaErrorMemoryAllocation;
-    if (status == out_of_resources || status == invalid_work_group_size) error = cudaErrorLaunchOutOfResources;
+    if (status == allocation_failure || status == out_of_host_memory)
+        error = cudaErrorMemoryAllocation;
+    if (status == out_of_resources || status == invalid_work_group_size)
+        error = cudaErrorLaunchOutOfResources;
     fail_aloud(error, "OpenCL error " + std::to_string(status) + " while " + doing);
 }
 

@@ -78,48 +78,48 @@ enum : Bits {
 // The last parameters of every command: the events that it waits for, and its own.
 #define CU2CL_EVENTS uint32_t, const Event*, Event*
 
-#define CU2CL_OPENCL_FUNCTIONS(F)                                                                  \
-    F(Status, GetPlatformIDs, uint32_t, Platform*, uint32_t*)                                      \
-    F(Status, GetPlatformInfo, Platform, uint32_t, size_t, void*, size_t*)                         \
-    F(Status, GetDeviceIDs, Platform, Bits, uint32_t, Device*, uint32_t*)                          \
-    F(Status, GetDeviceInfo, Device, uint32_t, size_t, void*, size_t*)                             \
-    F(Context, CreateContext, const intptr_t*, uint32_t, const Device*, void*, void*, Status*)     \
-    F(Queue, CreateCommandQueueWithProperties, Context, Device, const Bits*, Status*)              \
-    F(Status, ReleaseCommandQueue, Queue)                                                          \
-    F(Status, Flush, Queue)                                                                        \
-    F(Status, Finish, Queue)                                                                       \
-    F(void*, SVMAlloc, Context, Bits, size_t, uint32_t)                                            \
-    F(void, SVMFree, Context, void*)                                                               \
-    F(Buffer, CreateBuffer, Context, Bits, size_t, void*, Status*)                                 \
-    F(Status, ReleaseMemObject, Buffer)                                                            \
-    F(void*, EnqueueMapBuffer, Queue, Buffer, uint32_t, Bits, size_t, size_t, CU2CL_EVENTS,        \
-      Status*)                                                                                     \
-    F(Status, EnqueueUnmapMemObject, Queue, Buffer, void*, CU2CL_EVENTS)                           \
-    F(Status, EnqueueSVMMemcpy, Queue, uint32_t, void*, const void*, size_t, CU2CL_EVENTS)         \
-    F(Status, EnqueueSVMMemFill, Queue, void*, const void*, size_t, size_t, CU2CL_EVENTS)          \
-    F(Status, EnqueueSVMMap, Queue, uint32_t, Bits, void*, size_t, CU2CL_EVENTS)                   \
-    F(Status, EnqueueSVMUnmap, Queue, void*, CU2CL_EVENTS)                                         \
-    F(Status, EnqueueMarkerWithWaitList, Queue, CU2CL_EVENTS)                                      \
-    F(Status, EnqueueBarrierWithWaitList, Queue, CU2CL_EVENTS)                                     \
-    F(Status, EnqueueNDRangeKernel, Queue, Kernel, uint32_t, const size_t*, const size_t*,         \
-      const size_t*, CU2CL_EVENTS)                                                                 \
-    F(Program, CreateProgramWithSource, Context, uint32_t, const char**, const size_t*, Status*)   \
-    F(Program, CreateProgramWithBinary, Context, uint32_t, const Device*, const size_t*,           \
-      const char**, Status*, Status*)                                                              \
-    F(Status, BuildProgram, Program, uint32_t, const Device*, const char*, void*, void*)           \
-    F(Status, GetProgramInfo, Program, uint32_t, size_t, void*, size_t*)                           \
-    F(Status, GetProgramBuildInfo, Program, Device, uint32_t, size_t, void*, size_t*)              \
-    F(Status, ReleaseProgram, Program)                                                             \
-    F(Kernel, CreateKernel, Program, const char*, Status*)                                         \
-    F(Status, GetKernelWorkGroupInfo, Kernel, Device, uint32_t, size_t, void*, size_t*)            \
-    F(Status, SetKernelArg, Kernel, uint32_t, size_t, const void*)                                 \
-    F(Status, SetKernelArgSVMPointer, Kernel, uint32_t, const void*)                               \
-    F(Status, SetKernelExecInfo, Kernel, uint32_t, size_t, const void*)                            \
-    F(Event, CreateUserEvent, Context, Status*)                                                    \
-    F(Status, SetUserEventStatus, Event, Status)                                                   \
-    F(Status, WaitForEvents, uint32_t, const Event*)                                               \
-    F(Status, GetEventInfo, Event, uint32_t, size_t, void*, size_t*)                               \
-    F(Status, GetEventProfilingInfo, Event, uint32_t, size_t, void*, size_t*)                      \
+#define CU2CL_OPENCL_FUNCTIONS(F)                                                                \
+    F(Status, GetPlatformIDs, uint32_t, Platform*, uint32_t*)                                    \
+    F(Status, GetPlatformInfo, Platform, uint32_t, size_t, void*, size_t*)                       \
+    F(Status, GetDeviceIDs, Platform, Bits, uint32_t, Device*, uint32_t*)                        \
+    F(Status, GetDeviceInfo, Device, uint32_t, size_t, void*, size_t*)                           \
+    F(Context, CreateContext, const intptr_t*, uint32_t, const Device*, void*, void*, Status*)   \
+    F(Queue, CreateCommandQueueWithProperties, Context, Device, const Bits*, Status*)            \
+    F(Status, ReleaseCommandQueue, Queue)                                                        \
+    F(Status, Flush, Queue)                                                                      \
+    F(Status, Finish, Queue)                                                                     \
+    F(void*, SVMAlloc, Context, Bits, size_t, uint32_t)                                          \
+    F(void, SVMFree, Context, void*)                                                             \
+    F(Buffer, CreateBuffer, Context, Bits, size_t, void*, Status*)                               \
+    F(Status, ReleaseMemObject, Buffer)                                                          \
+    F(void*, EnqueueMapBuffer, Queue, Buffer, uint32_t, Bits, size_t, size_t, CU2CL_EVENTS,      \
+      Status*)                                                                                   \
+    F(Status, EnqueueUnmapMemObject, Queue, Buffer, void*, CU2CL_EVENTS)                         \
+    F(Status, EnqueueSVMMemcpy, Queue, uint32_t, void*, const void*, size_t, CU2CL_EVENTS)       \
+    F(Status, EnqueueSVMMemFill, Queue, void*, const void*, size_t, size_t, CU2CL_EVENTS)        \
+    F(Status, EnqueueSVMMap, Queue, uint32_t, Bits, void*, size_t, CU2CL_EVENTS)                 \
+    F(Status, EnqueueSVMUnmap, Queue, void*, CU2CL_EVENTS)                                       \
+    F(Status, EnqueueMarkerWithWaitList, Queue, CU2CL_EVENTS)                                    \
+    F(Status, EnqueueBarrierWithWaitList, Queue, CU2CL_EVENTS)                                   \
+    F(Status, EnqueueNDRangeKernel, Queue, Kernel, uint32_t, const size_t*, const size_t*,       \
+      const size_t*, CU2CL_EVENTS)                                                               \
+    F(Program, CreateProgramWithSource, Context, uint32_t, const char**, const size_t*, Status*) \
+    F(Program, CreateProgramWithBinary, Context, uint32_t, const Device*, const size_t*,         \
+      const char**, Status*, Status*)                                                            \
+    F(Status, BuildProgram, Program, uint32_t, const Device*, const char*, void*, void*)         \
+    F(Status, GetProgramInfo, Program, uint32_t, size_t, void*, size_t*)                         \
+    F(Status, GetProgramBuildInfo, Program, Device, uint32_t, size_t, void*, size_t*)            \
+    F(Status, ReleaseProgram, Program)                                                           \
+    F(Kernel, CreateKernel, Program, const char*, Status*)                                       \
+    F(Status, GetKernelWorkGroupInfo, Kernel, Device, uint32_t, size_t, void*, size_t*)          \
+    F(Status, SetKernelArg, Kernel, uint32_t, size_t, const void*)                               \
+    F(Status, SetKernelArgSVMPointer, Kernel, uint32_t, const void*)                             \
+    F(Status, SetKernelExecInfo, Kernel, uint32_t, size_t, const void*)                          \
+    F(Event, CreateUserEvent, Context, Status*)                                                  \
+    F(Status, SetUserEventStatus, Event, Status)                                                 \
+    F(Status, WaitForEvents, uint32_t, const Event*)                                             \
+    F(Status, GetEventInfo, Event, uint32_t, size_t, void*, size_t*)                             \
+    F(Status, GetEventProfilingInfo, Event, uint32_t, size_t, void*, size_t*)                    \
     F(Status, ReleaseEvent, Event)
 
 #define CU2CL_DECLARE(Result, name, ...) extern Result (*name)(__VA_ARGS__);

@@ -19,7 +19,9 @@ std::string environment(const char* name) {
     return value ? value : "";
 }
 
-std::string digest(std::string_view bytes) { return std::to_string(std::hash<std::string_view>()(bytes)); }
+std::string digest(std::string_view bytes) {
+    return std::to_string(std::hash<std::string_view>()(bytes));
+}
 
 // The same folder as in `src/runtime/mod.rs`; empty if there is none.
 std::string cache_folder() {
@@ -31,10 +33,12 @@ std::string cache_folder() {
 // Empty if the binary is not to be kept.
 std::string cache_path(const Device& device, std::string_view source, const std::string& options) {
     // PoCL has a cache of its own, and asking it for a binary compiles every kernel a second time.
-    if (cache_folder().empty() || (device.is_pocl && environment("POCL_KERNEL_CACHE") != "0")) return "";
-    const std::string driver = device.name + cl::text(cl::GetDeviceInfo, device.id, cl::driver_version) +
-                               cl::text(cl::GetPlatformInfo, device.platform, cl::platform_version) +
-                               environment("POCL_WORK_GROUP_METHOD");
+    if (cache_folder().empty() || (device.is_pocl && environment("POCL_KERNEL_CACHE") != "0"))
+        return "";
+    const std::string driver =
+        device.name + cl::text(cl::GetDeviceInfo, device.id, cl::driver_version) +
+        cl::text(cl::GetPlatformInfo, device.platform, cl::platform_version) +
+        environment("POCL_WORK_GROUP_METHOD");
     return cache_folder() + "/binaries/" + digest(source) + "-" + digest(driver + options);
 }
 
@@ -44,7 +48,8 @@ std::string read_binary(const std::string& path) {
     if (!file) return "";
     std::string bytes;
     char block[1 << 14];
-    while (const size_t count = std::fread(block, 1, sizeof block, file.get())) bytes.append(block, count);
+    while (const size_t count = std::fread(block, 1, sizeof block, file.get()))
+        bytes.append(block, count);
     const size_t line_end = bytes.find('\n');
     if (line_end == std::string::npos) return "";
     std::string binary = bytes.substr(line_end + 1);
@@ -57,7 +62,8 @@ void write_binary(const std::string& path, cl::Program program) {
     cl::GetProgramInfo(program, cl::program_binary_sizes, sizeof size, &size, nullptr);
     std::string binary(size, '\0');
     char* target = binary.data();
-    if (!size || cl::GetProgramInfo(program, cl::program_binaries, sizeof target, &target, nullptr)) return;
+    if (!size || cl::GetProgramInfo(program, cl::program_binaries, sizeof target, &target, nullptr))
+        return;
 
     for (size_t slash = 0; (slash = path.find('/', slash + 1)) != std::string::npos;) {
         mkdir(path.substr(0, slash).c_str(), 0700);
@@ -71,33 +77,41 @@ void write_binary(const std::string& path, cl::Program program) {
     if (!is_written || std::rename(temporary.c_str(), path.c_str())) unlink(temporary.c_str());
 }
 
-cl::Program build_from_binary(const Device& device, const std::string& binary, const std::string& options) {
+cl::Program build_from_binary(const Device& device, const std::string& binary,
+                              const std::string& options) {
     if (binary.empty()) return nullptr;
     const char* bytes = binary.data();
     const size_t size = binary.size();
-    cl::Program program = cl::CreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr);
-    if (!program || !cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr)) return program;
+    cl::Program program =
+        cl::CreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr);
+    if (!program || !cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr))
+        return program;
     cl::ReleaseProgram(program);
     return nullptr;
 }
 
-cl::Program build_from_source(const Device& device, std::string_view source, const std::string& options) {
+cl::Program build_from_source(const Device& device, std::string_view source,
+                              const std::string& options) {
     const char* text = source.data();
     const size_t size = source.size();
     cl::Status status;
     cl::Program program = cl::CreateProgramWithSource(device.context, 1, &text, &size, &status);
     cl::check(status, "creating a program");
-    if (!cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr)) return program;
-    const std::string log = cl::text(cl::GetProgramBuildInfo, program, device.id, cl::program_build_log);
+    if (!cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr))
+        return program;
+    const std::string log =
+        cl::text(cl::GetProgramBuildInfo, program, device.id, cl::program_build_log);
     cl::ReleaseProgram(program);
     fail_aloud(cudaErrorNoKernelImageForDevice,
-               "the driver of " + device.name + " refused the OpenCL C, which `cu2cl cc --keep` shows:\n" + log);
+               "the driver of " + device.name +
+                   " refused the OpenCL C, which `cu2cl cc --keep` shows:\n" + log);
 }
 
 void choose_pocl_method(const Device& device, const Translation& translation) {
     const auto needs_cbs = [](const KernelDescription& kernel) { return kernel.needs_pocl_cbs; };
     // Before version 4 PoCL has no such method, and complains of it.
-    const bool has_cbs = std::atoi(cl::text(cl::GetDeviceInfo, device.id, cl::driver_version).c_str()) >= 4;
+    const bool has_cbs =
+        std::atoi(cl::text(cl::GetDeviceInfo, device.id, cl::driver_version).c_str()) >= 4;
     if (has_cbs && std::any_of(translation.kernels.begin(), translation.kernels.end(), needs_cbs)) {
         setenv("POCL_WORK_GROUP_METHOD", "cbs", false);
     }
@@ -123,8 +137,9 @@ cl::Program build(const Device& device, const Translation& translation) {
 
 void require_runnable(const KernelDescription& kernel, const Device& device) {
     const auto refuse = [&](const std::string& reason) {
-        fail_aloud(cudaErrorNoKernelImageForDevice,
-                   "kernel " + kernel.source_name + " cannot run on " + device.name + ": " + reason);
+        fail_aloud(
+            cudaErrorNoKernelImageForDevice,
+            "kernel " + kernel.source_name + " cannot run on " + device.name + ": " + reason);
     };
     if (!kernel.problem.empty()) refuse(kernel.problem);
     for (const std::string& extension : kernel.extensions) {
@@ -149,21 +164,24 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
     kernel.description = &description;
     kernel.arguments.resize(description.parameters.size());
     for (const Parameter& parameter : description.parameters) {
-        kernel.reports_failures |= parameter.kind == Parameter::variable &&
-                                   module.translation->variables[parameter.index].kind == VariableDescription::assertions;
+        kernel.reports_failures |=
+            parameter.kind == Parameter::variable &&
+            module.translation->variables[parameter.index].kind == VariableDescription::assertions;
     }
 
     size_t driver_limit = SIZE_MAX;
     // NVIDIA's driver answers 256 for kernels that it launches with 1024.
     if (!device.is_nvidia) {
-        cl::GetKernelWorkGroupInfo(kernel.handle, device.id, cl::kernel_work_group_size, sizeof driver_limit,
-                                   &driver_limit, nullptr);
+        cl::GetKernelWorkGroupInfo(kernel.handle, device.id, cl::kernel_work_group_size,
+                                   sizeof driver_limit, &driver_limit, nullptr);
     }
     kernel.max_block = std::min({driver_limit, size_t(device.properties.maxThreadsPerBlock),
                                  description.max_block ? description.max_block : SIZE_MAX});
     // Warp scratch comes with a block limit, and must not count against CUDA's 48 KiB.
-    const size_t most = description.max_block ? device.properties.sharedMemPerBlockOptin : device.properties.sharedMemPerBlock;
-    kernel.max_dynamic_shared = std::min(most - std::min(most, description.local_bytes), device.properties.sharedMemPerBlock);
+    const size_t most = description.max_block ? device.properties.sharedMemPerBlockOptin
+                                              : device.properties.sharedMemPerBlock;
+    kernel.max_dynamic_shared = std::min(most - std::min(most, description.local_bytes),
+                                         device.properties.sharedMemPerBlock);
     return kernel;
 }
 

@@ -8,7 +8,9 @@
 namespace cu2cl {
 
 cudaDeviceProp read_properties(const Device& device) {
-    const auto word = [&](uint32_t key) { return static_cast<int>(cl::number<uint32_t>(device.id, key)); };
+    const auto word = [&](uint32_t key) {
+        return static_cast<int>(cl::number<uint32_t>(device.id, key));
+    };
     const auto size = [&](uint32_t key, uint64_t most) {
         return std::min(cl::number<uint64_t>(device.id, key), most);
     };
@@ -29,14 +31,16 @@ cudaDeviceProp read_properties(const Device& device) {
     p.totalConstMem = size(cl::device_constant_memory, 64 << 10);
     p.l2CacheSize = static_cast<int>(size(cl::device_cache_size, INT_MAX));
     p.sharedMemPerBlock = size(cl::device_local_memory, 48 << 10);
-    p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = size(cl::device_local_memory, 227 << 10);
+    p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor =
+        size(cl::device_local_memory, 227 << 10);
     p.memPitch = INT_MAX;
 
     const auto items = cl::number<std::array<size_t, 3>>(device.id, cl::device_max_work_item_sizes);
     p.warpSize = 32;
     p.maxThreadsPerBlock = static_cast<int>(size(cl::device_max_work_group_size, 1024));
     for (int axis = 0; axis < 3; axis++) {
-        p.maxThreadsDim[axis] = static_cast<int>(std::min<size_t>(items[axis], axis < 2 ? 1024 : 64));
+        p.maxThreadsDim[axis] =
+            static_cast<int>(std::min<size_t>(items[axis], axis < 2 ? 1024 : 64));
         p.maxGridSize[axis] = axis == 0 ? INT_MAX : 65535;
         p.maxTexture3D[axis] = p.maxSurface3D[axis] = 16384;
     }
@@ -92,7 +96,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-    return call(__func__, [&] { output(value) = attribute_of(device_at(device).properties, attribute); });
+    return call(__func__,
+                [&] { output(value) = attribute_of(device_at(device).properties, attribute); });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
@@ -144,7 +149,8 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
     return call(__func__, [&] {
-        fail(&device_at(peer) == &current_device() ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
+        fail(&device_at(peer) == &current_device() ? cudaErrorInvalidDevice
+                                                   : cudaErrorPeerAccessUnsupported);
     });
 }
 
@@ -162,6 +168,12 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
-cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) { return cudaDeviceSetLimit(limit, value); }
-cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) { return cudaDeviceGetLimit(value, limit); }
-cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) { return cudaDeviceSetCacheConfig(preference); }
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
+    return cudaDeviceSetLimit(limit, value);
+}
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) {
+    return cudaDeviceGetLimit(value, limit);
+}
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) {
+    return cudaDeviceSetCacheConfig(preference);
+}

@@ -31,7 +31,8 @@ void pass_fence(Stream& stream, Lending& lending) {
 }
 
 void enqueue_copy(Stream& stream, const Allocation& to, const Allocation& from) {
-    cl::check(cl::EnqueueSVMMemcpy(stream.queue, false, to.start, from.start, from.bytes, 0, nullptr, nullptr),
+    cl::check(cl::EnqueueSVMMemcpy(stream.queue, false, to.start, from.start, from.bytes, 0,
+                                   nullptr, nullptr),
               "copying mapped memory");
 }
 
@@ -49,7 +50,8 @@ void lend(Stream& stream, Allocation& allocation) {
     pass_fence(stream, lending);
     lending.borrowers[&stream] = stream.weak_from_this();
     if (allocation.is_lent) return;
-    cl::check(cl::EnqueueSVMUnmap(stream.queue, allocation.svm, 0, nullptr, nullptr), "unmapping managed memory");
+    cl::check(cl::EnqueueSVMUnmap(stream.queue, allocation.svm, 0, nullptr, nullptr),
+              "unmapping managed memory");
     allocation.is_lent = true;
     lending.lent.insert(allocation.start);
     keep_on_host(stream);
@@ -70,8 +72,10 @@ bool return_to_host(Stream& stream) {
     for (char* start : lending.lent) {
         Allocation* allocation = find_allocation(start);
         if (!allocation || !allocation->is_lent) continue;
-        const size_t bytes = allocation->start + allocation->bytes - static_cast<char*>(allocation->svm);
-        cl::EnqueueSVMMap(stream.queue, false, cl::map_read_write, allocation->svm, bytes, 0, nullptr, nullptr);
+        const size_t bytes =
+            allocation->start + allocation->bytes - static_cast<char*>(allocation->svm);
+        cl::EnqueueSVMMap(stream.queue, false, cl::map_read_write, allocation->svm, bytes, 0,
+                          nullptr, nullptr);
         allocation->is_lent = false;
     }
     lending.lent.clear();

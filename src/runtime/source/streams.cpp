@@ -24,7 +24,8 @@ void order_against_default(Stream& stream) {
         return;
     }
     for (const SharedStream& other : stream.device.streams) {
-        if (other.get() != &stream && is_blocking(*other)) follow(stream, *other, other->awaited_by_default);
+        if (other.get() != &stream && is_blocking(*other))
+            follow(stream, *other, other->awaited_by_default);
     }
 }
 
@@ -94,7 +95,8 @@ void begin_command(Stream& stream) {
 
 cl::SharedEvent mark(Stream& stream) {
     cl::Event event;
-    cl::check(cl::EnqueueMarkerWithWaitList(stream.queue, 0, nullptr, &event), "enqueueing a marker");
+    cl::check(cl::EnqueueMarkerWithWaitList(stream.queue, 0, nullptr, &event),
+              "enqueueing a marker");
     // Another queue may wait only for commands that have been flushed.
     cl::Flush(stream.queue);
     return cl::own(event);
@@ -102,7 +104,8 @@ cl::SharedEvent mark(Stream& stream) {
 
 void wait_for(Stream& stream, const cl::SharedEvent& event) {
     cl::Event raw = event.get();
-    cl::check(cl::EnqueueBarrierWithWaitList(stream.queue, 1, &raw, nullptr), "enqueueing a barrier");
+    cl::check(cl::EnqueueBarrierWithWaitList(stream.queue, 1, &raw, nullptr),
+              "enqueueing a barrier");
 }
 
 void hold_output(Stream& stream) {
@@ -124,7 +127,8 @@ void drain(Stream& stream) {
     std::vector<std::pair<SharedStream, uint64_t>> awaited;
     if (&stream == device.default_stream.get()) {
         order_against_default(stream);
-        for (const SharedStream& other : device.streams) awaited.emplace_back(other, other->awaited_by_default);
+        for (const SharedStream& other : device.streams)
+            awaited.emplace_back(other, other->awaited_by_default);
     }
     return_to_host(stream);
     release_output(device);
@@ -157,7 +161,9 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     });
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+    return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+}
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) {
     return cudaStreamCreateWithFlags(stream, flags);
@@ -198,7 +204,8 @@ cudaError_t cudaStreamQuery(cudaStream_t handle) {
         const SharedStream stream = find_stream(handle);
         const bool is_default = stream == stream->device.default_stream;
         for (const SharedStream& other : stream->device.streams) {
-            if (other == stream || (is_default && is_blocking(*other))) require(is_idle(*other), cudaErrorNotReady);
+            if (other == stream || (is_default && is_blocking(*other)))
+                require(is_idle(*other), cudaErrorNotReady);
         }
         drain(*stream);
         require_healthy(stream->device);

@@ -29,7 +29,8 @@ Textures& live_textures() {
 
 int texel_count(size_t count) { return static_cast<int>(std::clamp<size_t>(count, 1, INT_MAX)); }
 
-TextureDescription describe_texels(const Region& texels, const cudaChannelFormatDesc& format, cudaExtent extent) {
+TextureDescription describe_texels(const Region& texels, const cudaChannelFormatDesc& format,
+                                   cudaExtent extent) {
     require(find_allocation(texels.start));
     TextureDescription description{};
     description.texels = reinterpret_cast<uintptr_t>(texels.start);
@@ -59,12 +60,15 @@ std::vector<TextureDescription> describe_resource(const cudaResourceDesc& resour
     case cudaResourceTypeArray:
         return {describe_array(resource.res.array.array)};
     case cudaResourceTypeMipmappedArray:
-        for (cudaArray_t level : find_mipmap(resource.res.mipmap.mipmap).levels) levels.push_back(describe_array(level));
+        for (cudaArray_t level : find_mipmap(resource.res.mipmap.mipmap).levels)
+            levels.push_back(describe_array(level));
         return levels;
     case cudaResourceTypeLinear:
-        return {describe_texels(linear.devPtr, linear.desc, {linear.sizeInBytes / bytes_of_texel(linear.desc), 1, 1})};
+        return {describe_texels(linear.devPtr, linear.desc,
+                                {linear.sizeInBytes / bytes_of_texel(linear.desc), 1, 1})};
     case cudaResourceTypePitch2D:
-        return {describe_texels({pitched.devPtr, pitched.pitchInBytes}, pitched.desc, {pitched.width, pitched.height, 1})};
+        return {describe_texels({pitched.devPtr, pitched.pitchInBytes}, pitched.desc,
+                                {pitched.width, pitched.height, 1})};
     }
     fail(cudaErrorInvalidValue);
 }
@@ -82,12 +86,14 @@ void add_sampling(TextureDescription& description, const cudaTextureDesc& sampli
     description.greatest_mipmap_level = sampling.maxMipmapLevelClamp;
 }
 
-cudaTextureObject_t create_texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
+cudaTextureObject_t create_texture(const cudaResourceDesc& resource,
+                                   const cudaTextureDesc& sampling) {
     std::vector<TextureDescription> levels = describe_resource(resource);
     if (levels[0].channel_kind != cudaChannelFormatKindFloat) {
         const bool is_normalized = sampling.readMode == cudaReadModeNormalizedFloat;
         require(!is_normalized || levels[0].channel_bytes < 4, cudaErrorInvalidNormSetting);
-        require(is_normalized || sampling.filterMode == cudaFilterModePoint || resource.resType == cudaResourceTypeLinear,
+        require(is_normalized || sampling.filterMode == cudaFilterModePoint ||
+                    resource.resType == cudaResourceTypeLinear,
                 cudaErrorInvalidFilterSetting);
     }
     Device& device = current_device();
@@ -114,7 +120,8 @@ void destroy_texture(cudaTextureObject_t object) {
     if (live_textures().objects.erase(object)) release(reinterpret_cast<void*>(object));
 }
 
-void bind(const void* reference, const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
+void bind(const void* reference, const cudaResourceDesc& resource,
+          const cudaTextureDesc& sampling) {
     require(reference, cudaErrorInvalidTexture);
     const Symbol symbol = find_variable(reference);
     char* const variable = variable_address(*symbol.module, current_device(), symbol.index);
@@ -147,7 +154,8 @@ cudaResourceDesc resource_of(cudaArray_const_t array) {
 void forget_textures(Device& device) {
     Textures& live = live_textures();
     for (auto entry = live.bindings.begin(); entry != live.bindings.end();) {
-        entry = find_texture(entry->second).device == &device ? live.bindings.erase(entry) : std::next(entry);
+        entry = find_texture(entry->second).device == &device ? live.bindings.erase(entry)
+                                                              : std::next(entry);
     }
     for (auto entry = live.objects.begin(); entry != live.objects.end();) {
         entry = entry->second.device == &device ? live.objects.erase(entry) : std::next(entry);
@@ -160,7 +168,8 @@ void forget_textures(Device& device) {
 using namespace cu2cl;
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
-                                    const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
+                                    const cudaTextureDesc* sampling,
+                                    const cudaResourceViewDesc* view) {
     return call(__func__, [&] {
         require(object && resource && sampling);
         require(!view, cudaErrorNotSupported);
@@ -172,7 +181,8 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
     return call(__func__, [&] { destroy_texture(object); });
 }
 
-cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t object) {
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource,
+                                             cudaTextureObject_t object) {
     return call(__func__, [&] { output(resource) = find_texture(object).resource; });
 }
 
@@ -187,12 +197,15 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResou
     });
 }
 
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object) { return cudaDestroyTextureObject(object); }
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object) {
+    return cudaDestroyTextureObject(object);
+}
 
 cudaError_t cudaGetTextureReference(const textureReference** reference, const void* symbol) {
     return call(__func__, [&] {
         const Symbol variable = find_variable(symbol);
-        output(reference) = static_cast<const textureReference*>(variable.module->shadows[variable.index].address);
+        output(reference) =
+            static_cast<const textureReference*>(variable.module->shadows[variable.index].address);
     });
 }
 
@@ -203,14 +216,16 @@ cudaError_t cudaBindTexture(size_t* offset, const textureReference* reference, c
         require(allocation && format);
         cudaResourceDesc resource{};
         resource.resType = cudaResourceTypeLinear;
-        resource.res.linear = {const_cast<void*>(pointer), *format, std::min(bytes, allocation->bytes_from(pointer))};
+        resource.res.linear = {const_cast<void*>(pointer), *format,
+                               std::min(bytes, allocation->bytes_from(pointer))};
         bind(reference, resource);
         if (offset) *offset = 0;
     });
 }
 
-cudaError_t cudaBindTexture2D(size_t* offset, const textureReference* reference, const void* pointer,
-                              const cudaChannelFormatDesc* format, size_t width, size_t height, size_t pitch) {
+cudaError_t cudaBindTexture2D(size_t* offset, const textureReference* reference,
+                              const void* pointer, const cudaChannelFormatDesc* format,
+                              size_t width, size_t height, size_t pitch) {
     return call(__func__, [&] {
         require(format);
         cudaResourceDesc resource{};
@@ -221,11 +236,13 @@ cudaError_t cudaBindTexture2D(size_t* offset, const textureReference* reference,
     });
 }
 
-cudaError_t cudaBindTextureToArray(const textureReference* reference, cudaArray_const_t array, const cudaChannelFormatDesc*) {
+cudaError_t cudaBindTextureToArray(const textureReference* reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc*) {
     return call(__func__, [&] { bind(reference, resource_of(array)); });
 }
 
-cudaError_t cudaBindSurfaceToArray(const surfaceReference* reference, cudaArray_const_t array, const cudaChannelFormatDesc*) {
+cudaError_t cudaBindSurfaceToArray(const surfaceReference* reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc*) {
     return call(__func__, [&] { bind(reference, resource_of(array), {}); });
 }
 

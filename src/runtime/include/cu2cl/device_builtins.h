@@ -11,14 +11,14 @@ static const int warpSize = 32;
     Result name(Rest...) {            \
         __cu2cl_device_only(#name);   \
     }
-#define __CU2CL_RETURNS_POINTEE(name) \
-    template <class T, class... Rest> \
-    T name(const volatile T*, Rest...) { \
-        __cu2cl_device_only(#name);   \
-    }
-#define __CU2CL_SHUFFLE(name)            \
+#define __CU2CL_RETURNS_POINTEE(name)    \
     template <class T, class... Rest>    \
-    T name##_sync(unsigned, T, Rest...) { \
+    T name(const volatile T*, Rest...) { \
+        __cu2cl_device_only(#name);      \
+    }
+#define __CU2CL_SHUFFLE(name)               \
+    template <class T, class... Rest>       \
+    T name##_sync(unsigned, T, Rest...) {   \
         __cu2cl_device_only(#name "_sync"); \
     }
 

@@ -36,7 +36,8 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
                                  cudaMemLocation location) {
     return cudaMemAdvise(pointer, bytes, advice, location.id);
 }
-inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, cudaGraphNode_t*, char*, size_t) {
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                        cudaGraphNode_t*, char*, size_t) {
     return cudaGraphInstantiate(executable, graph, 0);
 }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {

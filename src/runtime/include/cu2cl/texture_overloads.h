@@ -5,12 +5,12 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc() {
     return {0, 0, 0, 0, cudaChannelFormatKindNone};
 }
 
-#define __CU2CL_FORMAT(T, channels, kind)                                       \
-    template <>                                                                 \
-    inline cudaChannelFormatDesc cudaCreateChannelDesc<T>() {                   \
-        const int bits = 8 * sizeof(T) / channels;                              \
-        return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0,         \
-                channels > 2 ? bits : 0, cudaChannelFormatKind##kind};          \
+#define __CU2CL_FORMAT(T, channels, kind)                                                        \
+    template <>                                                                                  \
+    inline cudaChannelFormatDesc cudaCreateChannelDesc<T>() {                                    \
+        const int bits = 8 * sizeof(T) / channels;                                               \
+        return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, \
+                cudaChannelFormatKind##kind};                                                    \
     }
 #define __CU2CL_FORMATS(T, name, kind) \
     __CU2CL_FORMAT(T, 1, kind)         \
@@ -74,7 +74,8 @@ inline cudaError_t cudaBindTexture2D(size_t* offset, const textureReference& ref
 inline cudaError_t cudaBindTexture2D(size_t* offset, const textureReference& reference,
                                      const void* pointer, size_t width, size_t height,
                                      size_t pitch) {
-    return cudaBindTexture2D(offset, reference, pointer, reference.channelDesc, width, height, pitch);
+    return cudaBindTexture2D(offset, reference, pointer, reference.channelDesc, width, height,
+                             pitch);
 }
 inline cudaError_t cudaBindTextureToArray(const textureReference& reference,
                                           cudaArray_const_t array,
