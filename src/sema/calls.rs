@@ -266,7 +266,9 @@ impl<'a> Checker<'a> {
                 format!("`{}` is deleted", self.program.functions[function].naming.source),
             );
         }
-        self.frame.body.calls.push((function, at));
+        if !self.frame.is_unevaluated {
+            self.frame.body.calls.push((function, at));
+        }
         let signature = self.functions[function].signature.clone();
         let mut arguments = Vec::new();
         for (index, operand) in operands.into_iter().enumerate() {

@@ -119,6 +119,8 @@ pub struct Checker<'a> {
     pub closure_functions: FxHashMap<FunctionId, FunctionId>,
     /// The class or enumeration that the specifier at a token defines in a scope.
     pub defined_types: FxHashMap<(u32, ScopeId), Type>,
+    /// The classes that stand for `long double` and the like.
+    pub refused_types: FxHashMap<String, ClassId>,
     /// The lists that [`Dependent::Applied`] refers to.
     pub argument_lists: Vec<Vec<Argument>>,
     /// A limit was passed. From then on nothing more is checked.
@@ -163,6 +165,7 @@ impl<'a> Checker<'a> {
             argument_lists: Vec::new(),
             specializations: FxHashMap::default(),
             closure_functions: FxHashMap::default(),
+            refused_types: FxHashMap::default(),
             overflow: None,
             invalid_body: None,
             depth: 0,
@@ -184,8 +187,15 @@ impl<'a> Checker<'a> {
             .help(way_round))
     }
 
+    /// Adds a place that led to a failure. A failure inside the library moves to the user's place.
     pub fn noted(&self, failure: Failure, at: TokenRange, note: impl Into<String>) -> Failure {
-        failure.amend(|problem| problem.note(self.tokens.span(at), note))
+        match failure {
+            Failure::Error(problem, place) if self.is_library(place) && !self.is_library(at) => {
+                let moved = Problem { span: self.tokens.span(at), ..Rc::unwrap_or_clone(problem) };
+                Failure::Error(Rc::new(moved), at)
+            }
+            _ => failure.amend(|problem| problem.note(self.tokens.span(at), note)),
+        }
     }
 
     pub fn is_library(&self, at: TokenRange) -> bool {

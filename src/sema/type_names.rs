@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
         self.program.types.intern(TypeKind::Dependent(dependent))
     }
 
-    fn fundamental(&self, words: &[&str], at: TokenRange) -> Checked<Type> {
+    fn fundamental(&mut self, words: &[&str], at: TokenRange) -> Checked<Type> {
         use Scalar::*;
         let count = |word| words.iter().filter(|&&other| other == word).count();
         let is_unsigned = count("unsigned") > 0;
@@ -100,22 +100,22 @@ impl<'a> Checker<'a> {
             (Some("float"), None, 0, 0) if words.len() == 1 => Float,
             (Some("double"), None, 0, 0) if words.len() == 1 => Double,
             (Some("double"), None, 0, 1) => {
-                return self.refuse(
-                    at,
-                    "`long double`",
+                return Ok(self.refused_type(
+                    "long double",
                     "use `double`, which is what nvcc computes it in",
-                );
+                    at,
+                ));
             }
             (Some("int") | None, None, 0, 0) => by_sign(Int, UInt),
             (Some("int") | None, None, 1, 0) => by_sign(Short, UShort),
             (Some("int") | None, None, 0, 1) => by_sign(Long, ULong),
             (Some("int") | None, None, 0, 2) => by_sign(LongLong, ULongLong),
             (Some(word), None, ..) if word.starts_with('_') => {
-                return self.refuse(
-                    at,
-                    &format!("the type `{word}`"),
+                return Ok(self.refused_type(
+                    &words.join(" "),
                     "use a standard type of at most 64 bits, or a struct of them",
-                );
+                    at,
+                ));
             }
             _ => {
                 return self.fail(
@@ -126,6 +126,20 @@ impl<'a> Checker<'a> {
             }
         };
         Ok(Type::scalar(scalar))
+    }
+
+    /// A type that traits and overloads may name, though no object of it can be translated.
+    fn refused_type(&mut self, name: &str, way_round: &str, at: TokenRange) -> Type {
+        let class = match self.refused_types.get(name) {
+            Some(&class) => class,
+            None => {
+                self.new_class(self.global_scope, self.naming(self.global_scope, name, &[]), at)
+            }
+        };
+        self.refused_types.insert(name.to_owned(), class);
+        self.classes[class].members_state =
+            Lazy::Done(self.refuse(at, &format!("`{name}`"), way_round));
+        self.class_type(class)
     }
 
     pub fn named_type(&mut self, name: &'a ast::Name<'a>) -> Checked<Type> {
