@@ -31,7 +31,7 @@ TRAIT(is_rvalue_reference, is_reference_v<T> && !is_lvalue_reference_v<T>)
 
 TRAIT(is_void, __is_among<T, void>)
 TRAIT(is_null_pointer, __is_among<T, decltype(nullptr)>)
-TRAIT(is_floating_point, __is_among<T, float, double, long double>)
+TRAIT(is_floating_point, __is_among<T, float, double>)
 TRAIT(is_unsigned, __is_among<T, bool, unsigned char, unsigned short, unsigned, unsigned long,
                               unsigned long long, char16_t, char32_t>)
 TRAIT(is_signed, __is_among<T, char, signed char, short, int, long, long long, wchar_t> ||
