@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Translates every CUDA file with kernels under a directory, and ranks the causes of failure.
 
-A file passes if cu2cl translates it and clang accepts the result as OpenCL C 1.2. Include
-directories are guessed from the files' own #include lines. Options after `--` go to cu2cl.
+A file passes if cu2cl translates it and clang accepts the result as OpenCL C 1.2. Where only the
+host code knows a kernel template's instances, `cu2cl cc` translates those. Include directories are
+guessed from the files' own #include lines. Options after `--`, such as -DNAME, go to cu2cl.
 The exit status is 1 if cu2cl crashes, hangs or writes OpenCL C that does not build, or if the
 share that passes is below --at-least.
 """
@@ -15,6 +16,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -24,6 +26,7 @@ from typing import Any
 REPOSITORY = Path(__file__).resolve().parent.parent
 STANDARD_HEADERS = [REPOSITORY / "src/headers/include", Path("/usr/include")]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*([<"])([^>"\n]+)', re.MULTILINE)
+RENDERED_ERROR = re.compile(r"^error\[([a-z0-9-]+)\]: (.*)(?:\n.*?─ (.*):(\d+):\d+)?", re.MULTILINE)
 
 # What cu2cl does not set out to translate, as it shows in an error's message.
 OUT_OF_SCOPE = {
@@ -32,7 +35,7 @@ OUT_OF_SCOPE = {
     "PyTorch": r"`(at|c10|torch)\b|\bATen/",
     "tensor cores": r"tensor core|\bw?mma\b|ldmatrix|movmatrix",
     "asynchronous copies": r"asynchronous cop|cp\.async|memcpy_async|pipeline|cuda::barrier",
-    "grid-wide groups": r"grid-wide|grid_group|this_grid",
+    "grid-wide groups": r"whole grid|grid_group|this_grid",
     "launches from the device": r"launch(es)? from|<<<",
     "device allocation": r"allocation on the device|`new`|`delete`",
     "recursion": r"^recursion:",
@@ -42,7 +45,9 @@ OUT_OF_SCOPE = {
 
 class Verdict(enum.Enum):
     PASSES = "passes"
-    UNINSTANTIATED = "passes, but a kernel template has no instance"
+    UNINSTANTIATED = (
+        "translates, but its kernel templates are untried, as the host code does not build"
+    )
     REFUSED = "refused"
     OUT_OF_SCOPE = "out of scope"
     FAULT = "crash, hang or bad OpenCL C"
@@ -113,27 +118,50 @@ class Survey:
         directories, has_kernel = self.include_directories(source)
         if not has_kernel:
             return None
-        command = [self.options.cu2cl, str(source), "--message-format", "json", *self.flags]
-        command += [f"-I{directory}" for directory in directories]
+        flags = [*self.flags, *(f"-I{directory}" for directory in directories)]
         try:
-            translation = self.run(command)
-            lines = translation.stderr.splitlines()
-            diagnostics = [json.loads(line) for line in lines if line.startswith("{")]
-            errors = [it for it in diagnostics if it["severity"] == "error"]
-            if errors:
-                return refusal(errors, source)
-            if translation.returncode != 0:
-                return Result(Verdict.FAULT, f"exit status {translation.returncode}", str(source))
-            clang = [self.options.clang, "-x", "cl", "-cl-std=CL1.2", "-fsyntax-only", "-w", "-"]
-            build = self.run(clang, translation.stdout)
+            return self.translate(source, flags)
         except subprocess.TimeoutExpired as expired:
             return Result(Verdict.FAULT, f"{Path(expired.cmd[0]).name} timed out", str(source))
-        if build.returncode != 0:
-            message = build.stderr.partition("error: ")[2].partition("\n")[0]
-            return Result(Verdict.FAULT, f"clang: {generalise(message)}", f"{source}: {message}")
+
+    def translate(self, source: Path, flags: list[str]) -> Result | None:
+        run = self.run([self.options.cu2cl, str(source), "--message-format", "json", *flags])
+        diagnostics = [json.loads(it) for it in run.stderr.splitlines() if it.startswith("{")]
+        if errors := [it for it in diagnostics if it["severity"] == "error"]:
+            return refusal(errors, source)
+        if run.returncode != 0:
+            return Result(Verdict.FAULT, f"exit status {run.returncode}", str(source))
+        result = self.build(run.stdout, source)
+        if result.verdict is Verdict.FAULT:
+            return result
         if any(it["code"] == "no-instance" for it in diagnostics):
-            return Result(Verdict.UNINSTANTIATED, "no instance", str(source))
-        return Result(Verdict.PASSES) if "__kernel" in translation.stdout else None
+            return self.translate_with_host(source, flags)
+        return result if "__kernel" in run.stdout else None
+
+    def translate_with_host(self, source: Path, flags: list[str]) -> Result:
+        """Lets the host's compiler choose the instances of the kernel templates."""
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = ["-o", f"{folder}/object.o", "--keep", "--keep-dir", folder]
+            run = self.run([self.options.cu2cl, "cc", "-c", str(source), *outputs, *flags])
+            opencl = "".join(path.read_text() for path in Path(folder).glob("*.cl"))
+        errors = [
+            {"code": code, "message": message, "location": {"file": file, "line": line}}
+            for code, message, file, line in RENDERED_ERROR.findall(run.stderr)
+        ]
+        if errors:
+            return refusal(errors, source)
+        if run.returncode != 0:
+            reason = run.stderr.partition("error: ")[2].partition("\n")[0]
+            return Result(Verdict.UNINSTANTIATED, generalise(reason), str(source))
+        return self.build(opencl, source)
+
+    def build(self, opencl: str, source: Path) -> Result:
+        clang = [self.options.clang, "-x", "cl", "-cl-std=CL1.2", "-fsyntax-only", "-w", "-"]
+        run = self.run(clang, opencl)
+        if run.returncode == 0:
+            return Result(Verdict.PASSES)
+        message = run.stderr.partition("error: ")[2].partition("\n")[0]
+        return Result(Verdict.FAULT, f"clang: {generalise(message)}", f"{source}: {message}")
 
 
 @functools.cache
@@ -184,7 +212,8 @@ def report(results: list[Result], examples: int) -> float:
     share = 100 * passing / max(in_scope, 1)
     print(
         f"{passing} of {in_scope} files in scope pass ({share:.0f} %), "
-        f"of {len(results)} with kernels ({100 * passing / len(results):.0f} %)"
+        f"of {len(results)} with kernels ({100 * passing / len(results):.0f} %); "
+        f"{count[Verdict.UNINSTANTIATED]} of them with untried templates"
     )
     return share
 
