@@ -1,0 +1,58 @@
+#include <cub/cub.cuh>
+
+#include "expect.cuh"
+
+// Block: 64 1 1
+__global__ void over_warps(Report* report) {
+    __shared__ cub::WarpReduce<int>::TempStorage for_reduce;
+    __shared__ cub::WarpScan<int, 8>::TempStorage for_scan;
+    int t = THREAD, x = input(t), before, total;
+    int sum = cub::WarpReduce<int>(for_reduce).Sum(x, 20);
+    if (t % 32 == 0) EXPECT(sum, sum_of(t, t + 20));
+    cub::WarpScan<int, 8>(for_scan).ExclusiveSum(x, before, total);
+    EXPECT(before, sum_of(t / 8 * 8, t));
+    EXPECT(total, sum_of(t / 8 * 8, t / 8 * 8 + 8));
+}
+
+// Block: 80 1 1
+__global__ void block_reduce(Report* report) {
+    using Reduce = cub::BlockReduce<int, 80>;
+    using Pair = cub::KeyValuePair<int, float>;
+    __shared__ Reduce::TempStorage storage;
+    int t = THREAD, items[2] = {input(2 * t), input(2 * t + 1)};
+    int sum = Reduce(storage).Sum(items);
+    __syncthreads();
+    int partial = Reduce(storage).Sum(input(t), 45);
+    Pair best = cub::BlockReduce<Pair, 80>().Reduce(Pair(t, t % 35), cub::ArgMax());
+    if (t != 0) return;
+    EXPECT(sum, sum_of(0, 160));
+    EXPECT(partial, sum_of(0, 45));
+    EXPECT(best.key, 34);
+}
+
+struct RunningTotal {
+    int total;
+    __device__ int operator()(int more) { return (total += more) - more; }
+};
+
+// Block: 80 1 1
+__global__ void block_scan(Report* report) {
+    using Scan = cub::BlockScan<int, 80>;
+    __shared__ Scan::TempStorage storage;
+    __shared__ int tile[160];
+    int t = THREAD, items[2] = {input(2 * t), input(2 * t + 1)}, result, total;
+    Scan(storage).InclusiveSum(input(t), result, total);
+    EXPECT(result, sum_of(0, t + 1));
+    EXPECT(total, sum_of(0, 80));
+    __syncthreads();
+    Scan(storage).ExclusiveScan(t, result, 40, cub::Max());
+    EXPECT(result, max(40, t - 1));
+    __syncthreads();
+    RunningTotal running{1000};
+    Scan(storage).ExclusiveSum(items, items, running);
+    cub::BlockStore<int, 80, 2>().Store(tile, items);
+    __syncthreads();
+    cub::BlockLoad<int, 80, 2, cub::BLOCK_LOAD_STRIPED>().Load(tile, items, 100, -1);
+    EXPECT(items[0], 1000 + sum_of(0, t));
+    EXPECT(items[1], t < 20 ? 1000 + sum_of(0, 80 + t) : -1);
+}
