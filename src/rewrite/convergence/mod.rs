@@ -17,6 +17,7 @@ mod lockstep;
 mod masking;
 mod program;
 mod scratch;
+mod split_warps;
 mod uniformity;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -95,6 +96,7 @@ fn mask(
             let source = &module.functions[*id];
             let mut masked =
                 Masker::new(&program, support, callees, source, uniformity, &version).run();
+            masked.problems.extend(split_warps::check(module, source));
             if has_both && version.is_flagged {
                 masked.function.name.push_str("_if_active");
             }

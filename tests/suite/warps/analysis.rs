@@ -69,11 +69,12 @@ fn barriers_on_both_sides_of_a_branch_on_data_get_a_warning() {
 fn what_cannot_be_run_in_turn_is_refused() {
     for (body, words) in [
         ("if (t < 32) __syncthreads(); else { __syncthreads(); }", "depends on `threadIdx`"),
+        ("if (t % 32 < 16) __syncwarp(); else { n = __shfl_sync(~0u, n, 0); }", "splits a warp"),
         ("again: __syncthreads(); if (--t > 0) goto again;", "leads backwards"),
         ("volatile int* flag = tile; while (*flag == 0) {}", "waits for another thread"),
         ("while (atomicAdd(tile, 0) == 0) __threadfence_block();", "waits for another thread"),
     ] {
-        let error = Translator::new().translate_source("test.cu", kernel(body)).unwrap_err();
+        let error = Translator::new().translate_source("test.cu", &kernel(body)).unwrap_err();
         let [diagnostic] = &error.diagnostics[..] else { panic!("{error}") };
         assert_eq!(diagnostic.code, "divergence");
         assert!(diagnostic.message.contains(words), "{error}");

@@ -28,7 +28,9 @@ fn check_kernels(file: &str) {
     }
 }
 
-fn on_three_drivers(f: impl FnOnce()) { if std::env::var_os("ONE").is_some() { f() } else { crate::harness::on_every_driver(f) } }
+fn on_three_drivers(f: impl FnOnce()) {
+    if std::env::var_os("ONE").is_some() { f() } else { crate::harness::on_every_driver(f) }
+}
 
 #[test]
 fn shuffles_votes_and_reductions() {

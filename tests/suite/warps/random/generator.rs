@@ -70,7 +70,10 @@ impl Generator {
             8 | 9 => Stmt::If(self.small(2, place), self.block(place), Vec::new()),
             10 | 11 => Stmt::If(self.small(2, place), self.block(place), self.block(without_count)),
             12..=15 => Stmt::Loop {
-                form: self.random.choice([LoopForm::For, LoopForm::While, LoopForm::DoWhile]).unwrap(),
+                form: self
+                    .random
+                    .choice([LoopForm::For, LoopForm::While, LoopForm::DoWhile])
+                    .unwrap(),
                 counter: VARIABLES + place.loops,
                 limit: self.small(4, place),
                 body: self.block(Place { loops: place.loops + 1, may_break: true, ..place }),

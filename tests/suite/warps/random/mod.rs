@@ -32,8 +32,12 @@ fn check(seed: u64) {
         let out = program.zeros::<u32>(BLOCKS * threads);
         let launch = program.kernel("wander").grid([BLOCKS]).block(BLOCK);
         launch.run(&[&a, &b, &program.buffer(&table), &out]);
-        let machines = (0..BLOCKS as u32)
-            .map(|block| Machine { source: &source, block, table: &table, out: vec![0; threads] });
+        let machines = (0..BLOCKS as u32).map(|block| Machine {
+            source: &source,
+            block,
+            table: &table,
+            out: vec![0; threads],
+        });
         let expected: Vec<u32> = machines.flat_map(|machine| machine.run_kernel([a, b])).collect();
         assert!(out.read() == expected, "seed {seed} with arguments {a}, {b}:\n{source}");
     }

@@ -93,13 +93,15 @@ impl Machine<'_> {
                 let values = self.value(value, threads, frame);
                 let (outer, mut inside) = (std::mem::take(&mut frame.breaking), 0);
                 for (index, case) in cases.iter().enumerate() {
-                    inside |= those(threads, &values, |it| (it as usize).min(cases.len() - 1) == index);
+                    inside |=
+                        those(threads, &values, |it| (it as usize).min(cases.len() - 1) == index);
                     inside = self.block(case, inside, frame);
                 }
                 return inside | std::mem::replace(&mut frame.breaking, outer);
             }
             Stmt::Labelled(body, label) => {
-                return self.block(body, threads, frame) | frame.going_to.remove(label).unwrap_or(0);
+                return self.block(body, threads, frame)
+                    | frame.going_to.remove(label).unwrap_or(0);
             }
             Stmt::Goto(label) => *frame.going_to.entry(*label).or_default() |= threads,
             Stmt::Break => frame.breaking |= threads,

@@ -35,7 +35,12 @@ pub enum Stmt {
     /// Adds the result of `__syncthreads_count` to a variable.
     Count(usize, Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
-    Loop { form: LoopForm, counter: usize, limit: Expr, body: Vec<Stmt> },
+    Loop {
+        form: LoopForm,
+        counter: usize,
+        limit: Expr,
+        body: Vec<Stmt>,
+    },
     /// The last case is the default. Cases fall through.
     Switch(Expr, Vec<Vec<Stmt>>),
     /// Statements, and then the label with this number.
@@ -96,10 +101,16 @@ impl Display for Stmt {
                         write!(f, "for (unsigned {i} = 0; {i} < {limit}; {i}++) {{\n{body}}}")
                     }
                     LoopForm::While => {
-                        write!(f, "{{ unsigned {i} = 0; while ({i} < {limit}) {{ {i}++;\n{body}}} }}")
+                        write!(
+                            f,
+                            "{{ unsigned {i} = 0; while ({i} < {limit}) {{ {i}++;\n{body}}} }}"
+                        )
                     }
                     LoopForm::DoWhile => {
-                        write!(f, "{{ unsigned {i} = 0; do {{ {i}++;\n{body}}} while ({i} < {limit}); }}")
+                        write!(
+                            f,
+                            "{{ unsigned {i} = 0; do {{ {i}++;\n{body}}} while ({i} < {limit}); }}"
+                        )
                     }
                 }
             }
@@ -129,7 +140,11 @@ impl Display for Source {
         writeln!(f, "#define THREAD (threadIdx.y * blockDim.x + threadIdx.x)")?;
         let (kernel, functions) = self.0.split_last().unwrap();
         for (index, body) in functions.iter().enumerate() {
-            writeln!(f, "__device__ unsigned f{index}({PARAMETERS}) {{\n{LOCALS}\n{}}}", Lines(body))?;
+            writeln!(
+                f,
+                "__device__ unsigned f{index}({PARAMETERS}) {{\n{LOCALS}\n{}}}",
+                Lines(body)
+            )?;
         }
         writeln!(f, "__global__ void wander({PARAMETERS}) {{\n{LOCALS}")?;
         writeln!(f, "out += blockIdx.x * blockDim.x * blockDim.y + THREAD;\n{}}}", Lines(kernel))
