@@ -41,9 +41,8 @@ uint cu2cl_shfl(uint mask, uint value, uint source, int width, bool active, __lo
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl(~0u, active ? value : 0, source, width);
 #else
-    width = clamp(width, 1, 32);
     int lane = cu2cl_thread() % 32;
-    return cu2cl_exchange(active ? value : 0, lanes)[(lane & -width) | (source & (width - 1))];
+    return cu2cl_exchange(active ? value : 0, lanes)[(lane & -width) | (source & (width - 1) & 31)];
 #endif
 }
 
@@ -52,7 +51,6 @@ uint cu2cl_shfl_up(uint mask, uint value, uint delta, int width, bool active, __
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_up(~0u, active ? value : 0, delta, width);
 #else
-    width = clamp(width, 1, 32);
     int lane = cu2cl_thread() % 32, source = lane - (delta & 31);
     return cu2cl_exchange(active ? value : 0, lanes)[source >= (lane & -width) ? source : lane];
 #endif
@@ -63,9 +61,8 @@ uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, 
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
 #else
-    width = clamp(width, 1, 32);
     int lane = cu2cl_thread() % 32, source = lane + (delta & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source <= (lane | (width - 1)) ? source : lane];
+    return cu2cl_exchange(active ? value : 0, lanes)[source <= ((lane | (width - 1)) & 31) ? source : lane];
 #endif
 }
 
@@ -74,9 +71,8 @@ uint cu2cl_shfl_xor(uint mask, uint value, uint bits, int width, bool active, __
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_xor(~0u, active ? value : 0, bits, width);
 #else
-    width = clamp(width, 1, 32);
     int lane = cu2cl_thread() % 32, source = lane ^ (bits & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source <= (lane | (width - 1)) ? source : lane];
+    return cu2cl_exchange(active ? value : 0, lanes)[source <= ((lane | (width - 1)) & 31) ? source : lane];
 #endif
 }
 

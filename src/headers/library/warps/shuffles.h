@@ -3,9 +3,9 @@
 #pragma cu2cl after shared/math/bit_casts.h
 #include "marks.inc"
 
-#define SHUFFLE_32(name, Lane, T, as_T) \
+#define SHUFFLE_32(name, Lane, T, as_T, bits) \
     COLLECTIVE("warp_exchange", name, \
-               as_T "(" HELPER(name) "($0, as_uint($1), $2, $3" SHUFFLE_ADDED "))") \
+               as_T "(" HELPER(name) "($0, " bits ", $2, $3" SHUFFLE_ADDED "))") \
     T __##name##_sync(unsigned mask, T value, Lane lane, int width = 32);
 
 #define SHUFFLE_64(name, Lane, T) \
@@ -17,8 +17,8 @@
 
 #define SHUFFLE(name, Lane) \
     EXCHANGE(name) unsigned __##name##_sync(unsigned mask, unsigned value, Lane lane, int width = 32); \
-    SHUFFLE_32(name, Lane, int, "as_int") \
-    SHUFFLE_32(name, Lane, float, "as_float") \
+    SHUFFLE_32(name, Lane, int, "as_int", "$1") \
+    SHUFFLE_32(name, Lane, float, "as_float", "as_uint($1)") \
     SHUFFLE_64(name, Lane, long) \
     SHUFFLE_64(name, Lane, unsigned long) \
     SHUFFLE_64(name, Lane, long long) \

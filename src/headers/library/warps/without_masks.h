@@ -2,11 +2,13 @@
 #pragma cu2cl provides __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all
 #pragma cu2cl after warps/shuffles.h warps/shuffles_half.h warps/shuffles_bfloat16.h warps/votes.h
 
-// The portable helpers leave out inactive lanes by themselves.
 #if __CU2CL_NVIDIA__
 #define LANES_PRESENT __activemask()
 #else
-#define LANES_PRESENT 0xffffffff
+// The portable helpers leave out inactive lanes by themselves. A literal in its place would ask
+// for the whole warp, even across the sides of a branch.
+[[cu2cl::opencl("UINT_MAX"), cu2cl::pure]] unsigned __lanes_present();
+#define LANES_PRESENT __lanes_present()
 #endif
 
 #define SHUFFLE_WITHOUT_MASK(name, Lane) \

@@ -84,19 +84,6 @@ impl<'m> Masker<'_, 'm> {
     ) {
         let exit = Exit::Break(statement);
         let selector = self.for_all(value, output);
-        // The flag of a label has to be set up before the jump to a case.
-        let has_flagged_label =
-            labels(&body.statements).any(|it| !self.facts.exit(Exit::Label(it)).is_uniform());
-        if labels(&body.statements).next().is_some()
-            && (has_flagged_label || !self.facts.exit(exit).is_uniform())
-        {
-            let message = "this `switch` holds both a label and a barrier or warp operation that \
-                           only some threads reach";
-            let problem = Problem::new(Code::Divergence, statement.span, message).help(
-                "put the label and its `goto` in a block of their own, or after the `switch`",
-            );
-            return self.masked.problems.push(problem);
-        }
         if self.facts.exit(exit).is_uniform() {
             self.enter(exit, None, output);
             let mut cases = Output::default();
@@ -116,15 +103,23 @@ impl<'m> Masker<'_, 'm> {
         cases.push(declaration(chosen, selector));
         let chosen = Expr::local(chosen, value.ty.clone());
         let in_case = self.declare_flag("in_case", boolean(false), &mut cases);
+        for label in labels(&body.statements) {
+            self.enter(Exit::Label(label), Some(&format!("before_{label}")), &mut cases);
+        }
         for inner in &body.statements {
             cases.begin(inner);
-            let StmtKind::Case(case) = &inner.kind else {
-                self.under(in_case, Some(exit), |this| this.statement(inner, &mut cases));
-                continue;
-            };
-            let begins = match case {
-                Some((value, _)) => compare(&chosen, BinaryOp::Equal, value),
-                None => matches_no_case(&chosen, body),
+            let begins = match &inner.kind {
+                StmtKind::Case(Some((value, _))) => compare(&chosen, BinaryOp::Equal, value),
+                StmtKind::Case(None) => matches_no_case(&chosen, body),
+                // Those who jumped here have cleared the label's flag.
+                StmtKind::Label(_) => {
+                    let flag = self.scopes.pop().and_then(|scope| scope.flag);
+                    flag.map_or(boolean(false), |flag| not(Expr::local(flag, Type::BOOL)))
+                }
+                _ => {
+                    self.under(in_case, Some(exit), |this| this.statement(inner, &mut cases));
+                    continue;
+                }
             };
             let flag = Expr::local(in_case, Type::BOOL);
             let is_in = flag.clone().binary(BinaryOp::Or, self.if_active(begins));

@@ -99,6 +99,12 @@ impl<'m> Builder<'_, 'm> {
                 self.open_merging(statement, node, body);
                 self.statements(&body.statements);
                 self.close();
+                // Labels among the cases are ways in too: all of these have flags, or none has.
+                for label in labels(&body.statements) {
+                    let before_label = self.built.exits[&Exit::Label(label)];
+                    self.connect(before_label, Edge::Choice, node);
+                    self.connect(node, Edge::Choice, before_label);
+                }
             }
             StmtKind::Case(_) => self.restart(),
             StmtKind::Loop(repeat) => self.repeat(statement, repeat),
