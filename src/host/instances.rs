@@ -117,32 +117,36 @@ fn bracketed_length(text: &str) -> Option<usize> {
     Some(end + 1)
 }
 
-/// Respells what a demangler prints and C++ does not read: `&(int add<3>(int))` is `&add<3>`, and
-/// an empty pack leaves a stray comma.
+/// Respells what a demangler prints and C++ does not read: the argument `&int add<3>(int)` is
+/// `&add<3>`, and an empty pack leaves a stray comma.
 fn as_source(demangled: &str) -> String {
     let mut text = demangled.replace(", >", ">").replace(", )", ")").replace(" >", ">");
-    while let Some(ampersand) = text.find("&(") {
-        let Some(length) = bracketed_length(&text[ampersand + 1..]) else { break };
-        let entity = ampersand + 1..ampersand + 1 + length;
-        let name = name_of_entity(&text[entity.start + 1..entity.end - 1]).to_owned();
-        text.replace_range(entity, &name);
+    let mut searched = 0;
+    while let Some(offset) = text[searched..].find('&') {
+        let is_address = text[..searched + offset].trim_end().ends_with(['<', ',']);
+        searched += offset + 1;
+        if is_address {
+            let (name, length) = name_of_entity(&text[searched..]);
+            let name = name.to_owned();
+            text.replace_range(searched..searched + length, &name);
+        }
     }
     text
 }
 
-/// The name in a function's declaration.
-fn name_of_entity(declaration: &str) -> &str {
+/// The name in the declaration that `text` begins with, and the length of that declaration.
+fn name_of_entity(text: &str) -> (&str, usize) {
     let (mut start, mut index) = (0, 0);
-    while let Some(&byte) = declaration.as_bytes().get(index) {
-        match byte {
-            b'(' => break,
-            b'<' => index += bracketed_length(&declaration[index..]).unwrap_or(1) - 1,
-            b' ' => start = index + 1,
-            _ => {}
+    let skip_brackets = |index: usize| index + bracketed_length(&text[index..]).unwrap_or(1);
+    loop {
+        match text.as_bytes().get(index) {
+            None | Some(b',' | b'>') => return (&text[start..index], index),
+            Some(b'(') => return (&text[start..index], skip_brackets(index)),
+            Some(b'<') => index = skip_brackets(index),
+            Some(b' ') => (start, index) = (index + 1, index + 1),
+            Some(_) => index += 1,
         }
-        index += 1;
     }
-    &declaration[start..index]
 }
 
 #[cfg(test)]
@@ -151,8 +155,8 @@ mod tests {
 
     #[test]
     fn functions_as_arguments_lose_their_signatures() {
-        assert_eq!(as_source("<&(n::add(int, int)), 3>"), "<&n::add, 3>");
-        assert_eq!(as_source("<&(unsigned int mix<2, a<b> >(int))>"), "<&mix<2, a<b>>>");
+        assert_eq!(as_source("<&n::add(int, int), int&>"), "<&n::add, int&>");
+        assert_eq!(as_source("<&unsigned int mix<2, a<b> >(int)>"), "<&mix<2, a<b>>>");
         assert_eq!(as_source("<&table, >"), "<&table>");
     }
 }

@@ -45,7 +45,7 @@ __global__ void widen(int* out, float2 pair) { *out = int(pair.x * pair.y); }
 template <class T, Mode M, bool Flag, char Letter, size_t Size, int Negative, Colour C>
 __global__ void constants(T* out) { *out = int(M) + Flag + Letter + Size + Negative + C; }
 template <class... Ts>
-__global__ void count(int* out, Ts... values) { *out = (sizeof...(values) * 100 + ... + values); }
+__global__ void count(int* out, Ts... values) { *out = sizeof...(values) * 100 + (0 + ... + values); }
 template <int (*Function)(int)>
 __global__ void apply(int* out) { *out = Function(7); }
 template <template <class, int> class Container, class>

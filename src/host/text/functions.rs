@@ -81,6 +81,7 @@ impl Rewriter<'_> {
             types.push(format!("decltype({argument}){expansion}"));
             arguments.push(argument + expansion);
         }
+        signature.extend(declaration.template_parameters.clone().map(|list| tokens.spell(list)));
         signature.retain(|character| character != ' ');
 
         let mut written = tokens.spell(name);

@@ -53,7 +53,7 @@ struct Rewriter<'t> {
     edits: Edits<'t>,
     scopes: Vec<Scope>,
     sites: Vec<Site>,
-    /// The parameter lists that each kernel's name is declared with.
+    /// The parameter lists, with any template's, that each kernel's name is declared with.
     signatures: FxHashMap<String, FxHashSet<String>>,
     /// The opening brace of a body that the walk is to skip.
     replaced_body: Option<usize>,
