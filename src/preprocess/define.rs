@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::substitute::spell;
 use super::{Macros, Preprocessor};
 use crate::diagnostics::{Code, Problem};
 use crate::lex::Lexeme;
@@ -18,8 +17,19 @@ pub struct Macro<'a> {
     pub body: Vec<Element<'a>>,
     /// The parameters and body as written, to compare with a redefinition.
     written: Vec<Lexeme<'a>>,
+    /// How many of those tokens are the body.
+    body_length: usize,
     /// Its expansion is being read, so its name does not expand.
     pub is_active: Cell<bool>,
+}
+
+impl Macro<'_> {
+    /// Each token, and whether a space that counts stands before it.
+    fn spelling(&self) -> impl Iterator<Item = (&str, bool)> {
+        let body_start = self.written.len() - self.body_length;
+        let lexemes = self.written.iter().enumerate();
+        lexemes.map(move |(index, it)| (it.token.text, it.follows_space && index > body_start))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +85,7 @@ pub fn computed_macros<'a>() -> Macros<'a> {
     let operators = super::condition::OPERATORS.map(|name| (name, MacroKind::Inert));
     let bodiless = |(name, kind)| {
         let (span, body, written, is_active) = Default::default();
-        (name, Rc::new(Macro { span, kind, body, written, is_active }))
+        (name, Rc::new(Macro { span, kind, body, written, body_length: 0, is_active }))
     };
     computed.into_iter().chain(operators).map(bodiless).collect()
 }
@@ -92,7 +102,7 @@ impl<'a> Preprocessor<'a, '_> {
         let is_users = |span| span != Span::default() && !self.sources.is_library(span);
         if is_users(earlier.span)
             && is_users(definition.span)
-            && spell(&earlier.written) != spell(&definition.written)
+            && !earlier.spelling().eq(definition.spelling())
         {
             let message = format!("the macro `{name}` is defined again, differently");
             let problem = Problem::new(Code::MacroRedefined, definition.span, message);
@@ -136,9 +146,10 @@ fn parse_definition<'a>(line: &[Lexeme<'a>], directive: Span) -> Result<Macro<'a
         (None, [only]) if only.is(name.token.text) => MacroKind::Inert,
         (None, _) => MacroKind::Object,
     };
+    let body_length = parser.rest.len();
     let body = parser.elements(None)?;
     let written = line[1..].to_vec();
-    Ok(Macro { span: name.token.span, kind, body, written, is_active: Cell::new(false) })
+    Ok(Macro { span: name.token.span, kind, body, written, body_length, is_active: Cell::new(false) })
 }
 
 struct DefinitionParser<'a, 'l> {

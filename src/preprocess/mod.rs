@@ -172,6 +172,9 @@ impl<'a, 's> Preprocessor<'a, 's> {
 
     /// Reads the parts that the output names, and those that they name, and puts them first.
     fn prepend_library(&mut self, macros: &Macros<'a>) {
+        if self.is_stopped {
+            return;
+        }
         self.name_parts();
         let mut user = std::mem::take(&mut self.output);
         let mut parts = FxHashMap::default();
@@ -200,6 +203,9 @@ impl<'a, 's> Preprocessor<'a, 's> {
     }
 
     fn finish(mut self) -> Tokens<'a> {
+        if self.is_stopped {
+            return Tokens::default();
+        }
         self.output.macro_uses = self.macro_uses();
         for MacroUse { definition, range, .. } in &self.output.macro_uses {
             if let Some(name) = self.doubtful_macros.get(definition) {
