@@ -48,7 +48,7 @@ fn anchor(sources: &SourceMap, problem: &Problem) -> Span {
 fn includers(sources: &SourceMap, span: Span) -> impl Iterator<Item = Span> {
     let includer = |span: &Span| {
         let from = sources.outermost(sources.file(*span)?.included_from);
-        (from != Span::default()).then_some(from)
+        (from != Span::default() && !sources.is_library(from)).then_some(from)
     };
     std::iter::successors(includer(&span), includer)
 }

@@ -149,7 +149,14 @@ fn parse_definition<'a>(line: &[Lexeme<'a>], directive: Span) -> Result<Macro<'a
     let body_length = parser.rest.len();
     let body = parser.elements(None)?;
     let written = line[1..].to_vec();
-    Ok(Macro { span: name.token.span, kind, body, written, body_length, is_active: Cell::new(false) })
+    Ok(Macro {
+        span: name.token.span,
+        kind,
+        body,
+        written,
+        body_length,
+        is_active: Cell::new(false),
+    })
 }
 
 struct DefinitionParser<'a, 'l> {

@@ -122,9 +122,10 @@ fn translation_options_reach_the_manifest() {
     let plain = manifest(&[]);
     assert_eq!(plain["kernels"].as_array().unwrap().len(), 1);
     assert_eq!(plain["kernels"][0]["source_name"], "share<float>");
-    assert_eq!(plain["variables"][0]["source_name"], "step");
     assert_eq!(manifest(&["--max-block", "64"])["kernels"][0]["max_block"], 64);
-    assert_eq!(manifest(&["--freeze-constants"])["variables"], json!([]));
+    let parameters =
+        |manifest: &Value| manifest["kernels"][0]["parameters"].as_array().unwrap().len();
+    assert_eq!([&plain, &manifest(&["--freeze-constants"])].map(parameters), [2, 1]);
     assert_eq!(manifest(&["--target", "nvidia"])["target"], "nvidia");
 }
 
@@ -206,7 +207,7 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
         succeed(script.args(["--quiet", "--command", "\"$CU2CL\" -E in.cu", "/dev/null"]))
     };
     assert!(on_terminal("").contains('\x1b'));
-    assert!(on_terminal("1").starts_with("warning[warning-directive]"));
+    assert!(on_terminal("1").contains("warning[warning-directive]: #warning careful"));
 }
 
 #[test]
