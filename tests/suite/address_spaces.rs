@@ -1,25 +1,30 @@
 //! Address spaces, the kernel contract, and demoted doubles.
 
+mod random;
+
 use std::fmt::Write;
 
-use cu2cl::Translator;
 use cu2cl::manifest::{Capability, ParameterKind};
+use cu2cl::{Translation, Translator};
 
 use crate::harness::{self, ByValue, Program};
 
 /// Runs every kernel of a file that is written with `check.h`.
 fn run_checks(file: &str) {
-    let translation = harness::translate_file(&format!("tests/address_spaces/{file}"));
+    check_kernels(&harness::translate_file(&format!("tests/address_spaces/{file}")));
+}
+
+fn check_kernels(translation: &Translation) {
     harness::check_with_clang(&translation.opencl, &[]);
     assert!(!translation.manifest.kernels.is_empty());
     harness::on_every_driver(|| {
-        let program = Program::build(&translation);
+        let program = Program::build(translation);
         for kernel in &translation.manifest.kernels {
             let (input, report) = (program.buffer(&Vec::from_iter(0..16)), program.zeros::<i32>(2));
             program.kernel(&kernel.name).block([1]).run(&[&input, &report]);
             let report = report.read();
             assert!(report[0] > 0, "{} checked nothing", kernel.name);
-            assert!(report[1] == 0, "the check at {file}:{} failed", report[1]);
+            assert!(report[1] == 0, "the check on line {} failed", report[1]);
         }
     });
 }
@@ -148,6 +153,13 @@ fn writes_that_reach_constant_memory_are_refused() {
         let expected = "error[constant-written]: device code writes to constant memory";
         assert_eq!(errors(&mut Translator::new(), &source), [expected]);
     }
+}
+
+#[test]
+fn atomics_on_private_memory_are_refused() {
+    let source = "__global__ void k(int* out) { int own = 0; *out = atomicAdd(&own, 1); }";
+    let expected = "error[address-space]: `atomicAdd` is given a thread's own variable";
+    assert_eq!(errors(&mut Translator::new(), source), [expected]);
 }
 
 #[test]

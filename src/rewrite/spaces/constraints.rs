@@ -19,7 +19,8 @@ pub type Slot = usize;
 
 /// The slot of every value without pointers. No constraint names it.
 const NOTHING: Slot = 0;
-/// The slot of [`Common::Escaped`].
+/// A pointer that stands for all that a kernel makes integers or bytes, and so for all that it makes
+/// from them. Every call passes it on, as if it were a parameter.
 pub const ESCAPED: Slot = 1;
 
 /// A shape that all functions share.
@@ -28,8 +29,6 @@ pub enum Common {
     Variable(GlobalId),
     /// All of `extern __shared__`.
     DynamicShared,
-    /// A pointer that stands for all that became integers or bytes, and so for all that come back.
-    Escaped,
 }
 
 impl Common {
@@ -64,7 +63,7 @@ pub enum Constraint {
     },
     /// Memory is accessed through a type that has no pointers.
     Bytes(Slot),
-    /// The signature has each parameter's slot, and then the result's.
+    /// The signature is like [`System::signature`].
     Call {
         callee: FunctionId,
         signature: Vec<Slot>,
@@ -91,7 +90,7 @@ pub struct System {
     pub constraints: Vec<Constraint>,
     /// For each slot, the constraints that name it.
     pub watchers: Vec<Vec<usize>>,
-    /// Each parameter's slot, and then the result's.
+    /// Each parameter's slot, then the result's, then [`ESCAPED`].
     pub signature: Vec<Slot>,
     pub common: Vec<(Common, Slot)>,
     pub locals: ArenaMap<LocalId, Slot>,
@@ -149,7 +148,7 @@ impl Builder<'_> {
     fn function(&mut self) {
         let function = self.function;
         let anything = self.shapes.pointer(Facts::STORED, Shape::EMPTY);
-        self.common(Common::Escaped, anything);
+        self.slot(anything);
         for (id, variable) in function.locals.iter() {
             let slot = self.memory(&variable.ty);
             self.system.locals.insert(id, slot);
@@ -160,7 +159,7 @@ impl Builder<'_> {
             self.set_integer(id, None);
         }
         self.result = self.value_slot(&function.result);
-        self.system.signature.push(self.result);
+        self.system.signature.extend([self.result, ESCAPED]);
         function.body.walk_statements(&mut |statement| self.statement(statement));
         for (id, origin) in std::mem::take(&mut self.integer_assignments) {
             if let Some(&to) = self.origins.get(id) {
@@ -356,7 +355,7 @@ impl Builder<'_> {
             signature.push(parameter);
         }
         let result = self.value_slot(ty);
-        signature.push(result);
+        signature.extend([result, ESCAPED]);
         self.system.calls.push(self.system.constraints.len());
         self.require(Constraint::Call { callee, signature });
         result
@@ -391,8 +390,14 @@ impl Builder<'_> {
         if slot == NOTHING {
             return slot;
         }
+        let count = match &whole.ty {
+            Type::Array(_, length) => Some(*length as usize),
+            other => other.as_struct().map(|id| self.program.module.structs[id].fields.len()),
+        };
         // What the composite leaves out is null.
-        self.system.initial[slot] = self.shapes.add(self.system.initial[slot], Facts::NULL);
+        if count != Some(values.len()) {
+            self.system.initial[slot] = self.shapes.add(self.system.initial[slot], Facts::NULL);
+        }
         for ((index, part), value) in parts.into_iter().zip(values) {
             let is_array = matches!(whole.ty, Type::Array(..));
             let to = if is_array { slot } else { self.field(slot, &whole.ty, index, &part.ty) };

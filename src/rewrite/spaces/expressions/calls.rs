@@ -2,8 +2,9 @@
 
 use super::{Operand, Rewriter};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{Expr, ExprKind, Space, Type, mark};
+use crate::ir::{Builtin, Expr, ExprKind, Space, Type, mark};
 use crate::rewrite::spaces::questions;
+use crate::rewrite::spaces::shape::Facts;
 use crate::rewrite::spaces::tagged::Argument;
 
 /// The most combinations of spaces that one call of a builtin is written out for.
@@ -67,12 +68,20 @@ impl Rewriter<'_, '_> {
             if let Some(pointer) = operand.ty.as_pointer() {
                 let (facts, is_written) = (self.facts(operand), !pointer.is_const && !is_intrinsic);
                 self.follow(facts);
-                if is_written && facts.space() == Some(Space::Constant) {
+                let is_possible = |space: &Space| match space {
+                    Space::Constant => !is_written,
+                    Space::Private => !is_atomic(builtin),
+                    Space::Global | Space::Local => true,
+                };
+                let spaces: Vec<_> = facts.spaces().filter(is_possible).collect();
+                if spaces.is_empty() && facts.has_any(Facts::CONSTANT) {
                     self.report_constant_written(expr.span);
-                }
-                if facts.is_tagged() {
-                    let is_possible = |&space: &Space| !is_written || space != Space::Constant;
-                    let spaces: Vec<_> = facts.spaces().filter(is_possible).collect();
+                } else if spaces.is_empty() && facts.has_any(Facts::PRIVATE) {
+                    let message = format!("`{}` is given a thread's own variable", builtin.name);
+                    let help =
+                        "atomics work on global and shared memory only: use a plain operation";
+                    self.report(Problem::new(Code::AddressSpace, expr.span, message).help(help));
+                } else if facts.is_tagged() {
                     combinations = combinations.saturating_mul(spaces.len());
                     argument.name = "address".into();
                     argument.tagged = Some((operand.ty.clone(), operand.shape, spaces));
@@ -103,4 +112,10 @@ impl Rewriter<'_, '_> {
         }
         values.extend(arguments.into_iter().map(|argument| argument.value));
     }
+}
+
+/// Neither CUDA nor OpenCL has atomics on private memory.
+fn is_atomic(builtin: &Builtin) -> bool {
+    let template = mark(&builtin.marks, "opencl").unwrap_or_default();
+    template.iter().any(|text| text.contains("atomic_") || text.contains("atom_"))
 }
