@@ -25,3 +25,5 @@ template <class T>
 struct Any<T*> {
     static __device__ T* from(char* bytes) { return (T*)bytes; }
 };
+
+__shared__ cub::WarpReduce<float>::TempStorage scratch[1];
