@@ -1,5 +1,11 @@
 // What OpenCL's `printf` cannot print: strings outside constant memory, and widths that vary.
 
+//@ CU2CL_PRINTS_DOUBLE
+// PoCL 3 prints all the digits of a double only for `%lf`. Drivers take that, and clang warns.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wformat"
+#endif
+
 //@ cu2cl_print_padding
 void cu2cl_print_padding(int count, char padding) {
     for (int i = 0; i < count; i++) printf("%c", padding);

@@ -12,7 +12,7 @@ pub struct Conversion {
     pub flags: String,
     pub width: Option<Amount>,
     pub precision: Option<Amount>,
-    /// The size of an integer argument.
+    /// The size of a numeric argument.
     pub bytes: u8,
     pub letter: char,
 }
@@ -112,7 +112,7 @@ impl Conversion {
         }
         match self.letter {
             'p' => text += "lx",
-            letter if self.is_integer() && self.bytes == 8 => text.extend(['l', letter]),
+            letter if self.bytes == 8 && !"cs".contains(letter) => text.extend(['l', letter]),
             letter => text.push(letter),
         }
         text
@@ -134,7 +134,7 @@ mod tests {
     #[test]
     fn lengths_become_those_of_opencl() {
         let format = "%lld %-8zu %hhx %+.3Lf %lf %'d %.s 100%% %12p";
-        assert_eq!(rewritten(format).unwrap(), "%ld %-8lu %x %+.3f %f %d %.0s 100%% %#12lx");
+        assert_eq!(rewritten(format).unwrap(), "%ld %-8lu %x %+.3lf %lf %d %.0s 100%% %#12lx");
     }
 
     #[test]

@@ -81,16 +81,21 @@ struct Helpers {
     string: BuiltinId,
     plain_format: BuiltinId,
     integer: BuiltinId,
+    /// `printf` itself, for a format that has `%lf`.
+    with_double: BuiltinId,
 }
 
 impl Helpers {
     fn new(builtins: &mut Arena<Builtin>) -> Self {
-        let mut helper = |name| {
-            let marks = [("intrinsic", "printf"), ("opencl", name), ("support", name)];
+        let mut helper = |name, snippet| {
+            let marks = [("intrinsic", "printf"), ("opencl", name), ("support", snippet)];
             let marks = marks.map(|(mark, argument)| new_mark(mark, argument)).into();
             builtins.alloc(Builtin { name: "printf".into(), marks })
         };
+        let with_double = helper("printf", "CU2CL_PRINTS_DOUBLE");
+        let mut helper = |name| helper(name, name);
         Self {
+            with_double,
             string: helper("cu2cl_print_string_$space"),
             plain_format: helper("cu2cl_print_format_$space"),
             integer: helper("cu2cl_print_integer"),
@@ -188,8 +193,9 @@ impl Call<'_> {
         let (function, mut arguments) = match output {
             Output::Helper(helper, arguments) => (helper, arguments),
             Output::Formatted(format, mut arguments) => {
+                let has_double = arguments.iter().any(|argument| argument.ty == Type::DOUBLE);
                 arguments.insert(0, string_literal(format, self.span));
-                (self.printf, arguments)
+                (if has_double { self.helpers.with_double } else { self.printf }, arguments)
             }
         };
         if let Some(earlier) = earlier {
@@ -228,6 +234,9 @@ impl Call<'_> {
         };
         let (width, precision) = (amount(conversion.width, 0)?, amount(conversion.precision, -1)?);
         let value = printed_value(&conversion, next()?)?;
+        if !conversion.is_integer() {
+            conversion.bytes = if value.ty == Type::DOUBLE { 8 } else { 4 };
+        }
         let is_constant =
             value.ty.as_pointer().is_none_or(|pointer| pointer.space == Space::Constant);
         if let (true, Some(width), Some(precision)) =

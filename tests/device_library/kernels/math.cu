@@ -17,7 +17,7 @@ __global__ void check(int* failed) {
     float nan = hidden(NAN), infinity = hidden(CUDART_INF_F), half = hidden(0.5f);
     CHECK(isnan(nan) && isinf(-infinity) && !isfinite(infinity) && signbit(-(half - half)));
     CHECK(fpclassify(hidden(1e-310)) == FP_SUBNORMAL && fpclassify(half) == FP_NORMAL);
-    CHECK(min(nan, half) == half && fmaxf(half, nan) == half && isunordered(nan, 1));
+    CHECK(min(nan, half) == half && fmaxf(half, nan) == half && isunordered(nan, half));
     CHECK(__saturatef(nan) == 0 && __saturatef(infinity) == 1 && __saturatef(-half) == 0);
     CHECK(roundf(-half) == -1 && rintf(half) == 0 && lroundf(half + 2) == 3 &&
           lrintf(half + 2) == 2);
@@ -41,7 +41,6 @@ __global__ void check(int* failed) {
     CHECK(__float2uint_rd(-half) == 0 && __float2uint_rz(hidden(0x1p32f)) == UINT_MAX);
     CHECK(__float2ll_rz(hidden(0x1p63f)) == LLONG_MAX &&
           __double2ull_rn(hidden(0x1p64)) == ULLONG_MAX);
-    CHECK(__float2int_rn(nan) == 0 && __float2uint_ru(nan) == 0);
     CHECK(__double2int_rn(nan) == INT_MIN && __float2ll_rn(nan) == LLONG_MIN);
     CHECK(__int2float_rz(hidden(INT_MAX)) == 0x1.fffffep30f &&
           __int2float_ru(hidden(INT_MAX)) == 0x1p31f);

@@ -22,5 +22,9 @@ AS("rhadd") int __rhadd(int, int);
 AS("hadd") unsigned __uhadd(unsigned, unsigned);
 AS("rhadd") unsigned __urhadd(unsigned, unsigned);
 
-AS("abs_diff($0, $1) + $2") unsigned __sad(int, int, unsigned);
+// PoCL's `abs_diff` overflows on signed operands.
+inline unsigned __sad(int x, int y, unsigned sum) {
+    return (x > y ? (unsigned)x - y : (unsigned)y - x) + sum;
+}
+
 AS("abs_diff($0, $1) + $2") unsigned __usad(unsigned, unsigned, unsigned);

@@ -3,9 +3,9 @@
 #pragma cu2cl provides __assert_fail __trap __brkpt __builtin_trap is_first_failure
 #pragma cu2cl after atomics/integer.h runtime/indices.h shared/failure_report.h
 
-namespace cu2cl {
+[[cu2cl::buffer("assertions")]] __device__ cu2cl::FailureReport assertions;
 
-[[cu2cl::buffer("assertions")]] __device__ FailureReport assertions;
+namespace cu2cl {
 
 inline bool is_first_failure(unsigned kind) {
     if (atomicCAS(&assertions.kind, 0, kind) != 0) return false;
@@ -29,7 +29,6 @@ inline void copy_text(char* to, unsigned long room, const char* text) {
 [[cu2cl::stops_thread]]
 inline void __assert_fail(const char* condition, const char* file, unsigned line,
                           const char* function) {
-    using cu2cl::assertions;
     if (cu2cl::is_first_failure(1)) {
         assertions.line = line;
         cu2cl::copy_text(assertions.file, sizeof assertions.file, file);
