@@ -143,7 +143,8 @@ class Survey:
         with tempfile.TemporaryDirectory() as folder:
             outputs = ["-o", f"{folder}/object.o", "--keep", "--keep-dir", folder]
             run = self.run([self.options.cu2cl, "cc", "-c", str(source), *outputs, *flags])
-            opencl = "".join(path.read_text() for path in Path(folder).glob("*.cl"))
+            kept = Path(folder, f"{source.stem}.cl")
+            opencl = kept.read_text() if kept.exists() else ""
         errors = [
             {"code": code, "message": message, "location": {"file": file, "line": line}}
             for code, message, file, line in RENDERED_ERROR.findall(run.stderr)
