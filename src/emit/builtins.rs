@@ -54,8 +54,23 @@ impl Printer<'_> {
                 };
                 self.expression(operand, Want::LowBits).cast(scalar.name())
             }
+            Type::INT if is_promotion(argument) => {
+                self.expression(argument, Want::Value).cast("int")
+            }
             _ => self.typed(argument),
         }
+    }
+}
+
+/// Whether this `int` is printed as a narrower type, for C to promote. An argument is not promoted.
+fn is_promotion(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Cast { operand, .. } if operand.ty == expr.ty => is_promotion(operand),
+        ExprKind::Cast { operand, is_explicit: false } => {
+            operand.ty.as_scalar().is_some_and(|scalar| scalar.size() < 4)
+        }
+        ExprKind::Comma(_, value) => is_promotion(value),
+        _ => false,
     }
 }
 

@@ -1,6 +1,5 @@
 //! Named constants: enumerators where C allows, since they obey scopes, and macros elsewhere.
 
-use super::conversions::Want;
 use super::operators::Precedence;
 use super::{Printer, layout, literals};
 use crate::ir::{ConstantId, ConstantKind, Expr, ExprKind, Notation, Scalar, Type};
@@ -44,7 +43,7 @@ impl Printer<'_> {
                 let scalar = constant.value.ty.as_scalar().unwrap_or(Scalar::Int);
                 literals::integer(value, Notation::Decimal, scalar)
             }
-            _ => self.expression(&constant.value, Want::Type),
+            _ => self.overloading(&constant.value),
         };
         let value = layout::flat(&value.at(Precedence::Postfix));
         self.output.comments(&constant.origin.comments);

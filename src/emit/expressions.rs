@@ -191,6 +191,16 @@ impl Printer<'_> {
             ExprKind::Integer(value, _) if to.is_float() && value.abs() <= 1 << 24 => {
                 return literals::float(*value as f64, None, to);
             }
+            ExprKind::Unary(UnaryOp::Negate, digits)
+                if from == Scalar::Int
+                    && to.is_signed()
+                    && to.size() >= 4
+                    && matches!(digits.kind, ExprKind::Integer(1..=0xff_ffff, _)) =>
+            {
+                return self
+                    .arithmetic_conversion(digits, to, from, is_explicit, want)
+                    .prefixed("-");
+            }
             _ if to == Scalar::Float && is_float_literal(operand) => return narrowed(operand),
             _ if is_explicit => {}
             _ if want != Want::Type && holds(to, from) => return self.expression(operand, want),
@@ -237,7 +247,12 @@ impl Printer<'_> {
     /// Whether these are a built-in index or size, and another or a constant that is not negative:
     /// operands that mean the same in any integer type.
     fn are_natural_numbers(&self, left: &Expr, right: &Expr) -> bool {
-        let is_index = |expr: &Expr| matches!(expr.kind, ExprKind::WorkItem(..));
+        let is_index = |expr: &Expr| match &expr.kind {
+            ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::BitAnd, a, b) => {
+                matches!(a.kind, ExprKind::WorkItem(..)) && self.are_natural_numbers(a, b)
+            }
+            kind => matches!(kind, ExprKind::WorkItem(..)),
+        };
         let is_natural = |expr: &Expr| {
             let value = self.module.literal_value(unconverted(expr));
             is_index(expr) || value.is_some_and(|value| Scalar::UInt.contains(value))

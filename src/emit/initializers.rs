@@ -3,7 +3,7 @@
 use super::layout::{self, CLOSE, HANG};
 use super::operators::{Precedence, Text};
 use super::{Printer, structs};
-use crate::ir::{Expr, ExprKind, Struct, Type};
+use crate::ir::{Expr, ExprKind, Module, Struct, Type};
 
 impl Printer<'_> {
     /// What follows the `=` of a declaration.
@@ -12,6 +12,9 @@ impl Printer<'_> {
             (ExprKind::Composite(values), _) if values.is_empty() => self.zero(&expr.ty),
             (ExprKind::Composite(values), Some(record)) if record.is_opencl_vector() => {
                 let components = (0..record.fields.len()).map(|index| match values.get(index) {
+                    Some(value) if is_small_literal(self.module, value) => {
+                        self.converted(value).item()
+                    }
                     Some(value) => self.overloading(value).item(),
                     None => self.zero_component(record),
                 });
@@ -83,6 +86,11 @@ impl Printer<'_> {
     fn record(&self, ty: &Type) -> Option<&Struct> {
         ty.as_struct().map(|id| &self.module.structs[id])
     }
+}
+
+/// Whether this is a constant of a type that has no literals of its own.
+fn is_small_literal(module: &Module, value: &Expr) -> bool {
+    module.size_and_alignment(&value.ty).0 < 4 && module.literal_value(value).is_some()
 }
 
 fn designated(record: &Struct, index: usize, value: &str) -> String {

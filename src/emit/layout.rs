@@ -32,9 +32,16 @@ pub fn wrap(text: &str, indent: usize) -> String {
     let mut output = " ".repeat(indent);
     let (mut column, mut line_indent) = (indent, indent);
     let mut margins = Vec::new();
-    for character in text.chars() {
+    for (place, character) in text.char_indices() {
         match character {
             OPEN if column <= LAST_ALIGNED_COLUMN => margins.push(column),
+            // What does not fit beside a far bracket starts on the next line, further in than a body.
+            OPEN if output.ends_with('(') && column + first_piece(&text[place..]) > WIDTH => {
+                (column, line_indent) = (indent + 8, indent + 8);
+                output.push('\n');
+                output.push_str(&" ".repeat(column));
+                margins.push(column);
+            }
             OPEN | HANG => margins.push((line_indent + 4).min(LAST_ALIGNED_COLUMN.max(indent + 4))),
             CLOSE => drop(margins.pop()),
             BREAK => {
@@ -56,6 +63,12 @@ pub fn wrap(text: &str, indent: usize) -> String {
         }
     }
     output
+}
+
+/// How much text comes before the next break.
+fn first_piece(text: &str) -> usize {
+    let piece = text.chars().take_while(|&character| character != BREAK);
+    piece.filter(|character| !character.is_control()).take(WIDTH).count()
 }
 
 /// For each break, how much text follows before the next break of its group or of an outer one.

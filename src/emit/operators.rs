@@ -117,6 +117,10 @@ impl Text {
         } else {
             format!("{OPEN}{}", self.at(if is_suspect { Precedence::Postfix } else { least }))
         };
+        // `a && (b && c)` is `a && b && c`.
+        let is_associative = matches!(op, BinaryOp::And | BinaryOp::Or);
+        let least =
+            if is_associative && right.precedence == precedence { precedence } else { least };
         text.push_str(&format!(" {symbol}{BREAK}{}{CLOSE}", right.at(least)));
         Self::new(text, precedence)
     }

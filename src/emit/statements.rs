@@ -10,8 +10,24 @@ impl Printer<'_> {
     /// The statements of a block, one level further in.
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
         self.output.depth += 1;
-        for (index, statement) in statements.iter().enumerate() {
-            self.statement(statement, &statements[index + 1..]);
+        let mut rest = statements;
+        while let [statement, following @ ..] = rest {
+            rest = following;
+            match (&statement.kind, following) {
+                // The brace of a case's block goes on the case's line.
+                (
+                    StmtKind::Case(value),
+                    [Stmt { kind: StmtKind::Block(block), comments, .. }, ..],
+                ) if comments.before.is_empty() => {
+                    self.output.depth -= 1;
+                    self.output.comments(&statement.comments);
+                    self.output.trail(comments.after.as_deref());
+                    self.braced(&format!("{}: ", self.case(value.as_ref())), block);
+                    self.output.depth += 1;
+                    rest = &following[1..];
+                }
+                _ => self.statement(statement, following),
+            }
         }
         self.output.depth -= 1;
     }
@@ -34,13 +50,7 @@ impl Printer<'_> {
             StmtKind::Switch { value, body } => {
                 self.braced(&format!("switch ({}) ", self.typed(value).text), body);
             }
-            StmtKind::Case(Some((value, _))) => {
-                self.label(
-                    &format!("case {}", self.converted(value).at(Precedence::Or)),
-                    following,
-                );
-            }
-            StmtKind::Case(None) => self.label("default", following),
+            StmtKind::Case(value) => self.label(&self.case(value.as_ref()), following),
             StmtKind::Label(name) => self.label(name, following),
             StmtKind::Asm(asm) => self.output.code(&self.asm(asm)),
             _ => self.output.code(&self.simple(statement).expect("the other kinds are simple")),
@@ -82,6 +92,13 @@ impl Printer<'_> {
         let line =
             |items: Vec<String>| format!("{HANG}{}{CLOSE};", items.join(&format!(",{BREAK}")));
         runs.into_iter().map(|(_, items)| line(items)).collect()
+    }
+
+    fn case(&self, value: Option<&(Expr, i128)>) -> String {
+        match value {
+            Some((value, _)) => format!("case {}", self.converted(value).at(Precedence::Or)),
+            None => "default".to_owned(),
+        }
     }
 
     /// In C a label needs a statement after it, and a declaration is not one.

@@ -74,7 +74,9 @@ impl Printer<'_> {
         self.output.code(&head);
         self.output.depth += 1;
         for (index, &bytes) in plan.padding.iter().enumerate() {
-            if bytes > 0 {
+            if bytes == 1 && record.fields.is_empty() {
+                self.output.code("char unused;");
+            } else if bytes > 0 {
                 self.output.code(&format!("char cu2cl_padding_{index}[{bytes}];"));
             }
             let Some(field) = record.fields.get(index) else { break };

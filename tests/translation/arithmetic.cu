@@ -46,6 +46,7 @@ __global__ void integers(int one) {
     EXPECT(static_cast<long long>(Wide::FAR) / BIG == BIG * one);
     EXPECT(kind(one) + kind(1u) * 10 + kind(1.0f) * 100 + kind(&one) * 1000 == 4321);
     EXPECT(min(-one, 1u) == 1 && max(-one, 1) == 1 && abs(-one) - 2 < 0);
+    EXPECT(__clz(byte) == 29 && __popc(narrow) == 21 && __float_as_int(__int_as_float(byte)) == 4);
     EXPECT(__popc(255 * one) == 8 && __clz(one) == 31 && __mul24(3, -one) == -3);
 }
 

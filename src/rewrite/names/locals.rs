@@ -121,7 +121,13 @@ impl Scopes<'_> {
                 self.mention(&self.locals[*id].name, Some(*id));
             }
             ExprKind::Global(id) => self.mention(&module.globals[*id].variable.name, None),
-            ExprKind::Constant(id) => self.mention(&module.constants[*id].name, None),
+            ExprKind::Constant(id) => {
+                self.mention(&module.constants[*id].name, None);
+                // A macro's names are looked up where it is used.
+                if !module.is_enumerable(*id) {
+                    self.expression(&module.constants[*id].value);
+                }
+            }
             ExprKind::Call(id, _) => self.mention(&self.file.functions[id], None),
             ExprKind::Builtin(id, arguments) => {
                 let template = module.builtins[*id].template(arguments).unwrap_or_default();

@@ -160,6 +160,9 @@ fn first_choice(wish: &str, is_library: bool) -> String {
     let name = identifier(wish);
     if is_library && (name.starts_with('_') || is_reserved(&name, Reach::File)) {
         format!("cuda_{}", name.trim_start_matches("cu2cl_").trim_start_matches('_'))
+            .replace("___", "_")
+    } else if is_library {
+        name.replace("___", "_")
     } else {
         name
     }

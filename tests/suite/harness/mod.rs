@@ -52,10 +52,14 @@ pub fn on_every_driver(test: impl FnOnce()) {
     let output = succeed(
         Command::new("oclgrind")
             .args(["--data-races", "--check-api", "--max-errors", "5", "--local-mem-size", "65536"])
+            // It cannot interpret all that its optimiser makes, nor `restrict` in inlined functions.
+            .args(["--build-options", "-cl-opt-disable -Drestrict="])
             .arg("--log")
             .arg(log.path())
             .arg(env::current_exe().unwrap())
             .args(["--exact", &name, "--include-ignored"])
+            // The `opencl3` crate opens a library by name, which Oclgrind's preloading would miss.
+            .env("OPENCL_DYLIB_PATH", "liboclgrind-rt.so")
             .env(UNDER_OCLGRIND, "1"),
     );
     assert!(output.contains(" 1 passed"), "the test did not run under Oclgrind:\n{output}");

@@ -156,6 +156,9 @@ impl Driver {
         let _alone = DISCOVERY.lock();
         let devices = opencl3::device::get_all_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default();
         let device = Device::new(*devices.first().expect("the tests need an OpenCL driver"));
+        if std::env::var_os(super::UNDER_OCLGRIND).is_some() {
+            assert!(device.name().unwrap().contains("Oclgrind"), "another driver answered");
+        }
         let context = Context::from_device(&device).unwrap();
         let queue = CommandQueue::create_default(&context, 0).unwrap();
         Self { queue, context, locator: OnceCell::new() }

@@ -70,5 +70,8 @@ fn kernels_have_readable_names() {
     );
     let names: Vec<&str> =
         translation.manifest.kernels.iter().map(|kernel| &*kernel.name).collect();
-    assert_eq!(names, ["fill_int", "fill_float", "normalize_", "image_blur", "reduce_float_256"]);
+    assert_eq!(
+        names,
+        ["fill_int_ptr", "fill_float_ptr", "normalize_", "image_blur", "reduce_float_256"]
+    );
 }

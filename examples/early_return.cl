@@ -1,0 +1,13 @@
+// CUDA lets a thread return before a barrier. In OpenCL every work-item must reach it.
+
+// Replaces each value but a block's first with its difference from the one before.
+__kernel void differences(__global int* values, int n) {
+    bool active = true;
+    __local int tile[128] __attribute__((aligned(16)));
+    int t = get_local_id(0), i = get_global_id(0);
+    if (i >= n) active = false;
+    if (active) tile[t] = values[i];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (!active) return;
+    if (t > 0) values[i] = tile[t] - tile[t - 1];
+}

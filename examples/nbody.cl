@@ -1,0 +1,29 @@
+// Vector types. `float4` is OpenCL's; `float3` stays a struct, since OpenCL's has 16 bytes.
+
+typedef struct {
+    float x;
+    float y;
+    float z;
+} cuda_float3;
+
+#define SOFTENING 1e-9f
+
+// A body's `w` is its mass.
+__kernel void accelerate(__global const float4* bodies, __global cuda_float3* accelerations,
+                         int n) {
+    int i = get_global_id(0);
+    if (i >= n) return;
+
+    float4 self = bodies[i];
+    cuda_float3 total = {0.0f, 0.0f, 0.0f};
+    for (int j = 0; j < n; j++) {
+        float4 other = bodies[j];
+        float dx = other.x - self.x, dy = other.y - self.y, dz = other.z - self.z;
+        float inverse = rsqrt(dx * dx + dy * dy + dz * dz + SOFTENING);
+        float pull = other.w * inverse * inverse * inverse;
+        total.x += dx * pull;
+        total.y += dy * pull;
+        total.z += dz * pull;
+    }
+    accelerations[i] = total;
+}
