@@ -95,11 +95,22 @@ impl<'a> Checker<'a> {
             matches!(op, None | Some(BinaryOp::Add)) && self.types().pointee(right.ty).is_some();
         let (left, right) = if swaps { (right, left) } else { (left, right) };
         let pointee = self.types().pointee(left.ty);
+        if matches!(op, Some(BinaryOp::Add | BinaryOp::Subtract))
+            && pointee.is_some_and(|to| to.is(Type::VOID))
+        {
+            let (ty, left, right) = (left.ty, self.as_bytes(left), self.as_bytes(right));
+            let result = self.builtin_binary(spelling, left, right, at)?;
+            return Ok(if result.ty == Type::LONG {
+                result
+            } else {
+                self.converted(result, ty, false)
+            });
+        }
         match (op, pointee) {
             (None | Some(BinaryOp::Add | BinaryOp::Subtract), Some(pointee))
                 if self.is_integer(&right) =>
             {
-                self.measure_step(pointee, at)?;
+                self.measure(pointee, at)?;
                 let (ty, right) = (left.ty, self.promoted(right));
                 let category = if is_temporary_array { Category::Xvalue } else { Category::Lvalue };
                 Ok(match op {
@@ -134,7 +145,7 @@ impl<'a> Checker<'a> {
                     && let Some(ty) = self.common_pointer(&left, &right) =>
             {
                 if let (BinaryOp::Subtract, Some(pointee)) = (op, pointee) {
-                    self.measure_step(pointee, at)?;
+                    self.measure(pointee, at)?;
                 }
                 let (left, right) = (
                     self.converted_in_hierarchy(left, ty, false)?,
@@ -151,13 +162,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn measure_step(&mut self, pointee: Type, at: TokenRange) -> Checked<()> {
-        if pointee.is(Type::VOID) {
-            return Err(self
-                .error(Code::IncompleteType, at, "a `void*` cannot be stepped")
-                .help("cast it to `char*` first"));
+    /// nvcc steps a `void*` by bytes, as GNU C does.
+    fn as_bytes(&mut self, value: Expr) -> Expr {
+        match self.types().pointee(value.ty).filter(|to| to.is(Type::VOID)) {
+            Some(to) => {
+                let bytes =
+                    self.program.types.pointer(Type::scalar(Scalar::Char).qualified_like(to));
+                self.converted(value, bytes, true)
+            }
+            None => value,
         }
-        self.measure(pointee, at).map(drop)
     }
 
     /// The types in which an operator takes two arithmetic operands.
@@ -262,13 +276,19 @@ impl<'a> Checker<'a> {
         let (ty, Some(op)) = (target.ty, spelling.strip_suffix('=').and_then(binary_op)) else {
             return self.bad_operands(spelling, &target, &value, at);
         };
+        if self.types().pointee(ty).is_some_and(|to| to.is(Type::VOID))
+            && !target.may_have_effects()
+        {
+            let stepped = self.builtin_binary(&spelling[..1], target.clone(), value, at)?;
+            return self.assignment(target, stepped.into(), at);
+        }
         let (through, value) =
             match (self.types().pointee(ty), self.operation_types(op, &target, &value)) {
                 (Some(pointee), _)
                     if matches!(op, BinaryOp::Add | BinaryOp::Subtract)
                         && self.is_integer(&value) =>
                 {
-                    self.measure_step(pointee, at)?;
+                    self.measure(pointee, at)?;
                     (ty.unqualified(), self.promoted(value))
                 }
                 (_, Some((through, right))) if self.types().scalar(ty).is_some() => {
@@ -307,7 +327,7 @@ impl<'a> Checker<'a> {
             "++" | "--" => {
                 self.check_assignable(&operand)?;
                 match self.kind(operand.ty) {
-                    TypeKind::Pointer(to) => self.measure_step(to, at)?,
+                    TypeKind::Pointer(to) => drop(self.measure(to, at)?),
                     TypeKind::Scalar(scalar) if scalar != Scalar::Bool => {}
                     _ => {
                         return self.fail(

@@ -24,7 +24,14 @@ use crate::syntax::Parser;
 /// How deeply definitions may wait on one another, as a recursive template's instances do.
 pub const DEPTH_LIMIT: u32 = 2048;
 /// How many scopes templates may open, beyond a share for each token of the file.
-const SCOPE_LIMIT: usize = 1_000_000;
+const SCOPE_LIMIT: usize = 1_500_000;
+/// How much of the stack nested definitions may take, leaving the rest to one deep expression.
+const STACK_LIMIT: usize = 128 << 20;
+
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
 
 pub type Checked<T> = Result<T, Failure>;
 
@@ -128,6 +135,7 @@ pub struct Checker<'a> {
     /// The error in the last function that constant evaluation could not run.
     invalid_body: Option<Failure>,
     depth: u32,
+    stack_start: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -169,6 +177,7 @@ impl<'a> Checker<'a> {
             overflow: None,
             invalid_body: None,
             depth: 0,
+            stack_start: stack_position(),
         }
     }
 
@@ -209,7 +218,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
         work: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
-        if self.depth >= DEPTH_LIMIT {
+        if self.depth >= DEPTH_LIMIT || self.stack_start.abs_diff(stack_position()) > STACK_LIMIT {
             self.overflow(
                 at,
                 format!("templates or definitions nest more than {DEPTH_LIMIT} deep"),

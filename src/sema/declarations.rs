@@ -141,7 +141,14 @@ impl<'a> Checker<'a> {
         // A function with a parameter of an unknown type cannot be the best for known types.
         let may_overload =
             broken.keywords.has(Keywords::DEVICE) && failure.code() == Some(Code::Syntax);
+        let is_template = self.tokens.all[at.start as usize].text == "template";
         for name in broken.names {
+            if let Ok([Entity::Template(template)]) =
+                self.find(name, at.start, Want::Type).as_deref()
+                && is_template
+            {
+                self.templates[*template].unread = Some(failure.clone());
+            }
             self.bind(
                 name,
                 Entity::Failed { failure: failure.clone(), may_overload },

@@ -22,13 +22,16 @@ pub type Specializations = Rc<FxHashMap<FunctionId, DeclaredId>>;
 
 impl<'a> Checker<'a> {
     /// Those of the outside declarations of `name` that belong to `home`, each with the scope of
-    /// its names and the template header that is its own.
+    /// its names and the template header that is its own. Specialisations come last.
     pub fn outside_members(
         &mut self,
         home: ScopeId,
         name: &str,
     ) -> Vec<(Written<'a>, ScopeId, Option<Header<'a>>)> {
-        let all = self.outside.get(name).cloned().unwrap_or_default();
+        let mut all = self.outside.get(name).cloned().unwrap_or_default();
+        all.sort_by_key(|outside| {
+            outside.headers.iter().filter(|header| header.is_empty()).count()
+        });
         let enter = |outside: Outside<'a>| {
             let entered = self
                 .within(outside.scope, outside.written.at, |checker| checker.enter(&outside, home));
@@ -175,12 +178,11 @@ impl<'a> Checker<'a> {
         let has_body = self.declared[declared].has_body();
         let mut fitting = Vec::new();
         for (index, group) in groups.iter().enumerate() {
-            let is_rival = |&other: &DeclaredId| {
-                self.declared[other].has_body()
-                    && self.is_library(self.declared[other].written.at)
-                        == self.is_library(written.at)
-            };
-            if (is_outside || !has_body || !group.iter().any(is_rival))
+            let is_defined = group.iter().any(|&other| self.declared[other].has_body());
+            // A user's function never redeclares the library's; overload resolution prefers it.
+            let has_same_author =
+                self.is_library(self.declared[group[0]].written.at) == self.is_library(written.at);
+            if (is_outside || has_same_author && !(has_body && is_defined))
                 && self.has_same_signature(declared, group[0], is_outside)
             {
                 fitting.push(index);
@@ -266,18 +268,10 @@ impl<'a> Checker<'a> {
             .collect()
     }
 
-    /// The declaration that has the body. The user's replaces the library's if devices can run it.
+    /// The declaration that has the body.
     pub fn defining(&mut self, declared: DeclaredId) -> Option<DeclaredId> {
-        let group = self.group(declared);
-        let is_builtin = self.is_library(self.declared[group[0]].written.at);
-        let is_device = self.keywords(declared).has(Keywords::DEVICE | Keywords::CONSTEXPR);
-        group.iter().rev().copied().find(|&other| {
-            let other = &self.declared[other];
-            let is_usable = !is_builtin
-                || self.is_library(other.written.at)
-                || (is_device && other.written.has(Keywords::DEVICE | Keywords::CONSTEXPR));
-            (other.has_body() || other.is_defaulted()) && is_usable
-        })
+        let defines = |other: &Declared| other.has_body() || other.is_defaulted();
+        self.group(declared).iter().rev().copied().find(|&other| defines(&self.declared[other]))
     }
 
     /// The declaration that defines an instance, which may be an explicit specialisation.

@@ -376,15 +376,8 @@ impl<'a> Checker<'a> {
         } else {
             self.naming(home, &name, &[])
         };
-        let is_replaced = self
-            .defining(declared)
-            .is_some_and(|definition| !self.is_library(self.declared[definition].written.at));
-        let marks = self.marks(
-            group
-                .iter()
-                .filter(|_| !is_replaced)
-                .flat_map(|&other| self.declared[other].written.attributes()),
-        );
+        let marks =
+            self.marks(group.iter().flat_map(|&other| self.declared[other].written.attributes()));
         let function = self.new_function(naming, kind, signature, written.at);
         let is_external = self.is_external_scope(home)
             && !(self.is_namespace(home) && keywords.has(Keywords::STATIC));

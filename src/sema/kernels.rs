@@ -1,6 +1,6 @@
 //! Which kernels to translate: the plain ones, and the instances of templates that can be found.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wildmatch::WildMatch;
 
 use super::lookup::Want;
@@ -106,11 +106,26 @@ impl<'a> Checker<'a> {
     }
 
     fn plain_roots(&mut self, functions: &[DeclaredId], choice: &mut Choice) -> Vec<FunctionId> {
-        let mut roots = Vec::new();
+        let (mut roots, mut defined) = (Vec::new(), FxHashMap::default());
         for &declared in functions {
             if self.defining(declared).is_some() {
                 match self.instance(declared, Vec::new()) {
-                    Ok(function) => roots.push(function),
+                    Ok(function) => {
+                        let Function { naming, ty, .. } = &self.program.functions[function];
+                        if *defined
+                            .entry((self.declared[declared].home, naming.name.clone(), *ty))
+                            .or_insert(function)
+                            != function
+                        {
+                            let message = format!("`{}` is defined twice", naming.source);
+                            self.report(&self.error(
+                                Code::InvalidDeclaration,
+                                self.declared[declared].written.place(),
+                                message,
+                            ));
+                        }
+                        roots.push(function);
+                    }
                     Err(failure) if choice.takes(&[self.declared[declared].written.name()]) => {
                         self.report(&failure)
                     }

@@ -179,6 +179,18 @@ impl<'a> Checker<'a> {
             matches!(item.declarator.derivations.last(), Some(ast::Derivation::Pointer(_)));
         let names_pointee = (is_pointer && item.initializer.is_some())
             || written.has(Keywords::LOCAL) && !written.has(Keywords::SHARED | Keywords::CONSTANT);
+        let is_variable = |binding: &super::scopes::Binding| {
+            matches!(binding.entity, Entity::Local(_) | Entity::Variable(_))
+        };
+        if !written.has(Keywords::EXTERN)
+            && self.bindings(self.frame.scope, name).iter().any(is_variable)
+        {
+            return self.fail(
+                Code::InvalidDeclaration,
+                written.place(),
+                format!("`{name}` is already declared in this scope"),
+            );
+        }
         if written.has(Keywords::TYPEDEF) {
             self.declare_typedef(name, written.specifiers, &item.declarator, written.at, position);
         } else if written.signature().is_some()

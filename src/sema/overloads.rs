@@ -203,7 +203,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Chooses between functions of one signature: a derived class's hides its base's, a user's
-    /// stands in for a builtin, and a friend's definition is the function declared outside.
+    /// stands in for a builtin outside the library, and a friend's definition is the function declared outside.
     fn precedence(&mut self, candidate: &Candidate) -> (usize, bool, bool, bool) {
         let Some((function, Some(declared))) =
             candidate.function().map(|function| (function, self.functions[function].declared))
@@ -215,11 +215,16 @@ impl<'a> Checker<'a> {
             self.classes[class].bases.first().map(|(base, _)| *base)
         })
         .count();
+        let is_library = self.is_library(self.declared[declared].written.at);
+        let is_library_call = self
+            .frame
+            .function
+            .is_some_and(|caller| self.is_library(self.program.functions[caller].at));
         (
             depth,
             !self.is_host_only(function),
-            !self.is_library(self.declared[declared].written.at),
-            self.defining(declared).is_some(),
+            is_library || self.defining(declared).is_some(),
+            is_library == is_library_call,
         )
     }
 

@@ -10,15 +10,17 @@ pub struct BodyState<'a> {
     pub failures: Vec<Failure>,
     pub calls: Vec<(FunctionId, TokenRange)>,
     pub loop_depth: u32,
-    switch_depth: u32,
+    /// The enclosing `switch` statements, innermost last.
+    switches: Vec<Switch>,
     labels: FxHashSet<&'a str>,
     gotos: Vec<(&'a str, TokenRange)>,
 }
 
-/// The `switch` whose own statements are being checked.
 struct Switch {
     ty: Type,
     cases: FxHashSet<Option<i128>>,
+    /// A case inside another statement becomes a label there, and one of these jumps to it.
+    jumps: Vec<Stmt>,
 }
 
 impl<'a> Checker<'a> {
@@ -37,7 +39,11 @@ impl<'a> Checker<'a> {
     /// The body of a branch, loop or function, which is a scope of its own.
     pub fn inner_statement(&mut self, syntax: &'a ast::Stmt<'a>) -> Stmt {
         let mut out = Vec::new();
-        self.in_block(|checker| checker.statement(syntax, &mut out));
+        if matches!(syntax.kind, ast::StmtKind::Declaration(_) | ast::StmtKind::Label(..)) {
+ self.in_block(|checker| checker.statement(syntax, &mut out));
+ } else {
+ self.statement(syntax, &mut out);
+ }
         match &out[..] {
             [only]
                 if !matches!(
@@ -72,7 +78,9 @@ impl<'a> Checker<'a> {
                 });
                 StmtKind::Block(inner)
             }
-            If { .. } | Switch { .. } => return self.in_block(|checker| checker.selection(syntax)),
+            // A long chain of `else if` must not make every lookup longer.
+ If { init: None, condition: ast::Condition::Expr(_), .. } => return self.selection(syntax),
+ If { .. } | Switch { .. } => return self.in_block(|checker| checker.selection(syntax)),
             While(..) | DoWhile(..) | For { .. } | RangeFor { .. } => {
                 self.in_block(|checker| checker.repetition(syntax, None))?
             }
@@ -86,15 +94,10 @@ impl<'a> Checker<'a> {
                 self.in_block(|checker| checker.repetition(inner, Some(count)))?
             }
             Unroll(_, inner) => return self.try_statement(inner, out),
-            Case(..) if state.switch_depth > 0 => {
-                return self.refuse(
-                    at,
-                    "a `case` inside another statement of its `switch`",
-                    "move the label out to the `switch`'s own braces",
-                );
-            }
-            Case(..) => {
-                return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
+            Case(value, inner) => {
+                self.nested_case(value, at, out)?;
+                self.statement(inner, out);
+                return Ok(None);
             }
             Label(name, inner) => {
                 self.label(name, at, out)?;
@@ -105,7 +108,7 @@ impl<'a> Checker<'a> {
                 state.gotos.push((name, at));
                 StmtKind::Goto(name.to_owned())
             }
-            Break if state.loop_depth + state.switch_depth > 0 => StmtKind::Break,
+            Break if state.loop_depth + state.switches.len() as u32 > 0 => StmtKind::Break,
             Continue if state.loop_depth > 0 => StmtKind::Continue,
             Break | Continue => {
                 return self.fail(Code::InvalidStatement, at, "this jump is outside any loop");
@@ -224,22 +227,22 @@ impl<'a> Checker<'a> {
                 format!("a `switch` cannot test a `{}`", self.show(value.ty)),
             );
         };
-        let mut switch = Switch { ty: Type::scalar(scalar), cases: FxHashSet::default() };
+        let ty = Type::scalar(scalar);
         let statements = if let ast::StmtKind::Block(statements) = body.kind {
             statements
         } else {
             std::slice::from_ref(body)
         };
         let mut out = Vec::new();
-        self.frame.body.switch_depth += 1;
+        self.frame.body.switches.push(Switch { ty, cases: FxHashSet::default(), jumps: Vec::new() });
         self.in_block(|checker| {
             statements
                 .iter()
-                .for_each(|statement| checker.labelled(statement, &mut switch, &mut out))
+                .for_each(|statement| checker.labelled(statement, &mut out))
         });
-        self.frame.body.switch_depth -= 1;
+        out.splice(..0, self.frame.body.switches.pop().into_iter().flat_map(|switch| switch.jumps));
         Ok(StmtKind::Switch {
-            value: self.converted(value, switch.ty, false),
+            value: self.converted(value, ty, false),
             body: Box::new(Stmt { kind: StmtKind::Block(out), at: body.at }),
         })
     }
@@ -248,7 +251,6 @@ impl<'a> Checker<'a> {
     fn labelled(
         &mut self,
         mut syntax: &'a ast::Stmt<'a>,
-        switch: &mut Switch,
         out: &mut Vec<Stmt>,
     ) {
         loop {
@@ -258,7 +260,7 @@ impl<'a> Checker<'a> {
                         start: syntax.at.start,
                         end: inner.at.start.max(syntax.at.start + 1),
                     };
-                    (self.case(value, switch, at).map(|kind| out.push(Stmt { kind, at })), inner)
+                    (self.case(value, at).map(|kind| out.push(Stmt { kind, at })), inner)
                 }
                 ast::StmtKind::Label(name, inner) => (self.label(name, syntax.at, out), inner),
                 _ => return self.statement(syntax, out),
@@ -271,20 +273,35 @@ impl<'a> Checker<'a> {
     fn case(
         &mut self,
         value: Option<&'a ast::Expr<'a>>,
-        switch: &mut Switch,
         at: TokenRange,
     ) -> Checked<StmtKind> {
-        let mut case = None;
+        let Some(&Switch { ty, .. }) = self.frame.body.switches.last() else {
+ return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
+ };
+ let mut case = None;
         if let Some(value) = value {
             let (expr, number) = self.constant_integer(value)?;
             let number =
-                self.types().scalar(switch.ty).map_or(number, |scalar| scalar.wrap(number));
-            case = Some((self.converted(expr, switch.ty, false), number));
+                self.types().scalar(ty).map_or(number, |scalar| scalar.wrap(number));
+            case = Some((self.converted(expr, ty, false), number));
         }
-        if !switch.cases.insert(case.as_ref().map(|(_, number)| *number)) {
+        let key = case.as_ref().map(|(_, number)| *number);
+ if self.frame.body.switches.last_mut().is_some_and(|switch| !switch.cases.insert(key)) {
             return self.fail(Code::InvalidStatement, at, "the `switch` already has this case");
         }
         Ok(StmtKind::Case(case))
+    }
+
+    fn nested_case(&mut self, value: Option<&'a ast::Expr<'a>>, at: TokenRange, out: &mut Vec<Stmt>) -> Checked<()> {
+        let case = self.case(value, at)?;
+        let state = &self.frame.body;
+        let spelled = |name: &String| state.labels.contains(name.as_str());
+        let name = (state.labels.len()..).map(|number| format!("inner_case_{number}")).find(|name| !spelled(name)).unwrap_or_default();
+        self.label(self.arena.alloc_str(&name), at, out)?;
+        if let Some(switch) = self.frame.body.switches.last_mut() {
+            switch.jumps.extend([case, StmtKind::Goto(name)].map(|kind| Stmt { kind, at: TokenRange::default() }));
+        }
+        Ok(())
     }
 
     fn returned(
@@ -318,10 +335,8 @@ impl<'a> Checker<'a> {
         let result = self.result_of(function, at)?;
         match operand {
             None if result.is(Type::VOID) => Ok(None),
-            None => self.fail(
-                Code::TypeMismatch,
-                at,
-                format!("this function must return a `{}`", self.show(result)),
+            // nvcc only warns, and the value is then anything.
+ None => self.value_initialize(result, at).map(Some),
             ),
             Some(Operand::Value(value)) if result.is(Type::VOID) && value.ty.is(Type::VOID) => {
                 Ok(Some(value))

@@ -7,12 +7,18 @@ use super::declarations::{Header, Written};
 use super::lookup::Want;
 use super::prelude::*;
 
+/// The explicit specialisations by their arguments, and the partial ones.
+type SpecializationIndex = (FxHashMap<Rc<[Argument]>, usize>, Vec<usize>);
+
 pub struct Template<'a> {
     pub name: &'a str,
     /// The header of each declaration, and its scope. The definition's comes first.
     headers: Vec<(Header<'a>, ScopeId)>,
     primary: Definition<'a>,
     specializations: Vec<Specialization<'a>>,
+    index: Option<Rc<SpecializationIndex>>,
+    /// A specialisation that does not parse, and so may be the one that an instance needs.
+    pub unread: Option<Failure>,
     /// By the arguments as given, and as completed with defaults.
     instances: FxHashMap<Vec<Argument>, Instance>,
     at: TokenRange,
@@ -117,6 +123,8 @@ impl<'a> Checker<'a> {
             headers,
             primary,
             specializations: Vec::new(),
+            index: None,
+            unread: None,
             instances: FxHashMap::default(),
             at,
         });
@@ -153,6 +161,7 @@ impl<'a> Checker<'a> {
                     at: name.at,
                 };
                 self.templates[template].specializations.push(specialization);
+                self.templates[template].index = None;
             }
             return Ok(());
         }
@@ -345,9 +354,6 @@ impl<'a> Checker<'a> {
         let Specialization { header, scope, at, .. } =
             self.templates[template].specializations[index];
         let pattern = self.pattern_of(template, index).ok()?;
-        if header.is_empty() {
-            return (*pattern == *arguments).then(Vec::new);
-        }
         let mut slots = vec![None; header.len()];
         self.unify_arguments(&pattern, arguments, &mut slots)?;
         let bound = self.complete_arguments(&[(header, scope)], slots, at).ok()?;
@@ -365,21 +371,45 @@ impl<'a> Checker<'a> {
         self.unify_arguments(&wide, &narrow, &mut vec![None; count]).is_some()
     }
 
+    fn specialization_index(&mut self, template: TemplateId) -> Rc<SpecializationIndex> {
+        if let Some(index) = &self.templates[template].index {
+            return index.clone();
+        }
+        let (mut explicit, mut partial, mut is_whole) = (FxHashMap::default(), Vec::new(), true);
+        for index in 0..self.templates[template].specializations.len() {
+            let specialization = &self.templates[template].specializations[index];
+            is_whole &= !matches!(specialization.pattern, Lazy::Busy);
+            if specialization.header.is_empty() {
+                explicit
+                    .extend(self.pattern_of(template, index).ok().map(|pattern| (pattern, index)));
+            } else {
+                partial.push(index);
+            }
+        }
+        let index = Rc::new((explicit, partial));
+        self.templates[template].index = is_whole.then(|| index.clone());
+        index
+    }
+
     fn choose(
         &mut self,
         template: TemplateId,
         arguments: &[Argument],
         at: TokenRange,
     ) -> Checked<Choice<'a>> {
-        let count = self.templates[template].specializations.len();
-        let mut fitting: Vec<_> = (0..count)
-            .filter_map(|index| {
-                Some((index, self.match_specialization(template, index, arguments)?))
-            })
-            .collect();
-        if let Some(explicit) = fitting.iter().rposition(|(_, bound)| bound.is_empty()) {
-            fitting = vec![fitting.swap_remove(explicit)];
+        if let Some(failure) = &self.templates[template].unread {
+            return Err(failure.clone());
         }
+        let (explicit, partial) = &*self.specialization_index(template);
+        let fitting: Vec<_> = match explicit.get(arguments) {
+            Some(&index) => vec![(index, Vec::new())],
+            None => partial
+                .iter()
+                .filter_map(|&index| {
+                    Some((index, self.match_specialization(template, index, arguments)?))
+                })
+                .collect(),
+        };
         let indices: Vec<_> = fitting.iter().map(|(index, _)| *index).collect();
         let best = fitting.into_iter().find(|&(index, _)| {
             indices

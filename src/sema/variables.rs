@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
         let Variable { written: declaration, scope, .. } = self.variables[variable];
         let mut written = declaration;
         if written.item.initializer.is_none()
-            && let Some(&(outside, inner, _)) = self.outside_members(scope, written.name()).first()
+            && let Some(&(outside, inner, _)) = self.outside_members(scope, written.name()).last()
         {
             (written, self.frame.scope) = (outside, inner);
         }
@@ -204,7 +204,17 @@ impl<'a> Checker<'a> {
                 }
             }
             Some(_) => self.initialize_global(global, written, init)?,
-            None => self.globals[global].host_only = Some(Failure::Silent),
+            None => {
+                self.globals[global].host_only = Some(Failure::Silent);
+                // Device code may still measure an array that its initialiser sizes.
+                if matches!(self.kind(ty), TypeKind::Array(_, None))
+                    && let Ok(value) = self
+                        .init(written.item.initializer)
+                        .and_then(|init| self.initialize(ty, init, place))
+                {
+                    self.program.globals[global].ty = self.sized_by(ty, &value);
+                }
+            }
         }
         if storage.is_some() && self.types().referent(ty).is_some() {
             return self.refuse(place, "a reference that is not a local variable", "use a pointer");

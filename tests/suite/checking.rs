@@ -19,8 +19,11 @@ fn files(folder: &str) -> Vec<PathBuf> {
 #[test]
 fn claims_hold_here_and_under_the_host_compiler() {
     for file in files("tests/checking/valid") {
-        harness::succeed(Command::new("c++").args(["-std=c++17", "-w", "-fsyntax-only", "-x", "c++"]).arg(&file));
-        let translation = Translator::new().translate_file(&file).unwrap_or_else(|error| panic!("{error}"));
+        harness::succeed(
+            Command::new("c++").args(["-std=c++17", "-w", "-fsyntax-only", "-x", "c++"]).arg(&file),
+        );
+        let translation =
+            Translator::new().translate_file(&file).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(translation.manifest.kernels[0].name, "claims");
     }
 }
@@ -30,16 +33,22 @@ fn claims_hold_here_and_under_the_host_compiler() {
 fn errors_are_at_the_marked_lines() {
     for file in files("tests/checking/refused") {
         let text = fs::read_to_string(&file).unwrap();
-        let marked: BTreeSet<_> = text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once("// ")?.1))).collect();
+        let marked: BTreeSet<_> = text
+            .lines()
+            .zip(1..)
+            .filter_map(|(line, number)| Some((number, line.split_once("// ")?.1)))
+            .collect();
         let error = Translator::new().translate_file(&file).err().unwrap();
         let errors = error.diagnostics.iter().filter(|one| one.severity == Severity::Error);
-        let found: BTreeSet<_> = errors.map(|one| (one.location.as_ref().unwrap().line, one.code)).collect();
+        let found: BTreeSet<_> =
+            errors.map(|one| (one.location.as_ref().unwrap().line, one.code)).collect();
         assert_eq!(found, marked, "{error}");
     }
 }
 
 fn kernels(translator: &Translator, source: &str) -> Vec<String> {
-    let translation = translator.translate_source("test.cu", source).unwrap_or_else(|error| panic!("{error}"));
+    let translation =
+        translator.translate_source("test.cu", source).unwrap_or_else(|error| panic!("{error}"));
     translation.manifest.kernels.into_iter().map(|kernel| kernel.source_name).collect()
 }
 
@@ -66,4 +75,36 @@ fn kernels_that_are_not_chosen_are_not_checked() {
         namespace image { __global__ void blur(int* out) { *out = 1; } }
         __global__ void broken() { nonsense(); }";
     assert_eq!(kernels(Translator::new().kernel("bl*"), source), ["image::blur"]);
+}
+
+#[test]
+fn cases_inside_other_statements_and_steps_of_void_pointers_run() {
+    harness::on_every_driver(|| {
+        let program = harness::Program::new(
+            "__global__ void count(void* memory) {
+                int n = threadIdx.x + 1, rounds = (n + 2) / 3, steps = 0;
+                switch (n % 3) {
+                    case 0: do { steps++;
+                    case 2: steps++;
+                    case 1: steps++;
+                    } while (--rounds > 0);
+                }
+                void* place = memory + 2 * threadIdx.x;
+                place += 2 * threadIdx.x;
+                *(int*)place = steps * 100 + (place - memory);
+            }",
+        );
+        let out = program.zeros::<i32>(7);
+        program.kernel("count").grid([1]).block([7]).run(&[&out]);
+        assert_eq!(out.read(), [100, 204, 308, 412, 516, 620, 724]);
+    });
+}
+
+#[test]
+fn the_library_keeps_calling_its_own_version_of_a_replaced_builtin() {
+    let source = "
+        #include <cuda_fp16.h>
+        __device__ __half __hmax_nan(__half a, __half b) { return __hisnan(a) ? a : __hmax(a, b); }
+        __global__ void larger(__half* out) { *out = __hmax_nan(out[1], out[2]); }";
+    assert_eq!(kernels(&Translator::new(), source), ["larger"]);
 }

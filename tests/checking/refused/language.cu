@@ -21,6 +21,7 @@ __global__ void errors(int* out, const int* in, Unknown* unknown, int n) {
     sized[0] = 1;
     Point point = {1, 2, 3}; // type-mismatch
     out[6] = [] { return n; }(); // undeclared
+    int twice, twice; // invalid-declaration
     break; // invalid-statement
     goto nowhere; // undeclared
 }

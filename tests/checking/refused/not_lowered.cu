@@ -7,10 +7,4 @@ __global__ void refused(int* out, int n) {
     int Point::*member = &Point::x; // unsupported
     long double wide = n; // unsupported
     if (n < 0) throw n; // unsupported
-    switch (n) {
-        case 0:
-            do {
-                case 1: out[n] = 1; // unsupported
-            } while (--n > 0);
-    }
 }

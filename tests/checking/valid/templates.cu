@@ -13,12 +13,13 @@ template <class T> struct Vec<T*, 4> { static constexpr int kind = 1; constexpr 
 template <class T, int N> struct Vec<const T*, N> { static constexpr int kind = 2; };
 template <class T> struct Vec<const T*, 4> { static constexpr int kind = 3; };
 template <> struct Vec<char, 1> { static constexpr int kind = 4; constexpr int size() const; };
+template <> constexpr int Vec<short, 2>::size() const { return 99; }
 template <class U, int M> constexpr int Vec<U, M>::size() const { return M; }
 template <class U> constexpr int Vec<U*, 4>::size() const { return -int(sizeof(U)); }
-template <> constexpr int Vec<short, 2>::size() const { return 99; }
 constexpr int Vec<char, 1>::size() const { return 77; }
 template <class U, int M> template <class V> constexpr int Vec<U, M>::widen(V) { return sizeof(V) * M; }
 template <class U, int M> const int Vec<U, M>::limit = M * 10;
+template <> const int Vec<bool, 1>::limit = -1;
 
 template <class... T> struct List {};
 template <class L> struct Length;
@@ -62,6 +63,7 @@ __global__ void claims() {
     static_assert(Vec<int>().size() == 4 && Vec<double*>().size() == -8, "");
     static_assert(Vec<short, 2>().size() == 99 && Vec<char, 1>().size() == 77, "");
     static_assert(Vec<int, 3>::widen(1.0) == 24 && Vec<int, 3>::limit == 30 && Vec<int>::Inner<5>::sum == 9, "");
+    static_assert(Vec<bool, 1>::limit == -1, "");
     IS((Vec<int, 2>::With<float>()), Vec<float, 2>);
     static_assert(Length<List<>>::value == 0 && Length<List<int, int>>::value == 2, "");
     IS((Join<List<int>, List<char, bool>>::type()), List<int, char, bool>);

@@ -1,6 +1,7 @@
 #include "same.h"
 
 struct Bits { unsigned low : 3; unsigned all : 32; long long wide : 40; mutable int count; };
+const char* host_names[] = {"one", "two"};
 struct Base {};
 struct Derived : Base {};
 enum Big { big = 0x80000000u };
@@ -25,5 +26,5 @@ __global__ void claims(int i, unsigned u, long l, unsigned long ul, long long ll
     IS(a, int); IS(b, const int&); IS(r, int&); IS(t, int&&); IS(w, const int*); IS(x, int (*)[3]); IS(y, int&);
     int sized[] = {1, 2, 3}, elided[][2] = {1, 2, 3};
     char text[] = "four";
-    static_assert(sizeof sized == 12 && sizeof elided == 16 && sizeof text == 5, "");
+    static_assert(sizeof sized == 12 && sizeof elided == 16 && sizeof text == 5 && sizeof host_names == 16, "");
 }
