@@ -146,13 +146,6 @@ impl<'a> Checker<'a> {
             );
         }
         for &ty in &signature.parameters {
-            if self.types().referent(ty).is_some() {
-                return self.refuse(
-                    written.place(),
-                    "a kernel that takes a reference",
-                    "pass the value, or a pointer to device memory",
-                );
-            }
             self.describe_for_hosts(ty, written.place());
         }
         let group = self.functions[kernel].declared.map(|declared| self.group(declared));
@@ -174,7 +167,7 @@ impl<'a> Checker<'a> {
     /// Lays out the classes that a parameter points to, where they have a layout, so that the
     /// manifest is whole even if the kernel never looks inside them.
     fn describe_for_hosts(&mut self, mut ty: Type, at: TokenRange) {
-        while let Some(to) = self.types().pointee(ty) {
+        while let Some(to) = self.types().pointee(ty).or(self.types().referent(ty)) {
             ty = to;
         }
         let _ = self.measure(ty, at);

@@ -40,10 +40,10 @@ impl<'a> Checker<'a> {
     pub fn inner_statement(&mut self, syntax: &'a ast::Stmt<'a>) -> Stmt {
         let mut out = Vec::new();
         if matches!(syntax.kind, ast::StmtKind::Declaration(_) | ast::StmtKind::Label(..)) {
- self.in_block(|checker| checker.statement(syntax, &mut out));
- } else {
- self.statement(syntax, &mut out);
- }
+            self.in_block(|checker| checker.statement(syntax, &mut out));
+        } else {
+            self.statement(syntax, &mut out);
+        }
         match &out[..] {
             [only]
                 if !matches!(
@@ -79,8 +79,10 @@ impl<'a> Checker<'a> {
                 StmtKind::Block(inner)
             }
             // A long chain of `else if` must not make every lookup longer.
- If { init: None, condition: ast::Condition::Expr(_), .. } => return self.selection(syntax),
- If { .. } | Switch { .. } => return self.in_block(|checker| checker.selection(syntax)),
+            If { init: None, condition: ast::Condition::Expr(_), .. } => {
+                return self.selection(syntax);
+            }
+            If { .. } | Switch { .. } => return self.in_block(|checker| checker.selection(syntax)),
             While(..) | DoWhile(..) | For { .. } | RangeFor { .. } => {
                 self.in_block(|checker| checker.repetition(syntax, None))?
             }
@@ -234,11 +236,13 @@ impl<'a> Checker<'a> {
             std::slice::from_ref(body)
         };
         let mut out = Vec::new();
-        self.frame.body.switches.push(Switch { ty, cases: FxHashSet::default(), jumps: Vec::new() });
+        self.frame.body.switches.push(Switch {
+            ty,
+            cases: FxHashSet::default(),
+            jumps: Vec::new(),
+        });
         self.in_block(|checker| {
-            statements
-                .iter()
-                .for_each(|statement| checker.labelled(statement, &mut out))
+            statements.iter().for_each(|statement| checker.labelled(statement, &mut out))
         });
         out.splice(..0, self.frame.body.switches.pop().into_iter().flat_map(|switch| switch.jumps));
         Ok(StmtKind::Switch {
@@ -248,11 +252,7 @@ impl<'a> Checker<'a> {
     }
 
     /// One of a `switch`'s own statements, with the labels before it.
-    fn labelled(
-        &mut self,
-        mut syntax: &'a ast::Stmt<'a>,
-        out: &mut Vec<Stmt>,
-    ) {
+    fn labelled(&mut self, mut syntax: &'a ast::Stmt<'a>, out: &mut Vec<Stmt>) {
         loop {
             let (result, inner) = match syntax.kind {
                 ast::StmtKind::Case(value, inner) => {
@@ -270,36 +270,41 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn case(
-        &mut self,
-        value: Option<&'a ast::Expr<'a>>,
-        at: TokenRange,
-    ) -> Checked<StmtKind> {
+    fn case(&mut self, value: Option<&'a ast::Expr<'a>>, at: TokenRange) -> Checked<StmtKind> {
         let Some(&Switch { ty, .. }) = self.frame.body.switches.last() else {
- return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
- };
- let mut case = None;
+            return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
+        };
+        let mut case = None;
         if let Some(value) = value {
             let (expr, number) = self.constant_integer(value)?;
-            let number =
-                self.types().scalar(ty).map_or(number, |scalar| scalar.wrap(number));
+            let number = self.types().scalar(ty).map_or(number, |scalar| scalar.wrap(number));
             case = Some((self.converted(expr, ty, false), number));
         }
         let key = case.as_ref().map(|(_, number)| *number);
- if self.frame.body.switches.last_mut().is_some_and(|switch| !switch.cases.insert(key)) {
+        if self.frame.body.switches.last_mut().is_some_and(|switch| !switch.cases.insert(key)) {
             return self.fail(Code::InvalidStatement, at, "the `switch` already has this case");
         }
         Ok(StmtKind::Case(case))
     }
 
-    fn nested_case(&mut self, value: Option<&'a ast::Expr<'a>>, at: TokenRange, out: &mut Vec<Stmt>) -> Checked<()> {
+    fn nested_case(
+        &mut self,
+        value: Option<&'a ast::Expr<'a>>,
+        at: TokenRange,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<()> {
         let case = self.case(value, at)?;
         let state = &self.frame.body;
         let spelled = |name: &String| state.labels.contains(name.as_str());
-        let name = (state.labels.len()..).map(|number| format!("inner_case_{number}")).find(|name| !spelled(name)).unwrap_or_default();
+        let name = (state.labels.len()..)
+            .map(|number| format!("inner_case_{number}"))
+            .find(|name| !spelled(name))
+            .unwrap_or_default();
         self.label(self.arena.alloc_str(&name), at, out)?;
         if let Some(switch) = self.frame.body.switches.last_mut() {
-            switch.jumps.extend([case, StmtKind::Goto(name)].map(|kind| Stmt { kind, at: TokenRange::default() }));
+            switch.jumps.extend(
+                [case, StmtKind::Goto(name)].map(|kind| Stmt { kind, at: TokenRange::default() }),
+            );
         }
         Ok(())
     }
@@ -336,8 +341,7 @@ impl<'a> Checker<'a> {
         match operand {
             None if result.is(Type::VOID) => Ok(None),
             // nvcc only warns, and the value is then anything.
- None => self.value_initialize(result, at).map(Some),
-            ),
+            None => self.value_initialize(result, at).map(Some),
             Some(Operand::Value(value)) if result.is(Type::VOID) && value.ty.is(Type::VOID) => {
                 Ok(Some(value))
             }

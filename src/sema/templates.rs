@@ -466,16 +466,23 @@ impl<'a> Checker<'a> {
         let scope = self.bind_header(header, parent, &placeholders);
         let mut deduced = Vec::new();
         for member in members {
+            let is_typedef = matches!(member.kind, ast::DeclarationKind::Simple(simple) if simple.specifiers.keywords.has(Keywords::TYPEDEF));
+            if is_typedef || matches!(member.kind, ast::DeclarationKind::Alias(..)) {
+                self.in_scope(scope, |checker| checker.declare(member, &[], member.at))?;
+            }
             if let ast::DeclarationKind::Simple(simple) = member.kind
                 && let ([item], ast::TypeSpecifier::Missing) =
                     (simple.declarators, simple.specifiers.ty)
                 && let Some(ast::Derivation::Function(signature)) =
                     item.declarator.derivations.last()
                 && signature.parameters.len() >= operands.len().min(1)
-                && let Ok(parameters) = self.within(scope, at, |checker| {
-                    checker.in_block(|checker| checker.parameters(signature))
-                })
             {
+                // Nothing can be deduced from the class's other members, which are unknown here.
+                let parameters = self
+                    .within(scope, at, |checker| {
+                        checker.in_block(|checker| checker.parameters(signature))
+                    })
+                    .unwrap_or_default();
                 let parameters: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();
                 let mut slots = vec![None; header.len()];
                 if self.deduce_from_operands(&parameters, operands, &mut slots).is_some()

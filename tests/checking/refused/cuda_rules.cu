@@ -20,5 +20,3 @@ __global__ void parent(int* out) {
     __shared__ int total = 0; // invalid-qualifier
     out[4] = total;
 }
-
-__global__ void by_reference(int& out) { out = 1; } // unsupported
