@@ -1,6 +1,8 @@
 //! Small pieces of the intermediate form that several passes build.
 
-use crate::ir::{Expr, ExprKind, Function, LocalId, Space, Stmt, StmtKind, Type, Variable};
+use crate::ir::{
+    Expr, ExprKind, Function, LocalId, Space, Stmt, StmtKind, Struct, Type, Variable, mark,
+};
 use crate::source::Span;
 
 pub fn variable(name: impl Into<String>, ty: Type) -> Variable {
@@ -63,4 +65,11 @@ pub fn replace_parameter(function: &mut Function, index: usize, ty: Type) -> Exp
     let new = Variable { span: old.span, ..variable(format!("{}_argument", old.name), ty) };
     function.parameters[index] = function.locals.alloc(new);
     local(function, function.parameters[index])
+}
+
+/// Whether a struct is one of CUDA's vector types that OpenCL has too.
+pub fn is_opencl_vector(record: &Struct) -> bool {
+    mark(&record.origin.marks, "vector").is_some()
+        && record.size == record.alignment
+        && matches!(record.fields.len(), 2 | 4)
 }

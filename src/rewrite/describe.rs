@@ -182,7 +182,7 @@ impl Description {
         let (size, alignment) = module.size_and_alignment(&ty);
         let bytes = global.image.iter().flat_map(|image| &image.bytes);
         let variable = manifest::Variable {
-            name: self.variable_names.unique(&global.variable.name),
+            name: self.variable_names.unique(variables::name(global)),
             source_name: global.origin.source_name.clone(),
             kind: match (variables::group(module, global), global.storage) {
                 (Group::Assertions, _) => VariableKind::Assertions,

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::build;
 use super::describe::Description;
 use crate::ir::{
-    Expr, ExprKind, Function, LocalId, Module, Pointer, Scalar, Space, Stmt, StructId, Type,
+    Comments, Expr, ExprKind, Field, Function, LocalId, Module, Origin, Pointer, Scalar, Space,
+    Struct, StructId, Type, post_order,
 };
 
 /// A pointer inside a struct that is passed by value.
@@ -119,35 +120,37 @@ fn follow(
 /// Replaces each forbidden parameter by one with the same bytes, from which the kernel first makes
 /// the variable that the author declared.
 pub fn make_legal(module: &mut Module) {
-    let mut images = FxHashMap::default();
+    let mut unions = FxHashMap::default();
     for root in module.roots.clone() {
         if module.functions[root].kernel.is_none() {
             continue;
         }
         let mut kernel = std::mem::take(&mut module.functions[root]);
-        let mut prologue: Vec<Stmt> = Vec::new();
+        let mut prologue = Vec::new();
         for (index, id) in kernel.parameters.clone().into_iter().enumerate() {
             let ty = kernel.locals[id].ty.clone();
-            let legal = match &ty {
+            let value = match &ty {
                 Type::Pointer(pointer)
                     if pointer.pointee.without_arrays().as_pointer().is_some() =>
                 {
                     let opaque = Pointer { pointee: Type::ULONG, may_alias: false, ..**pointer };
-                    Type::Pointer(Rc::new(opaque))
+                    build::replace_parameter(&mut kernel, index, Type::Pointer(Rc::new(opaque)))
+                        .cast(ty)
                 }
-                Type::Pointer(_) => continue,
-                _ => image(module, &ty, &mut images),
-            };
-            if legal == ty || ty == Type::BOOL && retype_flag(&mut kernel, id) {
-                continue;
-            }
-            let argument = build::replace_parameter(&mut kernel, index, legal.clone());
-            let value = if let Type::Struct(_) = ty {
-                let view = Pointer { pointee: ty, may_alias: true, ..Pointer::default() };
-                let bytes = build::address_of(argument, Type::pointer_to(legal, Space::Private));
-                build::dereference(build::explicit_cast(bytes, Type::Pointer(Rc::new(view))))
-            } else {
-                argument.cast(ty)
+                Type::Scalar(Scalar::Bool) if !retype_flag(&mut kernel, id) => {
+                    build::replace_parameter(&mut kernel, index, Type::Scalar(Scalar::UChar))
+                        .cast(ty)
+                }
+                &Type::Struct(record) if needs_bytes(module, record) => {
+                    let both = *unions.entry(record).or_insert_with(|| with_bytes(module, record));
+                    let bytes = module.structs[both].fields[0].variable.ty.clone();
+                    let bytes = build::replace_parameter(&mut kernel, index, bytes);
+                    let span = bytes.span;
+                    let both =
+                        Expr::new(ExprKind::Union(0, bytes.into()), Type::Struct(both), span);
+                    Expr::new(ExprKind::Member(both.into(), 1), ty, span)
+                }
+                _ => continue,
             };
             prologue.push(build::declare(id, Some(value)));
         }
@@ -156,33 +159,38 @@ pub fn make_legal(module: &mut Module) {
     }
 }
 
-/// The type with integers in place of its pointers and `bool`s.
-fn image(module: &mut Module, ty: &Type, images: &mut FxHashMap<StructId, StructId>) -> Type {
-    match ty {
-        Type::Scalar(Scalar::Bool) => Type::Scalar(Scalar::UChar),
-        Type::Pointer(_) => Type::ULONG,
-        Type::Array(element, length) => Type::Array(image(module, element, images).into(), *length),
-        Type::Struct(id) if !images.contains_key(id) => {
-            let (mut copy, mut differs) = (module.structs[*id].clone(), false);
-            for field in &mut copy.fields {
-                let ty = image(module, &field.variable.ty, images);
-                if ty != field.variable.ty {
-                    let alignment = field.variable.alignment;
-                    field.variable = build::variable(&field.variable.name, ty);
-                    (field.variable.alignment, differs) = (alignment, true);
-                }
-                field.comments = Default::default();
-            }
-            let comment = format!("// The bytes of `{}`, as a kernel takes them.", copy.name);
-            copy.origin.comments = crate::ir::Comments { before: vec![comment], after: None };
-            copy.name += "_bytes";
-            let image = if differs { module.structs.alloc(copy) } else { *id };
-            images.insert(*id, image);
-            Type::Struct(image)
-        }
-        Type::Struct(id) => Type::Struct(images[id]),
-        Type::Void | Type::Scalar(_) => ty.clone(),
-    }
+/// Besides what OpenCL forbids, PoCL 3.1 garbles a struct that is aligned beyond a word.
+fn needs_bytes(module: &Module, id: StructId) -> bool {
+    let record = &module.structs[id];
+    let is_forbidden = |field: &Field| {
+        matches!(field.variable.ty.without_arrays(), Type::Pointer(_) | &Type::BOOL)
+    };
+    record.alignment > 8 && !build::is_opencl_vector(record)
+        || (post_order([id], |id| module.held_structs(id)).into_iter())
+            .any(|part| module.structs[part].fields.iter().any(is_forbidden))
+}
+
+/// A union of a struct's bytes, as a struct of integers, and the struct itself.
+fn with_bytes(module: &mut Module, id: StructId) -> StructId {
+    let Struct { name, size, alignment, origin, .. } = module.structs[id].clone();
+    let words = [Scalar::ULong, Scalar::UInt, Scalar::UShort];
+    let word = words.into_iter().find(|word| word.size() <= alignment).unwrap_or(Scalar::UChar);
+    let field = |name, ty| Field { variable: build::variable(name, ty), ..Field::default() };
+    let origin =
+        Origin { position: origin.position, is_library: origin.is_library, ..Origin::default() };
+    let comment = format!("// The bytes of `{name}`, as a kernel takes them.");
+    let comments = Comments { before: vec![comment], after: None };
+    let bytes = module.structs.alloc(Struct {
+        name: format!("{name}_bytes"),
+        is_union: false,
+        fields: vec![field("words", Type::Array(Type::Scalar(word).into(), size / word.size()))],
+        size,
+        alignment: word.size(),
+        origin: Origin { comments, ..origin.clone() },
+    });
+    let fields = vec![field("bytes", Type::Struct(bytes)), field("value", Type::Struct(id))];
+    let name = format!("{name}_union");
+    module.structs.alloc(Struct { name, is_union: true, fields, size, alignment, origin })
 }
 
 /// Makes a `bool` parameter a `uchar` under its own name, if the kernel only reads it.

@@ -161,7 +161,7 @@ impl Hoisting {
 
 fn is_vector(module: &Module, ty: &Type) -> bool {
     let id = ty.without_arrays().as_struct();
-    id.is_some_and(|id| crate::ir::mark(&module.structs[id].origin.marks, "vector").is_some())
+    id.is_some_and(|id| build::is_opencl_vector(&module.structs[id]))
 }
 
 fn ulong2(module: &mut Module) -> StructId {

@@ -40,6 +40,11 @@ pub fn group(module: &Module, global: &Global) -> Group {
     }
 }
 
+/// The library's buffers go by the names that hosts know them by.
+pub fn name(global: &Global) -> &str {
+    mark(&global.origin.marks, "buffer").and_then(<[_]>::first).unwrap_or(&global.variable.name)
+}
+
 pub fn sort(module: &Module, globals: &mut [GlobalId]) {
     globals.sort_by_cached_key(|&id| {
         (group(module, &module.globals[id]), module.globals[id].origin.position, id)
@@ -104,7 +109,7 @@ fn pointer_variable(global: &Global, may_alias: bool) -> Variable {
         is_volatile: variable.is_volatile,
         may_alias: may_alias && super::spaces::is_aliasable(&variable.ty),
     }));
-    Variable { alias: variable.alias, span: variable.span, ..build::variable(&variable.name, ty) }
+    Variable { alias: variable.alias, span: variable.span, ..build::variable(name(global), ty) }
 }
 
 /// Makes one function use its own variables in place of the module's.

@@ -27,3 +27,9 @@ __global__ void nine_constants(int* out) { *out = c0 + c1 + c2 + c3 + c4 + c5 + 
 __global__ void follows(Node** head, int* out) { *out = (*head)->next->value; }
 
 __global__ void only_copies(Node* nodes) { nodes[0].next = nodes[1].next; }
+
+struct Small { long value; };
+struct __align__(32) Wide { int value; };
+__global__ void aligned(int* out, Small small, Wide wide, Small last) {
+    *out = small.value + wide.value + last.value;
+}

@@ -99,7 +99,10 @@ fn kernels_take_what_the_contract_says() {
     assert!(index("unused").is_some());
     let follows =
         |kernel: &cu2cl::manifest::Kernel| kernel.capabilities == [Capability::SharedVirtualMemory];
-    assert_eq!(Vec::from_iter(manifest.kernels.iter().map(follows)), [false, false, true, false]);
+    assert_eq!(
+        Vec::from_iter(manifest.kernels.iter().map(follows)),
+        [false, false, true, false, false]
+    );
 }
 
 #[test]
@@ -118,6 +121,10 @@ fn added_parameters_carry_their_values() {
 
         program.kernel("nine_constants").block([1]).run(&[&out]);
         assert_eq!(out.read()[0], 46);
+
+        let (small, wide) = (ByValue(1u64, &[]), ByValue([20, 0, 0, 0, 0, 0, 0, 0], &[]));
+        program.kernel("aligned").block([1]).run(&[&out, &small, &wide, &ByValue(300u64, &[])]);
+        assert_eq!(out.read()[0], 321);
 
         let nodes = program.zeros::<u64>(4);
         nodes.write(&[nodes.address() + 16, 1, 0, 77]);

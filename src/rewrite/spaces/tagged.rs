@@ -45,7 +45,7 @@ impl<'p> Specialiser<'p> {
         *self.vocabulary.alias.get_or_insert_with(|| {
             let comment = "// A pointer whose address space is known only at run time, by its tag.";
             let comments = Comments { before: vec![comment.into()], after: None };
-            let origin = Origin { comments, ..generated() };
+            let origin = Origin { comments, ..Origin::default() };
             self.output.aliases.alloc(Alias {
                 name: "any_pointer".into(),
                 scalar: Scalar::ULong,
