@@ -26,9 +26,8 @@ uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, 
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
 #else
-    width = clamp(width, 1, 32);
     int lane = cu2cl_thread() % 32, source = lane + (delta & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source <= (lane | (width - 1)) ? source : lane];
+    return cu2cl_exchange(active ? value : 0, lanes)[source <= ((lane | (width - 1)) & 31) ? source : lane];
 #endif
 }
 
@@ -45,7 +44,7 @@ void cu2cl_start_lanes(__local uint* lanes) {
 
 int warp_sum(int value, __local uint* lanes) {
     for (int offset = 16; offset > 0; offset /= 2)
-        value += as_int(cu2cl_shfl_down(0xffffffff, as_uint(value), (uint)offset, 32, true, lanes));
+        value += as_int(cu2cl_shfl_down(0xffffffff, value, (uint)offset, 32, true, lanes));
     return value;
 }
 

@@ -1,5 +1,6 @@
 //! Named constants: enumerators where C allows, since they obey scopes, and macros elsewhere.
 
+use super::conversions::promoted;
 use super::operators::Precedence;
 use super::{Printer, layout, literals};
 use crate::ir::{ConstantId, ConstantKind, Expr, ExprKind, Notation, Scalar, Type};
@@ -41,9 +42,10 @@ impl Printer<'_> {
         let value = match constant.kind {
             ConstantKind::Macro { pinned: Some(value) } if !self.suits_if(&constant.value) => {
                 let scalar = constant.value.ty.as_scalar().unwrap_or(Scalar::Int);
-                literals::integer(value, Notation::Decimal, scalar)
+                literals::integer(value, Notation::Decimal, promoted(scalar))
             }
-            _ => self.overloading(&constant.value),
+            _ if constant.value.ty == Type::INT => self.overloading(&constant.value),
+            _ => self.typed(&constant.value),
         };
         let value = layout::flat(&value.at(Precedence::Postfix));
         self.output.comments(&constant.origin.comments);

@@ -12,6 +12,11 @@ impl Printer<'_> {
         let scalar = expr.ty.as_scalar().unwrap_or(Scalar::Int);
         match &expr.kind {
             ExprKind::Integer(value, notation) => integer(*value, *notation, scalar, want),
+            // Some drivers' `NAN` is no constant expression.
+            ExprKind::Float(value, _) if value.is_nan() && self.function.is_none() => {
+                let zero = || literals::float(0.0, None, scalar);
+                zero().binary(BinaryOp::Divide, zero())
+            }
             ExprKind::Float(value, digits) => literals::float(*value, digits.as_deref(), scalar),
             ExprKind::String(bytes) => {
                 Text::primary(literals::string(bytes.strip_suffix(&[0]).unwrap_or(bytes)))

@@ -21,6 +21,7 @@ impl Printer<'_> {
         self.output.code(&format!("{} {{", self.signature(function)));
         self.statements(&function.body.statements);
         self.output.close("}");
+        self.function = None;
     }
 
     pub(super) fn signature(&self, function: &Function) -> String {

@@ -1,4 +1,6 @@
 // Macros and comments, which reach the output without changing its meaning.
+#include <cmath>
+
 #include "expect.cuh"
 
 #define SUM 1 + 2
@@ -8,13 +10,21 @@
 #define RATIO 0.25
 #define ALL_ONES (~0u)
 #define NARROW ((unsigned char)300)
+#define LETTER 'b'
 #define JOIN(a, b) a##b
 #define TEXT(x) #x
 #define COUNT(...) (sizeof(Counter<__VA_ARGS__>) / sizeof(int))
 
 template <int... Values> struct Counter { int slots[sizeof...(Values)]; };
 
+struct Letters { char counts[LETTER]; };
+
+__constant__ const float limits[] = {NAN, -INFINITY, RATIO};
+
 __global__ void expand(int one) {
+    Letters letters = {};
+    EXPECT(letters.counts[LETTER - one] == 0 && __clz(LETTER * one) == 25);
+    EXPECT(isnan(limits[one - 1]) && limits[one] < -1e38f && limits[2 * one] == 0.25f);
     EXPECT(SUM * 3 * one == 7 && (SUM) * 3 == 9 && one -NEGATIVE == 4);
     int cells[AREA] = {}, JOIN(la, st) = AREA - 1;
     cells[last] = SIDE;

@@ -22,6 +22,7 @@ __global__ void arithmetic(int one) {
     EXPECT(U3("mad.lo.u32", 6, 7, 8) == 50 && U2("mul24.lo.s32", 0x01ffffff, 3) == -3u);
     EXPECT(U2("div.s32", -7, 2) == -3u && U2("rem.u32", 7, 4) == 3 && U3("sad.s32", -2, 3, 10) == 15);
     EXPECT(U2("min.s32", -1, 1) == -1u && U2("min.u32", -1, 1) == 1 && U2("max.s32", -1, 1) == 1);
+    EXPECT(U3("vabsdiff4.u32.u32.u32.add", 0xff000a01, 0x00010203, 1) == 267);
     EXPECT(U3("dp4a.s32.s32", 0x01ff0203, 0x04050607, 100) == 132);
     EXPECT(U3("dp4a.u32.s32", 0x000000ff, 0x000000ff, 0) == -255u);
     EXPECT(U3("dp2a.hi.s32.u32", 0x0002ffff, 0x0a140000, 1) == 1);
@@ -98,6 +99,22 @@ __global__ void predicates(int one) {
     unsigned t = threadIdx.x;
     EXPECT(SPECIAL("laneid") == t && SPECIAL("ctaid.x") == blockIdx.x && SPECIAL("ntid.x") == 8);
     EXPECT(SPECIAL("lanemask_lt") == (1u << t) - 1 && SPECIAL("lanemask_gt") == ~0u << t << 1);
+}
+
+__global__ void warps(int one) {
+    int t = threadIdx.x, scan = one, partner, first, any, all;
+    for (int step = 1; step < 4; step *= 2)
+        asm volatile("{ .reg .s32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0x1c00, 0xff;"
+                     "  @p add.s32 %0, %0, r; }" : "+r"(scan) : "r"(step));
+    asm volatile("shfl.sync.bfly.b32 %0, %1, 2, 31, 0xff;" : "=r"(partner) : "r"(10 * t));
+    asm volatile("shfl.sync.idx.b32 %0, %1, 5, 0x1c1f, 0xff;" : "=r"(first) : "r"(t));
+    EXPECT(scan == t % 4 + 1 && partner == 10 * (t ^ 2) && first == t / 4 * 4 + 1);
+    unsigned ballot;
+    asm volatile("{ .reg .pred p, q; setp.ge.s32 p, %3, 6; vote.sync.ballot.b32 %0, !p, 0xff;"
+                 "  vote.sync.any.pred q, p, 0xff; selp.s32 %1, 1, 0, q;"
+                 "  vote.sync.all.pred q, p, 0xff; selp.s32 %2, 1, 0, q; }"
+                 : "=r"(ballot), "=r"(any), "=r"(all) : "r"(t));
+    EXPECT(ballot == 0x3f && any == 1 && all == 0);
 }
 
 __device__ __align__(16) float source[4] = {1, 2, 3, 4};

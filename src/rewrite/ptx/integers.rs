@@ -10,6 +10,8 @@ use crate::ir::{BinaryOp, Expr, ExprKind, Scalar, Type, UnaryOp};
 
 impl Lowering<'_> {
     pub(super) fn integer_operation(&mut self, form: &mut Form) -> Outcome<()> {
+        // This modifier alone comes after the types.
+        let is_summed = form.opcode == "vabsdiff4" && form.take("add");
         let ty = form.take_type()?;
         let (destination, sources) =
             form.operands.split_first().ok_or_else(Refusal::instruction)?;
@@ -22,6 +24,7 @@ impl Lowering<'_> {
             "mul" | "mad" | "mul24" | "mad24" => self.multiply_add(form, sources, ty)?,
             "shl" | "shr" => self.shift(form.opcode == "shl", sources, ty)?,
             "dp4a" | "dp2a" => self.dot_product(form, sources, ty)?,
+            "vabsdiff4" if ty == Scalar::UInt => self.byte_differences(form, sources, is_summed)?,
             "popc" | "clz" | "bfind" => self.count(form, sources, ty)?,
             "bfe" | "bfi" | "brev" | "lop3" | "prmt" | "shf" => {
                 self.rearrange(form, sources, ty)?
@@ -179,6 +182,22 @@ impl Lowering<'_> {
         };
         let operands = self.sources::<3>(sources, Scalar::UInt, Scalar::UInt)?;
         Ok(self.opencl(&format!("cu2cl_ptx_dot({a}, {b}, $2)"), operands.into(), Scalar::UInt))
+    }
+
+    fn byte_differences(
+        &mut self,
+        form: &mut Form,
+        sources: &[Operand],
+        is_summed: bool,
+    ) -> Outcome<Expr> {
+        form.modifiers.retain(|ty| *ty != "u32");
+        let differences = "abs_diff(as_uchar4($0), as_uchar4($1))";
+        let template = match is_summed {
+            true => format!("cu2cl_ptx_dot(convert_int4({differences}), (int4)(1), $2)"),
+            false => format!("as_uint({differences})"),
+        };
+        let operands = self.sources::<3>(sources, Scalar::UInt, Scalar::UInt)?;
+        Ok(self.opencl(&template, operands.into(), Scalar::UInt))
     }
 
     fn count(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Outcome<Expr> {

@@ -3,7 +3,7 @@
 //!
 //! Registers are variables without a fixed meaning: each instruction reads and writes their bits as
 //! its own type (`registers`). The instructions are lowered by family: `integers`, `floats`,
-//! `moves` and `memory`.
+//! `moves`, `memory` and `warps`.
 
 mod carry;
 mod floats;
@@ -12,6 +12,7 @@ mod memory;
 mod moves;
 mod parse;
 mod registers;
+mod warps;
 
 use la_arena::Arena;
 use rustc_hash::FxHashMap;
@@ -161,6 +162,7 @@ impl Lowering<'_> {
         let is_float = form.modifiers.last().is_some_and(|ty| matches!(*ty, "f32" | "f64"));
         match opcode {
             "mov" | "cvta" | "selp" | "slct" | "set" | "setp" => self.move_or_compare(&mut form)?,
+            "shfl" | "vote" | "activemask" => self.warp_operation(&mut form)?,
             "cvt" => self.convert(&mut form)?,
             "ld" | "ldu" | "st" | "atom" | "red" => self.access(&mut form)?,
             "bar" | "barrier" | "membar" | "fence" | "trap" | "prefetch" | "prefetchu"

@@ -151,7 +151,7 @@ impl Lowering<'_> {
         Ok(if is_negated { self.not(test) } else { test })
     }
 
-    fn not(&self, test: Expr) -> Expr {
+    pub(super) fn not(&self, test: Expr) -> Expr {
         self.expr(ExprKind::Unary(UnaryOp::Not, test.into()), Type::BOOL)
     }
 }

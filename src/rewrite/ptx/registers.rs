@@ -22,7 +22,11 @@ impl Lowering<'_> {
                 target
             } else {
                 let first = constraint.starts_with('+').then(|| target.clone());
-                let register = self.temporary("output", target.ty.clone(), first);
+                let name = match target.kind {
+                    ExprKind::Local(id) => self.locals[id].name.clone(),
+                    _ => "output".to_owned(),
+                };
+                let register = self.temporary(&name, target.ty.clone(), first);
                 write_backs.push(target.assign(register.clone()));
                 register
             });

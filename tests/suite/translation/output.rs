@@ -54,14 +54,14 @@ fn line_directives_point_a_compiler_into_the_cuda() {
 
 const UNPORTABLE: &str = r#"__global__ void k(unsigned* out) {
     asm volatile("mov.u32 %0, %%smid;" : "=r"(out[0]));
-    asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(out[1]) : "r"(out[2]), "n"(3));
+    asm("vavrg4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(out[1]) : "r"(out[2]), "n"(3));
     asm("{ .reg .f32 x; add.rz.f32 x, 1.0, 2.0; }");
 }"#;
 
 #[test]
 fn ptx_that_is_not_lowered_is_named() {
     let error = Translator::new().translate_source("test.cu", UNPORTABLE).unwrap_err();
-    let names = ["`%smid`", "`vabsdiff4.u32.u32.u32.add`", "`add.rz.f32`"];
+    let names = ["`%smid`", "`vavrg4.u32.u32.u32.add`", "`add.rz.f32`"];
     assert_eq!(error.diagnostics.len(), names.len(), "{error}");
     for (diagnostic, name) in error.diagnostics.iter().zip(names) {
         assert!(diagnostic.code == "inline-ptx" && diagnostic.message.contains(name), "{error}");
@@ -74,6 +74,6 @@ fn the_nvidia_target_keeps_ptx() {
         Translator::new().target(Target::Nvidia).translate_source("test.cu", UNPORTABLE);
     let options = ["-target", "nvptx64-nvidia-nvcl", "-S", "-O1", "-o", "-"];
     let assembly = clang(&translation.unwrap().opencl, &options);
-    assert!(assembly.contains(", %smid;") && assembly.contains("vabsdiff4"), "{assembly}");
+    assert!(assembly.contains(", %smid;") && assembly.contains("vavrg4"), "{assembly}");
     assert!(!assembly.contains("error"), "{assembly}");
 }
