@@ -60,6 +60,13 @@ class Result:
     example: str = ""
 
 
+@dataclass(frozen=True)
+class Unit:
+    source: Path
+    include_directories: list[Path]
+    included: set[Path]
+
+
 class Survey:
     def __init__(self, options: argparse.Namespace, flags: list[str]) -> None:
         self.options = options
@@ -69,15 +76,24 @@ class Survey:
             if path.is_file():
                 self.by_name[path.name].append(path)
 
-    def include_directories(self, source: Path) -> tuple[list[Path], bool]:
-        """The directories that `source` needs, and whether any text it includes has a kernel."""
+    def units(self) -> list[Unit]:
+        """The .cu files that have or include a kernel, and that no other one includes."""
+        sources = sorted(self.options.directory.rglob("*.cu"))
+        units = [self.follow_includes(source) for source in sources if source.is_file()]
+        fragments = {path for unit in units for path in unit.included}
+        return [
+            unit
+            for unit in units
+            if unit.source not in fragments
+            and any(b"__global__" in contents(path) for path in {unit.source, *unit.included})
+        ]
+
+    def follow_includes(self, source: Path) -> Unit:
         directories: list[Path] = []
-        pending, seen, has_kernel = [source], {source}, False
+        pending, seen = [source], {source}
         while pending:
             path = pending.pop()
-            text = contents(path)
-            has_kernel |= b"__global__" in text
-            for bracket, spelling in INCLUDE.findall(text):
+            for bracket, spelling in INCLUDE.findall(contents(path)):
                 name = os.fsdecode(spelling)
                 known = ([path.parent] if bracket == b'"' else []) + directories
                 directory = next((it for it in known if (it / name).is_file()), None)
@@ -90,7 +106,7 @@ class Survey:
                 if header not in seen:
                     seen.add(header)
                     pending.append(header)
-        return directories, has_kernel
+        return Unit(source, directories, seen - {source})
 
     def nearest_directory(self, name: str, source: Path) -> Path | None:
         if any((directory / name).exists() for directory in STANDARD_HEADERS):
@@ -113,12 +129,10 @@ class Survey:
             check=False,
         )
 
-    def judge(self, source: Path) -> Result | None:
-        """What becomes of one file, or None if it has no kernel."""
-        directories, has_kernel = self.include_directories(source)
-        if not has_kernel:
-            return None
-        flags = [*self.flags, *(f"-I{directory}" for directory in directories)]
+    def judge(self, unit: Unit) -> Result | None:
+        """What becomes of one file, or None if it turns out to have no kernel."""
+        source = unit.source
+        flags = [*self.flags, *(f"-I{directory}" for directory in unit.include_directories)]
         try:
             return self.translate(source, flags)
         except subprocess.TimeoutExpired as expired:
@@ -232,10 +246,9 @@ def main() -> int:
     options = parser.parse_args(sys.argv[1:split])
 
     survey = Survey(options, sys.argv[split + 1 :])
-    sources = sorted(path for path in options.directory.rglob("*.cu") if path.is_file())
     try:
         with ThreadPoolExecutor(options.jobs) as pool:
-            results = [result for result in pool.map(survey.judge, sources) if result]
+            results = [result for result in pool.map(survey.judge, survey.units()) if result]
     except OSError as error:
         parser.error(str(error))
     if not results:
