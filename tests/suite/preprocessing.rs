@@ -101,6 +101,19 @@ fn the_way_a_file_is_saved_changes_nothing() {
 }
 
 #[test]
+fn a_literal_that_is_not_utf8_is_refused_only_in_device_code() {
+    let host = b"void greet() { puts(\"caf\xe9\"); }\n";
+    let kernel = b"__global__ void k(char* p) { *p = \"caf\xe9\"[3]; }";
+    let folder = Folder::new().with("host.cu", host).with("both.cu", [&host[..], kernel].concat());
+    folder.run(&["host.cu"]).success();
+    let errors = folder.run(&["both.cu", "--keep-going", "--message-format=short"]).failure();
+    assert_eq!(
+        errors,
+        "both.cu:2:35: error[invalid-token]: a literal in device code is not UTF-8\n"
+    );
+}
+
+#[test]
 fn headers_are_found_as_nvcc_finds_them() {
     let folder = Folder::new()
         .with("src/main.cu", "#include \"math.h\"\n#include <own.h>\n#include \"unistd.h\"\n#include <absent.h>\n#include \"cuda.h\"\n#include <cublas_v2.h>\n")

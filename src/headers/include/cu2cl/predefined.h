@@ -67,7 +67,7 @@
 #define __x86_64 1
 #define __x86_64__ 1
 
-// Integer types.
+// Integer types. Without `__SIZEOF_INT128__`, files take the path that OpenCL C can follow.
 #define __CHAR_BIT__ 8
 #define __INT16_MAX__ 0x7fff
 #define __INT16_TYPE__ short int
@@ -90,7 +90,6 @@
 #define __SHRT_MAX__ 0x7fff
 #define __SIZEOF_DOUBLE__ 8
 #define __SIZEOF_FLOAT__ 4
-#define __SIZEOF_INT128__ 16
 #define __SIZEOF_INT__ 4
 #define __SIZEOF_LONG_DOUBLE__ 16
 #define __SIZEOF_LONG_LONG__ 8

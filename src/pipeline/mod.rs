@@ -1,5 +1,7 @@
 //! Runs the stages in order, on a thread whose stack is deep enough for their limits.
 
+mod device_text;
+
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -10,11 +12,11 @@ use bumpalo::Bump;
 use crate::diagnostics::{Code, Problem, resolve};
 use crate::manifest::Manifest;
 pub use crate::preprocess::Input;
-use crate::preprocess::{TokenRange, Tokens, preprocess};
-use crate::sema::program::Program;
+use crate::preprocess::preprocess;
 use crate::settings::Settings;
 use crate::source::{SourceMap, Span};
 use crate::{Diagnostic, Error, Translation, emit, lower, rewrite, sema};
+use device_text::DeviceText;
 
 const THREAD_NAME: &str = "cu2cl-translation";
 
@@ -65,12 +67,17 @@ fn stages(
     let arena = Bump::new();
     let tokens = preprocess(&arena, sources, input, settings, problems);
     // An `#error` leaves the tokens whole, so other errors can still be found. The rest do not.
-    let is_refused = has_error(problems);
+    let mut is_refused = has_error(problems);
     if problems.iter().any(|it| !it.code.is_warning() && it.code != Code::ErrorDirective) {
         return None;
     }
     let program = sema::check(&arena, &tokens, settings, problems);
-    problems.extend(unread_header_warnings(&tokens, &program));
+    let device_text = DeviceText::new(&tokens, &program);
+    problems.extend(device_text.unread_header_warnings());
+    for problem in device_text.undecodable_literals() {
+        is_refused = true;
+        problems.push(problem);
+    }
     if has_error(problems) && program.roots.is_empty() {
         return None;
     }
@@ -83,32 +90,6 @@ fn stages(
 
 fn has_error(problems: &[Problem]) -> bool {
     problems.iter().any(|problem| !problem.code.is_warning())
-}
-
-/// Warns of each conditional that shaped device code, and that an unread header might have decided.
-fn unread_header_warnings(tokens: &Tokens, program: &Program) -> Vec<Problem> {
-    let Some(&(header, included)) = tokens.unknown_header() else { return Vec::new() };
-    let functions = program.functions.values().filter(|it| it.body.is_some()).map(|it| it.at);
-    let globals = program.globals.values().map(|global| global.at);
-    let classes = program.classes.values().map(|class| class.at);
-    let mut device_code: Vec<_> = functions.chain(globals).chain(classes).collect();
-    device_code.sort_unstable_by_key(|range| range.start);
-    // Each end becomes the furthest so far, so that one search finds any overlap.
-    let mut furthest = 0;
-    for range in &mut device_code {
-        furthest = furthest.max(range.end);
-        range.end = furthest;
-    }
-    let shapes_device_code = |range: TokenRange| {
-        let earlier = &device_code[..device_code.partition_point(|it| it.start < range.end)];
-        earlier.last().is_some_and(|code| code.end > range.start)
-    };
-    let doubts = tokens.doubtful.iter().filter(|(range, ..)| shapes_device_code(*range));
-    let warnings = doubts.map(|&(_, name, span)| {
-        let message = format!("device code depends on `{name}`, which `<{header}>` might define");
-        Problem::new(Code::UnreadHeader, span, message).note(included, "this header was not found")
-    });
-    warnings.collect()
 }
 
 /// Runs `work` on a deep stack. A panic becomes a diagnostic.
