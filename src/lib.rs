@@ -16,7 +16,6 @@
 //!
 //! The feature `cli`, which is on by default, builds the `cu2cl` command. The library needs none
 //! of it.
-#![allow(dead_code, unused_imports)]
 #![warn(missing_docs)]
 
 mod bindings;
