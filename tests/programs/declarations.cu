@@ -34,11 +34,8 @@ __global__ void total(int* total, int, Unnamed unnamed, int (*)[2]) { *total = u
 extern "C" __global__ void __launch_bounds__(64) sides(int* __restrict__ out) {
     *out = 10 * side() + rank_in(cooperative_groups::this_thread_block());
 }
-__global__ void use_system_macros(int* out) {
-#ifdef NBBY
-    *out = MAX(NBBY, 3);
-#endif
-}
+__global__ void use_system_macros(int* out) { *out = MAX(NBBY, 3); }
+__global__ void by_reference(int& out, volatile short value) { out = value; }
 __global__ void widen(int* out, half narrow, std::int64_t wide) { *out = int(float(narrow)) + int(wide >> 32); }
 __global__ void widen(int* out, float2 pair) { *out = int(pair.x * pair.y); }
 
@@ -97,6 +94,7 @@ int main() {
     EXPECT_RESULT(6, total<<<1, 1>>>(out, 0, {6}, nullptr));
     EXPECT_RESULT(10, sides<<<1, 1>>>(out));
     EXPECT(side() == 2);
+    EXPECT_RESULT(7, by_reference<<<1, 1>>>(*out, 7));
     EXPECT_RESULT(8, use_system_macros<<<1, 1>>>(out));
     EXPECT_RESULT(5, widen<<<1, 1>>>(out, __float2half(2), 3LL << 32));
     EXPECT_RESULT(12, widen<<<1, 1>>>(out, make_float2(3, 4)));

@@ -117,7 +117,7 @@ fn unchecked_failures_are_printed_once_with_their_places() {
 #[test]
 fn a_kernel_for_nvidia_alone_warns_and_fails_at_its_launch() {
     let directory = tempdir().unwrap();
-    let (built, _, warning) = outcome(cu2cl("cc", directory.path()).arg(fixture("nvidia_only.cu")));
+    let (built, _, warning) = outcome(cu2cl("cc", directory.path()).arg(fixture("unrunnable.cu")));
     assert!(built && warning.contains("`special` will run only on NVIDIA's devices"), "{warning}");
     let (_, output, messages) = outcome(program(&directory).env("CU2CL_TARGET", "portable"));
     assert_eq!(output, "passed\n");
@@ -164,7 +164,7 @@ fn one_command_builds_several_files_and_the_program_chooses_its_device() {
 
 #[test]
 fn binaries_are_cached_and_a_damaged_one_is_rebuilt() {
-    let directory = build(&fixture("nvidia_only.cu"), &[]);
+    let directory = build(&fixture("unrunnable.cu"), &[]);
     let run = || {
         let mut command = program(&directory);
         command.env("CU2CL_CACHE", directory.path()).env("POCL_KERNEL_CACHE", "0");

@@ -63,6 +63,7 @@ impl Rewriter<'_> {
         parameters.retain(|parameter| tokens.spell(parameter.clone()) != "void");
 
         let (mut signature, mut types, mut arguments) = (String::new(), Vec::new(), Vec::new());
+        let mut names = Vec::new();
         for (position, parameter) in parameters.into_iter().enumerate() {
             let parameter = tokens.without_default(parameter);
             let (argument, place) = match tokens.declared_name(parameter.clone(), false) {
@@ -79,7 +80,10 @@ impl Rewriter<'_> {
             signature += &(tokens.spell(place.end..parameter.end) + ",");
             let expansion = if tokens.before(place.start) == b"..." { "..." } else { "" };
             types.push(format!("decltype({argument}){expansion}"));
-            arguments.push(argument + expansion);
+            arguments.push(format!(
+                "::__cu2cl::Passed<decltype({argument})>::as({argument}){expansion}"
+            ));
+            names.push(argument);
         }
         signature.extend(declaration.template_parameters.clone().map(|list| tokens.spell(list)));
         signature.retain(|character| character != ' ');
@@ -96,7 +100,7 @@ impl Rewriter<'_> {
 
         let needs_signature = is_specialisation || arguments.iter().any(|it| it.ends_with("..."));
         // A parameter may hide the kernel's own name.
-        let address = if arguments.contains(&written) { format!("::{qualified}") } else { written };
+        let address = if names.contains(&written) { format!("::{qualified}") } else { written };
         let site = Site { name: qualified, kind: SiteKind::Kernel { needs_signature } };
         let site = self.add_site(declaration, site);
         let stub = format!(

@@ -13,6 +13,8 @@ struct Configuration {
     dim3 grid, block;
     size_t shared_bytes;
     cudaStream_t stream;
+    // As the host compiler has them, if known; a zero ends the list.
+    const size_t* argument_sizes = nullptr;
 };
 
 // A launch's arguments may launch kernels themselves. One that throws leaves its configuration
@@ -49,6 +51,18 @@ void validate(const Configuration& launch, const Kernel& kernel, const cudaDevic
              std::to_string(launch.shared_bytes) +
                  " bytes of dynamic shared memory are too many; the limit is " +
                  std::to_string(kernel.max_dynamic_shared));
+    }
+}
+
+// The two passes preprocess a file separately, and a macro may tell them different things.
+void require_same_sizes(const size_t* sizes, const KernelDescription& kernel) {
+    for (size_t index = 0; sizes && sizes[index]; index++) {
+        if (index < kernel.parameters.size() && kernel.parameters[index].bytes == sizes[index])
+            continue;
+        fail_aloud(cudaErrorInvalidDeviceFunction,
+                   "parameter " + std::to_string(index + 1) + " of kernel " + kernel.source_name +
+                       " has another size on the device than on the host; its type must not depend "
+                       "on __CUDA_ARCH__ or the host's macros");
     }
 }
 
@@ -179,6 +193,7 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
     LoadedModule& loaded = load(*symbol.module, device);
     Kernel& kernel = load_kernel(loaded, symbol.index);
     validate(configuration, kernel, device.properties);
+    require_same_sizes(configuration.argument_sizes, *kernel.description);
     if (stream->capture) return capture(*stream, deferred_launch(symbol, configuration, arguments));
     if (kernel.reports_failures) make_room_for_report(*stream);
 
@@ -223,12 +238,14 @@ int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t 
     return 0;
 }
 
-void __cu2cl_launch(__cu2cl_module* table, int kernel, const void* const* arguments) {
+void __cu2cl_launch(__cu2cl_module* table, int kernel, const void* const* arguments,
+                    const size_t* sizes) {
     call("cudaLaunch", [&] {
         if (!configurations.count)
             fail(cudaErrorMissingConfiguration, "a kernel was called without <<<...>>>");
-        const Configuration configuration =
+        Configuration configuration =
             configurations.ring[--configurations.count % Configurations::capacity];
+        configuration.argument_sizes = sizes;
         current_place() = configuration.place;
         launch({&module_of(table), size_t(kernel)}, configuration, arguments);
     });

@@ -12,7 +12,8 @@ extern "C" {
 // Returns 0. The launch that follows its arguments' evaluation takes the configuration.
 int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t shared_bytes = 0,
                       cudaStream_t stream = 0);
-void __cu2cl_launch(__cu2cl_module* module, int kernel, const void* const* arguments);
+void __cu2cl_launch(__cu2cl_module* module, int kernel, const void* const* arguments,
+                    const size_t* sizes);
 bool __cu2cl_register_kernel(__cu2cl_module* module, int kernel, const void* stub);
 // Returns the address by which the host knows the variable: a managed one's is not its shadow's.
 void* __cu2cl_register_variable(__cu2cl_module* module, int variable, const volatile void* shadow,

@@ -20,6 +20,16 @@ struct Number {
 template <class Site, class Type>
 __attribute__((used)) volatile int Number<Site, Type>::value = -1;
 
+// A kernel gets a reference parameter as a pointer.
+template <class T>
+struct Passed {
+    static const T& as(const T& value) { return value; }
+};
+template <class T>
+struct Passed<T&> {
+    static T* as(T& target) { return __builtin_addressof(target); }
+};
+
 template <class Site, class Stub, Stub stub>
 struct Kernel {
     static const bool is_registered;
@@ -28,7 +38,8 @@ struct Kernel {
     static void launch(const Arguments&... arguments) {
         (void)&is_registered;
         const void* const addresses[] = {(const void*)__builtin_addressof(arguments)..., nullptr};
-        __cu2cl_launch(&__cu2cl_this_module, Number<Site, Stub>::value, addresses);
+        static const size_t sizes[] = {sizeof(Arguments)..., 0};
+        __cu2cl_launch(&__cu2cl_this_module, Number<Site, Stub>::value, addresses, sizes);
     }
 };
 template <class Site, class Stub, Stub stub>
