@@ -63,7 +63,7 @@ again:
     }
     log(83);
 done:
-    for (Loud counter(log, 1); Loud test{log, counter.id + 4}; counter.id += make(log, 1).id) {
+    for (Loud counter(log, 1); Loud{log, counter.id + 4}; counter.id += make(log, 1).id) {
         Loud body(log, 90);
         if (counter.id == seed) continue;
         if (counter.id + 3 == seed) break;

@@ -55,7 +55,7 @@ struct Accumulator {
 __device__ void test(Log& log, int seed, int* global) {
     using shapes::Point;
     Point point{seed};
-    log(long(-point * Point::Scale{3})), log(norm(point) + norm({}, 5) + point.dimensions());
+    log(long(-point * Point::Scale{3})), log(norm(point) + norm(Point{}, 5) + point.dimensions());
     log(rank('a')), log(rank(1L)), log(rank(1.f)), log(rank(nullptr)), log(rank(global)), log(rank(point));
     Pair<std::uint8_t> pair{{200, std::uint8_t(seed)}};
     auto halves = pair.map([seed](auto x) { return (x + seed) / 2.0f; });
