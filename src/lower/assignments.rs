@@ -1,7 +1,6 @@
 //! Assignment, compound assignment, `++` and `--`. In C++ the right side comes first, and the
 //! result is the target itself.
 
-use super::bit_fields::{BitField, Piece};
 use super::order::Operand;
 use super::{Lowerer, build};
 use crate::ir::{self, BinaryOp, StmtKind};
@@ -127,12 +126,12 @@ impl<'p> Lowerer<'p> {
         let value = self.right_side(expr);
         let Some((object, pieces)) = self.bit_field_operand(target) else { return build::zero(ty) };
         let value = self.before_target(expr, value, &object).unwrap_or_else(|| build::int(1));
-        let field = self.repeatable_bit_field(object, &pieces, ty.clone());
+        let object = self.repeatable(object);
+        let field = self.bit_field(&object, &pieces, ty.clone());
         let mut result = field.read();
         let new = match expr.kind {
             ExprKind::Compound { op, through, .. } => {
-                let has_calls = self.frame.effects.writes != 0;
-                let value = if has_calls { self.save(value) } else { value };
+                let value = if build::has_effects(&value) { self.save(value) } else { value };
                 let value = self.operand_of(op, value, through);
                 field.read().cast(self.ty(through)).binary(op, value)
             }
@@ -147,16 +146,6 @@ impl<'p> Lowerer<'p> {
         };
         self.write_bit_field(&field, new.cast(ty));
         result
-    }
-
-    fn repeatable_bit_field(
-        &mut self,
-        object: Operand,
-        pieces: &[Piece],
-        ty: ir::Type,
-    ) -> BitField {
-        let object = self.repeatable(object);
-        self.bit_field(&object, pieces, ty)
     }
 
     /// Whether C's assignment is missing for the type, or could touch bytes that are not its own.

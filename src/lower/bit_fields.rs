@@ -151,13 +151,12 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn write_bit_field(&mut self, field: &BitField, value: ir::Expr) {
-        let mut has_calls = false;
-        value.walk(&mut |part| {
-            use ir::ExprKind::*;
-            has_calls |= matches!(part.kind, Call(..) | Builtin(..) | Assign(..) | Step { .. });
-        });
         // The value may change a neighbour, so it comes before the word is read.
-        let value = if has_calls || field.words.len() > 1 { self.save(value) } else { value };
+        let value = if build::has_effects(&value) || field.words.len() > 1 {
+            self.save(value)
+        } else {
+            value
+        };
         for (word, piece) in &field.words {
             let new = piece.placed(value.clone(), &word.ty);
             let bits = 8 * word.ty.as_scalar().map_or(8, Scalar::size) as u32;

@@ -5,7 +5,7 @@ use super::walk::is_glvalue;
 use super::{Lowerer, build};
 use crate::diagnostics::{Code, Problem};
 use crate::ir;
-use crate::sema::program::FunctionId;
+use crate::sema::program::{FunctionId, FunctionKind};
 use crate::sema::tree::{Expr, ExprKind, Order};
 
 impl<'p> Lowerer<'p> {
@@ -71,8 +71,7 @@ impl<'p> Lowerer<'p> {
 
         // What a constructor does to its own object, no other operand can see.
         let usage = self.usages.of(function);
-        let is_constructor = self.program.functions[function].kind
-            == crate::sema::program::FunctionKind::Constructor;
+        let is_constructor = self.program.functions[function].kind == FunctionKind::Constructor;
         let memory_if = |condition| if condition { MEMORY } else { 0 };
         let writes = memory_if(usage.has_effects(is_constructor.into()));
         self.frame.effects |= Effects { reads: memory_if(usage.reads), writes, stores: 0 };

@@ -9,8 +9,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Lowerer;
 use super::bit_fields::{self, Piece};
-use super::{Lowerer, names};
 use crate::ir;
 use crate::sema::program::{Class, ClassId, Program};
 
@@ -88,7 +88,7 @@ impl<'p> Lowerer<'p> {
         }
         let class = &self.program.classes[id];
         let lowered = ir::Struct {
-            name: names::helper(&class.naming),
+            name: self.class_name(id),
             is_union: class.is_union,
             fields: Vec::new(),
             size: class.size.max(class.fields.is_empty().into()),

@@ -27,6 +27,7 @@ mod order;
 mod places;
 mod scopes;
 mod statements;
+mod tidy;
 mod types;
 mod usage;
 mod values;
@@ -40,7 +41,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostics::{Code, Problem};
 use crate::ir;
 use crate::preprocess::{TokenRange, Tokens};
-use crate::sema::program::{LocalId, Program};
+use crate::sema::program::{ClassId, GlobalId, LocalId, Program};
 use crate::sema::types::Type;
 use crate::source::Span;
 
@@ -56,6 +57,7 @@ pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) ->
         layouts: layout::Layouts::new(program),
         macros: macros::Macros::new(tokens),
         aliases: FxHashMap::default(),
+        closures: names::closures(program),
         constants: FxHashMap::default(),
         functions: functions::Functions::default(),
         function_pointers: function_pointers::FunctionPointers::default(),
@@ -70,6 +72,7 @@ pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) ->
     lowerer.define_functions();
     lowerer.define_dispatchers();
     lowerer.define_structs();
+    tidy::drop_unused_tags(&mut lowerer.module);
     lowerer.name_overloads();
     lowerer.settle_macros();
     lowerer.mark_unknown_to_host();
@@ -86,10 +89,12 @@ struct Lowerer<'p> {
     layouts: layout::Layouts,
     macros: macros::Macros,
     aliases: FxHashMap<(TokenRange, &'p str), ir::AliasId>,
+    /// The variable that each named lambda is in.
+    closures: FxHashMap<ClassId, &'p str>,
     constants: FxHashMap<constants::Named, ir::ConstantId>,
     functions: functions::Functions,
     function_pointers: function_pointers::FunctionPointers,
-    globals: FxHashMap<crate::sema::program::GlobalId, ir::GlobalId>,
+    globals: FxHashMap<GlobalId, ir::GlobalId>,
 }
 
 /// The state of the function, or static initialiser, that is being lowered.
@@ -102,6 +107,8 @@ struct Frame<'p> {
     unaliased: FxHashSet<ir::LocalId>,
     /// Variables that keep the first value they get.
     fixed: FxHashSet<ir::LocalId>,
+    /// Where those of them that are pointers may lead.
+    targets: FxHashMap<ir::LocalId, order::Objects>,
     usage: Rc<usage::Usage>,
     /// `*this`.
     object: Option<ir::Expr>,

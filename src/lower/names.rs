@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowerer;
-use crate::sema::program::{Function, FunctionKind, Naming, Program};
+use crate::sema::program::{ClassId, Function, FunctionKind, Naming, Program};
 use crate::sema::types::{Scalar, Type, TypeKind};
 
 /// Deep templates have names without bound. A helper's is cut here, and numbered if it clashes.
@@ -20,6 +20,20 @@ pub fn whole(naming: &Naming) -> String {
 
 pub fn helper(naming: &Naming) -> String {
     shortened(whole(naming))
+}
+
+/// The first variable that holds each lambda, which names it better than its number would.
+pub fn closures(program: &Program) -> FxHashMap<ClassId, &str> {
+    let mut closures = FxHashMap::default();
+    for local in program.locals.values() {
+        if let Some(id) = program.types.class(local.ty)
+            && program.classes[id].naming.name == "lambda"
+            && (local.at.start..=local.at.end + 1).contains(&program.classes[id].at.start)
+        {
+            closures.entry(id).or_insert(local.name.as_str());
+        }
+    }
+    closures
 }
 
 fn joined(scopes: &[String], name: &str, arguments: &[String]) -> String {
@@ -40,7 +54,9 @@ pub fn of_type(program: &Program, ty: Type, is_exact: bool) -> String {
         TypeKind::NullPtr => "nullptr".to_owned(),
         TypeKind::Scalar(scalar) => of_scalar(*scalar).to_owned(),
         TypeKind::Enum(id) => whole(&program.enums[*id].naming),
-        TypeKind::Class(id) => whole(&program.classes[*id].naming),
+        TypeKind::Class(id) => {
+            whole(&program.classes[*id].naming).trim_start_matches('_').to_owned()
+        }
         TypeKind::Pointer(to) => inner(*to) + "_ptr",
         TypeKind::Reference { to, .. } => inner(*to) + if is_exact { "_ref" } else { "" },
         TypeKind::Array(element, length) => format!("{}_{}", inner(*element), length.unwrap_or(0)),
@@ -115,6 +131,16 @@ impl Lowerer<'_> {
         parameters.map(|&ty| of_type(self.program, ty, is_exact)).collect()
     }
 
+    pub(super) fn class_name(&self, id: ClassId) -> String {
+        let naming = &self.program.classes[id].naming;
+        match self.closures.get(&id) {
+            Some(variable) => {
+                shortened(joined(&naming.scopes, &format!("{variable}_captures"), &[]))
+            }
+            None => helper(naming),
+        }
+    }
+
     /// A kernel's name depends on nothing but the kernel, as hosts look it up.
     pub(super) fn function_name(&mut self, function: &Function) -> String {
         let Naming { scopes, name, arguments, .. } = &function.naming;
@@ -125,6 +151,13 @@ impl Lowerer<'_> {
                 Vec::new()
             };
             return joined(&[], &whole(&function.naming), &types);
+        }
+        let closure =
+            function.this.and_then(|this| self.closures.get(&self.program.types.class(this)?));
+        if let (Some(variable), Some((_, outer)), "operator()") =
+            (closure, scopes.split_last(), name.as_str())
+        {
+            return shortened(joined(outer, variable, arguments));
         }
         let symbol = name
             .strip_prefix("operator")
@@ -186,15 +219,20 @@ impl Lowerer<'_> {
                 .iter()
                 .map(|(function, _)| self.parameter_names(function, false))
                 .collect();
-            let types_differ = types.iter().any(|other| *other != types[0]);
+            // What they all have in common tells none from another.
+            let shared = (0..types[0].len())
+                .take_while(|&index| {
+                    types.iter().all(|other| other.get(index) == types[0].get(index))
+                })
+                .count();
+            let types_differ = types.iter().any(|other| other.len() > shared);
             let is_const = |function: &Function| function.this.is_some_and(|this| this.is_const);
             let some_write = functions.iter().any(|(function, _)| !is_const(function));
             for ((function, lowered), mut words) in functions.iter().zip(types) {
-                if !types_differ {
-                    words = Vec::from_iter(
-                        (is_const(function) && some_write).then(|| "const".to_owned()),
-                    );
-                }
+                words.drain(..shared);
+                words.extend(
+                    (!types_differ && is_const(function) && some_write).then(|| "const".to_owned()),
+                );
                 self.module.functions[*lowered].name = shortened(joined(&[], &name, &words));
             }
         }

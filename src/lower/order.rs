@@ -98,8 +98,10 @@ impl Lowerer<'_> {
             elements.iter_mut().for_each(|element| *element = self.save(element.take()));
             return value;
         }
+        let targets = self.targets_of(&value);
         let saved = self.declare(name, value.ty.clone(), Some(value));
         self.fix(&saved);
+        self.aim(&saved, targets);
         saved
     }
 
@@ -155,11 +157,30 @@ impl Lowerer<'_> {
                 1 << (id.into_raw().into_u32() % 127)
             }
             ExprKind::Member(object, _) => self.objects_of(object),
-            ExprKind::Index(pointer, _) | ExprKind::Dereference(pointer) => match &pointer.kind {
-                ExprKind::Decay(array) => self.objects_of(array),
-                _ => MEMORY,
-            },
+            ExprKind::Index(pointer, _) | ExprKind::Dereference(pointer) => {
+                self.targets_of(pointer)
+            }
             _ => MEMORY,
+        }
+    }
+
+    /// The objects that a pointer may lead to. Lowering takes addresses that the author did not.
+    pub(super) fn targets_of(&self, pointer: &ir::Expr) -> Objects {
+        match &pointer.kind {
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.objects_of(place),
+            ExprKind::Cast { operand, .. } | ExprKind::Binary(_, operand, _) => {
+                self.targets_of(operand)
+            }
+            ExprKind::Conditional(_, a, b) => self.targets_of(a) | self.targets_of(b),
+            ExprKind::Local(id) => self.frame.targets.get(id).copied().unwrap_or(MEMORY),
+            _ => MEMORY,
+        }
+    }
+
+    /// Notes where a pointer variable of ours may lead.
+    pub(super) fn aim(&mut self, variable: &ir::Expr, targets: Objects) {
+        if let ExprKind::Local(id) = variable.kind {
+            self.frame.targets.insert(id, targets);
         }
     }
 
@@ -175,12 +196,8 @@ impl Lowerer<'_> {
     /// Emits as much of an expression as has effects.
     pub(super) fn discard(&mut self, mut expr: ir::Expr) {
         use ExprKind::*;
-        let mut has_effects = false;
-        expr.walk(&mut |part| {
-            has_effects |= matches!(part.kind, Call(..) | Builtin(..) | Assign(..) | Step { .. });
-        });
         match expr.kind {
-            _ if !has_effects => {}
+            _ if !build::has_effects(&expr) => {}
             Cast { operand, .. }
             | Dereference(operand)
             | AddressOf(operand)

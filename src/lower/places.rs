@@ -172,8 +172,13 @@ impl<'p> Lowerer<'p> {
         let class = self.program.types.class(object.ty);
         let Some((class, member)) = class.and_then(|id| Some((id, self.member_index(id, index)?)))
         else {
-            let what = "a bit-field as the result of `?:`, a comma or an assignment";
-            return self.refuse(expr.at, expr.ty, what, "assign to the bit-field in a statement");
+            let what = "using the result of an assignment to a bit-field as an object";
+            return self.refuse(
+                expr.at,
+                expr.ty,
+                what,
+                "assign to the bit-field in a statement of its own",
+            );
         };
         let (holder, first) = self.holder(object);
         let place = self.member(holder, first + member);

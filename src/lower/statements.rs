@@ -4,7 +4,7 @@ use super::functions::Outcome;
 use super::order::Effects;
 use super::scopes::ScopeKind;
 use super::walk::{contains, is_glvalue, same_object};
-use super::{Lowerer, build};
+use super::{Lowerer, build, tidy};
 use crate::ir;
 use crate::sema::program::{LocalId, Storage};
 use crate::sema::tree::{Asm, Expr, ExprKind, Stmt, StmtKind};
@@ -74,7 +74,10 @@ impl<'p> Lowerer<'p> {
                     self.block(otherwise)
                 });
                 let otherwise = otherwise.filter(|block| !block.statements.is_empty());
-                self.emit(ir::StmtKind::If { condition, then, otherwise });
+                match tidy::taken_side(condition, then, otherwise) {
+                    Ok(side) => self.emit_block(side),
+                    Err(branch) => self.emit(*branch),
+                }
             }
             StmtKind::Switch { value, body } => {
                 let value = self.full_value(value);
@@ -178,12 +181,31 @@ impl<'p> Lowerer<'p> {
         {
             (ty, value) = (object.ty, Some(&**object));
         }
+        if let Some(object) = value.filter(|value| self.is_alias(id, value)) {
+            let place = self.place(object);
+            self.frame.places.insert(id, place);
+            return;
+        }
         let variable = self.named_variable(id, ty, value.is_some());
         match value {
             None => self.emit(ir::StmtKind::Declare(vec![(variable, None)])),
             Some(value) => self.full_expression(|this| this.define_named(id, variable, value)),
         }
         self.destroy_with_block(self.local(variable), ty, local.at.start);
+    }
+
+    /// The hidden reference of a range-for or structured binding needs no pointer if its object is
+    /// a variable or a field of one.
+    fn is_alias(&self, id: LocalId, value: &Expr) -> bool {
+        let local = &self.program.locals[id];
+        let mut object = same_object(value);
+        while let ExprKind::Field(whole, index) = &object.kind
+            && self.class(whole.ty).is_some_and(|class| !self.is_reference(class.fields[*index].ty))
+        {
+            object = same_object(whole);
+        }
+        matches!(object.kind, ExprKind::Local(other) if self.frame.places.contains_key(&other))
+            && !(local.at.start..local.at.end).any(|index| self.token_text(index) == local.name)
     }
 
     fn define_named(&mut self, id: LocalId, variable: ir::LocalId, value: &'p Expr) {

@@ -220,6 +220,7 @@ impl<'p> Lowerer<'p> {
             return build::conditional(condition, then, otherwise);
         }
         let chosen = self.declare("chosen", then.ty.clone(), None);
+        self.aim(&chosen, self.targets_of(&then) | self.targets_of(&otherwise));
         first.push(chosen.clone().assign(then).into_statement());
         second.push(chosen.clone().assign(otherwise.cast(chosen.ty.clone())).into_statement());
         self.emit(build::branch(condition, first, second));

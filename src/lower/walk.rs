@@ -57,45 +57,10 @@ fn statement_parts<'p>(statement: &'p Stmt, visit: &mut impl FnMut(Node<'p>)) {
 }
 
 fn expression_parts<'p>(expr: &'p Expr, visit: &mut impl FnMut(Node<'p>)) {
-    use ExprKind::*;
-    let mut operand = |operand: &'p Expr| visit(Node::Expr(operand));
-    match &expr.kind {
-        Integer(_) | Float(_) | String(_) | Null | Enumerator(..) | SizeOf(_) | Local(_)
-        | Global(_) | Function(_) | This | Initialised | Zero | Indeterminate => {}
-        Field(a, _)
-        | Base(a, _)
-        | Derived(a, _)
-        | Dereference(a)
-        | AddressOf(a)
-        | Load(a)
-        | Decay(a)
-        | Unary(_, a)
-        | Union(_, a)
-        | Destroy(a) => operand(a),
-        Convert { operand: a, .. } | Step { target: a, .. } | Materialize { value: a, .. } => {
-            operand(a)
-        }
-        Index(a, b)
-        | Binary(_, a, b)
-        | Comma(a, b)
-        | Assign(a, b)
-        | Emplace(a, b)
-        | Compound { target: a, value: b, .. } => [&**a, b].into_iter().for_each(operand),
-        Conditional(a, b, c) => [&**a, b, c].into_iter().for_each(operand),
-        Call { arguments, .. } | Construct { arguments, .. } => arguments.iter().for_each(operand),
-        CallPointer(pointer, arguments) => {
-            [&**pointer].into_iter().chain(arguments).for_each(operand)
-        }
-        Aggregate { elements, filler } => {
-            elements.iter().chain(filler.as_deref()).for_each(operand)
-        }
-        Statements(statements, value) => {
-            statements
-                .iter()
-                .map(Node::Stmt)
-                .chain(value.as_deref().map(Node::Expr))
-                .for_each(visit);
-        }
+    if let ExprKind::Statements(statements, value) = &expr.kind {
+        statements.iter().map(Node::Stmt).chain(value.as_deref().map(Node::Expr)).for_each(visit);
+    } else {
+        expr.each_operand(&mut |operand| visit(Node::Expr(operand)));
     }
 }
 

@@ -49,6 +49,11 @@ __device__ void test(Log& log, int seed, int* global) {
     (a += 1, b) -= 2;
     bump(seed & 2 ? global[3] : a);
     log(a * 1000 + b * 10 + global[3]);
+    int cells[2] = {1, 2}, at = 0;
+    Triple left{1, 2, 3}, right{4, 5, 6};
+    Triple seen{cells[0], ++++cells[at++], (seed & 1 ? left : right).a};
+    Triple later{(seed & 1 ? left : right).b, ++++left.b, 0};
+    log(seen.a * 100 + seen.b * 10 + seen.c), log(later.a * 10 + later.b);
     a = b = global[4] = seed;
     log(a + b + global[4]);
 

@@ -119,7 +119,7 @@ impl Generator {
             8 => format!("Guard(log, {a}).id"),
             9 => format!("Couple{{unsigned({a}), unsigned({b})}}.digest()"),
             10 => format!("churn({}, {})", self.cell(1), self.pure(1)),
-            11 => format!("[&] {{ return +{a}; }}()"),
+            11 => format!("([&] {{ return +{a}; }}())"),
             _ => format!("same(+{a})"),
         }
     }

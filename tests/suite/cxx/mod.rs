@@ -16,10 +16,20 @@ use crate::harness::{self, Program};
 const THREADS: usize = 8;
 const LOG_LENGTH: usize = 512;
 
-fn on_host(source: &Path) -> Vec<i64> {
+/// The compiler that an environment variable names, or else the usual one.
+fn compiler(variable: &str, usual: &str) -> Command {
+    Command::new(env::var_os(variable).unwrap_or_else(|| usual.into()))
+}
+
+fn clang() -> Command {
+    let mut clang = compiler("CLANG", "clang-19");
+    clang.arg("--driver-mode=g++");
+    clang
+}
+
+fn on_host(mut compiler: Command, source: &Path) -> Vec<i64> {
     let directory = tempfile::tempdir().unwrap();
     let program = directory.path().join("program");
-    let mut compiler = Command::new(env::var_os("CXX").unwrap_or_else(|| "c++".into()));
     harness::succeed(
         compiler.args(["-std=c++17", "-w", "-x", "c++"]).arg(source).arg("-o").arg(&program),
     );
@@ -36,8 +46,8 @@ fn on_device(source: &Path) -> Vec<i64> {
     entries.read()
 }
 
-fn compare(source: &Path) {
-    let (expected, found) = (on_host(source), on_device(source));
+fn compare(compiler: Command, source: &Path) {
+    let (expected, found) = (on_host(compiler, source), on_device(source));
     assert!(expected.iter().any(|&entry| entry != 0), "{} logs nothing", source.display());
     assert_eq!(expected.len(), found.len());
     for (index, (expected, found)) in expected.iter().zip(found).enumerate() {
@@ -50,7 +60,8 @@ macro_rules! programs {
     ($($name:ident)*) => {$(
         #[test]
         fn $name() {
-            harness::on_every_driver(|| compare(&harness::path(concat!("tests/cxx/", stringify!($name), ".cu"))));
+            let source = harness::path(concat!("tests/cxx/", stringify!($name), ".cu"));
+            harness::on_every_driver(|| compare(compiler("CXX", "c++"), &source));
         }
     )*};
 }
@@ -58,7 +69,8 @@ macro_rules! programs {
 programs!(constants layout lifetimes loops order references templates);
 
 /// `CU2CL_RANDOM_PROGRAMS` sets how many programs there are, and `CU2CL_RANDOM_SEED` the first's
-/// seed. A program that fails is kept, and the failure names its file.
+/// seed. A program that fails is kept, and the failure names its file. The reference is clang,
+/// since g++ 12 does not always keep C++17's order of evaluation.
 #[test]
 fn random_programs() {
     let setting =
@@ -70,7 +82,7 @@ fn random_programs() {
         .filter(|&seed| {
             let source = directory.join(format!("{seed}.cu"));
             fs::write(&source, generator::program(seed)).unwrap();
-            std::panic::catch_unwind(|| compare(&source)).is_err()
+            std::panic::catch_unwind(|| compare(clang(), &source)).is_err()
         })
         .collect();
     assert!(failures.is_empty(), "the seeds {failures:?} fail; see {}", directory.display());
@@ -102,11 +114,11 @@ fn undefined_behaviour_is_not_constant() {
 }
 
 #[test]
-fn a_chosen_bit_field_is_refused() {
+fn an_assigned_bit_field_is_not_an_object() {
     let message = refusal(
-        "struct S { int a : 3, b : 3; }; __global__ void k(S* s, int c) { (c ? s->a : s->b) = 1; }",
+        "struct S { int a : 3, b : 3; }; __global__ void k(S* s, int c) { (s->a = c) += 1; }",
     );
-    assert!(message.contains("a bit-field as the result of `?:`"), "{message}");
+    assert!(message.contains("an assignment to a bit-field"), "{message}");
 }
 
 #[test]
@@ -129,4 +141,21 @@ fn a_macro_is_safe_to_edit_or_guarded() {
     assert!(edited("#define FREE 3", "#define FREE 5"));
     assert!(!edited("#define SIZE 4", "#define SIZE 5"));
     assert!(!opencl.contains("SCALE"), "{opencl}");
+}
+
+#[test]
+fn instances_read_as_if_ported() {
+    let opencl = harness::translate(
+        "struct Sum { __device__ int operator()(int a, int b) const { return a + b; } };
+         template <int Size> __global__ void fold(int* data) {
+             Sum combine;
+             auto twice = [](int x) { return 2 * x; };
+             if (Size >= 512) data[0] = 512;
+             if (Size >= 64) data[0] = combine(data[0], twice(data[1]));
+         }
+         template __global__ void fold<128>(int*);",
+    )
+    .opencl;
+    let kernel = "fold_128(__global int* data) {\n    data[0] = Sum_call(data[0], fold_128_twice(data[1]));\n}";
+    assert!(opencl.contains(kernel), "{opencl}");
 }
