@@ -16,7 +16,7 @@ mod spaces;
 mod variables;
 mod vectors;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{FunctionId, Module, post_order};
@@ -77,7 +77,7 @@ impl Passes<'_> {
     /// Keeps the problems that a root reaches, each once, and drops the roots that reach an error.
     fn report(&mut self, problems: Vec<(FunctionId, Problem)>) {
         let module = &mut *self.module;
-        let mut callers = rustc_hash::FxHashMap::<_, Vec<_>>::default();
+        let mut callers = FxHashMap::<_, Vec<_>>::default();
         for function in module.callee_first(&module.roots) {
             callers.entry(function).or_default();
             for callee in module.functions[function].callees() {

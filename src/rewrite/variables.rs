@@ -109,7 +109,14 @@ fn pointer_variable(global: &Global, may_alias: bool) -> Variable {
         is_volatile: variable.is_volatile,
         may_alias: may_alias && super::spaces::is_aliasable(&variable.ty),
     }));
-    Variable { alias: variable.alias, span: variable.span, ..build::variable(name(global), ty) }
+    // NVIDIA reads memory through its read-only cache only if the pointer is `restrict`.
+    let is_restrict = is_read_only && variable.space == Space::Global;
+    Variable {
+        is_restrict,
+        alias: variable.alias,
+        span: variable.span,
+        ..build::variable(name(global), ty)
+    }
 }
 
 /// Makes one function use its own variables in place of the module's.

@@ -55,7 +55,7 @@ pub fn reinterprets(from: Option<&Type>, to: &Type) -> bool {
         (Some(Type::Scalar(from)), Type::Scalar(to)) => {
             from.size() != to.size() || from.is_float() != to.is_float()
         }
-        (Some(Type::Pointer(_)), Type::Pointer(_)) => false,
+        (Some(from @ Type::Pointer(_)), to @ Type::Pointer(_)) => from.base() != to.base(),
         (from, to) => from != Some(to),
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! The library relies on the dropping: what it does for one space may not compile for another.
 
-use super::shape::Shapes;
+use super::shape::{Shape, Shapes};
 use super::solve::Solution;
 use crate::ir::{
     BinaryOp, Block, Builtin, Expr, ExprKind, Function, Module, Space, Stmt, StmtKind, Type,
     UnaryOp, mark,
 };
+use crate::rewrite::build;
 
 /// The space that a builtin asks about. CUDA's local memory is OpenCL's private.
 pub fn asked_space(builtin: &Builtin) -> Option<Space> {
@@ -33,7 +34,7 @@ pub fn asks(module: &Module, function: &Function) -> bool {
 /// Leaves only the questions that a tag must answer at run time.
 pub fn answer(module: &Module, shapes: &Shapes, solution: &Solution, function: &mut Function) {
     let mut slots = solution.system.expressions.iter();
-    let mut previous = super::shape::Shape::EMPTY;
+    let mut previous = Shape::EMPTY;
     function.body.walk_expressions_mut(&mut |expr| {
         // The only operand of a question comes just before it.
         let facts = shapes.facts(previous);
@@ -43,7 +44,7 @@ pub fn answer(module: &Module, shapes: &Shapes, solution: &Solution, function: &
             && (!facts.is_tagged() || facts.spaces().all(|space| space != asked))
         {
             let value = Expr::integer((facts.space() == Some(asked)).into(), expr.ty.clone());
-            *expr = crate::rewrite::build::after(arguments[0].take(), value);
+            *expr = build::after(arguments[0].take(), value);
         }
     });
     function.body.walk_expressions_mut(&mut fold);

@@ -3,9 +3,17 @@
 //! Assignments that reach a common use form a *web*. Each web but the first gets a variable of its
 //! own, so that inference can give it its own space; [`rejoin`] then merges those that agree.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
-use crate::ir::{Block, Expr, ExprKind, Function, LocalId, LoopForm, Stmt, StmtKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{
+    Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Stmt, StmtKind, post_order,
+};
+
+/// Each branch copies the state of all candidates. A variable that is not split is still right: at
+/// worst it gets a tag.
+const MOST_CANDIDATES: usize = 64;
 
 /// Each new variable, with the one that it was split from.
 pub type Splits = Vec<(LocalId, LocalId)>;
@@ -85,8 +93,8 @@ pub fn rejoin(function: &mut Function, splits: &Splits, word: impl Fn(LocalId) -
 }
 
 /// The variables that are declared without a value and never named again.
-fn unset_variables(function: &Function) -> rustc_hash::FxHashSet<LocalId> {
-    let mut unset = rustc_hash::FxHashSet::default();
+fn unset_variables(function: &Function) -> FxHashSet<LocalId> {
+    let mut unset = FxHashSet::default();
     function.body.walk_statements(&mut |statement| {
         if let StmtKind::Declare(variables) = &statement.kind {
             unset.extend(variables.iter().filter(|(_, value)| value.is_none()).map(|(id, _)| *id));
@@ -102,7 +110,7 @@ fn unset_variables(function: &Function) -> rustc_hash::FxHashSet<LocalId> {
 
 /// The pointer variables that statements assign, and whose address is never taken, each numbered.
 fn candidates(function: &Function) -> FxHashMap<LocalId, usize> {
-    let (mut assigned, mut has_labels) = (std::collections::BTreeSet::new(), false);
+    let (mut assigned, mut has_labels) = (BTreeSet::new(), false);
     function.body.walk_statements(&mut |statement| match &statement.kind {
         StmtKind::Expr(expr) => assigned.extend(assignment(expr).map(|(id, ..)| id)),
         StmtKind::Label(_) => has_labels = true,
@@ -118,7 +126,7 @@ fn candidates(function: &Function) -> FxHashMap<LocalId, usize> {
             assigned.remove(&id);
         }
     });
-    assigned.into_iter().zip(0..).collect()
+    assigned.into_iter().zip(0..MOST_CANDIDATES).collect()
 }
 
 /// The variable, target and value of `pointer = value`.
@@ -190,7 +198,7 @@ impl Webs {
         }
     }
 
-    fn repeat(&mut self, repeat: &crate::ir::Loop) {
+    fn repeat(&mut self, repeat: &Loop) {
         repeat.init.iter().for_each(|init| self.statement(init));
         let entry = self.state.take();
         let head: State =
@@ -260,7 +268,7 @@ impl Webs {
     fn connect(&self) -> Vec<usize> {
         let mut neighbours = vec![Vec::new(); self.merged.len()];
         let used = self.occurrences.values().copied();
-        for version in crate::ir::post_order(used, |version| self.merged[version].clone()) {
+        for version in post_order(used, |version| self.merged[version].clone()) {
             for &source in &self.merged[version] {
                 neighbours[version].push(source);
                 neighbours[source].push(version);
