@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         arguments: &'a [ast::Expr<'a>],
         at: TokenRange,
     ) -> Checked<Expr> {
-        let (part, within) = (&name.last, self.qualifier(name.is_global, name.qualifiers)?);
+        let (part, within) = (&name.last, self.qualifier_of(name)?);
         let mut found = self.find_part(within, part, Want::Any)?;
         if let (Some(class), "operator=") =
             (within.and_then(|scope| self.class_of_scope(scope)), part.text)

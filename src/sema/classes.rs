@@ -158,6 +158,7 @@ impl<'a> Checker<'a> {
             at,
             |checker| {
                 checker.choose_class_definition(class)?;
+                checker.adopt_outside_definition(class);
                 let Some(syntax) = checker.classes[class].syntax else {
                     let name = &checker.program.classes[class].naming.source;
                     return checker.fail(
@@ -188,6 +189,22 @@ impl<'a> Checker<'a> {
             },
         )?;
         Ok(())
+    }
+
+    /// A class that an instance only declares may be defined after its template.
+    fn adopt_outside_definition(&mut self, class: ClassId) {
+        let scope = self.classes[class].scope;
+        let (None, Some(home)) = (self.classes[class].syntax, self.scopes[scope].parent) else {
+            return;
+        };
+        for (written, inner, _) in
+            self.outside_members(home, &self.program.classes[class].naming.name.clone())
+        {
+            if let ast::TypeSpecifier::Class(syntax) = written.specifiers.ty {
+                self.classes[class].syntax = Some(syntax);
+                self.scopes[scope].parent = Some(inner);
+            }
+        }
     }
 
     fn declare_bases(&mut self, class: ClassId, syntax: &'a ast::Class<'a>) -> Checked<()> {

@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
 
     /// The scalar types that a class converts to without being asked.
     pub fn scalar_conversions(&mut self, object: &Expr) -> Vec<Type> {
-        let mut types = Vec::new();
+        let mut types = Vec::from_iter(self.closure_pointer_type(object));
         for declared in self.conversion_functions(object.ty) {
             if self.declared[declared].header.is_none()
                 && !self.keywords(declared).has(Keywords::EXPLICIT)

@@ -173,6 +173,18 @@ impl<'a> Checker<'a> {
         if let (ast::TypeSpecifier::Class(class), [.., header], []) =
             (specifiers.ty, headers, simple.declarators)
         {
+            // `template <class T> struct Outer<T>::Inner { … };`
+            if let Some(name) = class.name
+                && headers.len() == 1
+                && !header.is_empty()
+                && name.qualifiers.iter().any(|part| part.arguments.is_some())
+            {
+                let written = Written { specifiers, item: self.bare_declarator(name), at };
+                let outside =
+                    Outside { written, headers: headers.to_vec(), scope: self.frame.scope };
+                self.outside.entry(name.last.text).or_default().push(outside);
+                return Ok(());
+            }
             return self.declare_class_template(class, header);
         }
         self.declare_tag(simple)?;
@@ -212,6 +224,23 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
+    }
+
+    pub fn bare_declarator(&self, name: &'a ast::Name<'a>) -> &'a ast::InitDeclarator<'a> {
+        let declarator = ast::Declarator {
+            name: Some(name),
+            derivations: &[],
+            is_pack: false,
+            attributes: &[],
+            at: name.at,
+        };
+        self.arena.alloc(ast::InitDeclarator {
+            declarator,
+            bindings: &[],
+            bit_width: None,
+            initializer: None,
+            at: name.at,
+        })
     }
 
     /// Declares the class or enumeration that a declaration's specifiers introduce.

@@ -132,12 +132,16 @@ impl<'a> Checker<'a> {
         if self.is_namespace(home) { written.name() } else { Self::member_name(written) }
     }
 
-    /// A friend that is only declared is found where it is defined.
+    /// A friend that is only declared stands for the functions of its name in the namespace around.
     pub fn declare_friend(&mut self, written: Written<'a>, header: Option<Header<'a>>) {
-        if let Some(class) = self.class_of_scope(self.frame.scope)
-            && matches!(written.item.initializer, Some(ast::Initializer::Body(_)))
-        {
-            self.declare_function(written, header, self.classes[class].friends);
+        let Some(class) = self.class_of_scope(self.frame.scope) else { return };
+        let friends = self.classes[class].friends;
+        if matches!(written.item.initializer, Some(ast::Initializer::Body(_))) {
+            self.declare_function(written, header, friends);
+            return;
+        }
+        for binding in self.bindings(self.namespace_around(friends), written.name()).to_vec() {
+            self.bind_in(friends, written.name(), binding.entity, 0);
         }
     }
 

@@ -254,13 +254,25 @@ impl<'a> Checker<'a> {
         self.declared[declared].lambda_body = Some(lambda.body);
     }
 
+    fn captureless(&self, closure: &Expr) -> Option<ClassId> {
+        self.types().class(closure.ty).filter(|&class| {
+            self.classes[class].closure.as_ref().is_some_and(|captures| captures.is_empty())
+        })
+    }
+
     /// The call operator that lets a lambda without captures stand for a pointer of type `to`.
     pub fn closure_operator(&mut self, closure: &Expr, to: Type) -> Option<FunctionId> {
-        let class = self.types().class(closure.ty).filter(|&class| {
-            self.classes[class].closure.as_ref().is_some_and(|captures| captures.is_empty())
-        })?;
+        let class = self.captureless(closure)?;
         let found = self.find_member(class, "operator()", Want::Any).ok()?;
         self.function_of_type(&found, None, self.types().pointee(to)?, closure.at)
+    }
+
+    pub fn closure_pointer_type(&mut self, closure: &Expr) -> Option<Type> {
+        let class = self.captureless(closure)?;
+        let operator = self.own_functions(class, "operator()").pop()?;
+        let operator = self.specialize(operator, None, closure.at, |_, _, _| None).ok()?;
+        self.result_of(operator, closure.at).ok()?;
+        Some(self.program.types.pointer(self.program.functions[operator].ty))
     }
 
     /// A pointer to a plain function that calls a lambda without captures.

@@ -110,21 +110,7 @@ impl<'a> Checker<'a> {
         self.declare_tag(simple)?;
         let (mut locals, mut globals) = (Vec::new(), Vec::new());
         if let Some(class) = anonymous_class(simple) {
-            let name = self.plain_name("unnamed", at);
-            let declarator = ast::Declarator {
-                name: Some(name),
-                derivations: &[],
-                is_pack: false,
-                attributes: &[],
-                at,
-            };
-            let item = self.arena.alloc(ast::InitDeclarator {
-                declarator,
-                bindings: &[],
-                bit_width: None,
-                initializer: None,
-                at,
-            });
+            let item = self.bare_declarator(self.plain_name("unnamed", at));
             let holder = self.in_block(|checker| {
                 let ty = checker.in_scope(
                     checker.scopes[checker.frame.scope].parent.unwrap_or(checker.frame.scope),

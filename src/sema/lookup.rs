@@ -1,6 +1,7 @@
 //! Finding what a name, qualified or not, refers to.
 
 use super::prelude::*;
+use crate::diagnostics::Problem;
 
 /// Which declarations a lookup can see.
 #[derive(Clone, Copy, PartialEq)]
@@ -226,8 +227,24 @@ impl<'a> Checker<'a> {
     }
 
     pub fn require(&mut self, name: &'a ast::Name<'a>, want: Want) -> Checked<Found> {
-        let within = self.qualifier(name.is_global, name.qualifiers)?;
+        let within = self.qualifier_of(name)?;
         self.require_part(within, &name.last, want)
+    }
+
+    /// The scope before a name's last part. If it is undeclared, the error shows the whole name.
+    pub fn qualifier_of(&mut self, name: &'a ast::Name<'a>) -> Checked<Option<ScopeId>> {
+        self.qualifier(name.is_global, name.qualifiers).map_err(|failure| match failure {
+            Failure::Error(problem, at)
+                if problem.code == Code::Undeclared
+                    && name.qualifiers.iter().any(|part| part.at == at) =>
+            {
+                let parts: Vec<_> =
+                    name.qualifiers.iter().chain([&name.last]).map(|part| part.text).collect();
+                let message = format!("`{}` is not declared", parts.join("::"));
+                Failure::Error(Rc::new(Problem { message, ..Rc::unwrap_or_clone(problem) }), at)
+            }
+            other => other,
+        })
     }
 
     pub fn undeclared(

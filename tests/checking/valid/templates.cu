@@ -47,6 +47,8 @@ template <class T, unsigned N> Tag<N> extent(T (&)[N]);
 template <class To, class From> To convert(From, To = To());
 struct Heir : Vec<int, 3> {};
 
+template <class T> struct Outer { struct Inner; friend Tag<6> befriended(Outer<int>); };
+template <class U> struct Outer<U>::Inner { U three[3]; };
 constexpr int shadowed = 1;
 template <class T> struct Parent { static constexpr int shadowed = 2; typedef T type; };
 template <class T> struct Offspring : Parent<T> {
@@ -71,6 +73,10 @@ __global__ void claims() {
     static_assert(sum<>() == 0 && sum<1, 2, 3>() == 6 && nested('\1', 2) == 15 && right(1, 2) == 99, "");
     IS(Constant<'a'>::type(), char);
     static_assert(scale<int> == 2 && scale<float> == 0.5f && scale<char*> == 7, "");
+    static_assert(sizeof(Outer<short>::Inner) == 6, "");
+    PICKS(befriended(Outer<int>()), 6);
+    auto plain = [](int x) { return x * 0.5f; };
+    IS(+plain, float (*)(int));
     int three[3];
     PICKS(sort(1), 1); PICKS(sort(1.f), 2); PICKS(bulk(1.0), 1); PICKS(bulk(1), 2);
     PICKS(probe(Vec<int>(), 0), 1); PICKS(probe(1, 0), 2); PICKS(extent(Heir()), 3); PICKS(extent(three), 3);
@@ -83,3 +89,5 @@ __global__ void claims() {
     constexpr auto twice = [](auto x) { return x + x; };
     static_assert(twice(2) == 4 && twice(0.25) == 0.5, "");
 }
+
+Tag<6> befriended(Outer<int>) { return {}; }
