@@ -7,10 +7,12 @@
 #define CU2CL_PTX_local ".shared"
 
 //@ cu2cl_device_fence
-// Orders this work-item's accesses for all others. NVIDIA's `mem_fence` covers only a work-group.
+// Orders this work-item's accesses for all others. A GPU's `mem_fence` may cover only a work-group.
 void cu2cl_device_fence(void) {
 #ifdef __NV_CL_C_VERSION
     __asm__ volatile("membar.gl;" : : : "memory");
+#elif defined(__AMDGCN__)
+    __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
 #else
     mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif

@@ -1,6 +1,7 @@
 // The runtime's handles and error codes, which may be members of structs that kernels use.
 #pragma cu2cl provides cudaError cudaError_t cudaSuccess cudaStream_t cudaEvent_t cudaArray
 #pragma cu2cl provides cudaArray_t cudaArray_const_t cudaMipmappedArray_t cudaGraph*_t
+#pragma cu2cl provides cudaGraphConditionalHandle
 
 enum cudaError {
     cudaSuccess = 0,
@@ -13,6 +14,7 @@ typedef cudaError cudaError_t;
 
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
+typedef unsigned long long cudaGraphConditionalHandle;
 typedef struct CUgraph_st* cudaGraph_t;
 typedef struct CUgraphExec_st* cudaGraphExec_t;
 typedef struct cudaArray* cudaArray_t;

@@ -2,6 +2,7 @@
 
 #define CU2CL_INTEGER_CONVERSIONS(Integer, name, suffix, rounding, whole) \
     inline CU2CL_T CU2CL_NAME(__##name##2, _##suffix)(Integer value) { \
+        if (cu2cl::rounding == cu2cl::to_nearest) return CU2CL_T(value); \
         unsigned short bits = cu2cl::narrow_integer(value, CU2CL_FORMAT, cu2cl::rounding); \
         return CU2CL_NAME(__ushort_as_, )(bits); \
     } \
