@@ -69,7 +69,10 @@ struct TextureDescription {
     is_srgb: i32,
     has_normalized_coordinates: i32,
     border: [f32; 4],
-    mipmapping: [i32; 5],
+    mipmap_filter_mode: i32,
+    mipmap_bias: f32,
+    mipmap_levels: [f32; 2],
+    reserved: i32,
 }
 
 #[test]
@@ -111,6 +114,23 @@ fn textures_and_surfaces() {
         let [a, b, c, d, e, f] = descriptions.each_ref().map(Buffer::address);
         let failed = program.zeros(100);
         program.kernel("check").run(&[&failed, &a, &b, &c, &d, &e, &f]);
+
+        let counting = program.buffer(&[0f32, 1., 2., 3., 4., 5., 6., 7., 100.]);
+        let block = |first: u64, size: [i32; 3], next_level| {
+            let row = 4 * size[0] as u64;
+            program.buffer(&[TextureDescription {
+                texels: counting.address() + 4 * first,
+                pitches: [row, row * size[1] as u64],
+                next_level,
+                size,
+                mipmap_filter_mode: 1,
+                mipmap_levels: [0.0, 9.0],
+                ..floats(1, 1, 1)
+            }])
+        };
+        let (cube, coarse) = (block(0, [1, 1, 6], 0), block(8, [1; 3], 0));
+        let volume = block(0, [2; 3], coarse.address());
+        program.kernel("check_volumes").run(&[&failed, &cube.address(), &volume.address()]);
         assert_none_failed(&failed);
     });
 }

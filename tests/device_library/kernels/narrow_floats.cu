@@ -17,7 +17,7 @@ __global__ void check(int* failed) {
           bits(__float2half_rz(hidden(INFINITY))) == 0x7c00);
     CHECK(bits(__double2half(hidden(1 + 0x1p-11 + 0x1p-40))) == 0x3c01);
     CHECK((float)with_bits(0x8001) == -0x1p-24f && (float)with_bits(0xfc00) == -INFINITY);
-    CHECK(bits(half(hidden(2049))) == 0x6800 && bits(__int2half_ru(hidden(2049))) == 0x6801);
+    CHECK(bits(__int2half_rn(hidden(2049))) == 0x6800 && bits(__int2half_ru(hidden(2049))) == 0x6801);
     CHECK((int)with_bits(0x7c00) == INT_MAX && (unsigned char)half(300) == 255 &&
           __half2int_rd(half(-0.5f)) == -1);
 

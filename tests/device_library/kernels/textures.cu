@@ -32,3 +32,13 @@ __global__ void check(int* failed, cudaTextureObject_t clamped_point,
           surf2Dread<float>(clamped_point, 0, 1) == 100);
     CHECK(surf2Dread<float>(clamped_point, 99, -1, cudaBoundaryModeClamp) == 30);
 }
+
+// `cube` has one texel on each face, which holds the face's number. `volume` is 2 x 2 x 2 and holds
+// 0 to 7, with a second mipmap level that holds 100; both filters are linear.
+__global__ void check_volumes(int* failed, cudaTextureObject_t cube, cudaTextureObject_t volume) {
+    CHECK(texCubemap<float>(cube, 2, 1, -1) == 0 && texCubemap<float>(cube, -2, 1, 0) == 1);
+    CHECK(texCubemap<float>(cube, 1, -3, 2) == 3 && texCubemap<float>(cube, 0, 0, -1) == 5);
+    CHECK(tex3D<float>(volume, 0.5f, 0.5f, 0.5f) == 3.5f && tex3D<float>(volume, 0, 1, 0.625f) == 5);
+    CHECK(tex2DLayered<float>(volume, 1, 0, 1) == 5 && tex2DLayered<float>(volume, 1, 0, 9) == 5);
+    CHECK(tex3DLod<float>(volume, 0, 0, 0, 0.25f) == 25 && tex3DLod<float>(volume, 0, 0, 0, 7) == 100);
+}
