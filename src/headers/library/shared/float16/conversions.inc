@@ -2,9 +2,12 @@
 
 #define CU2CL_INTEGER_CONVERSIONS(Integer, name, suffix, rounding, whole) \
     inline CU2CL_T CU2CL_NAME(__##name##2, _##suffix)(Integer value) { \
-        if (cu2cl::rounding == cu2cl::to_nearest) return CU2CL_T(value); \
-        unsigned short bits = cu2cl::narrow_integer(value, CU2CL_FORMAT, cu2cl::rounding); \
-        return CU2CL_NAME(__ushort_as_, )(bits); \
+        if constexpr (cu2cl::rounding == cu2cl::to_nearest) { \
+            return CU2CL_T(value); \
+        } else { \
+            unsigned short bits = cu2cl::narrow_integer(value, CU2CL_FORMAT, cu2cl::rounding); \
+            return CU2CL_NAME(__ushort_as_, )(bits); \
+        } \
     } \
     inline Integer CU2CL_NAME(__, 2##name##_##suffix)(CU2CL_T value) { \
         return cu2cl::saturated<Integer>(whole(value)); \
