@@ -4,7 +4,7 @@ mod analysis;
 mod random;
 
 use std::process::Command;
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use cu2cl::{Target, Translator};
 
@@ -28,28 +28,24 @@ fn check_kernels(file: &str) {
     }
 }
 
-fn on_three_drivers(f: impl FnOnce()) {
-    if std::env::var_os("ONE").is_some() { f() } else { crate::harness::on_every_driver(f) }
-}
-
 #[test]
 fn shuffles_votes_and_reductions() {
-    on_three_drivers(|| check_kernels("operations.cu"));
+    harness::on_every_driver(|| check_kernels("operations.cu"));
 }
 
 #[test]
 fn divergence() {
-    on_three_drivers(|| check_kernels("divergence.cu"));
+    harness::on_every_driver(|| check_kernels("divergence.cu"));
 }
 
 #[test]
 fn cooperative_groups() {
-    on_three_drivers(|| check_kernels("groups.cu"));
+    harness::on_every_driver(|| check_kernels("groups.cu"));
 }
 
 #[test]
 fn cub() {
-    on_three_drivers(|| check_kernels("cub.cu"));
+    harness::on_every_driver(|| check_kernels("cub.cu"));
 }
 
 #[test]
@@ -61,4 +57,14 @@ fn the_nvidia_target_needs_no_flags_or_scratch() {
         assert!(!translation.opencl.contains("bool active"));
         assert!(translation.manifest.kernels.iter().all(|kernel| kernel.max_block.is_none()));
     }
+}
+
+/// PoCL's later versions build work-groups in other ways, so the other tests here are run again.
+#[test]
+#[ignore = "needs PoCL 7.1, with CU2CL_TEST_POCL7 naming its OpenCL/vendors folder"]
+fn on_pocl_7() {
+    let vendors = env::var_os("CU2CL_TEST_POCL7").expect("CU2CL_TEST_POCL7 is not set");
+    let mut tests = Command::new(env::current_exe().unwrap());
+    tests.arg("warps::").env("OCL_ICD_VENDORS", vendors).env("POCL_WORK_GROUP_METHOD", "cbs");
+    assert!(harness::succeed(&mut tests).contains("agrees_with_the_lock_step_model ... ok"));
 }

@@ -86,7 +86,7 @@ impl<'m> Builder<'_, 'm> {
             }
             StmtKind::Block(block) => self.statements(&block.statements),
             StmtKind::If { condition, then, otherwise } => {
-                let decision = self.value_for_all(condition);
+                let decision = self.branch(statement, condition);
                 for arm in [Some(then), otherwise.as_ref()].into_iter().flatten() {
                     self.open(decision, None);
                     self.statements(&arm.statements);
@@ -94,7 +94,7 @@ impl<'m> Builder<'_, 'm> {
                 }
             }
             StmtKind::Switch { value, body } => {
-                let (decision, node) = (self.value_for_all(value), self.node());
+                let (decision, node) = (self.branch(statement, value), self.node());
                 self.connect(decision, Edge::Operand, node);
                 self.open_merging(statement, node, body);
                 self.statements(&body.statements);
@@ -135,6 +135,20 @@ impl<'m> Builder<'_, 'm> {
             self.built.jumps.insert(ptr::from_ref(statement), nodes);
             self.jumps.extend(outward);
         }
+    }
+
+    /// Under a flag, even a uniform branch around a collective gets flags, unless the driver will
+    /// fold it. PoCL 3.1 miscompiles such conditional barriers in loops that vote.
+    fn branch(&mut self, statement: &Stmt, condition: &Expr) -> Node {
+        let decision = self.value_for_all(condition);
+        let mut is_constant = true;
+        condition.walk(&mut |part| {
+            is_constant &= !matches!(part.kind, ExprKind::Local(_) | ExprKind::WorkItem(..));
+        });
+        if !is_constant && self.built.collectives.in_statement(statement).is_some() {
+            self.only_if_active(decision);
+        }
+        decision
     }
 
     fn repeat(&mut self, statement: &'m Stmt, repeat: &'m Loop) {

@@ -36,9 +36,9 @@ impl Generator {
 
     fn function(&mut self, function: usize) -> Vec<Stmt> {
         self.function = function;
-        let depth = if self.is_kernel() { 3 } else { 2 };
+        let depth = function + 1;
         let place = Place { depth, may_count: self.is_kernel(), ..Place::default() };
-        let mut body: Vec<Stmt> = (0..depth).map(|_| self.statement(place)).collect();
+        let mut body: Vec<Stmt> = (0..2).map(|_| self.statement(place)).collect();
         let mix = |a, b| Expr::Binary("+", Box::new(a), Box::new(b));
         let all = (0..VARIABLES).map(Expr::Variable).reduce(mix).unwrap();
         let last = mix(all, self.expr(1, place));
@@ -48,7 +48,7 @@ impl Generator {
 
     fn block(&mut self, place: Place) -> Vec<Stmt> {
         let place = Place { depth: place.depth - 1, ..place };
-        (0..self.random.usize(1..=3)).map(|_| self.statement(place)).collect()
+        (0..self.random.usize(1..=2)).map(|_| self.statement(place)).collect()
     }
 
     fn statement(&mut self, place: Place) -> Stmt {

@@ -8,7 +8,7 @@ mod tree;
 
 use std::ops::Range;
 
-use crate::harness::Program;
+use crate::harness::{self, Program};
 use model::Machine;
 
 /// Two dimensions, and a last warp that is short.
@@ -45,5 +45,5 @@ fn check(seed: u64) {
 
 #[test]
 fn agrees_with_the_lock_step_model() {
-    super::on_three_drivers(|| seeds().for_each(check));
+    harness::on_every_driver(|| seeds().for_each(check));
 }
