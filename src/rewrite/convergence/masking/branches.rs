@@ -6,7 +6,7 @@ use super::super::uniformity::{Exit, labels};
 use super::output::{Output, boolean, declaration, not};
 use super::{Masker, explained};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{BinaryOp, Block, Expr, ExprKind, LocalId, Stmt, StmtKind, Type};
+use crate::ir::{BinaryOp, Block, Expr, LocalId, Stmt, StmtKind, Type};
 use crate::source::Span;
 
 impl<'m> Masker<'_, 'm> {
