@@ -2,6 +2,8 @@
 
 use super::frame::{Place, Shape, State};
 use super::{Classifier, Until};
+use crate::diagnostics::{Code, Problem};
+use crate::syntax::actions::range;
 use crate::syntax::ast::{Derivation, Initializer, Keywords};
 use crate::syntax::context::{Cursor, Outcome};
 use crate::syntax::scopes::Kind;
@@ -47,6 +49,12 @@ impl<'a> Classifier<'_, 'a> {
             }
             "&" if (place, state) == (Place::Captures, State::Start) => self.take_plain(state),
             "..." if in_declarator => self.take(Terminal::Pack, state),
+            "..." if self.frame.progress.is_label => {
+                return Err(self.extension("a range of cases", "write a `case` for each value"));
+            }
+            "?" if self.peek(1) == ":" => {
+                return Err(self.extension("`a ?: b`", "write `a ? a : b`"));
+            }
             "..." => self.take_plain(State::Operator),
             "->" if state == State::Declared => {
                 self.take(Terminal::TrailingReturn, State::Specifiers)
@@ -79,6 +87,13 @@ impl<'a> Classifier<'_, 'a> {
             },
         }
         Ok(())
+    }
+
+    /// Refuses one of GNU's extensions.
+    fn extension(&self, what: &str, help: &str) -> Box<Problem> {
+        let span = self.context.tokens.span(range(self.cursor.index, self.cursor.index + 1));
+        let message = format!("{what}, a GNU extension, cannot be translated");
+        Problem::new(Code::Unsupported, span, message).help(help).into()
     }
 
     fn open(&mut self, terminal: Terminal<'a>, afterwards: State, place: Place, state: State) {
