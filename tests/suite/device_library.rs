@@ -183,6 +183,19 @@ fn printing_a_float_needs_no_double() {
 }
 
 #[test]
+fn printf_is_given_only_literal_strings() {
+    let source = r#"__global__ void show(int n) {
+        const char* name = n > 1 ? "many" : "few";
+        printf("%s %s\n", n ? "yes" : "no", name);
+    }"#;
+    let opencl = harness::translate(source).opencl;
+    for call in [r#"printf("%s ", "yes")"#, r#"printf("%s ", "no")"#, "print_string_constant(name"]
+    {
+        assert!(opencl.contains(call), "{opencl}");
+    }
+}
+
+#[test]
 fn what_cannot_be_translated_is_named() {
     for (statement, code, named) in [
         ("printf(text, n)", "printf", "not a string literal"),
@@ -245,7 +258,7 @@ fn every_documented_builtin_translates_and_builds() {
     for opencl in [portable, nvidia] {
         harness::check_with_clang(
             &opencl,
-            &["-Wno-unused-value", "-target", "nvptx64", "-D__NV_CL_C_VERSION"],
+            &["-Wno-unused-value", "-target", "nvptx64", "-D__NV_CL_C_VERSION", "-DCU2CL_NV_SM=80"],
         );
     }
 }

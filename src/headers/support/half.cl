@@ -50,6 +50,26 @@ uint cu2cl_half2_add(uint a, uint b) {
 #endif
 }
 
+//@ cu2cl_half_sub cu2cl_half_to_float cu2cl_float_to_half
+ushort cu2cl_half_sub(ushort a, ushort b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("sub.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
+    return a;
+#else
+    return cu2cl_float_to_half(cu2cl_half_to_float(a) - cu2cl_half_to_float(b));
+#endif
+}
+
+//@ cu2cl_half2_sub cu2cl_half_sub
+uint cu2cl_half2_sub(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("sub.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return upsample(cu2cl_half_sub(a >> 16, b >> 16), cu2cl_half_sub(a, b));
+#endif
+}
+
 //@ cu2cl_half_mul cu2cl_half_to_float cu2cl_float_to_half
 ushort cu2cl_half_mul(ushort a, ushort b) {
 #ifdef __NV_CL_C_VERSION

@@ -1,4 +1,4 @@
-// What OpenCL's `printf` cannot print: strings outside constant memory, and widths that vary.
+// What OpenCL's `printf` cannot print: strings that are not literals, and widths that vary.
 
 //@ CU2CL_PRINTS_DOUBLE
 // PoCL 3 prints all the digits of a double only for `%lf`. Drivers take that, and clang warns.

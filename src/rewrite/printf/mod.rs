@@ -1,9 +1,9 @@
 //! Rewrites CUDA's `printf` for OpenCL's.
 //!
-//! OpenCL needs a literal format, has neither `ll` nor `*`, and prints strings only from constant
-//! memory. Most calls stay one call, with each argument converted to what its conversion prints. A
-//! string from other memory, or a width known only at run time, is printed by a support function
-//! between two calls, so other work-items' output may come between those pieces.
+//! OpenCL needs a literal format, has neither `ll` nor `*`, and prints only literal strings. Most
+//! calls stay one call, with each argument converted to what its conversion prints. Any other
+//! string, or a width known only at run time, is printed by a support function between two calls,
+//! so other work-items' output may come between those pieces.
 
 mod format;
 
@@ -17,6 +17,9 @@ use crate::ir::{
 };
 use crate::source::Span;
 use format::{Amount, Conversion, Piece};
+
+/// The most calls that choices between literal strings may make of one.
+const MOST_BRANCHES: usize = 8;
 
 pub fn run(module: &mut Module, context: &mut Context) {
     let is_printf = |builtin: &Builtin| {
@@ -128,6 +131,9 @@ impl Call<'_> {
     fn rewrite(&mut self, format: &Expr, arguments: &[Expr]) -> Result<Expr, Problem> {
         match &without_conversions(format).kind {
             ExprKind::String(bytes) => {
+                if let Some(branches) = self.branch_on_literals(format, arguments)? {
+                    return Ok(branches);
+                }
                 let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
                 self.rewrite_literal(text, arguments)
             }
@@ -142,6 +148,35 @@ impl Call<'_> {
             _ => Err(Problem::new(Code::Printf, format.span, "the format of `printf` is not a string literal")
                 .help("OpenCL needs the format in the call itself: use a macro in place of a function or variable")),
         }
+    }
+
+    /// Makes a call for each side of an argument that chooses between literals, so that the line
+    /// stays in one piece.
+    fn branch_on_literals(
+        &mut self,
+        format: &Expr,
+        arguments: &[Expr],
+    ) -> Result<Option<Expr>, Problem> {
+        let counts = arguments.iter().filter_map(count_literals);
+        if counts.fold(1, usize::saturating_mul) > MOST_BRANCHES {
+            return Ok(None);
+        }
+        for (index, argument) in arguments.iter().enumerate() {
+            if let ExprKind::Conditional(condition, then, otherwise) =
+                &without_conversions(argument).kind
+                && count_literals(argument).is_some()
+            {
+                let mut branch = |chosen: &Expr| {
+                    let mut arguments = arguments.to_vec();
+                    arguments[index] = chosen.clone();
+                    self.rewrite(format, &arguments).map(Box::new)
+                };
+                let choice =
+                    ExprKind::Conditional(condition.clone(), branch(then)?, branch(otherwise)?);
+                return Ok(Some(self.int(choice)));
+            }
+        }
+        Ok(None)
     }
 
     fn rewrite_literal(&mut self, format: &[u8], arguments: &[Expr]) -> Result<Expr, Problem> {
@@ -237,10 +272,9 @@ impl Call<'_> {
         if !conversion.is_integer() {
             conversion.bytes = if value.ty == Type::DOUBLE { 8 } else { 4 };
         }
-        let is_constant =
-            value.ty.as_pointer().is_none_or(|pointer| pointer.space == Space::Constant);
+        let is_printable = conversion.letter != 's' || is_literal(&value);
         if let (true, Some(width), Some(precision)) =
-            (is_constant, literal(&width), literal(&precision))
+            (is_printable, literal(&width), literal(&precision))
         {
             if width < 0 {
                 conversion.flags.push('-');
@@ -283,16 +317,11 @@ fn printed_value(conversion: &Conversion, argument: &Expr) -> Result<Expr, Probl
     use Scalar::*;
     let is_signed = "di".contains(conversion.letter);
     match (conversion.letter, conversion.bytes) {
-        ('s', _) if argument.ty.as_pointer().is_some() => {
-            let space = argument.ty.as_pointer().map_or(Space::Private, |pointer| pointer.space);
-            Ok(argument.clone().cast(text_pointer(space)))
-        }
-        ('s', _) => Err(Problem::new(
-            Code::Printf,
-            argument.span,
-            "`%s` is not given a string in one kind of memory",
-        )
-        .help("pass a pointer to characters, and print each kind of memory by a call of its own")),
+        ('s', _) => match argument.ty.as_pointer() {
+            Some(pointer) => Ok(argument.clone().cast(text_pointer(pointer.space))),
+            None => Err(Problem::new(Code::Printf, argument.span, "`%s` is not given a string")
+                .help("pass a pointer to characters")),
+        },
         ('c', _) => converted(argument, Int),
         ('p', _) => converted(argument, ULong),
         (_, bytes) if conversion.is_integer() => match bytes {
@@ -337,6 +366,21 @@ fn without_conversions(expr: &Expr) -> &Expr {
     match &expr.kind {
         ExprKind::Decay(operand) | ExprKind::Cast { operand, .. } => without_conversions(operand),
         _ => expr,
+    }
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    matches!(without_conversions(expr).kind, ExprKind::String(_))
+}
+
+/// How many string literals it chooses between, if it can be nothing else.
+fn count_literals(expr: &Expr) -> Option<usize> {
+    match &without_conversions(expr).kind {
+        ExprKind::String(_) => Some(1),
+        ExprKind::Conditional(_, then, otherwise) => {
+            Some(count_literals(then)? + count_literals(otherwise)?)
+        }
+        _ => None,
     }
 }
 

@@ -13,6 +13,7 @@ __host__ __device__ void print(const char* stored, int width, long long big, flo
            -width, 5);
     printf("[%s] [%8s] [%-8.2s] [%*.*s]\n", local, stored, stored, width, width - 3, "literal");
     printf("%s %s\n", width > 3 ? "wide" : "narrow", width > 9 ? local : stored);
+    printf("%s %5s\n", width > 9 ? "huge" : width > 3 ? "wide" : "narrow", big ? "yes" : "no");
     printf("%s then %d\n", local, noisy(width));
     printf(width > 3 ? "over %d\n" : "under %d\n", 3);
     printf(stored);

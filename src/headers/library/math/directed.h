@@ -20,17 +20,17 @@
 
 #define OPERATIONS(T, prefix, fused, suffix, rounding, type, c) \
     inline T prefix##add_##suffix(T x, T y) { \
-        INSTRUCTION(T, "add." #suffix type, "%1, %2", c, c(x), c(y)) \
+        INSTRUCTION(T, "add" type, "%1, %2", c, c(x), c(y)) \
     } \
     inline T prefix##mul_##suffix(T x, T y) { \
-        INSTRUCTION(T, "mul." #suffix type, "%1, %2", c, c(x), c(y)) \
+        INSTRUCTION(T, "mul" type, "%1, %2", c, c(x), c(y)) \
     } \
     inline T prefix##div_##suffix(T x, T y) { \
-        INSTRUCTION(T, "div." #suffix type, "%1, %2", c, c(x), c(y)) \
+        INSTRUCTION(T, "div" type, "%1, %2", c, c(x), c(y)) \
     } \
-    inline T prefix##sqrt_##suffix(T x) { INSTRUCTION(T, "sqrt." #suffix type, "%1", c, c(x)) } \
+    inline T prefix##sqrt_##suffix(T x) { INSTRUCTION(T, "sqrt" type, "%1", c, c(x)) } \
     inline T fused##_##suffix(T x, T y, T z) { \
-        INSTRUCTION(T, "fma." #suffix type, "%1, %2, %3", c, c(x), c(y), c(z)) \
+        INSTRUCTION(T, "fma" type, "%1, %2, %3", c, c(x), c(y), c(z)) \
     }
 
 #else
@@ -166,13 +166,13 @@ T directed_root(T x, Rounding rounding) {
     inline T prefix##sub_##suffix(T x, T y) { return prefix##add_##suffix(x, -y); } \
     inline T prefix##rcp_##suffix(T x) { return prefix##div_##suffix(1, x); }
 
-#define DIRECTION(suffix, rounding) \
-    FOR_TYPE(float, __f, __fmaf, suffix, rounding, ".f32", "f") \
-    FOR_TYPE(double, __d, __fma, suffix, rounding, ".f64", "d") \
+#define DIRECTION(suffix, rounding, ptx) \
+    FOR_TYPE(float, __f, __fmaf, suffix, rounding, ptx ".f32", "f") \
+    FOR_TYPE(double, __d, __fma, suffix, rounding, ptx ".f64", "d") \
     inline float __fmaf_ieee_##suffix(float x, float y, float z) { \
         return __fmaf_##suffix(x, y, z); \
     }
 
-DIRECTION(rz, cu2cl::toward_zero)
-DIRECTION(ru, cu2cl::upward)
-DIRECTION(rd, cu2cl::downward)
+DIRECTION(rz, cu2cl::toward_zero, ".rz")
+DIRECTION(ru, cu2cl::upward, ".rp")
+DIRECTION(rd, cu2cl::downward, ".rm")

@@ -6,7 +6,11 @@
 UNARY_OR_FAST(sqrt)
 UNARY(cbrt)
 BINARY(hypot)
-UNARY_AS(rsqrt, rsqrt, rsqrt)
+
+[[cu2cl::opencl("cu2cl_rsqrt"), cu2cl::support("cu2cl_rsqrt"), cu2cl::pure]] float rsqrtf(float);
+inline float rsqrt(float x) { return rsqrtf(x); }
+OPENCL(rsqrt) double rsqrt(double);
+PROMOTE_ONE(rsqrt)
 
 inline float rcbrtf(float x) { return 1 / cbrt(x); }
 inline float rcbrt(float x) { return 1 / cbrt(x); }

@@ -1,4 +1,6 @@
 // Makes the text that both 16-bit formats share speak of `bfloat16`.
+#include "on_sm80.inc"
+
 #undef CU2CL_T
 #undef CU2CL_T2
 #undef CU2CL_RAW

@@ -1,22 +1,20 @@
 // What the 16-bit formats have in common, on their bits. Every NaN that they produce is 0x7fff.
-#pragma cu2cl provides join_halves low_half high_half narrow_float narrow_double narrow_integer
+#pragma cu2cl provides join_halves narrow_float narrow_double narrow_integer
 #pragma cu2cl provides fma_to_odd saturated
 #pragma cu2cl after math/gcc_builtins.h shared/math/bit_casts.h shared/math/formats.h
 
 namespace cu2cl {
 
+// A word that may overlay anything. On the device, every cast pointer may.
 #ifdef __CU2CL_HOST__
+typedef unsigned __attribute__((may_alias)) Word;
+#else
+typedef unsigned Word;
+#endif
+
 inline unsigned join_halves(unsigned short low, unsigned short high) {
     return (unsigned)high << 16 | low;
 }
-inline unsigned short low_half(unsigned pair) { return (unsigned short)pair; }
-inline unsigned short high_half(unsigned pair) { return pair >> 16; }
-#else
-[[cu2cl::opencl("as_uint((ushort2)($0, $1))"), cu2cl::pure]]
-unsigned join_halves(unsigned short low, unsigned short high);
-[[cu2cl::opencl("as_ushort2($0).x"), cu2cl::pure]] unsigned short low_half(unsigned pair);
-[[cu2cl::opencl("as_ushort2($0).y"), cu2cl::pure]] unsigned short high_half(unsigned pair);
-#endif
 
 // An infinity becomes a number that is too large, which must round to nearest to stay infinite.
 inline unsigned short narrow_float(float x, int exponent_bits, int mantissa_bits,

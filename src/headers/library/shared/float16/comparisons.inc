@@ -37,29 +37,34 @@ CU2CL_TEST(leu, !(x > y))
 CU2CL_TEST(gtu, !(x <= y))
 CU2CL_TEST(geu, !(x < y))
 
-#define CU2CL_BY_HALVES(name, scalar) \
-    inline CU2CL_T2 name(CU2CL_T2 a, CU2CL_T2 b) { \
-        return CU2CL_NAME(make_, 2)(scalar(a.x, b.x), scalar(a.y, b.y)); \
-    }
+namespace cu2cl {
 
 // Equal values differ only if they are zeros, of which the negative one is less.
-#define CU2CL_EXTREME(name, op, merge) \
-    inline CU2CL_T name##_nan(CU2CL_T a, CU2CL_T b) { \
-        float x = a, y = b; \
-        unsigned short bits = x op y   ? a.__x \
-                              : y op x ? b.__x \
-                              : x == y ? a.__x merge b.__x \
-                                       : 0x7fff; \
-        return CU2CL_NAME(__ushort_as_, )(bits); \
-    } \
-    inline CU2CL_T name(CU2CL_T a, CU2CL_T b) { \
-        return name##_nan(__hisnan(a) ? b : a, __hisnan(b) ? a : b); \
-    } \
-    CU2CL_BY_HALVES(name##2, name) \
-    CU2CL_BY_HALVES(name##2_nan, name##_nan)
+inline unsigned short extreme(CU2CL_T a, CU2CL_T b, bool is_greatest, bool keeps_nan) {
+    float x = a, y = b;
+    if (x == y) return is_greatest ? a.__x & b.__x : a.__x | b.__x;
+    if (x < y || x > y) return (x > y) == is_greatest ? a.__x : b.__x;
+    return keeps_nan || (x != x && y != y) ? 0x7fff : x != x ? b.__x : a.__x;
+}
 
-CU2CL_EXTREME(__hmin, <, |)
-CU2CL_EXTREME(__hmax, >, &)
+}  // namespace cu2cl
+
+#define CU2CL_EXTREME(name, nan, is_greatest, keeps_nan) \
+    inline CU2CL_T __h##name##nan(CU2CL_T a, CU2CL_T b) { \
+        CU2CL_ON_SM80(CU2CL_NAME(__ushort_as_, )( \
+            cu2cl::CU2CL_NAME(sm80_, _##name##nan)(a.__x, b.__x))) \
+        return CU2CL_NAME(__ushort_as_, )(cu2cl::extreme(a, b, is_greatest, keeps_nan)); \
+    } \
+    inline CU2CL_T2 __h##name##2##nan(CU2CL_T2 a, CU2CL_T2 b) { \
+        CU2CL_ON_SM80(cu2cl::CU2CL_NAME(bits_as_, 2)( \
+            cu2cl::CU2CL_NAME(sm80_, _##name##nan)(cu2cl::pair_bits(a), cu2cl::pair_bits(b)))) \
+        return CU2CL_NAME(make_, 2)(__h##name##nan(a.x, b.x), __h##name##nan(a.y, b.y)); \
+    }
+
+CU2CL_EXTREME(min, , false, false)
+CU2CL_EXTREME(max, , true, false)
+CU2CL_EXTREME(min, _nan, false, true)
+CU2CL_EXTREME(max, _nan, true, true)
 
 namespace cu2cl {
 

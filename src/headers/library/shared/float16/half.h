@@ -2,7 +2,7 @@
 #pragma cu2cl provides half half2 __half* __nv_half* nv_half nv_half2 make_half2 __*2half __*2half2
 #pragma cu2cl provides __*2half_r* __*2half2_rn __*_as_half
 #pragma cu2cl needs cuda_fp16
-#pragma cu2cl after shared/float16/bits.h shared/vectors/float.h
+#pragma cu2cl after shared/float16/bits.h shared/float16/sm80.h shared/vectors/float.h
 #include "as_half.inc"
 
 namespace cu2cl {
@@ -27,9 +27,11 @@ inline unsigned short float_to_half(float x) { return narrow_float(x, 5, 10, to_
 SUPPORT(half_to_float) float half_to_float(unsigned short);
 SUPPORT(float_to_half) unsigned short float_to_half(float);
 SUPPORT(half_add) unsigned short half_add(unsigned short, unsigned short);
+SUPPORT(half_sub) unsigned short half_sub(unsigned short, unsigned short);
 SUPPORT(half_mul) unsigned short half_mul(unsigned short, unsigned short);
 SUPPORT(half_fma) unsigned short half_fma(unsigned short, unsigned short, unsigned short);
 SUPPORT(half2_add) unsigned half2_add(unsigned, unsigned);
+SUPPORT(half2_sub) unsigned half2_sub(unsigned, unsigned);
 SUPPORT(half2_mul) unsigned half2_mul(unsigned, unsigned);
 SUPPORT(half2_fma) unsigned half2_fma(unsigned, unsigned, unsigned);
 

@@ -63,12 +63,15 @@ struct alignas(4) CU2CL_T2 {
 
 namespace cu2cl {
 
-inline unsigned pair_bits(CU2CL_T2 pair) { return join_halves(pair.x.__x, pair.y.__x); }
+// Touching a pair as one word lets a driver's compiler keep it in one register.
+inline unsigned pair_bits(CU2CL_T2 pair) {
+    unsigned bits = *(Word*)&pair;
+    return bits;
+}
 
 inline CU2CL_T2 CU2CL_NAME(bits_as_, 2)(unsigned bits) {
     CU2CL_T2 pair;
-    pair.x.__x = low_half(bits);
-    pair.y.__x = high_half(bits);
+    *(Word*)&pair = bits;
     return pair;
 }
 
@@ -113,6 +116,7 @@ inline float2 CU2CL_NAME(__, 22float2)(CU2CL_T2 pair) {
 }
 
 inline CU2CL_T2 CU2CL_NAME(__floats2, 2_rn)(float x, float y) {
+    CU2CL_ON_SM80(cu2cl::CU2CL_NAME(bits_as_, 2)(cu2cl::CU2CL_NAME(sm80_, _round)(x, y)))
     return CU2CL_PAIR(CU2CL_NAME(__float2, )(x), CU2CL_NAME(__float2, )(y));
 }
 
@@ -139,12 +143,11 @@ inline CU2CL_T2 CU2CL_NAME(__float2, 2_rn)(float value) {
     }
 
 CU2CL_OPERATION(__hadd, add, (CU2CL_T a, CU2CL_T b), a.__x, b.__x)
-CU2CL_OPERATION(__hsub, add, (CU2CL_T a, CU2CL_T b), a.__x, b.__x ^ 0x8000)
+CU2CL_OPERATION(__hsub, sub, (CU2CL_T a, CU2CL_T b), a.__x, b.__x)
 CU2CL_OPERATION(__hmul, mul, (CU2CL_T a, CU2CL_T b), a.__x, b.__x)
 CU2CL_OPERATION(__hfma, fma, (CU2CL_T a, CU2CL_T b, CU2CL_T c), a.__x, b.__x, c.__x)
 CU2CL_PAIR_OPERATION(__hadd2, add, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a), pair_bits(b))
-CU2CL_PAIR_OPERATION(__hsub2, add, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a),
-                     pair_bits(b) ^ 0x80008000)
+CU2CL_PAIR_OPERATION(__hsub2, sub, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a), pair_bits(b))
 CU2CL_PAIR_OPERATION(__hmul2, mul, (CU2CL_T2 a, CU2CL_T2 b), pair_bits(a), pair_bits(b))
 CU2CL_PAIR_OPERATION(__hfma2, fma, (CU2CL_T2 a, CU2CL_T2 b, CU2CL_T2 c), pair_bits(a), pair_bits(b),
                      pair_bits(c))
