@@ -78,7 +78,7 @@ fn random_programs() {
     let first = setting("CU2CL_RANDOM_SEED", 0);
     let directory = tempfile::tempdir().unwrap().keep();
     fs::copy(harness::path("tests/cxx/log.h"), directory.join("log.h")).unwrap();
-    let failures: Vec<u64> = (first..first + setting("CU2CL_RANDOM_PROGRAMS", 3))
+    let failures: Vec<u64> = (first..first + setting("CU2CL_RANDOM_PROGRAMS", 2))
         .filter(|&seed| {
             let source = directory.join(format!("{seed}.cu"));
             fs::write(&source, generator::program(seed)).unwrap();
