@@ -10,6 +10,7 @@ macro_rules! codes {
         }
 
         impl Code {
+            #[cfg(any(test, feature = "cli"))]
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub fn name(self) -> &'static str {

@@ -31,6 +31,7 @@ use crate::lex::{Lexeme, TokenKind};
 use crate::settings::{Settings, Target};
 use crate::source::{Provenance, SourceMap, Span};
 use define::Macro;
+#[cfg(feature = "cli")]
 pub use include::text_of;
 use include::{Address, Includes};
 use limits::Limit;
