@@ -16,7 +16,8 @@ __global__ void reduce(const T* in, T* out, int n, T identity) {
     int t = threadIdx.x;
 
     T mine = identity;
-    for (int i = blockIdx.x * Threads + t; i < n; i += gridDim.x * Threads) mine = combine(mine, in[i]);
+    for (int i = blockIdx.x * Threads + t; i < n; i += gridDim.x * Threads)
+        mine = combine(mine, in[i]);
     partial[t] = mine;
     __syncthreads();
 

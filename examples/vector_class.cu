@@ -5,8 +5,12 @@ struct Vec3 {
 
     __device__ Vec3(float x, float y, float z) : x(x), y(y), z(z) {}
 
-    __device__ Vec3 operator-(Vec3 other) const { return Vec3(x - other.x, y - other.y, z - other.z); }
-    __device__ Vec3 operator*(float factor) const { return Vec3(x * factor, y * factor, z * factor); }
+    __device__ Vec3 operator-(Vec3 other) const {
+        return Vec3(x - other.x, y - other.y, z - other.z);
+    }
+    __device__ Vec3 operator*(float factor) const {
+        return Vec3(x * factor, y * factor, z * factor);
+    }
     __device__ float dot(Vec3 other) const { return x * other.x + y * other.y + z * other.z; }
     __device__ Vec3 normalized() const { return *this * rsqrtf(dot(*this)); }
 };

@@ -1,7 +1,8 @@
 // Shuffles. On a device with no warps, lanes exchange their values through `__local` memory.
 
 __device__ int warp_sum(int value) {
-    for (int offset = 16; offset > 0; offset /= 2) value += __shfl_down_sync(0xffffffff, value, offset);
+    for (int offset = 16; offset > 0; offset /= 2)
+        value += __shfl_down_sync(0xffffffff, value, offset);
     return value;
 }
 

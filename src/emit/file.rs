@@ -186,13 +186,18 @@ impl Printer<'_> {
         let rank =
             |item| module.declared_origin(item).map(|origin| (!origin.is_library, origin.position));
         items.sort_by_key(|&item| rank(item));
-        let mut ordered = ir::post_order(items, |item| {
+        let preferred = ir::post_order(items, |item| {
+            let mut named = module.dependencies(item);
+            named.sort_by_key(|&item| rank(item));
+            named
+        });
+        // Where structs point to each other, those that are held by value must come first.
+        let mut ordered = ir::post_order(preferred, |item| {
             let mut needed = module.dependencies(item);
             if let Item::Struct(id) = item {
                 needed.retain(|item| !matches!(item, Item::Struct(_)));
                 needed.extend(module.held_structs(id).into_iter().map(Item::Struct));
             }
-            needed.sort_by_key(|&item| rank(item));
             needed
         });
         ordered.retain(|&item| module.declared_origin(item).is_some());

@@ -35,7 +35,7 @@ pub fn wrap(text: &str, indent: usize) -> String {
     for (place, character) in text.char_indices() {
         match character {
             OPEN if column <= LAST_ALIGNED_COLUMN => margins.push(column),
-            // What does not fit beside a far bracket starts on the next line, further in than a body.
+            // What does not fit beside a far bracket starts a line, further in than a body.
             OPEN if output.ends_with('(') && column + first_piece(&text[place..]) > WIDTH => {
                 (column, line_indent) = (indent + 8, indent + 8);
                 output.push('\n');

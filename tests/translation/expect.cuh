@@ -1,5 +1,5 @@
-// Every kernel of a file here runs as 2 blocks of 8 threads, with 256 bytes of dynamic shared memory
-// and the argument 1. Each `EXPECT` must be reached, and must hold each time.
+// Every kernel of a file here runs as 2 blocks of 8 threads, with 256 bytes of dynamic shared
+// memory and the argument 1. Each `EXPECT` must be reached, and must hold each time.
 #pragma once
 
 enum Outcome { HELD = 1, FAILED = 2 };

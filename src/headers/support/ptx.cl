@@ -26,8 +26,10 @@ ulong cu2cl_ptx_bfi(ulong field, ulong x, uint start, uint length) {
 uint cu2cl_ptx_lop3(uint a, uint b, uint c, uint table) {
     uint result = 0;
     #pragma unroll
-    for (int row = 0; row < 8; row++)
-        if ((table >> row) & 1) result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+    for (int row = 0; row < 8; row++) {
+        uint matches = (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+        if ((table >> row) & 1) result |= matches;
+    }
     return result;
 }
 

@@ -1,5 +1,5 @@
-//! Names inside a function. A variable keeps its name, even where it hides another, unless its scope
-//! already has that name or mentions what it would hide.
+//! Names inside a function. A variable keeps its name, even where it hides another, unless its
+//! scope already has that name or mentions what it would hide.
 
 use la_arena::Arena;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -110,7 +110,7 @@ impl Lowering<'_> {
             (Err(Refusal(what)), _) => {
                 let message = format!("inline PTX with {what} has no portable translation");
                 report(Problem::new(Code::InlinePtx, self.span, message).help(
-                    "use CUDA's function for the same operation, or `--target nvidia`, which keeps PTX",
+                    "use CUDA's function for the operation, or `--target nvidia`, which keeps PTX",
                 ));
                 StmtKind::Empty
             }

@@ -3,10 +3,10 @@
 //!
 //! ```ignore
 //! harness::on_every_driver(|| {
-//!     let program = Program::new("__global__ void fill(int* out, int n) { out[threadIdx.x] = n; }");
-//!     let out = program.zeros::<i32>(4);
-//!     program.kernel("fill").block([4]).run(&[&out, &7]);
-//!     assert_eq!(out.read(), [7; 4]);
+//!     let program = Program::new("__global__ void fill(int* out, int n) { out[0] = n; }");
+//!     let out = program.zeros::<i32>(1);
+//!     program.kernel("fill").run(&[&out, &7]);
+//!     assert_eq!(out.read(), [7]);
 //! });
 //! ```
 
@@ -52,7 +52,7 @@ pub fn on_every_driver(test: impl FnOnce()) {
     let output = succeed(
         Command::new("oclgrind")
             .args(["--data-races", "--check-api", "--max-errors", "5", "--local-mem-size", "65536"])
-            // It cannot interpret all that its optimiser makes, nor `restrict` in inlined functions.
+            // It cannot interpret all that its optimiser makes, nor an inlined `restrict`.
             .args(["--build-options", "-cl-opt-disable -Drestrict="])
             .arg("--log")
             .arg(log.path())

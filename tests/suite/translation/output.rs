@@ -1,5 +1,7 @@
 //! What the output promises besides its results.
 
+use std::collections::BTreeSet;
+
 use cu2cl::{Target, Translator};
 
 use crate::harness;
@@ -50,6 +52,33 @@ fn line_directives_point_a_compiler_into_the_cuda() {
     let broken = translation.unwrap().opencl.replace("2 / ", "2 / missing + ");
     let complaint = clang(&broken, &["-fsyntax-only"]);
     assert!(complaint.contains("a \"b\".cu:7:"), "{broken}{complaint}");
+}
+
+#[test]
+fn any_name_that_clang_defines_can_be_used() {
+    let header = ["-cl-no-stdinc", "-include", "opencl-c.h", "-E", "-P"];
+    let text = clang("", &header) + &clang("", &[&header[..], &["-dM"]].concat());
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let called = text.split('(').filter_map(|before| before.rsplit(|c| !is_letter(c)).next());
+    let defined =
+        text.split("#define ").skip(1).filter_map(|rest| rest.split(|c| !is_letter(c)).next());
+    let names: BTreeSet<&str> = (called.chain(defined))
+        .filter(|name| {
+            name.starts_with(char::is_alphabetic) && !["sizeof", "deprecated"].contains(name)
+        })
+        .collect();
+    assert!(names.contains("get_global_id") && names.contains("M_PI_F"), "{text}");
+
+    let mut source = String::from("struct Tag { int value; };\n");
+    let mut calls = String::new();
+    for name in &names {
+        source += &format!(
+            "#undef {name}\n__device__ int {name}(Tag {name}) {{ return {name}.value; }}\n"
+        );
+        calls += &format!("*out += {name}(tag);\n");
+    }
+    source += &format!("__global__ void all_names(int* out, Tag tag) {{\n{calls}}}");
+    harness::check_with_clang(&harness::translate(&source).opencl, &["-include", "opencl-c.h"]);
 }
 
 const UNPORTABLE: &str = r#"__global__ void k(unsigned* out) {
