@@ -1,16 +1,8 @@
 // A reduction over any type and operation. Each instance becomes a kernel of its own.
 
-typedef struct {
-    char unused;
-} Sum;
-
 float Sum_call_float(float a, float b) {
     return a + b;
 }
-
-typedef struct {
-    char unused;
-} Max;
 
 int Max_call_int(int a, int b) {
     return a > b ? a : b;
@@ -21,7 +13,6 @@ int Max_call_int(int a, int b) {
 __kernel void reduce_float_Sum_256(__global const float* in, __global float* out, int n,
                                    float identity) {
     __local float partial[256] __attribute__((aligned(16)));
-    Sum combine;
     int t = get_local_id(0);
 
     float mine = identity;
@@ -41,7 +32,6 @@ __kernel void reduce_float_Sum_256(__global const float* in, __global float* out
 // In CUDA: `reduce<int, Max, 128>`.
 __kernel void reduce_int_Max_128(__global const int* in, __global int* out, int n, int identity) {
     __local int partial[128] __attribute__((aligned(16)));
-    Max combine;
     int t = get_local_id(0);
 
     int mine = identity;

@@ -225,3 +225,35 @@ fn have_one_shape(a: &Type, b: &Type) -> bool {
 fn require(holds: bool, broken_rule: &str) -> Outcome {
     if holds { Ok(()) } else { Err(broken_rule.to_owned()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::Variable;
+
+    /// Validates a function with one undeclared `int`, which `body` is given.
+    fn validate(body: impl FnOnce(LocalId) -> Vec<StmtKind>) -> Outcome {
+        let mut function = Function { name: "f".to_owned(), ..Function::default() };
+        let x = Variable { name: "x".to_owned(), ty: Type::INT, ..Variable::default() };
+        let statements = body(function.locals.alloc(x)).into_iter();
+        function.body.statements =
+            statements.map(|kind| Stmt::new(kind, Default::default())).collect();
+        let mut module = Module::default();
+        module.roots.push(module.functions.alloc(function));
+        module.validate()
+    }
+
+    #[test]
+    fn broken_rules_are_found() {
+        let declare = |x| StmtKind::Declare(vec![(x, None)]);
+        let set = |x, ty| StmtKind::Expr(Expr::local(x, Type::INT).assign(Expr::integer(1, ty)));
+        assert_eq!(validate(|x| vec![declare(x), set(x, Type::INT)]), Ok(()));
+        assert_eq!(
+            validate(|x| vec![set(x, Type::INT)]).unwrap_err(),
+            "in `f`, `x` is out of scope"
+        );
+        let unconverted = validate(|x| vec![declare(x), set(x, Type::UINT)]).unwrap_err();
+        assert!(unconverted.contains("an assigned value"), "{unconverted}");
+        assert!(validate(|_| vec![StmtKind::Break]).unwrap_err().contains("`break`"));
+    }
+}

@@ -105,3 +105,17 @@ pub fn succeed(command: &mut Command) -> String {
     assert!(output.status.success(), "{command:?}: {}\n{stdout}\n{stderr}", output.status);
     stdout.into_owned()
 }
+
+#[test]
+fn a_race_fails_a_test() {
+    let outcome = std::panic::catch_unwind(|| {
+        on_every_driver(|| {
+            let program = Program::new("__global__ void race(int* out) { *out = threadIdx.x; }");
+            program.kernel("race").block([2]).run(&[&program.zeros::<i32>(1)]);
+        });
+    });
+    if env::var_os(UNDER_OCLGRIND).is_none() {
+        let message = outcome.unwrap_err().downcast::<String>().unwrap();
+        assert!(message.contains("data race"), "{message}");
+    }
+}
