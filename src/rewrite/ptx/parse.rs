@@ -246,8 +246,9 @@ mod tests {
             " ",
         ];
         let mut random = fastrand::Rng::with_seed(7);
-        let texts = (0..2000)
-            .map(|_| (0..8).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());
+        let texts = (0..2000).map(|index| {
+            (0..1 + index % 8).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>()
+        });
         let refused = texts.filter(|text| parse(text).is_err()).count();
         assert!((1..2000).contains(&refused));
     }
