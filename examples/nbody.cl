@@ -1,5 +1,14 @@
 // Vector types. `float4` is OpenCL's; `float3` stays a struct, since OpenCL's has 16 bytes.
 
+float cu2cl_rsqrt(float x) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("rsqrt.approx.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return rsqrt(x);
+#endif
+}
+
 typedef struct {
     float x;
     float y;
@@ -19,7 +28,7 @@ __kernel void accelerate(__global const float4* bodies, __global cuda_float3* ac
     for (int j = 0; j < n; j++) {
         float4 other = bodies[j];
         float dx = other.x - self.x, dy = other.y - self.y, dz = other.z - self.z;
-        float inverse = rsqrt(dx * dx + dy * dy + dz * dz + SOFTENING);
+        float inverse = cu2cl_rsqrt(dx * dx + dy * dy + dz * dz + SOFTENING);
         float pull = other.w * inverse * inverse * inverse;
         total.x += dx * pull;
         total.y += dy * pull;

@@ -1,5 +1,14 @@
 // A class with constructors, operators and member functions.
 
+float cu2cl_rsqrt(float x) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("rsqrt.approx.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return rsqrt(x);
+#endif
+}
+
 typedef struct {
     float x;
     float y;
@@ -23,7 +32,7 @@ float Vec3_dot(const Vec3* self, Vec3 other) {
 }
 
 Vec3 Vec3_normalized(const Vec3* self) {
-    return Vec3_multiply(self, rsqrt(Vec3_dot(self, *self)));
+    return Vec3_multiply(self, cu2cl_rsqrt(Vec3_dot(self, *self)));
 }
 
 // Turns each velocity that heads into the plane with this normal.
