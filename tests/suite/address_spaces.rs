@@ -114,7 +114,11 @@ fn kernels_take_what_the_contract_says() {
 fn added_parameters_carry_their_values() {
     let translation = harness::translate_file("tests/address_spaces/parameters.cu");
     harness::check_with_clang(&translation.opencl, &[]);
-    assert!(translation.opencl.contains("__global const int* restrict c8"), "{}", translation.opencl);
+    assert!(
+        translation.opencl.contains("__global const int* restrict c8"),
+        "{}",
+        translation.opencl
+    );
     harness::on_every_driver(|| {
         let program = Program::build(&translation);
         let (even, odd) = (program.buffer(&[1, 2, 3, 4]), program.buffer(&[10, 20, 30, 40]));

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{
     Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Stmt, StmtKind, post_order,
 };
+use crate::rewrite::build;
 
 /// Each branch copies the state of all candidates. A variable that is not split is still right: at
 /// worst it gets a tag.
@@ -51,7 +52,7 @@ pub fn split(function: &mut Function) -> Splits {
     splits
 }
 
-/// Merges the parts that got the same type, and declares the others beside their original.
+/// Merges the parts that got the same type, and declares the others.
 pub fn rejoin(function: &mut Function, splits: &Splits, word: impl Fn(LocalId) -> String) {
     let mut kept: FxHashMap<LocalId, Vec<LocalId>> = FxHashMap::default();
     let mut replacements = FxHashMap::default();
@@ -77,18 +78,30 @@ pub fn rejoin(function: &mut Function, splits: &Splits, word: impl Fn(LocalId) -
             *id = replacements.get(id).copied().unwrap_or(*id);
         }
     });
-    let others =
-        |id: &LocalId| kept.get(id).into_iter().flatten().skip(1).map(|&part| (part, None));
-    // A `for` loop declares variables of one type only, so the others go to the function's top.
-    let mut at_top: Vec<_> = function.parameters.iter().flat_map(others).collect();
-    function.body.walk_statements(&mut |statement| {
-        if let StmtKind::Declare(variables) = &statement.kind {
-            variables.iter().for_each(|(id, _)| at_top.extend(others(id)));
-        }
-    });
-    if !at_top.is_empty() {
-        let span = function.origin.span;
-        function.body.statements.insert(0, Stmt::new(StmtKind::Declare(at_top), span));
+    let mut added: Vec<_> = kept.values().flat_map(|parts| &parts[1..]).copied().collect();
+    added.sort_unstable();
+    added.into_iter().for_each(|part| declare(&mut function.body, part));
+}
+
+/// Declares a variable in the outermost block, at the first statement that names it.
+fn declare(body: &mut Block, id: LocalId) {
+    let is_it = |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if local == id);
+    let mentions = |statement: &Stmt| {
+        let mut count = 0;
+        let alone = Block::from(vec![statement.clone()]);
+        alone.walk_expressions(&mut |expr| count += usize::from(is_it(expr)));
+        count
+    };
+    let mut counts = body.statements.iter().map(mentions).enumerate();
+    let Some((index, mentions)) = counts.find(|&(_, count)| count > 0) else { return };
+    if let StmtKind::Expr(Expr { kind: ExprKind::Assign(None, target, value), .. }) =
+        &mut body.statements[index].kind
+        && is_it(target)
+        && mentions == 1
+    {
+        body.statements[index].kind = StmtKind::Declare(vec![(id, Some(value.take()))]);
+    } else {
+        body.statements.insert(index, build::declare(id, None));
     }
 }
 
