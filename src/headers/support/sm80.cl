@@ -1,5 +1,5 @@
 // The instructions on pairs of 16-bit values that came with compute capability 8.0. The driver does
-// not say which it has, so the host may: `-D CU2CL_NV_SM=80`. Without them, none of these is called.
+// not say which it has, so the host may: `-D CU2CL_NV_SM=80`. Otherwise none of these is called.
 
 //@ CU2CL_HAS_SM80
 #if defined(__NV_CL_C_VERSION) && defined(CU2CL_NV_SM) && CU2CL_NV_SM >= 80

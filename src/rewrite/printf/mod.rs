@@ -140,13 +140,17 @@ impl Call<'_> {
             ExprKind::Conditional(condition, then, otherwise) => {
                 let then = self.rewrite(then, arguments)?;
                 let otherwise = self.rewrite(otherwise, arguments)?;
-                Ok(self.int(ExprKind::Conditional(condition.clone(), then.into(), otherwise.into())))
+                Ok(self.int(ExprKind::Conditional(
+                    condition.clone(),
+                    then.into(),
+                    otherwise.into(),
+                )))
             }
             _ if arguments.is_empty() && format.ty.as_pointer().is_some() => {
                 Ok(self.int(ExprKind::Builtin(self.helpers.plain_format, vec![format.clone()])))
             }
-            _ => Err(Problem::new(Code::Printf, format.span, "the format of `printf` is not a string literal")
-                .help("OpenCL needs the format in the call itself: use a macro in place of a function or variable")),
+            _ => Err(Problem::new(Code::Printf, format.span, "the format is not a string literal")
+                .help("write the format in the call itself, by a macro if need be")),
         }
     }
 
@@ -223,7 +227,7 @@ impl Call<'_> {
         Ok(sequence.expect("a format that is not empty prints something"))
     }
 
-    /// Where one call becomes several, arguments with effects are evaluated `earlier`, as they may print.
+    /// Where one call becomes several, arguments with effects, which may print, come `earlier`.
     fn print(&mut self, output: Output, earlier: Option<&mut Vec<Expr>>) -> Expr {
         let (function, mut arguments) = match output {
             Output::Helper(helper, arguments) => (helper, arguments),
