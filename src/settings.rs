@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+/// The name of an empty namespace that opens each file in the joined text of several.
+pub const UNIT_SEPARATOR: &str = "__cu2cl_unit";
+
 /// The devices that the output is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +35,8 @@ pub struct Settings {
     pub instances: Vec<String>,
     /// Translates no template instances but `instances`, and warns of none that is missing.
     pub only_requested_instances: bool,
+    /// For the joined text of several files: the index of the file that each instance is in.
+    pub instance_units: Option<Vec<usize>>,
     pub keep_going: bool,
     pub line_directives: bool,
     /// The most threads in a block, for kernels without `__launch_bounds__`.
@@ -54,6 +59,7 @@ impl Default for Settings {
             kernels: Vec::new(),
             instances: Vec::new(),
             only_requested_instances: false,
+            instance_units: None,
             keep_going: false,
             line_directives: false,
             max_block: 1024,

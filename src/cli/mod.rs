@@ -67,7 +67,7 @@ fn translate(
     let main_output = arguments.output.as_deref().unwrap_or("-".as_ref());
     let dependencies: Vec<PathBuf>;
     if arguments.only_preprocess {
-        let outcome = pipeline::preprocessed_text(settings, input);
+        let outcome = pipeline::preprocessed_text(settings, input, false);
         (*diagnostics, dependencies) = (outcome.diagnostics, outcome.dependencies);
         let Some(text) = outcome.output else { return Ok(()) };
         outputs.add(main_output, text);

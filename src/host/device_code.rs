@@ -1,6 +1,5 @@
 //! Translates a file's device code for both targets.
 
-use std::path::Path;
 use std::thread;
 
 use anyhow::{Result, ensure};
@@ -25,6 +24,10 @@ pub struct DeviceCode {
 }
 
 impl DeviceCode {
+    pub fn forbid_contraction(&mut self) {
+        self.opencl.insert_str(0, "#pragma OPENCL FP_CONTRACT OFF\n");
+    }
+
     /// The kernel for each of the first `count` requests.
     pub fn requested_kernels(&self, count: usize) -> Vec<Option<&Kernel>> {
         let mut kernels = vec![None; count];
@@ -39,7 +42,7 @@ impl DeviceCode {
 
 /// Returns the portable code, and then NVIDIA's if that differs.
 pub fn translate(
-    source: &Path,
+    input: Input,
     settings: &Settings,
     instances: &Instances,
     read_system_macros: impl FnOnce() -> Result<SystemMacros>,
@@ -48,21 +51,9 @@ pub fn translate(
         return Ok(vec![DeviceCode::default()]);
     }
     let requests = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
-    let mut settings =
+    let settings =
         Settings { instances: requests, only_requested_instances: true, ..settings.clone() };
-    let (mut portable, mut nvidia) = translate_for_both(source, &settings);
-    if missed_names(&portable).next().is_some() {
-        let mut macros = read_system_macros()?;
-        loop {
-            let found: Vec<_> =
-                missed_names(&portable).filter_map(|name| macros.take(name)).collect();
-            if found.is_empty() {
-                break;
-            }
-            settings.macros.splice(0..0, found);
-            (portable, nvidia) = translate_for_both(source, &settings);
-        }
-    }
+    let (_, portable, nvidia) = with_system_macros(input, settings, read_system_macros)?;
 
     let mut targets = Vec::new();
     match portable {
@@ -72,7 +63,7 @@ pub fn translate(
             cli::report(&translation.warnings);
             targets.push(complete(translation, instances)?);
         }
-        Err(error) if nvidia.is_ok() => targets.push(partial(error, source, instances)),
+        Err(error) if nvidia.is_ok() => targets.push(partial(error, input, instances)),
         Err(error) => {
             cli::report(&error.diagnostics);
             return Err(Reported.into());
@@ -87,12 +78,43 @@ pub fn translate(
     Ok(targets)
 }
 
-fn translate_for_both(source: &Path, settings: &Settings) -> (Outcome, Outcome) {
+/// The file's device text, to be translated at the link, where its errors show.
+pub fn relocatable_text(
+    input: Input,
+    settings: &Settings,
+    read_system_macros: impl FnOnce() -> Result<SystemMacros>,
+) -> Result<String> {
+    let (settings, ..) = with_system_macros(input, settings.clone(), read_system_macros)?;
+    let outcome = pipeline::preprocessed_text(&settings, input, true);
+    cli::report(&outcome.diagnostics);
+    outcome.output.ok_or_else(|| Reported.into())
+}
+
+/// Translates, again and again while the system's headers define macros that were missed.
+fn with_system_macros(
+    input: Input,
+    mut settings: Settings,
+    read_system_macros: impl FnOnce() -> Result<SystemMacros>,
+) -> Result<(Settings, Outcome, Outcome)> {
+    let (mut portable, mut nvidia) = translate_for_both(input, &settings);
+    if missed_names(&portable).next().is_some() {
+        let mut macros = read_system_macros()?;
+        loop {
+            let found: Vec<_> =
+                missed_names(&portable).filter_map(|name| macros.take(name)).collect();
+            if found.is_empty() {
+                break;
+            }
+            settings.macros.splice(0..0, found);
+            (portable, nvidia) = translate_for_both(input, &settings);
+        }
+    }
+    Ok((settings, portable, nvidia))
+}
+
+fn translate_for_both(input: Input, settings: &Settings) -> (Outcome, Outcome) {
     let for_target = |target, keep_going| {
-        pipeline::translate(
-            &Settings { target, keep_going, ..settings.clone() },
-            Input::File(source),
-        )
+        pipeline::translate(&Settings { target, keep_going, ..settings.clone() }, input)
     };
     thread::scope(|scope| {
         let nvidia = scope.spawn(|| for_target(Target::Nvidia, false));
@@ -117,14 +139,18 @@ fn complete(translation: Translation, instances: &Instances) -> Result<DeviceCod
 }
 
 /// Keeps what did translate of a file that only NVIDIA's target takes whole.
-fn partial(error: Error, source: &Path, instances: &Instances) -> DeviceCode {
+fn partial(error: Error, input: Input, instances: &Instances) -> DeviceCode {
     let errors = error.diagnostics.iter().filter(|it| it.is_error());
     let reasons: String = errors.map(|diagnostic| format!("\n  {diagnostic}")).collect();
     let (opencl, manifest) = error.partial.map(|it| (it.opencl, it.manifest)).unwrap_or_default();
     let problem = format!("it translates only for NVIDIA's devices:{reasons}");
     let code = DeviceCode { opencl, manifest, problem };
     let missing = missing_kernels(&code, instances);
-    warn(&format!("{}: {missing} will run only on NVIDIA's devices:{reasons}", source.display()));
+    let source = match input {
+        Input::File(path) => path.display().to_string(),
+        Input::Text { name, .. } => name.to_owned(),
+    };
+    warn(&format!("{source}: {missing} will run only on NVIDIA's devices:{reasons}"));
     code
 }
 

@@ -16,8 +16,10 @@ use super::compiler::Compiler;
 use super::options::{Goal, Input, Language, Options};
 use super::system_macros::SystemMacros;
 use super::toolkit::Toolkit;
-use super::{device_code, instances, table, text};
+use super::{device_code, instances, linking, table, text};
+use crate::pipeline;
 use crate::runtime::Runtime;
+use crate::settings::Settings;
 
 /// What `headers/include/cu2cl/predefined.h` tells the device pass, for the host's.
 const CUDA_MACROS: [&str; 7] = [
@@ -51,6 +53,7 @@ struct Driver<'o> {
     options: &'o Options,
     compiler: Compiler,
     installation: Installation,
+    scratch: &'o Path,
 }
 
 /// Where the runtime and its headers are.
@@ -67,7 +70,7 @@ pub fn build(options: &Options) -> Result<ExitCode> {
         Some(toolkit) => Installation::Toolkit(toolkit),
         None => Installation::Cache(Runtime::unpack(scratch.path())?),
     };
-    let driver = Driver { options, compiler, installation };
+    let driver = Driver { options, compiler, installation, scratch: scratch.path() };
 
     let mut sources = Vec::new();
     for input in &options.inputs {
@@ -95,7 +98,7 @@ pub fn build(options: &Options) -> Result<ExitCode> {
             _ = in_parallel(&sources, |it| driver.compile_to(it, &driver.object_path(it)))?
         }
         Goal::Archive => driver.archive(&sources)?,
-        Goal::DeviceLink => driver.device_link()?,
+        Goal::DeviceLink => driver.device_link(&sources)?,
         _ => return driver.link(&sources),
     }
     Ok(ExitCode::SUCCESS)
@@ -208,29 +211,44 @@ impl Driver<'_> {
             Ok(SystemMacros::new(&text))
         };
         let settings = &self.options.settings;
-        let mut targets =
-            device_code::translate(source.path, settings, &instances, read_system_macros)?;
+        let input = pipeline::Input::File(source.path);
+        if self.options.is_relocatable {
+            let text = device_code::relocatable_text(input, settings, read_system_macros)?;
+            let Options { forbids_contraction, settings: Settings { arch, fast_math, .. }, .. } =
+                *self.options;
+            let unit = serde_json::to_vec(&linking::Unit {
+                module,
+                text,
+                instances,
+                arch,
+                fast_math,
+                forbids_contraction,
+            })?;
+            let opening = format!(".section {},\"\",%progbits\n", linking::SECTION);
+            return Ok(vec![host_object, self.assemble(&source.folder, &opening, &unit)?]);
+        }
+        let mut targets = device_code::translate(input, settings, &instances, read_system_macros)?;
         for (code, extension) in targets.iter_mut().zip(["cl", "nvidia.cl"]) {
             if self.options.forbids_contraction {
-                code.opencl.insert_str(0, "#pragma OPENCL FP_CONTRACT OFF\n");
+                code.forbid_contraction();
             }
             self.keep(source, extension, code.opencl.as_bytes())?;
         }
         let table = table::write(&targets, &instances)?;
-        Ok(vec![host_object, self.assemble_module(source, &module, &table)?])
+        let opening =
+            format!(".data\n.balign 8\n.weak {module}\n.hidden {module}\n{module}:\n.quad 0\n");
+        Ok(vec![host_object, self.assemble(&source.folder, &opening, &table)?])
     }
 
-    /// Makes the object that defines a `__cu2cl_module`.
-    fn assemble_module(&self, source: &Source, module: &str, table: &[u8]) -> Result<PathBuf> {
+    /// Makes an object of some assembly and the bytes that follow it.
+    fn assemble(&self, folder: &Path, opening: &str, bytes: &[u8]) -> Result<PathBuf> {
         let [data, assembly, object] =
-            ["table", "table.s", "table.module"].map(|it| source.folder.join(it));
-        write(&data, table)?;
+            ["table", "table.s", "table.module"].map(|it| folder.join(it));
+        write(&data, bytes)?;
         let path: String =
             data.as_os_str().as_encoded_bytes().iter().map(|it| format!("\\{it:03o}")).collect();
-        let text = format!(
-            ".data\n.balign 8\n.weak {module}\n.hidden {module}\n{module}:\n.quad 0\n\
-             .incbin \"{path}\"\n.section .note.GNU-stack,\"\",%progbits\n"
-        );
+        let text =
+            format!("{opening}.incbin \"{path}\"\n.section .note.GNU-stack,\"\",%progbits\n");
         write(&assembly, text)?;
         self.compiler.run(self.compiler.command().args(["-c", "-o"]).args([&object, &assembly]))?;
         Ok(object)
@@ -260,12 +278,35 @@ impl Driver<'_> {
         self.compiler.run(Command::new("ar").arg("qcs").arg(archive).args(members))
     }
 
-    /// Each object already holds its whole device code, so the result is empty.
-    fn device_link(&self) -> Result<()> {
-        let mut command = self.compiler.command();
-        self.compiler.run(
-            command.args(["-c", "-x", "c", "/dev/null", "-o"]).arg(self.output_or("a_dlink.o")),
-        )
+    /// The inputs in order, with each source's objects in its place.
+    fn link_inputs(&self, objects: Vec<Vec<PathBuf>>) -> Vec<String> {
+        let mut objects = objects.into_iter();
+        let words = |input: &Input| match input {
+            Input::Source(..) => {
+                objects.next().into_iter().flatten().map(|it| it.display().to_string()).collect()
+            }
+            Input::Linker(word) => vec![word.clone()],
+        };
+        self.options.inputs.iter().flat_map(words).collect()
+    }
+
+    /// An object with the table of the inputs' relocatable device code, if they have any.
+    fn link_device_code(&self, inputs: &[String]) -> Result<Option<PathBuf>> {
+        let units = linking::find_units(&inputs.iter().map(String::as_str).collect::<Vec<_>>())?;
+        if units.is_empty() {
+            return Ok(None);
+        }
+        let linked = linking::link(units)?;
+        let table = table::write(&linked.targets, &linked.instances)?;
+        self.assemble(self.scratch, &linked.assembly(), &table).map(Some)
+    }
+
+    fn device_link(&self, sources: &[Source]) -> Result<()> {
+        let inputs = self.link_inputs(in_parallel(sources, |source| self.compile(source))?);
+        let object = self
+            .link_device_code(&inputs)?
+            .map_or_else(|| self.assemble(self.scratch, ".data\n", &[]), Ok)?;
+        write(&self.output_or("a_dlink.o"), fs::read(object)?)
     }
 
     fn link(&self, sources: &[Source]) -> Result<ExitCode> {
@@ -273,16 +314,11 @@ impl Driver<'_> {
             let runtime = scope.spawn(|| self.runtime_arguments());
             (in_parallel(sources, |source| self.compile(source)), runtime.join().expect("no panic"))
         });
-        let mut objects = objects?.into_iter();
+        let inputs = self.link_inputs(objects?);
         let program = self.output_or("a.out");
         let mut command = self.compiler.command();
         command.args(&self.options.host_flags).arg("-o").arg(&program);
-        for input in &self.options.inputs {
-            match input {
-                Input::Source(..) => command.args(objects.next().unwrap_or_default()),
-                Input::Linker(word) => command.arg(word),
-            };
-        }
+        command.args(self.link_device_code(&inputs)?).args(inputs);
         self.compiler.run(command.args(runtime?))?;
 
         let Some(arguments) = &self.options.run else { return Ok(ExitCode::SUCCESS) };

@@ -4,17 +4,19 @@
 use anyhow::{Context, Result, bail, ensure};
 use cpp_demangle::{DemangleOptions, ParseOptions};
 use object::{Object, ObjectSection, ObjectSymbol};
+use serde::{Deserialize, Serialize};
 
 use super::text::{SITE_PREFIX, Site, SiteKind};
 
 /// Each list is in the order of the numbers that the object now holds.
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Instances {
     pub kernels: Vec<KernelInstance>,
     /// Qualified names, with template arguments.
     pub variables: Vec<String>,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct KernelInstance {
     /// Qualified, with template arguments.
     pub name: String,

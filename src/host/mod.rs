@@ -9,6 +9,7 @@ mod device_code;
 mod devices;
 mod driver;
 mod instances;
+mod linking;
 mod options;
 mod system_macros;
 mod table;

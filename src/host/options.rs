@@ -55,6 +55,8 @@ pub struct Options {
     /// `-std=…`, which C files do not get.
     pub standard_flag: Option<String>,
     pub forbids_contraction: bool,
+    /// Device code is translated at the link, with that of the other files.
+    pub is_relocatable: bool,
     pub omits_runtime: bool,
     pub keeps_files: bool,
     pub keep_directory: PathBuf,
@@ -78,12 +80,12 @@ const IGNORED_WITH_VALUE: &str = "-Xptxas --ptxas-options -Xnvlink --nvlink-opti
     -Xfatbin -Xcicc -Xarchive --archive-options -code --gpu-code -maxrregcount --maxrregcount \
     -t --threads -split-compile --split-compile -ftz --ftz -prec-div --prec-div -prec-sqrt \
     --prec-sqrt -default-stream --default-stream -cudadevrt --cudadevrt -Werror --Werror -dopt \
-    --dopt -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error -rdc \
-    --relocatable-device-code -compress-mode --compress-mode -static-global-template-stub \
+    --dopt -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error \
+    -compress-mode --compress-mode -static-global-template-stub \
     --static-global-template-stub -ftemplate-backtrace-limit --ftemplate-backtrace-limit";
 
 /// The names of the options that we act on and that take a value: short, then long.
-const WITH_VALUE: [(&str, &str); 25] = [
+const WITH_VALUE: &[(&str, &str)] = &[
     ("-o", "--output-file"),
     ("-I", "--include-path"),
     ("-D", "--define-macro"),
@@ -108,6 +110,7 @@ const WITH_VALUE: [(&str, &str); 25] = [
     ("-run-args", "--run-args"),
     ("-cudart", "--cudart"),
     ("-fmad", "--fmad"),
+    ("-rdc", "--relocatable-device-code"),
     ("-machine", "--machine"),
 ];
 
@@ -179,9 +182,8 @@ impl Parser {
         let options = &mut self.options;
         let mut add_dependency_flag = |flag: &str| options.dependency_flags.push(flag.to_owned());
         match word {
-            "-c" | "--compile" | "-dc" | "--device-c" | "-dw" | "--device-w" => {
-                options.goal = Goal::Compile
-            }
+            "-c" | "--compile" | "-dw" | "--device-w" => options.goal = Goal::Compile,
+            "-dc" | "--device-c" => (options.goal, options.is_relocatable) = (Goal::Compile, true),
             "-link" | "--link" => options.goal = Goal::Link,
             "-lib" | "--lib" => options.goal = Goal::Archive,
             "-dlink" | "--device-link" => options.goal = Goal::DeviceLink,
@@ -235,6 +237,7 @@ impl Parser {
             "-O" => options.host_flags.push(format!("-O{value}")),
             "-MF" | "-MT" => options.dependency_flags.extend([name.to_owned(), value.to_owned()]),
             "-cudart" => options.omits_runtime = value == "none",
+            "-rdc" => options.is_relocatable = value == "true",
             "-fmad" => options.forbids_contraction = value == "false",
             "-machine" => ensure!(value == "64", "`--machine {value}` cannot be honoured"),
             "-std" => {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Diagnostic;
 
+#[derive(Default)]
 pub struct SystemMacros {
     /// By name: the name with any parameters, and the text.
     definitions: FxHashMap<String, (String, String)>,

@@ -40,11 +40,15 @@ pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error
 
 /// The user's file after preprocessing, with a line for each line of source that gave tokens.
 #[cfg(feature = "cli")]
-pub fn preprocessed_text(settings: &Settings, input: Input) -> Outcome<String> {
+pub fn preprocessed_text(
+    settings: &Settings,
+    input: Input,
+    is_standalone: bool,
+) -> Outcome<String> {
     run(|sources, problems| {
         let arena = Bump::new();
         let tokens = preprocess(&arena, sources, input, settings, problems);
-        (!has_error(problems)).then(|| tokens.user_text(sources))
+        (!has_error(problems)).then(|| tokens.user_text(sources, is_standalone))
     })
 }
 

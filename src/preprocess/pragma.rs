@@ -72,6 +72,7 @@ impl<'a> Preprocessor<'a, '_> {
             ["GCC", "warning", ..] => self.error(Code::WarningDirective, span, spell(&words[2..])),
             ["cu2cl", "enable", ref names @ ..] => {
                 names.iter().for_each(|name| self.selection.enable(name));
+                self.output.enabled.extend(names);
             }
             _ => {}
         }

@@ -51,6 +51,8 @@ pub struct Tokens<'a> {
     pub consumed_macros: Vec<Span>,
     /// The comments above and after each of the user's `#define`s, by [`MacroUse::definition`].
     pub macro_comments: FxHashMap<Span, Vec<Comment<'a>>>,
+    /// The library's headers that were included.
+    pub enabled: Vec<&'a str>,
     /// Each `<header>` that was not found, and where it was included.
     pub unread_headers: Vec<(&'a str, Span)>,
     /// Text whose presence hung on an undefined name after an unread header: the tokens that were
@@ -80,16 +82,23 @@ impl Tokens<'_> {
 
     /// The user's tokens, with a line for each line of source that gave any.
     #[cfg(any(test, feature = "cli"))]
-    pub fn user_text(&self, sources: &crate::source::SourceMap) -> String {
+    /// A standalone text also has the places, and the headers that it needs.
+    pub fn user_text(&self, sources: &crate::source::SourceMap, is_standalone: bool) -> String {
         use crate::lex::TokenKind::{PragmaEnd, PragmaPack, PragmaUnroll};
 
         let (mut text, mut last_place) = (String::new(), None);
+        if is_standalone {
+            text += &format!("#pragma cu2cl enable {}\n", self.enabled.join(" "));
+        }
         for token in &self.all[self.user.start as usize..self.user.end as usize] {
             let place = sources.place(token.span);
             let starts_line =
                 place != last_place || matches!(token.kind, PragmaUnroll | PragmaPack);
             if !text.is_empty() && !text.ends_with('\n') && token.kind != PragmaEnd {
                 text.push(if starts_line { '\n' } else { ' ' });
+            }
+            if let Some((file, line)) = place.filter(|_| is_standalone && text.ends_with('\n')) {
+                text += &format!("#line {line} {file:?}\n");
             }
             match token.kind {
                 PragmaPack => text += &format!("#pragma pack({})\n", token.text),

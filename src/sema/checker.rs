@@ -16,6 +16,7 @@ use super::prelude::*;
 use super::scopes::Scope;
 use super::statements::BodyState;
 use super::templates::Template;
+use super::units::Units;
 use super::variables::{GlobalInfo, Variable};
 use crate::diagnostics::Problem;
 use crate::preprocess::Tokens;
@@ -110,6 +111,7 @@ pub struct Checker<'a> {
     pub scopes: Table<ScopeId, Scope<'a>>,
     pub global_scope: ScopeId,
     pub file: FileItems<'a>,
+    pub units: Units<'a>,
     pub declared: Table<DeclaredId, Declared<'a>>,
     pub templates: Table<TemplateId, Template<'a>>,
     pub typedefs: Table<TypedefId, Typedef<'a>>,
@@ -159,6 +161,7 @@ impl<'a> Checker<'a> {
             program: Program::default(),
             problems: Vec::new(),
             file: FileItems::default(),
+            units: Units::default(),
             declared: Table::new(),
             templates: Table::new(),
             typedefs: Table::new(),

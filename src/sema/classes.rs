@@ -111,7 +111,8 @@ impl<'a> Checker<'a> {
                 tags.map(|binding| binding.entity.clone()).next_back()
             } else {
                 home = self.outwards(here).find(|&scope| self.is_namespace(scope)).unwrap_or(here);
-                self.find_part(within, &name.last, Want::Tag)?.pop()
+                let visible = self.find_part(within, &name.last, Want::Tag)?.pop();
+                visible.or_else(|| self.tag_of_another_unit(home, name.last.text, syntax.at))
             };
             earlier = match found {
                 Some(Entity::Failed { failure, .. }) => return Err(failure),
@@ -120,6 +121,12 @@ impl<'a> Checker<'a> {
             };
         }
         if let (Some(ty), false) = (earlier, is_definition) {
+            // The earlier declaration may be another file's.
+            if let Some(name) = syntax.name.filter(|name| {
+                is_alone && name.qualifiers.is_empty() && name.last.arguments.is_none()
+            }) {
+                self.bind(name.last.text, Entity::Tag(ty), syntax.at.start + 1);
+            }
             return Ok(ty);
         }
         let name = syntax.name.map_or("", |name| name.last.text);
@@ -131,7 +138,12 @@ impl<'a> Checker<'a> {
             self.new_class(home, naming, syntax.at)
         });
         let ty = self.class_type(class);
-        if earlier.is_none() && !name.is_empty() {
+        if !name.is_empty()
+            && (earlier.is_none()
+                || syntax.name.is_some_and(|name| {
+                    name.qualifiers.is_empty() && name.last.arguments.is_none()
+                }))
+        {
             self.bind_in(home, name, Entity::Tag(ty), syntax.at.start + 1);
         }
         if is_definition {
@@ -141,6 +153,23 @@ impl<'a> Checker<'a> {
             self.defined_types.insert((syntax.at.start, here), ty);
         }
         Ok(ty)
+    }
+
+    /// `struct S*` declares `S`, which another file may have defined.
+    fn tag_of_another_unit(
+        &mut self,
+        namespace: ScopeId,
+        name: &'a str,
+        at: TokenRange,
+    ) -> Option<Entity> {
+        self.units.of(at.start)?;
+        let tag = self
+            .bindings(namespace, name)
+            .iter()
+            .map(|binding| binding.entity.clone())
+            .find(|entity| matches!(entity, Entity::Tag(_)))?;
+        self.bind_in(namespace, name, tag.clone(), at.start + 1);
+        Some(tag)
     }
 
     /// Instantiates the class if need be, and enters its members' names.

@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
     pub fn declare_all(&mut self, declarations: &'a [ast::Declaration<'a>]) {
         for declaration in declarations {
             // At namespace scope, what fails here is host code's concern until a name is needed.
-            let _ = self.declare(declaration, &[], declaration.at);
+            let _ = self.declare_once(declaration);
         }
     }
 

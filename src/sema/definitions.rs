@@ -180,8 +180,13 @@ impl<'a> Checker<'a> {
         for (index, group) in groups.iter().enumerate() {
             let is_defined = group.iter().any(|&other| self.declared[other].has_body());
             // A user's function never redeclares the library's; overload resolution prefers it.
-            let has_same_author =
-                self.is_library(self.declared[group[0]].written.at) == self.is_library(written.at);
+            let first = self.declared[group[0]].written;
+            let is_internal = self.is_internal(
+                first.specifiers.keywords | written.specifiers.keywords,
+                self.declared[declared].home,
+            );
+            let has_same_author = self.is_library(first.at) == self.is_library(written.at)
+                && (!is_internal || self.is_same_unit(first.at, written.at));
             if (is_outside || has_same_author && !(has_body && is_defined))
                 && self.has_same_signature(declared, group[0], is_outside)
             {

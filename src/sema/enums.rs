@@ -55,7 +55,6 @@ impl<'a> Checker<'a> {
                 is_scoped: syntax.is_scoped,
                 underlying: Scalar::Int,
                 enumerators: Vec::new(),
-                at: syntax.at,
             });
             let scope = self.new_scope(outer, ScopeKind::Enum);
             self.enums.insert(

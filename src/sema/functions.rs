@@ -383,11 +383,8 @@ impl<'a> Checker<'a> {
         let marks =
             self.marks(group.iter().flat_map(|&other| self.declared[other].written.attributes()));
         let function = self.new_function(naming, kind, signature, written.at);
-        let is_external = self.is_external_scope(home)
-            && !(self.is_namespace(home) && keywords.has(Keywords::STATIC));
         let checked = &mut self.program.functions[function];
-        (checked.marks, checked.is_overloaded, checked.is_external) =
-            (marks, is_overloaded, is_external);
+        (checked.marks, checked.is_overloaded) = (marks, is_overloaded);
         checked.is_constexpr = keywords.has(Keywords::CONSTEXPR);
         checked.is_force_inline = keywords.has(Keywords::FORCEINLINE);
         checked.is_no_inline = keywords.has(Keywords::NOINLINE);
@@ -416,7 +413,6 @@ impl<'a> Checker<'a> {
             is_constexpr: true,
             is_force_inline: false,
             is_no_inline: false,
-            is_external: false,
             launch_bounds: None,
             marks: Vec::new(),
             body: None,

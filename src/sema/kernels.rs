@@ -113,7 +113,12 @@ impl<'a> Checker<'a> {
                     Ok(function) => {
                         let Function { naming, ty, .. } = &self.program.functions[function];
                         if *defined
-                            .entry((self.declared[declared].home, naming.name.clone(), *ty))
+                            .entry((
+                                self.declared[declared].home,
+                                naming.name.clone(),
+                                *ty,
+                                self.units.of(self.declared[declared].written.at.start),
+                            ))
                             .or_insert(function)
                             != function
                         {

@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
         let visible = || {
             let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
             all.filter(move |binding| {
-                binding.position <= position && is_wanted(&binding.entity, want)
+                self.units.sees(position, binding.position) && is_wanted(&binding.entity, want)
             })
         };
         // What could be read beats what could not, the user's beats the library's, and anything
@@ -58,7 +58,7 @@ impl<'a> Checker<'a> {
     /// Adds the namespaces that `scope` nominates, and those that they nominate.
     fn add_nominated(&self, scope: ScopeId, position: u32, all: &mut Vec<ScopeId>) {
         for &(namespace, from) in &self.scopes[scope].nominated {
-            if from <= position && !all.contains(&namespace) {
+            if self.units.sees(position, from) && !all.contains(&namespace) {
                 all.push(namespace);
                 self.add_nominated(namespace, position, all);
             }
@@ -293,9 +293,11 @@ impl<'a> Checker<'a> {
             }
         }
         let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
-        all.filter(|binding| binding.position <= position && is_function(&binding.entity))
-            .map(|binding| binding.entity.clone())
-            .collect()
+        all.filter(|binding| {
+            self.units.sees(position, binding.position) && is_function(&binding.entity)
+        })
+        .map(|binding| binding.entity.clone())
+        .collect()
     }
 
     fn add_associated(&mut self, ty: Type, scopes: &mut Vec<ScopeId>) {

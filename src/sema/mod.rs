@@ -46,6 +46,7 @@ mod traits;
 pub mod tree;
 mod type_names;
 pub mod types;
+mod units;
 mod variables;
 
 use bumpalo::Bump;
@@ -89,6 +90,7 @@ pub fn check<'a>(
     };
     let mut checker =
         checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems));
+    checker.units = units::Units::new(tokens, settings);
     checker.declare_all(unit.declarations);
     checker.check_file_assertions();
     let roots = checker.choose_roots(&unit.launches, settings);

@@ -216,15 +216,16 @@ impl<'a> Checker<'a> {
         })
         .count();
         let is_library = self.is_library(self.declared[declared].written.at);
-        let is_library_call = self
-            .frame
-            .function
-            .is_some_and(|caller| self.is_library(self.program.functions[caller].at));
+        let caller = self.frame.function.map(|caller| self.program.functions[caller].at);
+        let is_near = caller.map_or(!is_library, |caller| {
+            is_library == self.is_library(caller)
+                && self.is_same_unit(caller, self.declared[declared].written.at)
+        });
         (
             depth,
             !self.is_host_only(function),
             is_library || self.defining(declared).is_some(),
-            is_library == is_library_call,
+            is_near,
         )
     }
 

@@ -139,7 +139,6 @@ pub struct Enum {
     pub is_scoped: bool,
     pub underlying: Scalar,
     pub enumerators: Vec<Enumerator>,
-    pub at: TokenRange,
 }
 
 #[derive(Clone, Debug)]
@@ -162,8 +161,6 @@ pub struct Function {
     pub is_constexpr: bool,
     pub is_force_inline: bool,
     pub is_no_inline: bool,
-    /// Other files can name it: it is neither static nor in an unnamed namespace.
-    pub is_external: bool,
     /// The most threads in a block, and the least blocks on a multiprocessor.
     pub launch_bounds: Option<(u32, Option<u32>)>,
     pub marks: Vec<Mark>,
@@ -194,7 +191,6 @@ pub struct Global {
     pub value: Option<Expr>,
     /// The function that declares it.
     pub owner: Option<FunctionId>,
-    pub is_external: bool,
     pub marks: Vec<Mark>,
     /// Its whole declaration.
     pub at: TokenRange,

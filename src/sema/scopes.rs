@@ -73,6 +73,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn bind_in(&mut self, scope: ScopeId, name: &'a str, entity: Entity, position: u32) {
+        if let Some(recording) = &mut self.units.recording {
+            recording.push((scope, name, entity.clone()));
+        }
         self.scopes[scope].names.entry(name).or_default().push(Binding { entity, position });
     }
 

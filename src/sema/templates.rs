@@ -16,6 +16,7 @@ pub struct Template<'a> {
     headers: Vec<(Header<'a>, ScopeId)>,
     primary: Definition<'a>,
     specializations: Vec<Specialization<'a>>,
+    is_defined: bool,
     index: Option<Rc<SpecializationIndex>>,
     /// A specialisation that does not parse, and so may be the one that an instance needs.
     pub unread: Option<Failure>,
@@ -116,19 +117,21 @@ impl<'a> Checker<'a> {
         primary: Definition<'a>,
         at: TokenRange,
         position: u32,
-    ) {
+    ) -> TemplateId {
         let headers = vec![(header, self.frame.scope)];
         let template = self.templates.alloc(Template {
             name,
             headers,
             primary,
             specializations: Vec::new(),
+            is_defined: false,
             index: None,
             unread: None,
             instances: FxHashMap::default(),
             at,
         });
         self.bind(name, Entity::Template(template), position);
+        template
     }
 
     fn declare_template(
@@ -141,7 +144,13 @@ impl<'a> Checker<'a> {
     ) -> Checked<()> {
         let within = self.qualifier(name.is_global, name.qualifiers)?;
         let scope = within.unwrap_or(self.frame.scope);
-        let earlier = match self.find_in(scope, name.last.text, u32::MAX, Want::Tag)?[..] {
+        let earlier = match self.find_in(
+            scope,
+            name.last.text,
+            if name.last.arguments.is_some() { position } else { u32::MAX },
+            Want::Tag,
+        )?[..]
+        {
             [Entity::Template(template)] => Some(template),
             _ => None,
         };
@@ -167,17 +176,25 @@ impl<'a> Checker<'a> {
         }
         let is_same = |template: &TemplateId| {
             let template = &self.templates[*template];
-            let is_replaced =
-                is_definition && self.is_library(template.at) && !self.is_library(name.at);
+            let is_foreign = self.is_library(template.at) != self.is_library(name.at)
+                || (template.is_defined && !self.is_same_unit(template.at, name.at));
+            let is_replaced = is_definition && is_foreign;
             template.headers[0].1 == scope && !is_replaced
         };
-        match earlier.filter(is_same) {
-            Some(template) if is_definition => {
-                self.templates[template].headers.insert(0, (header, scope));
-                self.templates[template].primary = definition;
+        let template = match earlier.filter(is_same) {
+            Some(template) => {
+                let known = &mut self.templates[template];
+                known
+                    .headers
+                    .insert(if is_definition { 0 } else { known.headers.len() }, (header, scope));
+                self.bind_in(scope, name.last.text, Entity::Template(template), position);
+                template
             }
-            Some(template) => self.templates[template].headers.push((header, scope)),
             None => self.new_template(name.last.text, header, definition, name.at, position),
+        };
+        if is_definition {
+            let template = &mut self.templates[template];
+            (template.primary, template.is_defined, template.at) = (definition, true, name.at);
         }
         Ok(())
     }

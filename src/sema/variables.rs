@@ -14,6 +14,8 @@ pub struct Variable<'a> {
     pub scope: ScopeId,
     /// A variable template's.
     arguments: Vec<Argument>,
+    /// Some declaration of it says `extern`.
+    is_extern: bool,
     /// Known before its initialiser is checked, which may take its address.
     global: Option<GlobalId>,
     state: Lazy<GlobalId>,
@@ -38,6 +40,7 @@ impl<'a> Checker<'a> {
             written,
             scope,
             arguments,
+            is_extern: false,
             global: None,
             state: Lazy::Pending,
         })
@@ -45,31 +48,46 @@ impl<'a> Checker<'a> {
 
     pub fn declare_variable(&mut self, written: Written<'a>) {
         let (scope, name) = (self.frame.scope, written.name());
-        let earlier = self.bindings(scope, name).iter().find_map(|binding| match binding.entity {
-            Entity::Variable(variable)
-                if self.variables[variable].scope == scope
-                    && self.is_library(self.variables[variable].written.at)
-                        == self.is_library(written.at) =>
-            {
-                Some(variable)
-            }
-            _ => None,
+        let is_same = |variable: &VariableId| {
+            let Variable { written: other, scope: home, .. } = self.variables[*variable];
+            let is_linked = !self.is_internal_variable(*variable)
+                && !self.is_internal(written.specifiers.keywords, scope)
+                && (written.has(Keywords::EXTERN)
+                    || other.has(Keywords::EXTERN) && other.item.initializer.is_none());
+            home == scope
+                && self.is_library(other.at) == self.is_library(written.at)
+                && (is_linked || self.is_same_unit(other.at, written.at))
+        };
+        let variables = self.bindings(scope, name).iter().filter_map(|binding| {
+            if let Entity::Variable(variable) = binding.entity { Some(variable) } else { None }
         });
-        match earlier {
-            Some(variable)
-                if written.item.initializer.is_some() || !written.has(Keywords::EXTERN) =>
-            {
-                self.variables[variable].written = written
-            }
-            Some(_) => {}
-            None => {
-                let variable = self.new_variable(written, scope, Vec::new());
-                self.bind(name, Entity::Variable(variable), written.item.declarator.at.end);
-                if self.is_namespace(scope) && !self.is_library(written.at) {
-                    self.file.variables.push(variable);
-                }
-            }
+        let earlier = variables
+            .rev()
+            .find(is_same)
+            .filter(|_| !written.has(Keywords::SHARED) || !written.has(Keywords::EXTERN));
+        let variable = earlier.unwrap_or_else(|| self.new_variable(written, scope, Vec::new()));
+        if written.item.initializer.is_some() || !written.has(Keywords::EXTERN) {
+            self.variables[variable].written = written;
         }
+        self.variables[variable].is_extern |= written.has(Keywords::EXTERN);
+        self.bind(name, Entity::Variable(variable), written.item.declarator.at.end);
+        if earlier.is_none() && self.is_namespace(scope) && !self.is_library(written.at) {
+            self.file.variables.push(variable);
+        }
+    }
+
+    /// A constant at namespace scope is its file's own unless some declaration says `extern`.
+    fn is_internal_variable(&self, variable: VariableId) -> bool {
+        let Variable { written, scope, is_extern, .. } = self.variables[variable];
+        let is_constant = written.has(Keywords::CONST | Keywords::CONSTEXPR)
+            && written
+                .item
+                .declarator
+                .derivations
+                .iter()
+                .all(|one| matches!(one, ast::Derivation::Array(_)));
+        self.is_internal(written.specifiers.keywords, scope)
+            || (is_constant && !is_extern && self.is_namespace(scope))
     }
 
     pub fn variable_value(&mut self, variable: VariableId, at: TokenRange) -> Checked<Expr> {
@@ -175,16 +193,20 @@ impl<'a> Checker<'a> {
         spelling.alignment = self.alignment(written.attributes())?;
         let storage = self.storage(declaration, ty, owner.is_some())?;
         let arguments = self.variables[variable].arguments.clone();
+        let mut naming = self.naming(scope, written.name(), &arguments);
+        if let Some(unit) =
+            self.units.of(written.at.start).filter(|_| self.is_internal_variable(variable))
+        {
+            naming.source += &format!("@{unit}");
+        }
         let global = self.program.globals.alloc(Global {
-            naming: self.naming(scope, written.name(), &arguments),
+            naming,
             ty,
             storage: storage.unwrap_or(Storage::Literal),
             spelling,
             initializer: None,
             value: None,
             owner,
-            is_external: self.is_external_scope(scope)
-                && !(self.is_namespace(scope) && written.has(Keywords::STATIC)),
             marks: self.marks(written.attributes()),
             at: written.at,
         });

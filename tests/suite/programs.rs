@@ -232,3 +232,22 @@ fn the_documented_api_is_the_declared_one_and_links() {
     fs::write(source.path(), text).unwrap();
     build(source.path(), &[]);
 }
+
+#[test]
+fn relocatable_device_code_is_linked_across_files_and_libraries() {
+    const EXPECTED: &str = "70 106 1016 11\n";
+    let (main, shapes) = (fixture("linked/main.cu"), fixture("linked/shapes.cu"));
+    let directory = tempdir().unwrap();
+    let cc = || cu2cl("cc", directory.path());
+    succeed(cc().arg("-dc").args([&main, &shapes]));
+    succeed(cc().args(["-lib", "shapes.o", "-o", "libshapes.a"]));
+    succeed(cc().args(["main.o", "-L.", "-lshapes"]));
+    assert_eq!(succeed(&mut program(&directory)), EXPECTED);
+
+    succeed(cc().args(["-dlink", "shapes.o", "main.o", "-o", "device.o"]));
+    succeed(cc().args(["main.o", "shapes.o", "device.o"]));
+    assert_eq!(succeed(&mut program(&directory)), EXPECTED);
+
+    let (succeeded, _, messages) = outcome(cc().arg("-rdc=true").arg(&main));
+    assert!(!succeeded && messages.contains("`total` is declared but not defined"), "{messages}");
+}

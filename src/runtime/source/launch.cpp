@@ -247,7 +247,7 @@ void __cu2cl_launch(__cu2cl_module* table, int kernel, const void* const* argume
             configurations.ring[--configurations.count % Configurations::capacity];
         configuration.argument_sizes = sizes;
         current_place() = configuration.place;
-        launch({&module_of(table), size_t(kernel)}, configuration, arguments);
+        launch(numbered(table, kernel, true), configuration, arguments);
     });
 }
 

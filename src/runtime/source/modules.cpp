@@ -131,8 +131,6 @@ char* create_variable(Module& module, Device& device, size_t index, bool is_mana
     return allocation.start;
 }
 
-}  // namespace
-
 Module& module_of(__cu2cl_module* table) {
     if (!table->parsed) {
         Module& module = registry().modules.emplace_back();
@@ -140,6 +138,17 @@ Module& module_of(__cu2cl_module* table) {
         table->parsed = &module;
     }
     return *static_cast<Module*>(table->parsed);
+}
+
+}  // namespace
+
+// A file of relocatable device code has no translations of its own. After that zero stand the
+// table of the whole link, and the numbers there of its first kernel and of each of its variables.
+Symbol numbered(__cu2cl_module* table, size_t number, bool is_kernel) {
+    const auto* const words = reinterpret_cast<const uint64_t*>(table + 1);
+    if (words[0] != 0) return {&module_of(table), number};
+    Module& whole = module_of(reinterpret_cast<__cu2cl_module*>(words[1]));
+    return {&whole, is_kernel ? words[2] + number : words[3 + number]};
 }
 
 LoadedModule& load(Module& module, Device& device) {
@@ -194,24 +203,26 @@ using namespace cu2cl;
 
 bool __cu2cl_register_kernel(__cu2cl_module* table, int kernel, const void* stub) {
     return !call(__func__, [&] {
-        registry().kernels.emplace(stub, Symbol{&module_of(table), size_t(kernel)});
+        registry().kernels.emplace(stub, numbered(table, kernel, true));
     });
 }
 
-void* __cu2cl_register_variable(__cu2cl_module* table, int variable,
+void* __cu2cl_register_variable(__cu2cl_module* table, int number,
                                 const volatile void* shadow_address, size_t bytes,
                                 bool is_managed) {
     void* address = const_cast<void*>(shadow_address);
     // With no device, a managed variable stays in its shadow, and the program's first call fails.
     call(__func__, [&] {
-        Module& module = module_of(table);
+        const Symbol symbol = numbered(table, number, false);
+        Module& module = *symbol.module;
+        const size_t variable = symbol.index;
         Shadow& shadow = module.shadows[variable];
         shadow.address = address;
         shadow.bytes = bytes;
         if (is_managed && !shadow.managed)
             create_variable(module, current_device(), variable, true);
         if (is_managed) address = shadow.managed;
-        registry().variables.emplace(address, Symbol{&module, size_t(variable)});
+        registry().variables.emplace(address, symbol);
     });
     return address;
 }

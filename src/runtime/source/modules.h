@@ -89,7 +89,8 @@ struct Symbol {
     size_t index;
 };
 
-Module& module_of(__cu2cl_module* table);
+// The kernel or variable that has this number in a file.
+Symbol numbered(__cu2cl_module* table, size_t number, bool is_kernel);
 LoadedModule& load(Module& module, Device& device);
 Symbol find_kernel(const void* stub);
 // By the address of its shadow, or by its name.
