@@ -7,6 +7,7 @@
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashMap;
 
+use super::definitions::{self, Definition};
 use super::device_code::DeviceCode;
 use super::instances::Instances;
 use crate::manifest::{Capability, Kernel, Parameter, ParameterKind, Type, Variable, VariableKind};
@@ -20,12 +21,31 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
         table.text(code.manifest.build_options.join(" "));
         table.text(code.manifest.exact_division_option.as_deref().unwrap_or_default());
 
+        let definitions = definitions::find(&code.opencl);
+        table.count(definitions.len());
+        for Definition { start, body, end, .. } in &definitions {
+            [start, body, end].into_iter().for_each(|&offset| table.count(offset));
+        }
+        let definitions: FxHashMap<_, _> =
+            definitions.into_iter().map(|it| (it.name, it)).collect();
+
         table.count(instances.kernels.len());
         let kernels = code.requested_kernels(instances.kernels.len());
         for (kernel, instance) in kernels.into_iter().zip(&instances.kernels) {
             table.text(&instance.name);
             table.text(if kernel.is_some() { "" } else { &code.problem });
             table.kernel(kernel.unwrap_or(&Kernel::default()), &places);
+
+            let found = kernel.and_then(|it| Some((*definitions.get(it.name.as_str())?, it)));
+            table.count(found.map_or(0, |(definition, _)| definition.start));
+            let constants =
+                found.map(|(it, kernel)| definitions::constants(&code.opencl, it, kernel));
+            let constants = constants.unwrap_or_default();
+            table.count(constants.len());
+            for (parameter, variable) in constants {
+                table.text(parameter);
+                table.count(places[variable]);
+            }
         }
 
         let mut variables: Vec<_> = instances.variables.iter().map(|name| (name, None)).collect();
@@ -133,9 +153,10 @@ impl Table {
     fn variable(&mut self, variable: Option<&Variable>, places: &[usize]) -> Result<()> {
         self.count(match variable.map(|variable| variable.kind) {
             None => 0,
-            Some(VariableKind::Device | VariableKind::Constant | VariableKind::Texture) => 1,
+            Some(VariableKind::Device | VariableKind::Texture) => 1,
             Some(VariableKind::Managed) => 2,
             Some(VariableKind::Assertions) => 3,
+            Some(VariableKind::Constant) => 4,
         });
         self.number(variable.map_or(0, |variable| variable.size));
         let digits = variable.map_or("", |variable| &variable.initial_bytes);

@@ -62,6 +62,18 @@ fn textures_and_surfaces_are_bound() {
     assert_eq!(run_whole_program(&fixture("textures.cu"), &[]), "passed\n");
 }
 
+#[test]
+fn specialised_kernels_follow_their_constants_blocks_and_pointers() {
+    let directory = build(&fixture("specialised.cu"), &[]);
+    for wish in ["always", "never"] {
+        let mut command = program(&directory);
+        assert_eq!(
+            outcome(command.env("CU2CL_SPECIALISE", wish)),
+            (true, "passed\n".into(), String::new())
+        );
+    }
+}
+
 fn check_runtime(options: &[&str], environment: &[(&str, &str)]) {
     let directory = build(&fixture("runtime.cu"), options);
     for granularity in ["fine", "coarse"] {

@@ -102,6 +102,10 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
         return capture(*stream,
                        [=](cudaStream_t later) { copy(to, from, extent, kind, later, waiting); });
 
+    const bool is_known = !source && extent.height == 1 && extent.depth == 1 && target &&
+                          target->device == &stream->device && !target->known_bytes.empty();
+    if (target && !is_known) note_write(*target, to.start, nullptr, 0);
+
     const auto is_foreign = [&](const Allocation* side) {
         return side && !side->is_on_host() && side->device != &stream->device;
     };
@@ -135,6 +139,7 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
     });
     if (waits) {
         drain(*stream);
+        if (is_known) note_write(*target, to.start, from.start, extent.width);
         require_healthy(stream->device);
     }
 }
@@ -146,6 +151,7 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
     if (stream->capture)
         return capture(*stream,
                        [=](cudaStream_t later) { fill(to, word, extent, later, waiting); });
+    note_write(allocation, to.start, nullptr, 0);
     if (!allocation.svm || allocation.device != &stream->device) {
         const std::vector<uint32_t> words(extent.width / sizeof word + 1, word);
         for (size_t z = 0; z < extent.depth; z++) {

@@ -1,9 +1,7 @@
-// Checks a launch as CUDA does, passes its arguments by the kernel contract, and enqueues it.
+// Checks a launch as CUDA does, and enqueues it or adds it to a graph.
 #include <cu2cl/entry_points.h>
 
-#include <cstring>
-
-#include "modules.h"
+#include "arguments.h"
 
 namespace cu2cl {
 namespace {
@@ -66,102 +64,6 @@ void require_same_sizes(const size_t* sizes, const KernelDescription& kernel) {
     }
 }
 
-// Remembers the argument, and tells whether the driver has another.
-bool changes(Kernel& kernel, uint32_t index, const void* value, size_t bytes) {
-    std::string& current = kernel.arguments[index];
-    if (current.size() == bytes && std::memcmp(current.data(), value, bytes) == 0) return false;
-    current.assign(static_cast<const char*>(value), bytes);
-    return true;
-}
-
-void check_argument(Kernel& kernel, uint32_t index, cl::Status status) {
-    if (status != cl::success) kernel.arguments[index].clear();
-    cl::check(status, "passing an argument");
-}
-
-void set_pointer(Kernel& kernel, uint32_t index, const void* pointer) {
-    if (!changes(kernel, index, &pointer, sizeof pointer)) return;
-    cl::Status status = cl::SetKernelArgSVMPointer(kernel.handle, index, pointer);
-    // CUDA takes any address, and programs pass uninitialised pointers that the kernel ignores.
-    if (status != cl::success && !find_allocation(pointer)) {
-        status = cl::SetKernelArg(kernel.handle, index, sizeof(cl::Buffer), nullptr);
-    }
-    check_argument(kernel, index, status);
-}
-
-const void* pointer_at(const void* argument, size_t offset) {
-    const void* pointer;
-    std::memcpy(&pointer, static_cast<const char*>(argument) + offset, sizeof pointer);
-    return pointer;
-}
-
-// The driver keeps resident only the allocations that it is told of.
-void declare_allocations(Kernel& kernel, const Device& device) {
-    std::vector<void*> pointers;
-    for (const auto& [start, allocation] : allocations().by_start) {
-        if (allocation.device == &device && allocation.svm) pointers.push_back(allocation.svm);
-    }
-    if (pointers.empty()) return;
-    cl::check(cl::SetKernelExecInfo(kernel.handle, cl::kernel_svm_pointers,
-                                    pointers.size() * sizeof(void*), pointers.data()),
-              "declaring the allocations that a kernel may use");
-}
-
-// Returns the report that it gave the kernel, if any.
-FailureReport* set_arguments(Module& module, const LoadedModule& loaded, Kernel& kernel,
-                             Stream& stream, HostMemoryUse& host_memory,
-                             const void* const* arguments, size_t shared_bytes) {
-    // An address may now belong to another allocation.
-    if (kernel.allocations_generation != allocations().generation) {
-        for (std::string& argument : kernel.arguments) argument.clear();
-    }
-    FailureReport* report = nullptr;
-    uint32_t index = 0;
-    for (const Parameter& parameter : kernel.description->parameters) {
-        switch (parameter.kind) {
-        case Parameter::value:
-            if (changes(kernel, index, arguments[index], parameter.bytes)) {
-                check_argument(
-                    kernel, index,
-                    cl::SetKernelArg(kernel.handle, index, parameter.bytes, arguments[index]));
-            }
-            break;
-        case Parameter::pointer:
-            set_pointer(
-                kernel, index,
-                host_memory.prepare(pointer_at(arguments[parameter.index], parameter.offset),
-                                    parameter.is_written));
-            break;
-        case Parameter::dynamic_shared:
-            // OpenCL refuses an empty `__local` argument.
-            if (changes(kernel, index, &shared_bytes, sizeof shared_bytes)) {
-                check_argument(kernel, index,
-                               cl::SetKernelArg(kernel.handle, index,
-                                                std::max<size_t>(shared_bytes, 4), nullptr));
-            }
-            break;
-        case Parameter::variable:
-            if (loaded.translation->variables[parameter.index].kind ==
-                VariableDescription::assertions) {
-                set_pointer(kernel, index, report = take_report(stream));
-            } else {
-                set_pointer(kernel, index,
-                            host_memory.prepare(
-                                variable_address(module, stream.device, parameter.index), true));
-            }
-            break;
-        }
-        index++;
-    }
-    if (kernel.description->loads_pointers) {
-        host_memory.prepare_all();
-        if (kernel.allocations_generation != allocations().generation)
-            declare_allocations(kernel, stream.device);
-    }
-    kernel.allocations_generation = allocations().generation;
-    return report;
-}
-
 void launch(Symbol symbol, const Configuration& configuration, const void* const* arguments);
 
 Command deferred_launch(Symbol symbol, const Configuration& configuration,
@@ -201,19 +103,19 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
     // A driver's queue is finite, and must not fill up behind the gate.
     const int most_held = 64;
     if (device.output_gate && ++device.launches_behind_gate > most_held) release_output(device);
-    HostMemoryUse host_memory(*stream);
-    FailureReport* const report = set_arguments(*symbol.module, loaded, kernel, *stream,
-                                                host_memory, arguments, configuration.shared_bytes);
+    Arguments passed(*symbol.module, loaded, kernel, *stream);
+    const cl::Kernel handle =
+        passed.set(arguments, configuration.grid, configuration.block, configuration.shared_bytes);
     if (kernel.description->prints) hold_output(*stream);
 
     const dim3 grid = configuration.grid, block = configuration.block;
     const size_t local[] = {block.x, block.y, block.z};
     const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
-    cl::check(cl::EnqueueNDRangeKernel(stream->queue, kernel.handle, 3, nullptr, global, local, 0,
-                                       nullptr, nullptr),
+    cl::check(cl::EnqueueNDRangeKernel(stream->queue, handle, 3, nullptr, global, local, 0, nullptr,
+                                       nullptr),
               "launching a kernel");
-    note_launch(*stream, name, report);
-    host_memory.finish();
+    note_launch(*stream, name, passed.report);
+    passed.host_memory.finish();
     // An idle device should start now; a busy one gets the rest in a batch.
     if (stream->serial == stream->finished_serial + 1) cl::Flush(stream->queue);
 }

@@ -35,6 +35,10 @@ struct Allocation {
     Allocation* twin_of = nullptr;
     cl::SharedEvent twin_last_use;
 
+    // A `__constant__` variable's value, while the host knows it; the version changes with it.
+    std::string known_bytes;
+    uint64_t version = 0;
+
     bool is_managed() const { return kind == Memory::managed || kind == Memory::managed_variable; }
     bool is_on_host() const { return kind == Memory::pinned || kind == Memory::registered; }
     size_t bytes_from(const void* pointer) const {
@@ -46,6 +50,7 @@ struct Allocations {
     std::map<const char*, Allocation> by_start;
     // Changes whenever one comes or goes.
     uint64_t generation = 1;
+    uint64_t last_version = 0;
     // How many need work before a kernel may use them.
     size_t needing_preparation = 0;
 };
@@ -57,6 +62,9 @@ void release(const void* start);
 void free_all(Device& device);
 // The allocation that holds this address or ends at it, if any.
 Allocation* find_allocation(const void* pointer);
+
+// Keeps `known_bytes` true. `from` is null when the host does not know what is written.
+void note_write(Allocation& allocation, const void* to, const void* from, size_t bytes);
 
 // Copies at once, outside all streams.
 void transfer(Device& device, void* to, const void* from, size_t bytes);

@@ -56,8 +56,14 @@ private:
                 flag(),
                 flag(),
                 list(&TableReader::text),
-                list(&TableReader::parameter)};
+                list(&TableReader::parameter),
+                number(),
+                list(&TableReader::constant)};
     }
+
+    KernelDescription::Constant constant() { return {text(), number()}; }
+
+    Translation::Definition definition() { return {number(), number(), number()}; }
 
     VariableDescription::Address address() { return {number(), number(), int64_t(number())}; }
 
@@ -67,7 +73,12 @@ private:
     }
 
     Translation translation() {
-        return {bytes(), text(), text(), list(&TableReader::kernel), list(&TableReader::variable)};
+        return {bytes(),
+                text(),
+                text(),
+                list(&TableReader::definition),
+                list(&TableReader::kernel),
+                list(&TableReader::variable)};
     }
 
     const char* next;
@@ -98,7 +109,7 @@ const Translation& choose_translation(const Module& module, const Device& device
 }
 
 void initialise(Module& module, Device& device, const VariableDescription& variable,
-                const Shadow& shadow, const Allocation& allocation) {
+                const Shadow& shadow, Allocation& allocation) {
     std::string bytes(variable.initial_bytes);
     if (variable.kind == VariableDescription::host_only) {
         bytes.assign(static_cast<const char*>(shadow.address), shadow.bytes);
@@ -108,6 +119,10 @@ void initialise(Module& module, Device& device, const VariableDescription& varia
         const char* const target =
             variable_address(module, device, address.variable) + address.addend;
         std::memcpy(&bytes[address.offset], &target, sizeof target);
+    }
+    if (variable.kind == VariableDescription::constant) {
+        allocation.known_bytes = bytes;
+        allocation.version = ++allocations().last_version;
     }
     if (allocation.is_managed())
         std::memcpy(allocation.start, bytes.data(), bytes.size());
@@ -121,9 +136,8 @@ char* create_variable(Module& module, Device& device, size_t index, bool is_mana
     Shadow& shadow = module.shadows[index];
     const size_t bytes =
         variable.kind == VariableDescription::host_only ? shadow.bytes : variable.bytes;
-    const Allocation& allocation =
-        allocate(device, std::max<size_t>(bytes, 1),
-                 is_managed ? Memory::managed_variable : Memory::internal);
+    Allocation& allocation = allocate(device, std::max<size_t>(bytes, 1),
+                                      is_managed ? Memory::managed_variable : Memory::internal);
     // Its initial value may hold its own address.
     loaded.variables[index] = allocation.start;
     if (is_managed) shadow.managed = allocation.start;

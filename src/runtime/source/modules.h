@@ -28,12 +28,19 @@ struct KernelDescription {
     bool loads_pointers, needs_pocl_cbs, prints;
     std::vector<std::string> extensions;
     std::vector<Parameter> parameters;
+    // Where it is in the source, or zero if that is not known.
+    size_t definition_start;
+    struct Constant {
+        std::string parameter;
+        size_t variable;
+    };
+    std::vector<Constant> constants;
 };
 
 struct VariableDescription {
     std::string source_name;
     // One that no kernel takes as a parameter has only its shadow's size and value.
-    enum Kind { host_only, device, managed, assertions } kind;
+    enum Kind { host_only, device, managed, assertions, constant } kind;
     size_t bytes;
     std::string_view initial_bytes;
     struct Address {
@@ -46,18 +53,40 @@ struct VariableDescription {
 struct Translation {
     std::string_view source;
     std::string options, exact_division_option;
+    // The offsets in the source of each kernel's start, of its body's inside, and of its end.
+    struct Definition {
+        size_t start, body, end;
+    };
+    std::vector<Definition> definitions;
     std::vector<KernelDescription> kernels;
     std::vector<VariableDescription> variables;
 };
 
-struct Kernel {
-    const KernelDescription* description = nullptr;
+// The driver's kernel, with the arguments that it has now, which need not be set again.
+struct KernelObject {
     cl::Kernel handle = nullptr;
-    size_t max_block = 0, max_dynamic_shared = 0;
-    bool reports_failures = false;
-    // The arguments that the driver has now, which need not be set again.
     std::vector<std::string> arguments;
     uint64_t allocations_generation = 0;
+};
+
+// One build of a kernel.
+struct Variant {
+    cl::Program program = nullptr;
+    // By the form of each pointer argument, which NVIDIA's driver does not let change.
+    std::map<std::string, KernelObject> objects;
+    // What a specialised one was built for. With a version of zero it reads its constants.
+    dim3 block;
+    uint64_t constants_version = 0;
+};
+
+struct Kernel {
+    const KernelDescription* description = nullptr;
+    size_t max_block = 0, max_dynamic_shared = 0;
+    bool reports_failures = false;
+    Variant generic, by_address;
+    std::vector<Variant> specialised;
+    uint64_t constants_version = 0;
+    size_t launches_until_settled = 0;
 };
 
 // A module on one device. Its program, kernels and variables are made when first needed.
@@ -100,6 +129,20 @@ Symbol find_variable(const void* symbol);
 Command launch_command(const cudaKernelNodeParams& launch);
 
 Kernel& load_kernel(LoadedModule& module, size_t index);
+Variant& generic_variant(LoadedModule& module, Kernel& kernel);
+// Takes its pointers as integers, for those that lie outside all allocations.
+Variant& address_variant(const LoadedModule& module, Kernel& kernel);
+Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
+                        dim3 block);
+
+enum class Caching { none, on_disk };
+// Null if the driver refuses the source; the log then says why.
+cl::Program build(const Device& device, const Translation& translation, std::string_view source,
+                  Caching caching, std::string& log);
+cl::Program build_or_fail(const LoadedModule& module, std::string_view source);
+KernelObject& object_of(Variant& variant, const KernelDescription& description,
+                        const std::string& forms);
+
 char* variable_address(Module& module, Device& device, size_t index);
 void forget_variables(Device& device);
 

@@ -91,7 +91,7 @@ cl::Program build_from_binary(const Device& device, const std::string& binary,
 }
 
 cl::Program build_from_source(const Device& device, std::string_view source,
-                              const std::string& options) {
+                              const std::string& options, std::string& log) {
     const char* text = source.data();
     const size_t size = source.size();
     cl::Status status;
@@ -99,12 +99,9 @@ cl::Program build_from_source(const Device& device, std::string_view source,
     cl::check(status, "creating a program");
     if (!cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr))
         return program;
-    const std::string log =
-        cl::text(cl::GetProgramBuildInfo, program, device.id, cl::program_build_log);
+    log = cl::text(cl::GetProgramBuildInfo, program, device.id, cl::program_build_log);
     cl::ReleaseProgram(program);
-    fail_aloud(cudaErrorNoKernelImageForDevice,
-               "the driver of " + device.name +
-                   " refused the OpenCL C, which `cu2cl cc --keep` shows:\n" + log);
+    return nullptr;
 }
 
 void choose_pocl_method(const Device& device, const Translation& translation) {
@@ -115,24 +112,6 @@ void choose_pocl_method(const Device& device, const Translation& translation) {
     if (has_cbs && std::any_of(translation.kernels.begin(), translation.kernels.end(), needs_cbs)) {
         setenv("POCL_WORK_GROUP_METHOD", "cbs", false);
     }
-}
-
-cl::Program build(const Device& device, const Translation& translation) {
-    // Warnings about generated code would only clutter the program's own output.
-    std::string options = translation.options + " -w";
-    if (cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::exact_divide_sqrt) {
-        options += " " + translation.exact_division_option;
-    }
-    if (device.is_pocl) choose_pocl_method(device, translation);
-
-    const std::string path = cache_path(device, translation.source, options);
-    cl::Program program = build_from_binary(device, read_binary(path), options);
-    if (!program) {
-        program = build_from_source(device, translation.source, options);
-        if (!path.empty()) write_binary(path, program);
-    }
-    finish_at_exit();
-    return program;
 }
 
 void require_runnable(const KernelDescription& kernel, const Device& device) {
@@ -150,19 +129,62 @@ void require_runnable(const KernelDescription& kernel, const Device& device) {
 
 }  // namespace
 
+cl::Program build(const Device& device, const Translation& translation, std::string_view source,
+                  Caching caching, std::string& log) {
+    // Warnings about generated code would only clutter the program's own output.
+    std::string options = translation.options + " -w";
+    if (cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::exact_divide_sqrt) {
+        options += " " + translation.exact_division_option;
+    }
+    if (device.is_nvidia)
+        options += " -DCU2CL_NV_SM=" +
+                   std::to_string(device.properties.major * 10 + device.properties.minor);
+    if (device.is_pocl) choose_pocl_method(device, translation);
+
+    const std::string path = caching == Caching::on_disk ? cache_path(device, source, options) : "";
+    cl::Program program = build_from_binary(device, read_binary(path), options);
+    if (!program) {
+        program = build_from_source(device, source, options, log);
+        if (program && !path.empty()) write_binary(path, program);
+    }
+    finish_at_exit();
+    return program;
+}
+
+cl::Program build_or_fail(const LoadedModule& module, std::string_view source) {
+    std::string log;
+    if (cl::Program program =
+            build(*module.device, *module.translation, source, Caching::on_disk, log))
+        return program;
+    fail_aloud(cudaErrorNoKernelImageForDevice,
+               "the driver of " + module.device->name +
+                   " refused the OpenCL C, which `cu2cl cc --keep` shows:\n" + log);
+}
+
+KernelObject& object_of(Variant& variant, const KernelDescription& description,
+                        const std::string& forms) {
+    KernelObject& object = variant.objects[forms];
+    if (object.handle) return object;
+    cl::Status status;
+    object.handle = cl::CreateKernel(variant.program, description.name.c_str(), &status);
+    cl::check(status, "creating a kernel");
+    object.arguments.resize(description.parameters.size());
+    return object;
+}
+
+Variant& generic_variant(LoadedModule& module, Kernel& kernel) {
+    if (!module.program) module.program = build_or_fail(module, module.translation->source);
+    kernel.generic.program = module.program;
+    return kernel.generic;
+}
+
 Kernel& load_kernel(LoadedModule& module, size_t index) {
     Kernel& kernel = module.kernels[index];
-    if (kernel.handle) return kernel;
+    if (kernel.max_block) return kernel;
     const Device& device = *module.device;
     const KernelDescription& description = module.translation->kernels[index];
     require_runnable(description, device);
-    if (!module.program) module.program = build(device, *module.translation);
-
-    cl::Status status;
-    kernel.handle = cl::CreateKernel(module.program, description.name.c_str(), &status);
-    cl::check(status, "creating a kernel");
     kernel.description = &description;
-    kernel.arguments.resize(description.parameters.size());
     for (const Parameter& parameter : description.parameters) {
         kernel.reports_failures |=
             parameter.kind == Parameter::variable &&
@@ -172,8 +194,9 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
     size_t driver_limit = SIZE_MAX;
     // NVIDIA's driver answers 256 for kernels that it launches with 1024.
     if (!device.is_nvidia) {
-        cl::GetKernelWorkGroupInfo(kernel.handle, device.id, cl::kernel_work_group_size,
-                                   sizeof driver_limit, &driver_limit, nullptr);
+        cl::GetKernelWorkGroupInfo(
+            object_of(generic_variant(module, kernel), description, "").handle, device.id,
+            cl::kernel_work_group_size, sizeof driver_limit, &driver_limit, nullptr);
     }
     kernel.max_block = std::min({driver_limit, size_t(device.properties.maxThreadsPerBlock),
                                  description.max_block ? description.max_block : SIZE_MAX});

@@ -72,7 +72,11 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-    return call(__func__, [&] { output(pointer) = address_of_symbol(symbol); });
+    return call(__func__, [&] {
+        output(pointer) = address_of_symbol(symbol);
+        // Kernels can now write it.
+        note_write(*find_allocation(*pointer), *pointer, nullptr, 0);
+    });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
