@@ -25,6 +25,7 @@
 //! | `fold("NAME")` | Constant evaluation computes it as this operation. |
 //! | `intrinsic("NAME")` | A pass gives it its meaning: `barrier`, `printf`, … |
 //! | `unsupported("what", "way round")` | Using the function, class or variable is an error. |
+//! | `stops_thread` | A thread that calls the function has failed, and its callers return. |
 //! | `index("threadIdx")` | The variable is this built-in index. |
 //! | `vector` | The class is one of CUDA's vector types. |
 //! | `buffer("NAME")` | The `__device__` variable is a kernel parameter that the library needs. |
