@@ -41,6 +41,8 @@ __global__ void widen(int* out, float2 pair) { *out = int(pair.x * pair.y); }
 
 template <class T, Mode M, bool Flag, char Letter, size_t Size, int Negative, Colour C>
 __global__ void constants(T* out) { *out = int(M) + Flag + Letter + Size + Negative + C; }
+template <class T>
+__global__ void restricted(T* __restrict__ out, const T* const __restrict__ in, const T step) { *out = in ? 0 : step; }
 template <class... Ts>
 __global__ void count(int* out, Ts... values) { *out = sizeof...(values) * 100 + (0 + ... + values); }
 template <int (*Function)(int)>
@@ -94,6 +96,7 @@ int main() {
     EXPECT_RESULT(6, total<<<1, 1>>>(out, 0, {6}, nullptr));
     EXPECT_RESULT(10, sides<<<1, 1>>>(out));
     EXPECT(side() == 2);
+    EXPECT_RESULT(4, restricted<int><<<1, 1>>>(out, nullptr, 4));
     EXPECT_RESULT(7, by_reference<<<1, 1>>>(*out, 7));
     EXPECT_RESULT(8, use_system_macros<<<1, 1>>>(out));
     EXPECT_RESULT(5, widen<<<1, 1>>>(out, __float2half(2), 3LL << 32));

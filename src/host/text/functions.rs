@@ -79,7 +79,9 @@ impl Rewriter<'_> {
             signature += &tokens.spell(parameter.start..place.start);
             signature += &(tokens.spell(place.end..parameter.end) + ",");
             let expansion = if tokens.before(place.start) == b"..." { "..." } else { "" };
-            types.push(format!("decltype({argument}){expansion}"));
+            types.push(format!(
+                "typename ::__cu2cl::Unqualified<decltype({argument})>::Type{expansion}"
+            ));
             arguments.push(format!(
                 "::__cu2cl::Passed<decltype({argument})>::as({argument}){expansion}"
             ));

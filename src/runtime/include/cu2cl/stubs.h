@@ -20,6 +20,16 @@ struct Number {
 template <class Site, class Type>
 __attribute__((used)) volatile int Number<Site, Type>::value = -1;
 
+// A parameter's type as its function's type has it. In a template, g++ does not drop `restrict`.
+template <class T>
+struct Unqualified {
+    typedef T Type;
+};
+template <class T>
+struct Unqualified<const T> : Unqualified<T> {};
+template <class T>
+struct Unqualified<T* __restrict__> : Unqualified<T*> {};
+
 // A kernel gets a reference parameter as a pointer.
 template <class T>
 struct Passed {
