@@ -40,7 +40,7 @@ pub fn of_macro(tokens: &Tokens, definition: Span) -> Comments {
     Comments { before: texts(before), after: texts(after).pop() }
 }
 
-impl Lowerer<'_> {
+impl<'p> Lowerer<'p> {
     pub(super) fn origin(&self, source_name: &str, at: TokenRange, marks: &[Mark]) -> ir::Origin {
         ir::Origin {
             source_name: source_name.to_owned(),
@@ -176,12 +176,21 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The comments between the two sides of an `if` end the first.
-    pub(super) fn comments_around_else(&mut self, otherwise: TokenRange, then: &mut ir::Block) {
-        let keyword = otherwise.start.saturating_sub(1);
+    /// Lowers the second side of an `if`. The comments above its `else` open it.
+    pub(super) fn else_block(&mut self, otherwise: &'p Stmt) -> ir::Block {
+        let keyword = otherwise.at.start.saturating_sub(1);
         let before = self.take_comments(keyword..keyword + 1, |comment| !comment.text.is_empty());
-        let (statements, ()) =
-            self.capture(|this| this.attach(Comments { before, after: None }, 0));
-        then.statements.extend(statements);
+        let mut block = self.block(otherwise);
+        if !before.is_empty() {
+            let comments = Comments { before, after: None };
+            let note = ir::Stmt { comments, ..ir::Stmt::new(ir::StmtKind::Empty, self.frame.span) };
+            match &mut block.statements[..] {
+                [ir::Stmt { kind: ir::StmtKind::If { then, .. }, .. }] if block.is_bare => {
+                    then.statements.insert(0, note)
+                }
+                _ => block.statements.insert(0, note),
+            }
+        }
+        block
     }
 }

@@ -68,11 +68,8 @@ impl<'p> Lowerer<'p> {
             }
             StmtKind::If { condition, then, otherwise } => {
                 let condition = self.full_value(condition);
-                let mut then = self.block(then);
-                let otherwise = otherwise.as_deref().map(|otherwise| {
-                    self.comments_around_else(otherwise.at, &mut then);
-                    self.block(otherwise)
-                });
+                let then = self.block(then);
+                let otherwise = otherwise.as_deref().map(|otherwise| self.else_block(otherwise));
                 let otherwise = otherwise.filter(|block| !block.statements.is_empty());
                 match tidy::taken_side(condition, then, otherwise) {
                     Ok(side) => self.emit_block(side),

@@ -66,7 +66,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(constants layout lifetimes loops order references templates);
+programs!(classes constants layout lifetimes loops order references templates);
 
 /// `CU2CL_RANDOM_PROGRAMS` sets how many programs there are, and `CU2CL_RANDOM_SEED` the first's
 /// seed. A program that fails is kept, and the failure names its file. The reference is clang,
