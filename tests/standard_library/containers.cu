@@ -37,6 +37,7 @@ __device__ int check(int one) {
     CHECK(std::lower_bound(values.begin(), values.end(), 3) - values.data() == 2);
     std::reverse(std::begin(values), std::end(values));
     CHECK(values == std::array<int, 4>{4, 3, 2, 1});
+    CHECK(std::accumulate(values.rbegin() + 1, values.rend(), 0, std::minus<>()) == -9);
     auto [w, x, y, z] = values;
     CHECK(w * x * y * z == 24);
 

@@ -13,6 +13,19 @@
 
 namespace std {
 
+// Walks over an array from its end.
+template <class T> struct __backwards {
+    T* after;
+
+    constexpr T& operator*() const { return after[-1]; }
+    constexpr T* operator->() const { return after - 1; }
+    constexpr __backwards& operator++() { return --after, *this; }
+    constexpr __backwards operator++(int) { return {after--}; }
+    constexpr __backwards operator+(long steps) const { return {after - steps}; }
+    constexpr bool operator==(__backwards other) const { return after == other.after; }
+    constexpr bool operator!=(__backwards other) const { return after != other.after; }
+};
+
 ARRAY struct array {
     using value_type = T;
     using size_type = size_t;
@@ -34,6 +47,10 @@ ARRAY struct array {
     ACCESSOR(T*, end(), elements + N)
     constexpr const T* cbegin() const { return elements; }
     constexpr const T* cend() const { return elements + N; }
+    constexpr __backwards<T> rbegin() { return {end()}; }
+    constexpr __backwards<T> rend() { return {begin()}; }
+    constexpr __backwards<const T> rbegin() const { return {end()}; }
+    constexpr __backwards<const T> rend() const { return {begin()}; }
 
     // Static, so that `a.size()` is a constant whatever `a` is.
     static constexpr size_t size() { return N; }
