@@ -190,8 +190,11 @@ pub struct Declarator<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Derivation<'a> {
     Pointer(Keywords),
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is refused, whatever its parts"))]
     MemberPointer(&'a Name<'a>, Keywords),
-    Reference { is_rvalue: bool },
+    Reference {
+        is_rvalue: bool,
+    },
     Array(Option<&'a Expr<'a>>),
     Function(&'a Signature<'a>),
 }
@@ -269,7 +272,6 @@ pub enum DeclarationKind<'a> {
     Alias(&'a str, &'a TypeName<'a>, &'a [Attribute<'a>]),
     /// `extern "C"`, with or without braces.
     Linkage {
-        is_c: bool,
         declarations: &'a [Declaration<'a>],
     },
     StaticAssert(&'a Expr<'a>, Option<&'a Expr<'a>>),
@@ -455,6 +457,7 @@ pub enum ExprKind<'a> {
     SizeOfPack(&'a str),
     /// `__builtin_offsetof(T, a.b[1])`; the designator is a name under members and indices.
     OffsetOf(&'a TypeName<'a>, &'a Expr<'a>),
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is refused, whatever its parts"))]
     NoExcept(&'a Expr<'a>),
     /// `e...` in a list of arguments.
     Expansion(&'a Expr<'a>),

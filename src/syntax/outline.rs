@@ -57,14 +57,14 @@ impl<'a> Context<'a> {
             ("template", "<") => self.template(start + 2, limit, scope),
             ("template", _) => self.instantiation(start + 1, limit, false, scope),
             ("extern", "template") => self.instantiation(start + 2, limit, true, scope),
-            ("extern", language) if self.kind(start + 1) == TokenKind::String => {
+            ("extern", _) if self.kind(start + 1) == TokenKind::String => {
                 let (declarations, end) = if self.text(start + 2) == "{" {
                     (self.declarations(self.inside(start + 2), scope), self.after(start + 2))
                 } else {
                     let only = self.inner_declaration(start + 2, limit, scope)?;
                     (std::slice::from_ref(only), only.at.end)
                 };
-                Ok((DeclarationKind::Linkage { is_c: language == "\"C\"", declarations }, end))
+                Ok((DeclarationKind::Linkage { declarations }, end))
             }
             _ => {
                 if let Some(end) = self.after_deduction_guide(start, scope) {

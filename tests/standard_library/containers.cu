@@ -14,6 +14,12 @@ struct Point {
     __device__ Point(int x, int y) : x(x), y(y) {}
 };
 
+struct Counted {
+    int copies = 0;
+    __device__ Counted(int) {}
+    __device__ Counted(const Counted& other) : copies(other.copies + 1) {}
+};
+
 __device__ int sum(std::initializer_list<int> values) {
     return std::accumulate(values.begin(), values.end(), 0);
 }
@@ -44,6 +50,8 @@ __device__ int check(int one) {
     const auto pair = std::make_pair(one, 0.5f);
     auto [first, second] = pair;
     CHECK(first == 1 && second == 0.5f && pair < std::make_pair(1, 1.0f));
+    std::pair<int, Counted> direct(one, 2);
+    CHECK(direct.second.copies == 0 && std::make_pair(1, direct.second).second.copies == 1);
 
     auto all = three(one);
     auto [integer, real, letter] = all;

@@ -1,6 +1,6 @@
 // std::pair.
 #pragma cu2cl provides pair make_pair
-#pragma cu2cl after c++/tuple/protocol.h
+#pragma cu2cl after c++/traits/conversions.h c++/traits/properties.h c++/tuple/protocol.h
 
 #include "orderings.inc"
 
@@ -17,12 +17,15 @@ PAIR struct pair {
 
     constexpr pair() : first(), second() {}
     constexpr pair(const First& first, const Second& second) : first(first), second(second) {}
+    template <class A, class B,
+              enable_if_t<is_constructible_v<First, A> && is_constructible_v<Second, B>, int> = 0>
+    constexpr pair(A&& a, B&& b) : first(static_cast<A&&>(a)), second(static_cast<B&&>(b)) {}
     template <class A, class B>
     constexpr pair(const pair<A, B>& other) : first(other.first), second(other.second) {}
 };
 
-PAIR constexpr pair<First, Second> make_pair(First first, Second second) {
-    return pair<First, Second>(first, second);
+PAIR constexpr pair<decay_t<First>, decay_t<Second>> make_pair(First&& first, Second&& second) {
+    return {static_cast<First&&>(first), static_cast<Second&&>(second)};
 }
 
 PAIR constexpr bool operator==(const pair<First, Second>& a, const pair<First, Second>& b) {
