@@ -47,3 +47,21 @@ pub fn constants<'k>(
     });
     constants.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_printers_kernels_and_their_constants_are_found() {
+        let cuda = "__constant__ int table[2]; __device__ int total;
+            __global__ void first() {}
+            __global__ void second(int n) { if (n) { total = table[n]; } }";
+        let translation = crate::Translator::new().translate_source("test.cu", cuda).unwrap();
+        let (opencl, kernels) = (&translation.opencl, &translation.manifest.kernels);
+        let [first, second] = find(opencl)[..] else { panic!("{opencl}") };
+        assert_eq!((first.name, opencl[first.body..first.end].trim()), ("first", "}"));
+        assert_eq!((second.name, second.end), ("second", opencl.len()));
+        assert_eq!(constants(opencl, second, &kernels[1]), [("table", 0)]);
+    }
+}

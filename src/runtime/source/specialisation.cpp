@@ -45,8 +45,11 @@ uint64_t settled_version(Module& module, Device& device, Kernel& kernel) {
     return 0;
 }
 
-std::string define_words(const std::string& name, std::string bytes) {
-    std::string text = "__constant uint " + name + "[] __attribute__((aligned(256))) = {";
+// A weak definition is one that the compiler may not fold into arithmetic, where it could round
+// differently from the general build. PoCL cannot link one.
+std::string define_words(const Device& device, const std::string& name, std::string bytes) {
+    const std::string attributes = device.is_nvidia ? "weak, aligned(256)" : "aligned(256)";
+    std::string text = "__constant uint " + name + "[] __attribute__((" + attributes + ")) = {";
     bytes.resize((bytes.size() + 3) / 4 * 4);
     for (size_t offset = 0; offset < bytes.size(); offset += 4) {
         uint32_t word;
@@ -100,11 +103,10 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
             frozen_bytes + bytes.size() > most_frozen_bytes)
             continue;
         frozen_bytes += bytes.size();
-        definitions += define_words("cu2cl_values_" + constant.parameter, bytes);
+        definitions += define_words(*loaded.device, "cu2cl_values_" + constant.parameter, bytes);
         redirections +=
             constant.parameter + " = (__constant void*)cu2cl_values_" + constant.parameter + ";\n";
     }
-    definitions += "__attribute__((reqd_work_group_size(" + x + ", " + y + ", " + z + ")))\n";
 
     const std::string sizes =
         "#undef get_local_size\n#define get_local_size(axis) ((size_t)((axis) == 0 ? " + x +
