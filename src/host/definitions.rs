@@ -14,18 +14,14 @@ pub struct Definition<'a> {
 
 /// Relies on the printer's layout: only a kernel's first and last lines are not indented.
 pub fn find(opencl: &str) -> Vec<Definition<'_>> {
-    let starts = opencl.match_indices("\n__kernel void ");
-    let definitions = starts.filter_map(|(newline, prefix)| {
-        let rest = &opencl[newline + prefix.len()..];
+    let starts = opencl.match_indices("__kernel void ");
+    let starts = starts.filter(|&(start, _)| start == 0 || opencl[..start].ends_with('\n'));
+    let definitions = starts.filter_map(|(start, prefix)| {
+        let rest = &opencl[start + prefix.len()..];
         let offset_of =
             |text: &str| Some(opencl.len() - rest.len() + rest.find(text)? + text.len());
         let name = rest.split_once('(')?.0;
-        Some(Definition {
-            name,
-            start: newline + 1,
-            body: offset_of("{")?,
-            end: offset_of("\n}\n")?,
-        })
+        Some(Definition { name, start, body: offset_of("{")?, end: offset_of("\n}\n")? })
     });
     definitions.collect()
 }

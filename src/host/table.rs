@@ -37,7 +37,7 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
             table.kernel(kernel.unwrap_or(&Kernel::default()), &places);
 
             let found = kernel.and_then(|it| Some((*definitions.get(it.name.as_str())?, it)));
-            table.count(found.map_or(0, |(definition, _)| definition.start));
+            table.count(found.map_or(0, |(definition, _)| definition.body));
             let constants =
                 found.map(|(it, kernel)| definitions::constants(&code.opencl, it, kernel));
             let constants = constants.unwrap_or_default();

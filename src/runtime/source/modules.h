@@ -28,8 +28,8 @@ struct KernelDescription {
     bool loads_pointers, needs_pocl_cbs, prints;
     std::vector<std::string> extensions;
     std::vector<Parameter> parameters;
-    // Where it is in the source, or zero if that is not known.
-    size_t definition_start;
+    // Where its body is in the source, or zero if that is not known.
+    size_t body_start;
     struct Constant {
         std::string parameter;
         size_t variable;

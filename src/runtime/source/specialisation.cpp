@@ -66,7 +66,7 @@ std::string source_with_head(const Translation& translation, const KernelDescrip
     size_t copied = 0;
     for (const auto& [start, body, end] : translation.definitions) {
         text += translation.source.substr(copied, start - copied);
-        const bool is_kept = start == kernel.definition_start;
+        const bool is_kept = body == kernel.body_start;
         if (is_kept) text += rewrite_head(translation.source.substr(start, body - start));
         copied = is_kept ? body : end;
     }
@@ -133,7 +133,7 @@ Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
 Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
                         dim3 block) {
     Device& device = *loaded.device;
-    if (!kernel.description->definition_start || !is_wanted(device, grid, block))
+    if (!kernel.description->body_start || !is_wanted(device, grid, block))
         return generic_variant(loaded, kernel);
 
     const uint64_t version = settled_version(module, device, kernel);
