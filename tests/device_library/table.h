@@ -3,7 +3,7 @@
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 #include <cuComplex.h>
-#include <cuda_fp8.h>
+#include <cuda_fp4.h>
 #include <curand_kernel.h>
 
 #include <cub/cub.cuh>

@@ -127,5 +127,7 @@ int main() {
     EXPECT(second == 9);
     EXPECT(cudaMemcpyToSymbol(counter, values, sizeof values) == cudaErrorInvalidValue);
     EXPECT(cudaMemcpyToSymbol(values, values, 1) == cudaErrorInvalidSymbol);
+    // The host has the 16-bit floats too.
+    EXPECT(__half2float(__ushort_as_half(1)) == 0x1p-24f && float(half(1.5f) * half(3)) == 4.5f);
     std::puts("passed");
 }

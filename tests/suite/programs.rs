@@ -58,6 +58,11 @@ fn kernels_and_variables_of_every_form_reach_the_device() {
 }
 
 #[test]
+fn graphs_allocate_branch_and_are_updated() {
+    assert_eq!(run_whole_program(&fixture("graphs.cu"), &[]), "passed\n");
+}
+
+#[test]
 fn textures_and_surfaces_are_bound() {
     assert_eq!(run_whole_program(&fixture("textures.cu"), &[]), "passed\n");
 }

@@ -2,51 +2,10 @@
 // captured or added, so running the list in order in one stream keeps every dependency.
 #include <algorithm>
 
-#include "modules.h"
-
-struct CUgraphNode_st {
-    cu2cl::Command command;
-};
-
-struct CUgraph_st {
-    std::deque<CUgraphNode_st> nodes;
-};
-
-struct CUgraphExec_st {
-    // Each has the node that it came from.
-    std::vector<std::pair<cudaGraphNode_t, cu2cl::Command>> commands;
-};
+#include "graphs.h"
 
 namespace cu2cl {
 namespace {
-
-template <class T>
-std::map<T*, std::shared_ptr<T>>& live_graphs() {
-    static auto* const live = new std::map<T*, std::shared_ptr<T>>;
-    return *live;
-}
-
-template <class T>
-T* create_graph(T graph) {
-    const auto owner = std::make_shared<T>(std::move(graph));
-    live_graphs<T>()[owner.get()] = owner;
-    return owner.get();
-}
-
-template <class T>
-std::shared_ptr<T> find_graph(T* handle) {
-    require(live_graphs<T>().count(handle));
-    return live_graphs<T>()[handle];
-}
-
-cudaGraphNode_t add_node(cudaGraph_t graph, Command command) {
-    return &find_graph(graph)->nodes.emplace_back(CUgraphNode_st{std::move(command)});
-}
-
-template <class T>
-const T& input(const T* pointer) {
-    return output(pointer);
-}
 
 Command fill_command(const cudaMemsetParams& parameters) {
     const unsigned size = parameters.elementSize;
@@ -57,6 +16,13 @@ Command fill_command(const cudaMemsetParams& parameters) {
         fill({parameters.dst, parameters.pitch}, word,
              {parameters.width * size, parameters.height, 1}, stream, Waiting::asynchronous);
     };
+}
+
+Stream& stream_to_capture(cudaStream_t handle) {
+    Stream& stream = *find_stream(handle);
+    require(&stream != stream.device.default_stream.get(), cudaErrorStreamCaptureUnsupported);
+    require(!stream.capture, cudaErrorIllegalState);
+    return stream;
 }
 
 }  // namespace
@@ -74,20 +40,25 @@ using namespace cu2cl;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode) {
     return call(__func__, [&] {
-        const SharedStream stream = find_stream(handle);
-        require(stream != stream->device.default_stream, cudaErrorStreamCaptureUnsupported);
-        require(!stream->capture, cudaErrorIllegalState);
-        stream->capture = create_graph(CUgraph_st{});
+        Stream& stream = stream_to_capture(handle);
+        stream.capture = create_graph(CUgraph_st{});
     });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t*, const cudaGraphEdgeData*, size_t,
+                                          cudaStreamCaptureMode) {
+    return call(__func__, [&] { stream_to_capture(stream).capture = find_graph(graph).get(); });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
     return call(__func__, [&] {
         const SharedStream stream = find_stream(handle);
-        require(stream->capture, cudaErrorIllegalState);
-        output(graph) = stream->capture;
+        const cudaGraph_t captured = stream->capture;
+        require(captured, cudaErrorIllegalState);
+        if (graph) *graph = captured;
         for (const SharedStream& joined : stream->device.streams) {
-            if (joined->capture == *graph) joined->capture = nullptr;
+            if (joined->capture == captured) joined->capture = nullptr;
         }
     });
 }
@@ -99,6 +70,27 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
     });
 }
 
+// A new node follows all earlier ones, so a capture needs no list of dependencies.
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                     unsigned long long* id, cudaGraph_t* graph,
+                                     const cudaGraphNode_t** dependencies,
+                                     const cudaGraphEdgeData** edges, size_t* count) {
+    return call(__func__, [&] {
+        const cudaGraph_t captured = find_stream(stream)->capture;
+        output(status) = captured ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+        if (id) *id = captured ? captured->number : 0;
+        if (graph) *graph = captured;
+        if (dependencies) *dependencies = nullptr;
+        if (edges) *edges = nullptr;
+        if (count) *count = 0;
+    });
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t*,
+                                                const cudaGraphEdgeData*, size_t, unsigned) {
+    return call(__func__, [&] { require(find_stream(stream)->capture, cudaErrorIllegalState); });
+}
+
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned) {
     return call(__func__, [&] { output(graph) = create_graph(CUgraph_st{}); });
 }
@@ -108,7 +100,11 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-    return call(__func__, [&] { require(live_graphs<CUgraph_st>().erase(graph)); });
+    return call(__func__, [&] {
+        // It must outlive the erasure, as its conditional nodes erase their bodies.
+        const auto owner = find_graph(graph);
+        live_graphs<CUgraph_st>().erase(graph);
+    });
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
@@ -155,11 +151,61 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const
     });
 }
 
+cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph,
+                                     const cudaGraphNode_t*, size_t, void* to, const void* from,
+                                     size_t bytes, cudaMemcpyKind kind) {
+    return call(__func__, [&] {
+        output(node) = add_node(graph, [=](cudaStream_t stream) {
+            copy(to, from, {bytes, 1, 1}, kind, stream, Waiting::asynchronous);
+        });
+    });
+}
+
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                       const cudaGraphNode_t*, size_t, cudaGraph_t child) {
+    return call(__func__, [&] {
+        output(node) = add_node(graph, [nodes = find_graph(child)->nodes](cudaStream_t stream) {
+            for (const CUgraphNode_st& inner : nodes) inner.command(stream);
+        });
+    });
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             const cudaGraphEdgeData*, size_t count,
+                             cudaGraphNodeParams* parameters) {
+    if (!parameters) return call(__func__, [] { fail(cudaErrorInvalidValue); });
+    switch (parameters->type) {
+    case cudaGraphNodeTypeKernel:
+        return cudaGraphAddKernelNode(node, graph, after, count, &parameters->kernel);
+    case cudaGraphNodeTypeMemcpy:
+        return cudaGraphAddMemcpyNode(node, graph, after, count, &parameters->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+        return cudaGraphAddMemsetNode(node, graph, after, count, &parameters->memset);
+    case cudaGraphNodeTypeHost:
+        return cudaGraphAddHostNode(node, graph, after, count, &parameters->host);
+    case cudaGraphNodeTypeGraph:
+        return cudaGraphAddChildGraphNode(node, graph, after, count, parameters->graph.graph);
+    case cudaGraphNodeTypeEmpty:
+        return cudaGraphAddEmptyNode(node, graph, after, count);
+    case cudaGraphNodeTypeMemAlloc:
+        return cudaGraphAddMemAllocNode(node, graph, after, count, &parameters->alloc);
+    case cudaGraphNodeTypeMemFree:
+        return cudaGraphAddMemFreeNode(node, graph, after, count, parameters->free.dptr);
+    default:
+        return call(__func__, [&] {
+            require(parameters->type == cudaGraphNodeTypeConditional);
+            output(node) =
+                add_node(graph, conditional_command(*find_graph(graph), parameters->conditional));
+        });
+    }
+}
+
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* handle, cudaGraph_t graph, unsigned long long) {
     return call(__func__, [&] {
         CUgraphExec_st executable;
         for (CUgraphNode_st& node : find_graph(graph)->nodes)
             executable.commands.emplace_back(&node, node.command);
+        executable.resets = *graph->resets;
         output(handle) = create_graph(std::move(executable));
     });
 }
@@ -181,10 +227,33 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGra
     });
 }
 
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo* outcome) {
+    return call(__func__, [&] {
+        output(outcome) = {cudaGraphExecUpdateError, nullptr, nullptr};
+        auto& commands = find_graph(executable)->commands;
+        const auto& nodes = find_graph(graph)->nodes;
+        outcome->result = cudaGraphExecUpdateErrorTopologyChanged;
+        require(nodes.size() == commands.size(), cudaErrorGraphExecUpdateFailure);
+        for (size_t index = 0; index < nodes.size(); index++)
+            commands[index].second = nodes[index].command;
+        executable->resets = *graph->resets;
+        outcome->result = cudaGraphExecUpdateSuccess;
+    });
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
+    return call(__func__, [&] {
+        find_graph(executable);
+        find_stream(stream);
+    });
+}
+
 cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
     return call(__func__, [&] {
         // A command may wait, while another thread destroys the graph.
         const auto executable = find_graph(handle);
+        for (const Command& reset : executable->resets) reset(stream);
         for (const auto& [origin, command] : executable->commands) command(stream);
     });
 }

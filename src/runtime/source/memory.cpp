@@ -161,6 +161,16 @@ void release(const void* start) {
     }
 }
 
+void free_on_device(void* pointer) {
+    Allocation* const allocation = find_allocation(pointer);
+    if (allocation && allocation->start == pointer && allocation->is_in_use) {
+        allocation->is_in_use = false;
+        if (!allocation->owner.expired()) return;
+        allocation->kind = Memory::device;
+    }
+    free_for_program(pointer, {Memory::device, Memory::managed}, cudaErrorInvalidValue);
+}
+
 void free_all(Device& device) {
     std::vector<const void*> starts;
     for (const auto& [start, allocation] : allocations().by_start) {
@@ -189,10 +199,6 @@ Allocation* find_allocation(const void* pointer) {
 using namespace cu2cl;
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-    return allocate_for_program(__func__, pointer, bytes, Memory::device);
-}
-
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t) {
     return allocate_for_program(__func__, pointer, bytes, Memory::device);
 }
 
@@ -229,12 +235,9 @@ cudaError_t cudaFree(void* pointer) {
     return call(__func__, [&] {
         // Programs free null to start the device.
         current_device();
-        if (pointer)
-            free_for_program(pointer, {Memory::device, Memory::managed}, cudaErrorInvalidValue);
+        if (pointer) free_on_device(pointer);
     });
 }
-
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) { return cudaFree(pointer); }
 
 cudaError_t cudaFreeHost(void* pointer) {
     return call(__func__, [&] {

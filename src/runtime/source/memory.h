@@ -13,6 +13,8 @@ enum class Memory {
     managed,
     // A managed variable, which outlives a reset, as the host holds a reference to it.
     managed_variable,
+    // Reserved by a graph.
+    graph,
     pinned,
     registered,
 };
@@ -39,6 +41,11 @@ struct Allocation {
     std::string known_bytes;
     uint64_t version = 0;
 
+    // A graph's memory: the nodes that hold it, and whether it is between its allocation and its
+    // free.
+    std::weak_ptr<char> owner;
+    bool is_in_use = false;
+
     bool is_managed() const { return kind == Memory::managed || kind == Memory::managed_variable; }
     bool is_on_host() const { return kind == Memory::pinned || kind == Memory::registered; }
     size_t bytes_from(const void* pointer) const {
@@ -59,6 +66,8 @@ Allocations& allocations();
 Allocation& allocate(Device& device, size_t bytes, Memory kind);
 // No command may still be using it.
 void release(const void* start);
+// Frees what the program allocated on the device, as `cudaFree` does.
+void free_on_device(void* pointer);
 void free_all(Device& device);
 // The allocation that holds this address or ends at it, if any.
 Allocation* find_allocation(const void* pointer);

@@ -67,6 +67,7 @@ cudaDeviceProp read_properties(const Device& device) {
     p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = 1;
     p.globalL1CacheSupported = p.localL1CacheSupported = 1;
     p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.managedMemory = 1;
+    p.memoryPoolsSupported = 1;
     p.concurrentManagedAccess = device.is_fine_grained;
     return p;
 }
@@ -145,6 +146,17 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
         device_at(peer);
         output(can_access) = 0;
     });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr, int device, int peer) {
+    return call(__func__, [&] {
+        require(&device_at(device) != &device_at(peer), cudaErrorInvalidDevice);
+        output(value) = 0;
+    });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+    return call(__func__, [] { current_device(); });
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {

@@ -190,6 +190,15 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
     });
 }
 
+// The one attribute is a hint for the cache.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue* value) {
+    return call(__func__, [&] {
+        find_stream(stream);
+        require(value && attribute == cudaStreamAttributeAccessPolicyWindow);
+    });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
     return call(__func__, [&] {
         const SharedStream stream = find_stream(handle);

@@ -1,4 +1,4 @@
-#include <cuda_fp8.h>
+#include <cuda_fp4.h>
 
 #include "check.h"
 
@@ -53,4 +53,8 @@ __global__ void check(int* failed) {
     CHECK((float)__nv_fp8_e4m3(hidden(0x1p-9f)) == 0x1p-9f &&
           (float)__nv_fp8_e5m2(half(5.5f)) == 6);
     CHECK(__nv_fp8x2_e4m3(make_float2(hidden(1.0f), -2)).__x == 0xc038);
+
+    CHECK(__nv_fp4x4_e2m1(make_float4(hidden(0.25f), 0.75f, -2.5f, 1e9f)).__x == 0x7c20);
+    CHECK(__nv_cvt_float_to_fp4(hidden(5.9f), __NV_E2M1, cudaRoundZero) == 6);
+    CHECK((float)__nv_fp4_e2m1(hidden(-0.4f)) == -0.5f && (float)__nv_fp4_e2m1(hidden(5.1f)) == 6);
 }

@@ -9,6 +9,15 @@ cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
     return cudaMallocAsync((void**)pointer, bytes, stream);
 }
 template <class T>
+cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+    return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+template <class T>
+cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+    return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+template <class T>
 cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
     return cudaMallocPitch((void**)pointer, pitch, width, height);
 }
@@ -39,6 +48,19 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                         cudaGraphNode_t*, char*, size_t) {
     return cudaGraphInstantiate(executable, graph, 0);
+}
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                       cudaGraphNode_t* node, cudaGraphExecUpdateResult* result) {
+    cudaGraphExecUpdateResultInfo outcome = {cudaGraphExecUpdateError, 0, 0};
+    const cudaError_t error = cudaGraphExecUpdate(executable, graph, &outcome);
+    if (node) *node = outcome.errorNode;
+    if (result) *result = outcome.result;
+    return error;
+}
+inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                    const cudaGraphNode_t* dependencies, size_t count,
+                                    cudaGraphNodeParams* parameters) {
+    return cudaGraphAddNode(node, graph, dependencies, 0, count, parameters);
 }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
     return cudaEventCreateWithFlags(event, flags);
