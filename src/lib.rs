@@ -14,6 +14,10 @@
 //! # Ok::<(), cu2cl::Error>(())
 //! ```
 //!
+//! Each translation runs on a thread of its own, where a panic becomes an `internal` diagnostic.
+//! To keep such a panic quiet, the first translation wraps the process's panic hook, which still
+//! gets the panics of all other threads.
+//!
 //! The feature `cli`, which is on by default, builds the `cu2cl` command. The library needs none
 //! of it.
 #![warn(missing_docs)]

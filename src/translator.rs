@@ -148,6 +148,12 @@ impl Translator {
         self
     }
 
+    /// Sets `__cplusplus`, like `--std`. The default is 201703.
+    pub fn standard(&mut self, cplusplus: u32) -> &mut Self {
+        self.settings.standard = cplusplus;
+        self
+    }
+
     /// Computes `double` as `float`, for devices without it. Results lose precision.
     pub fn demote_fp64(&mut self, enabled: bool) -> &mut Self {
         self.settings.demote_fp64 = enabled;

@@ -30,6 +30,7 @@ pub struct Diagnostic {
 /// Whether a [`Diagnostic`] stops the translation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Severity {
     /// The file, or the kernels that reach this place, cannot be translated.
     Error,

@@ -22,6 +22,7 @@ struct Catalogue {
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     let mut files = super::files(&super::LIBRARY);
+    files.iter_mut().for_each(|(_, text)| *text = opening(text));
     files.retain(|(_, text)| words(text, "provides").next().is_some());
     let index_of = |path| files.binary_search_by_key(&path, |&(path, _)| path).ok();
     let mut catalogue = Catalogue::default();
@@ -37,6 +38,17 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     }
     catalogue
 });
+
+/// The comments and directives that a part opens with, where its pragmas are.
+fn opening(text: &'static str) -> &'static str {
+    let mut is_continued = false;
+    let is_opening = |line: &&str| {
+        let belongs = is_continued || line.starts_with(['/', '#', '\n']);
+        is_continued = line.ends_with("\\\n") && (is_continued || line.starts_with("#pragma"));
+        belongs && !line.starts_with("#define")
+    };
+    &text[..text.split_inclusive('\n').take_while(is_opening).map(str::len).sum()]
+}
 
 /// The words of each `#pragma cu2cl VERB` line.
 fn words(text: &'static str, verb: &'static str) -> impl Iterator<Item = &'static str> {
@@ -105,6 +117,13 @@ impl<'a> Selection<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_part_has_its_pragmas_after_its_opening() {
+        for (path, text) in crate::headers::files(&crate::headers::LIBRARY) {
+            assert!(!text[opening(text).len()..].contains("#pragma cu2cl"), "{path}");
+        }
+    }
 
     #[test]
     fn each_part_comes_after_the_parts_that_it_names() {

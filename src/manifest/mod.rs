@@ -22,6 +22,7 @@ pub const FORMAT_VERSION: u32 = 1;
 
 /// The interface of one translated file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Manifest {
     /// [`FORMAT_VERSION`] when it was written.
     pub format_version: u32,
@@ -48,6 +49,7 @@ impl Manifest {
 
 /// One `__kernel` function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Kernel {
     /// In the OpenCL C.
     pub name: String,
@@ -65,12 +67,13 @@ pub struct Kernel {
     pub capabilities: Vec<Capability>,
     /// The indices of the caller's requests that name it.
     #[serde(skip)]
-    pub requests: Vec<usize>,
+    pub(crate) requests: Vec<usize>,
 }
 
 /// A kernel's need that is not an OpenCL extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Capability {
     /// It follows addresses that it loads from memory or makes from integers.
     SharedVirtualMemory,
@@ -82,8 +85,9 @@ pub enum Capability {
 
 /// One argument for `clSetKernelArg`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Parameter {
-    /// In the OpenCL C.
+    /// As the CUDA has it, or the name of what an added parameter stands for.
     pub name: String,
     /// What the host passes.
     #[serde(flatten)]
@@ -98,6 +102,7 @@ pub struct Parameter {
 /// What the host passes for a [`Parameter`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ParameterKind {
     /// One of the CUDA kernel's own, passed as its bytes.
     Value,
@@ -121,6 +126,7 @@ pub enum ParameterKind {
 
 /// A variable that lasts from launch to launch, in a buffer that the host makes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Variable {
     /// In the OpenCL C.
     pub name: String,
@@ -144,6 +150,7 @@ pub struct Variable {
 /// What a [`Variable`] is in CUDA.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum VariableKind {
     /// `__device__`, or a static local.
     Device,
@@ -159,6 +166,7 @@ pub enum VariableKind {
 
 /// At `offset` in a variable stands the address of `variable`, plus `addend` bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Address {
     /// From the start of the variable that holds the address.
     pub offset: u64,
@@ -171,6 +179,7 @@ pub struct Address {
 /// A type, as far as a host needs it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Type {
     /// What a `void*` points to.
     Void,
@@ -202,6 +211,7 @@ pub enum Type {
 
 /// The layout of a struct, class or union.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Struct {
     /// What [`Type::Struct`] calls it.
     pub name: String,
@@ -217,6 +227,7 @@ pub struct Struct {
 
 /// A member of a [`Struct`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Field {
     /// Its name.
     pub name: String,

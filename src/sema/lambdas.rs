@@ -209,7 +209,6 @@ impl<'a> Checker<'a> {
                 kind: ast::TemplateParameterKind::Type,
                 is_pack: ty.declarator.is_pack,
                 default: None,
-                at: ty.at,
             });
         }
         let keywords = if lambda.signature.keywords.has(Keywords::MUTABLE) {

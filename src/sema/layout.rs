@@ -211,7 +211,7 @@ impl<'a> Checker<'a> {
                 "remove it, or make the empty member a base class",
             );
         }
-        let (ty, mut spelling) = self.declared_type(member.specifiers, &item.declarator)?;
+        let (ty, mut spelling) = self.member_type(member.specifiers, &item.declarator)?;
         spelling.alignment = self.alignment(attributes())?;
         let is_packed = layout.is_packed || has_attribute(attributes(), "packed");
         let name = item.declarator.name.map_or("", |name| name.last.text).to_owned();
@@ -220,6 +220,29 @@ impl<'a> Checker<'a> {
             Some(width) => self.place_bits(class, field, width, is_packed, layout),
             None => self.place_field(class, field, is_packed, layout),
         }
+    }
+
+    /// A pointer has a layout even where only the host knows what it points to, as with `FILE*`.
+    fn member_type(
+        &mut self,
+        specifiers: &'a ast::Specifiers<'a>,
+        declarator: &'a ast::Declarator<'a>,
+    ) -> Checked<(Type, Spelling)> {
+        let (failure, name) = match (
+            self.declared_type(specifiers, declarator),
+            specifiers.ty,
+            declarator.derivations,
+        ) {
+            (Err(failure), ast::TypeSpecifier::Named(name), [ast::Derivation::Pointer(_), ..])
+                if failure.code() == Some(Code::Undeclared) =>
+            {
+                (failure, name)
+            }
+            (result, ..) => return result,
+        };
+        let (unknown, mut spelling) =
+            (self.unusable_type(name.last.text, failure, name.at), Spelling::default());
+        Ok((self.derive(unknown, declarator.derivations, declarator.at, &mut spelling)?, spelling))
     }
 
     pub fn place_field(

@@ -130,6 +130,12 @@ impl<'a> Checker<'a> {
 
     /// A type that traits and overloads may name, though no object of it can be translated.
     fn refused_type(&mut self, name: &str, way_round: &str, at: TokenRange) -> Type {
+        let refusal = self.refuse::<()>(at, &format!("`{name}`"), way_round);
+        self.unusable_type(name, refusal.err().unwrap_or(Failure::Silent), at)
+    }
+
+    /// A class of which any use but a pointer's gives `failure`.
+    pub fn unusable_type(&mut self, name: &str, failure: Failure, at: TokenRange) -> Type {
         let class = match self.refused_types.get(name) {
             Some(&class) => class,
             None => {
@@ -137,8 +143,7 @@ impl<'a> Checker<'a> {
             }
         };
         self.refused_types.insert(name.to_owned(), class);
-        self.classes[class].members_state =
-            Lazy::Done(self.refuse(at, &format!("`{name}`"), way_round));
+        self.classes[class].members_state = Lazy::Done(Err(failure));
         self.class_type(class)
     }
 

@@ -358,18 +358,12 @@ impl<'a> Builder<'a> {
         self.keep(name)
     }
 
-    pub fn value_parameter(
-        &self,
-        start: u32,
-        parameter: Parameter<'a>,
-        end: u32,
-    ) -> TemplateParameter<'a> {
+    pub fn value_parameter(&self, parameter: Parameter<'a>) -> TemplateParameter<'a> {
         TemplateParameter {
             name: parameter.ty.declarator.name.map(|name| name.last.text),
             kind: TemplateParameterKind::Value(self.keep(parameter.ty)),
             is_pack: parameter.ty.declarator.is_pack,
             default: parameter.default.map(TemplateArgument::Value),
-            at: range(start, end),
         }
     }
 

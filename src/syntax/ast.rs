@@ -12,8 +12,6 @@ pub struct Unit<'a> {
     /// Why each [`DeclarationKind::Broken`] outside function bodies did not parse.
     pub problems: Vec<Problem>,
     pub launches: Vec<Launch<'a>>,
-    /// The bodies of the user's functions that have no `__device__` or `__global__`, in order.
-    pub host_bodies: Vec<TokenRange>,
 }
 
 /// A kernel that host code names before `<<<`, or with template arguments anywhere.
@@ -231,7 +229,6 @@ pub struct TemplateParameter<'a> {
     pub kind: TemplateParameterKind<'a>,
     pub is_pack: bool,
     pub default: Option<TemplateArgument<'a>>,
-    pub at: TokenRange,
 }
 
 #[derive(Clone, Copy, Debug)]

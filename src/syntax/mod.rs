@@ -51,10 +51,8 @@ impl<'a> Parser<'a> {
         let declarations = context.declarations(file, ScopeId::GLOBAL);
         let host_code = std::mem::take(&mut context.host_code);
         let launches = context.launches(&host_code);
-        let host_bodies =
-            host_code.iter().filter(|code| code.is_body).map(|code| code.at).collect();
         let problems = std::mem::take(&mut context.problems);
-        Ok((Self { context }, ast::Unit { declarations, problems, launches, host_bodies }))
+        Ok((Self { context }, ast::Unit { declarations, problems, launches }))
     }
 
     /// Parses a body in the scope where it was written, once.

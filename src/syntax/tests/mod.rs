@@ -150,7 +150,6 @@ fn launches_come_with_what_they_depend_on() {
         }
         }";
     let launches = parse(text, |_, unit| {
-        assert_eq!(unit.host_bodies.len(), 1);
         let describe = |launch: &Launch| {
             let locals = launch.locals.iter().map(|local| local.declarators[0].declarator.name);
             let locals: Vec<_> = locals.map(|name| name.unwrap().last.text).collect();

@@ -142,6 +142,7 @@ impl Launch<'_> {
                     unsafe { kernel.set_arg_local_buffer(index, self.shared.max(1)) }.unwrap();
                 }
                 ParameterKind::Variable { variable } => variables[variable].pass(&kernel, index),
+                _ => panic!("{parameter:?} is of an unknown kind"),
             }
         }
         assert_eq!(own, arguments.len(), "too many arguments");
