@@ -20,7 +20,6 @@ pub struct HostCode<'a> {
     pub at: TokenRange,
     pub scope: ScopeId,
     pub parameters: &'a [Parameter<'a>],
-    pub is_body: bool,
 }
 
 /// The declarations that parsed, with their scopes, by the position of each name they declare.

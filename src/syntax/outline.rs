@@ -194,11 +194,11 @@ impl<'a> Context<'a> {
                 (Some(Initializer::Body(id)), Some(Derivation::Function(signature))) => {
                     let body = &self.bodies[id.0 as usize];
                     let (at, scope, parameters) = (body.at, body.scope, signature.parameters);
-                    self.host_code.push(HostCode { at, scope, parameters, is_body: true });
+                    self.host_code.push(HostCode { at, scope, parameters });
                 }
                 (Some(_), _) => {
                     let at = range(item.declarator.at.end, item.at.end);
-                    self.host_code.push(HostCode { at, scope, parameters: &[], is_body: false });
+                    self.host_code.push(HostCode { at, scope, parameters: &[] });
                 }
                 (None, _) => {}
             }
