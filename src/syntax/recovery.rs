@@ -37,12 +37,7 @@ impl<'a> Context<'a> {
             self.kernels.extend(&names);
         } else if !keywords.has(Keywords::DEVICE) && start >= self.tokens.user.start {
             let at = range(sketch.body.unwrap_or(start), sketch.end);
-            self.host_code.push(HostCode {
-                at,
-                scope,
-                parameters: &[],
-                is_body: sketch.body.is_some(),
-            });
+            self.host_code.push(HostCode { at, scope, parameters: &[] });
         }
         let holds_nothing = sketch.is_template
             || sketch.is_function
