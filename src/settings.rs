@@ -1,6 +1,9 @@
 //! The choices that the stages consult.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::preprocess::HostMacros;
 
 /// The name of an empty namespace that opens each file in the joined text of several.
 pub const UNIT_SEPARATOR: &str = "__cu2cl_unit";
@@ -23,6 +26,8 @@ pub struct Settings {
     /// `-D` and `-U` in order: a name, perhaps with parameters, and its text or `None` to undefine.
     pub macros: Vec<(String, Option<String>)>,
     pub forced_includes: Vec<PathBuf>,
+    /// What a host compiler defined when it read the same file.
+    pub host_macros: Option<Arc<HostMacros>>,
     /// The value of `__CUDA_ARCH__`.
     pub arch: u32,
     /// The value of `__cplusplus`.
@@ -53,6 +58,7 @@ impl Default for Settings {
             include_directories: Vec::new(),
             macros: Vec::new(),
             forced_includes: Vec::new(),
+            host_macros: None,
             arch: 750,
             standard: 201703,
             target: Target::Portable,

@@ -17,6 +17,7 @@ use crate::settings::Settings;
 use crate::{Diagnostic, Error};
 use arguments::{Arguments, Command, MessageFormat};
 use output::Outputs;
+pub(crate) use output::replace;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {

@@ -25,7 +25,7 @@ impl<'p> Outputs<'p> {
         let mut taken: Vec<_> = inputs.iter().map(|input| real_path(input)).collect();
         let (mut staged, mut streams) = (Vec::new(), Vec::new());
         for (path, text) in &self.files {
-            if *path == "-" || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            if is_stream(path) {
                 streams.push((path, text));
                 continue;
             }
@@ -34,11 +34,14 @@ impl<'p> Outputs<'p> {
                 let message = format!("`{}` is also an input or another output", path.display());
                 return Err(Failure(Code::InvalidOption, message));
             }
-            staged.push((stage(&real, text).map_err(|it| failure(path, it))?, real.clone()));
+            staged.push((
+                stage(&real, text.as_bytes()).map_err(|it| failure(path, it))?,
+                real.clone(),
+            ));
             taken.push(real);
         }
         for (path, text) in streams {
-            stream(path, text).map_err(|error| failure(path, error))?;
+            stream(path, text.as_bytes()).map_err(|error| failure(path, error))?;
         }
         for (file, path) in staged {
             file.persist(&path).map_err(|refusal| failure(&path, refusal.error))?;
@@ -47,16 +50,30 @@ impl<'p> Outputs<'p> {
     }
 }
 
+/// Writes one file, which is either replaced whole or left as it was.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if is_stream(path) {
+        return stream(path, bytes);
+    }
+    let real = real_path(path);
+    stage(&real, bytes)?.persist(&real)?;
+    Ok(())
+}
+
+fn is_stream(path: &Path) -> bool {
+    path == "-" || path.metadata().is_ok_and(|metadata| !metadata.is_file())
+}
+
 /// A symbolic link stays, and the file that it names is replaced.
 fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 
 /// A temporary file beside `path`, with the permissions that `path` has or would get.
-fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let directory = path.parent().unwrap_or(path);
     let mut file = tempfile::Builder::new().make_in(directory, |name| File::create_new(name))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(bytes)?;
     if let Ok(existing) = path.metadata() {
         file.as_file().set_permissions(existing.permissions())?;
     }
@@ -64,12 +81,12 @@ fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
 }
 
 /// Writes to what cannot be replaced: standard output, a pipe or a device.
-fn stream(path: &Path, text: &str) -> io::Result<()> {
+fn stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path != "-" {
-        return fs::write(path, text);
+        return fs::write(path, bytes);
     }
     let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes())?;
+    stdout.write_all(bytes)?;
     stdout.flush()
 }
 

@@ -27,6 +27,12 @@ impl Compiler {
         Command::new(&self.program)
     }
 
+    /// Prints a command as nvcc's `-v` does.
+    pub fn show(command: &Command) {
+        let words: Vec<_> = command.get_args().map(|it| quote(&it.to_string_lossy())).collect();
+        eprintln!("#$ {} {}", command.get_program().display(), words.join(" "));
+    }
+
     /// The command's own messages explain a failure.
     pub fn run(&self, command: &mut Command) -> Result<()> {
         self.output(command.stdout(Stdio::inherit())).map(drop)
@@ -35,8 +41,7 @@ impl Compiler {
     pub fn output(&self, command: &mut Command) -> Result<Vec<u8>> {
         let program = command.get_program().display().to_string();
         if self.is_verbose {
-            let words: Vec<_> = command.get_args().map(|it| quote(&it.to_string_lossy())).collect();
-            eprintln!("#$ {program} {}", words.join(" "));
+            Self::show(command);
         }
         let output = command.stderr(Stdio::inherit()).output().with_context(|| {
             format!("cannot run `{program}` (install g++ or clang++, or name one with `-ccbin`)")

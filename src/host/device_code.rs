@@ -3,9 +3,9 @@
 use std::thread;
 
 use anyhow::{Result, ensure};
+use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
-use super::system_macros::{SystemMacros, missed_name};
 use super::{Reported, warn};
 use crate::manifest::{Kernel, Manifest};
 use crate::pipeline::{self, Input};
@@ -45,7 +45,6 @@ pub fn translate(
     input: Input,
     settings: &Settings,
     instances: &Instances,
-    read_system_macros: impl FnOnce() -> Result<SystemMacros>,
 ) -> Result<Vec<DeviceCode>> {
     if instances.kernels.is_empty() {
         return Ok(vec![DeviceCode::default()]);
@@ -53,13 +52,11 @@ pub fn translate(
     let requests = instances.kernels.iter().map(|kernel| kernel.request.clone()).collect();
     let settings =
         Settings { instances: requests, only_requested_instances: true, ..settings.clone() };
-    let (_, portable, nvidia) = with_system_macros(input, settings, read_system_macros)?;
+    let (_, portable, nvidia) = with_system_macros(input, settings);
 
     let mut targets = Vec::new();
     match portable {
-        Ok(mut translation) => {
-            // The host compiler has shown that no header defines what is still missed.
-            translation.warnings.retain(|warning| missed_name(warning).is_none());
+        Ok(translation) => {
             cli::report(&translation.warnings);
             targets.push(complete(translation, instances)?);
         }
@@ -79,55 +76,47 @@ pub fn translate(
 }
 
 /// The file's device text, to be translated at the link, where its errors show.
-pub fn relocatable_text(
-    input: Input,
-    settings: &Settings,
-    read_system_macros: impl FnOnce() -> Result<SystemMacros>,
-) -> Result<String> {
-    let (settings, ..) = with_system_macros(input, settings.clone(), read_system_macros)?;
+pub fn relocatable_text(input: Input, settings: &Settings) -> Result<String> {
+    let (settings, ..) = with_system_macros(input, settings.clone());
     let outcome = pipeline::preprocessed_text(&settings, input, true);
     cli::report(&outcome.diagnostics);
     outcome.output.ok_or_else(|| Reported.into())
 }
 
-/// Translates, again and again while the system's headers define macros that were missed.
-fn with_system_macros(
-    input: Input,
-    mut settings: Settings,
-    read_system_macros: impl FnOnce() -> Result<SystemMacros>,
-) -> Result<(Settings, Outcome, Outcome)> {
-    let (mut portable, mut nvidia) = translate_for_both(input, &settings);
-    if missed_names(&portable).next().is_some() {
-        let mut macros = read_system_macros()?;
-        loop {
-            let found: Vec<_> =
-                missed_names(&portable).filter_map(|name| macros.take(name)).collect();
-            if found.is_empty() {
-                break;
-            }
-            settings.macros.splice(0..0, found);
-            (portable, nvidia) = translate_for_both(input, &settings);
+/// Translates, again and again while the system's headers define names that were undeclared.
+fn with_system_macros(input: Input, mut settings: Settings) -> (Settings, Outcome, Outcome) {
+    let mut tried = FxHashSet::default();
+    loop {
+        let mut undeclared = Vec::new();
+        let (portable, nvidia) = translate_for_both(input, &settings, &mut undeclared);
+        let found: Vec<_> = undeclared
+            .into_iter()
+            .filter(|name| tried.insert(name.clone()))
+            .filter_map(|name| {
+                let definition = settings.host_macros.as_ref()?.definition(&name, |_| true)?;
+                let (head, text) = definition.split_once(' ').unwrap_or((definition, ""));
+                Some((head.to_owned(), Some(text.to_owned())))
+            })
+            .collect();
+        if found.is_empty() {
+            return (settings, portable, nvidia);
         }
+        settings.macros.splice(0..0, found);
     }
-    Ok((settings, portable, nvidia))
 }
 
-fn translate_for_both(input: Input, settings: &Settings) -> (Outcome, Outcome) {
-    let for_target = |target, keep_going| {
-        pipeline::translate(&Settings { target, keep_going, ..settings.clone() }, input)
-    };
+fn translate_for_both(
+    input: Input,
+    settings: &Settings,
+    undeclared: &mut Vec<String>,
+) -> (Outcome, Outcome) {
+    let with = |target, keep_going| Settings { target, keep_going, ..settings.clone() };
     thread::scope(|scope| {
-        let nvidia = scope.spawn(|| for_target(Target::Nvidia, false));
-        (for_target(Target::Portable, true), nvidia.join().expect("translation catches panics"))
+        let nvidia = scope.spawn(|| pipeline::translate(&with(Target::Nvidia, false), input));
+        let portable =
+            pipeline::translate_noting_undeclared(&with(Target::Portable, true), input, undeclared);
+        (portable, nvidia.join().expect("translation catches panics"))
     })
-}
-
-fn missed_names(outcome: &Outcome) -> impl Iterator<Item = &str> {
-    let diagnostics = match outcome {
-        Ok(translation) => &translation.warnings,
-        Err(error) => &error.diagnostics,
-    };
-    diagnostics.iter().filter_map(missed_name)
 }
 
 fn complete(translation: Translation, instances: &Instances) -> Result<DeviceCode> {

@@ -3,23 +3,22 @@
 
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, io, thread};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
 use super::compiler::Compiler;
 use super::options::{Goal, Input, Language, Options};
-use super::system_macros::SystemMacros;
 use super::toolkit::Toolkit;
-use super::{device_code, instances, linking, table, text};
-use crate::pipeline;
+use super::{device_code, instances, linking, members, system_macros, table, text, warn};
 use crate::runtime::Runtime;
 use crate::settings::Settings;
+use crate::{cli, pipeline};
 
 /// What `headers/include/cu2cl/predefined.h` tells the device pass, for the host's.
 const CUDA_MACROS: [&str; 7] = [
@@ -87,15 +86,17 @@ pub fn build(options: &Options) -> Result<ExitCode> {
         has_one_output || options.output.is_none(),
         "`-o` names one file, and there are several to write"
     );
-    if let Some(output) = options.output.as_ref().and_then(|it| it.canonicalize().ok()) {
-        let is_output = |source: &Source| source.path.canonicalize().is_ok_and(|it| it == output);
-        ensure!(!sources.iter().any(is_output), "`-o` names the input file {}", output.display());
+    if options.is_dry_run {
+        sources.iter().for_each(|it| Compiler::show(driver.reading_command(it).arg("-E")));
+        return Ok(ExitCode::SUCCESS);
     }
 
     match options.goal {
         Goal::Preprocess => sources.iter().try_for_each(|source| driver.preprocess_only(source))?,
         Goal::Compile => {
-            _ = in_parallel(&sources, |it| driver.compile_to(it, &driver.object_path(it)))?
+            _ = in_parallel(&sources, |it| {
+                driver.compile_to(it, &driver.spare_inputs(driver.object_path(it))?)
+            })?
         }
         Goal::Archive => driver.archive(&sources)?,
         Goal::DeviceLink => driver.device_link(&sources)?,
@@ -107,6 +108,25 @@ pub fn build(options: &Options) -> Result<ExitCode> {
 impl Driver<'_> {
     fn output_or(&self, default: impl AsRef<Path>) -> PathBuf {
         self.options.output.clone().unwrap_or_else(|| self.options.output_directory.join(default))
+    }
+
+    /// Passes on the path of an output, unless writing there would destroy an input.
+    fn spare_inputs(&self, output: PathBuf) -> Result<PathBuf> {
+        let Ok(real) = output.canonicalize() else { return Ok(output) };
+        let mut inputs = self.options.inputs.iter().map(|input| match input {
+            Input::Source(path, _) => path.as_path(),
+            Input::Linker(word) => word.as_ref(),
+        });
+        let is_input = inputs.any(|path| path.canonicalize().is_ok_and(|it| it == real));
+        ensure!(!is_input, "the output {} is also an input file", output.display());
+        Ok(output)
+    }
+
+    fn headers(&self) -> PathBuf {
+        match &self.installation {
+            Installation::Cache(runtime) => runtime.include_directory(),
+            Installation::Toolkit(toolkit) => toolkit.include_directory(),
+        }
     }
 
     fn object_path(&self, source: &Source) -> PathBuf {
@@ -123,10 +143,7 @@ impl Driver<'_> {
     /// A command that reads the source itself.
     fn reading_command(&self, source: &Source) -> Command {
         let mut command = self.command(source.language);
-        let headers = match &self.installation {
-            Installation::Cache(runtime) => runtime.include_directory(),
-            Installation::Toolkit(toolkit) => toolkit.include_directory(),
-        };
+        let headers = self.headers();
         // Ours come first, as a Makefile may also name the headers of a real toolkit.
         command.arg("-I").arg(&headers).args(["-D__NVCC__", "-D__CU2CL__"]);
         if source.language == Language::Cuda {
@@ -155,11 +172,9 @@ impl Driver<'_> {
     }
 
     fn preprocess_only(&self, source: &Source) -> Result<()> {
-        let text = self.compiler.output(self.reading_command(source).arg("-E"))?;
-        match &self.options.output {
-            Some(path) => write(path, text),
-            None => Ok(io::stdout().write_all(&text)?),
-        }
+        let output =
+            self.options.output.clone().map_or(Ok("-".into()), |it| self.spare_inputs(it))?;
+        replace(&output, &self.compiler.output(self.reading_command(source).arg("-E"))?)
     }
 
     fn compile(&self, source: &Source) -> Result<Vec<PathBuf>> {
@@ -181,7 +196,11 @@ impl Driver<'_> {
     }
 
     fn compile_cuda(&self, source: &Source) -> Result<Vec<PathBuf>> {
-        let preprocessed = self.compiler.output(self.reading_command(source).arg("-E"))?;
+        let with_macros = self.compiler.output(self.reading_command(source).args(["-E", "-dD"]))?;
+        let (preprocessed, macros) = system_macros::separate(&with_macros, &self.headers());
+        if macros.definition("__CHAR_UNSIGNED__", |_| false).is_some() {
+            warn("`char` is unsigned for the host compiler, and stays signed in device code");
+        }
         // Two objects may share a module only if they were made from the same text in the same way.
         let mut hasher = DefaultHasher::new();
         (&preprocessed, fs::read(source.path)?, format!("{:?}", self.options)).hash(&mut hasher);
@@ -205,15 +224,11 @@ impl Driver<'_> {
             .with_context(|| source.path.display().to_string())?;
         write(&host_object, object)?;
 
-        let read_system_macros = || {
-            let text =
-                self.compiler.output(self.reading_command(source).args(["-E", "-dD", "-w"]))?;
-            Ok(SystemMacros::new(&text))
-        };
-        let settings = &self.options.settings;
+        let settings =
+            &Settings { host_macros: Some(Arc::new(macros)), ..self.options.settings.clone() };
         let input = pipeline::Input::File(source.path);
         if self.options.is_relocatable {
-            let text = device_code::relocatable_text(input, settings, read_system_macros)?;
+            let text = device_code::relocatable_text(input, settings)?;
             let Options { forbids_contraction, settings: Settings { arch, fast_math, .. }, .. } =
                 *self.options;
             let unit = serde_json::to_vec(&linking::Unit {
@@ -227,7 +242,7 @@ impl Driver<'_> {
             let opening = format!(".section {},\"\",%progbits\n", linking::SECTION);
             return Ok(vec![host_object, self.assemble(&source.folder, &opening, &unit)?]);
         }
-        let mut targets = device_code::translate(input, settings, &instances, read_system_macros)?;
+        let mut targets = device_code::translate(input, settings, &instances)?;
         for (code, extension) in targets.iter_mut().zip(["cl", "nvidia.cl"]) {
             if self.options.forbids_contraction {
                 code.forbid_contraction();
@@ -264,6 +279,7 @@ impl Driver<'_> {
     }
 
     fn archive(&self, sources: &[Source]) -> Result<()> {
+        let output = self.spare_inputs(self.output_or("a.a"))?;
         let mut members = in_parallel(sources, |source| {
             let object = source.folder.join(renamed(source.path, "member.o"));
             self.compile_to(source, &object).map(|()| object)
@@ -272,10 +288,9 @@ impl Driver<'_> {
             Input::Linker(word) if !word.starts_with('-') => Some(word.into()),
             _ => None,
         }));
-        let archive = self.output_or("a.a");
-        // `ar` would add to an earlier archive.
-        _ = fs::remove_file(&archive);
-        self.compiler.run(Command::new("ar").arg("qcs").arg(archive).args(members))
+        let archive = self.scratch.join("archive.a");
+        self.compiler.run(Command::new("ar").arg("qcs").arg(&archive).args(members))?;
+        replace(&output, &fs::read(archive)?)
     }
 
     /// The inputs in order, with each source's objects in its place.
@@ -292,7 +307,7 @@ impl Driver<'_> {
 
     /// An object with the table of the inputs' relocatable device code, if they have any.
     fn link_device_code(&self, inputs: &[String]) -> Result<Option<PathBuf>> {
-        let units = linking::find_units(&inputs.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let units = members::find_units(inputs, self.options.goal == Goal::Link)?;
         if units.is_empty() {
             return Ok(None);
         }
@@ -306,16 +321,16 @@ impl Driver<'_> {
         let object = self
             .link_device_code(&inputs)?
             .map_or_else(|| self.assemble(self.scratch, ".data\n", &[]), Ok)?;
-        write(&self.output_or("a_dlink.o"), fs::read(object)?)
+        replace(&self.spare_inputs(self.output_or("a_dlink.o"))?, &fs::read(object)?)
     }
 
     fn link(&self, sources: &[Source]) -> Result<ExitCode> {
+        let program = self.spare_inputs(self.output_or("a.out"))?;
         let (objects, runtime) = thread::scope(|scope| {
             let runtime = scope.spawn(|| self.runtime_arguments());
             (in_parallel(sources, |source| self.compile(source)), runtime.join().expect("no panic"))
         });
         let inputs = self.link_inputs(objects?);
-        let program = self.output_or("a.out");
         let mut command = self.compiler.command();
         command.args(&self.options.host_flags).arg("-o").arg(&program);
         command.args(self.link_device_code(&inputs)?).args(inputs);
@@ -354,6 +369,11 @@ fn renamed(path: &Path, extension: &str) -> PathBuf {
 
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes an output, so that a failure leaves an earlier one as it was.
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    cli::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Works on as many items at once as there are processors, and keeps their order.

@@ -3,12 +3,8 @@
 //! part, which says where its kernels and variables are in that table.
 
 use std::fmt::Write;
-use std::fs;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use object::read::archive::ArchiveFile;
-use object::{Object, ObjectKind, ObjectSection};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::device_code::{self, DeviceCode};
@@ -37,50 +33,6 @@ pub struct Linked {
     parts: Vec<(String, Vec<usize>)>,
 }
 
-/// The units in the objects and static libraries of a link.
-pub fn find_units(words: &[&str]) -> Result<Vec<Unit>> {
-    let folders: Vec<_> =
-        words.iter().filter_map(|word| word.strip_prefix("-L")).map(Path::new).collect();
-    let file_of = |word: &&str| match word.strip_prefix("-l") {
-        Some(name) => folders
-            .iter()
-            .map(|folder| folder.join(format!("lib{name}.a")))
-            .find(|path| path.is_file()),
-        None => Some(PathBuf::from(word)).filter(|path| path.is_file()),
-    };
-    let mut units = Vec::new();
-    for path in words.iter().filter_map(file_of) {
-        let mut read = || -> Result<()> {
-            let bytes = fs::read(&path)?;
-            match ArchiveFile::parse(&*bytes) {
-                Ok(archive) => archive
-                    .members()
-                    .try_for_each(|member| read_units(member?.data(&*bytes)?, &mut units)),
-                Err(_) => read_units(&bytes, &mut units),
-            }
-        };
-        read().with_context(|| format!("cannot read the device code in {}", path.display()))?;
-    }
-    Ok(units)
-}
-
-/// What is no object, such as a linker script, has none.
-fn read_units(bytes: &[u8], units: &mut Vec<Unit>) -> Result<()> {
-    let Ok(file) = object::File::parse(bytes) else { return Ok(()) };
-    let Some(section) =
-        file.section_by_name(SECTION).filter(|_| file.kind() == ObjectKind::Relocatable)
-    else {
-        return Ok(());
-    };
-    for unit in serde_json::Deserializer::from_slice(section.data()?).into_iter::<Unit>() {
-        let unit = unit?;
-        if units.iter().all(|known| known.module != unit.module) {
-            units.push(unit);
-        }
-    }
-    Ok(())
-}
-
 pub fn link(units: Vec<Unit>) -> Result<Linked> {
     let settings = Settings {
         arch: units.iter().map(|unit| unit.arch).max().unwrap_or_default(),
@@ -104,8 +56,7 @@ pub fn link(units: Vec<Unit>) -> Result<Linked> {
         names.push(unit.instances.variables);
     }
     let input = Input::Text { name: "the linked device code", text: &text };
-    let mut targets =
-        device_code::translate(input, &settings, &instances, || Ok(Default::default()))?;
+    let mut targets = device_code::translate(input, &settings, &instances)?;
     if forbids_contraction {
         targets.iter_mut().for_each(DeviceCode::forbid_contraction);
     }

@@ -11,6 +11,7 @@ mod devices;
 mod driver;
 mod instances;
 mod linking;
+mod members;
 mod options;
 mod system_macros;
 mod table;

@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -61,6 +61,8 @@ pub struct Options {
     pub keeps_files: bool,
     pub keep_directory: PathBuf,
     pub is_verbose: bool,
+    /// Only the first command for each source is shown, as the rest depend on its output.
+    pub is_dry_run: bool,
     /// The program's arguments, if it is to be run.
     pub run: Option<Vec<String>>,
 }
@@ -78,8 +80,8 @@ const IGNORED_SWITCHES: &str = "-lineinfo --generate-line-info -G --device-debug
 
 const IGNORED_WITH_VALUE: &str = "-Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe \
     -Xfatbin -Xcicc -Xarchive --archive-options -code --gpu-code -maxrregcount --maxrregcount \
-    -t --threads -split-compile --split-compile -ftz --ftz -prec-div --prec-div -prec-sqrt \
-    --prec-sqrt -default-stream --default-stream -cudadevrt --cudadevrt -Werror --Werror -dopt \
+    -t --threads -split-compile --split-compile -prec-div --prec-div -prec-sqrt \
+    --prec-sqrt -cudadevrt --cudadevrt -Werror --Werror -dopt \
     --dopt -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error \
     -compress-mode --compress-mode -static-global-template-stub \
     --static-global-template-stub -ftemplate-backtrace-limit --ftemplate-backtrace-limit";
@@ -110,6 +112,8 @@ const WITH_VALUE: &[(&str, &str)] = &[
     ("-run-args", "--run-args"),
     ("-cudart", "--cudart"),
     ("-fmad", "--fmad"),
+    ("-ftz", "--ftz"),
+    ("-default-stream", "--default-stream"),
     ("-rdc", "--relocatable-device-code"),
     ("-machine", "--machine"),
 ];
@@ -139,6 +143,7 @@ struct Parser {
     files_read: usize,
     language: Option<Language>,
     architectures: Vec<u32>,
+    system_directories: Vec<PathBuf>,
     runs: bool,
     run_arguments: Vec<String>,
     forwards_unknown: bool,
@@ -169,6 +174,7 @@ impl Parser {
             Some((name @ ("-I" | "-D" | "-U" | "-L" | "-l" | "-O"), value)) => {
                 self.option(name, value)
             }
+            Some(("-t", threads)) if threads.parse::<u32>().is_ok() => Ok(()),
             _ => {
                 self.unknown.push(word.to_owned());
                 self.host_flag(word.to_owned());
@@ -196,7 +202,6 @@ impl Parser {
                 } else {
                     "-M"
                 });
-                options.goal = Goal::Preprocess;
             }
             "-MD" | "--generate-dependencies-with-compile" => add_dependency_flag("-MD"),
             "-MMD" | "--generate-nonsystem-dependencies-with-compile" => {
@@ -211,6 +216,7 @@ impl Parser {
             "-use_fast_math" | "--use_fast_math" => options.settings.fast_math = true,
             "-keep" | "--keep" | "-save-temps" | "--save-temps" => options.keeps_files = true,
             "-v" | "--verbose" => options.is_verbose = true,
+            "-dryrun" | "--dryrun" => (options.is_dry_run, options.is_verbose) = (true, true),
             "-run" | "--run" => self.runs = true,
             _ if word.trim_start_matches('-').starts_with("forward-unknown-") => {
                 self.forwards_unknown = true
@@ -239,6 +245,13 @@ impl Parser {
             "-cudart" => options.omits_runtime = value == "none",
             "-rdc" => options.is_relocatable = value == "true",
             "-fmad" => options.forbids_contraction = value == "false",
+            "-ftz" if value == "true" => {
+                warn("`-ftz=true` has no effect: denormal numbers are not flushed to zero")
+            }
+            "-default-stream" if value == "per-thread" => warn(
+                "`--default-stream per-thread` has no effect: all threads share the legacy default stream",
+            ),
+            "-ftz" | "-default-stream" => {}
             "-machine" => ensure!(value == "64", "`--machine {value}` cannot be honoured"),
             "-std" => {
                 options.settings.standard = standard(value)?;
@@ -301,6 +314,7 @@ impl Parser {
             }
             "-U" => settings.macros.push((value.to_owned(), None)),
             "-include" => settings.forced_includes.push(value.into()),
+            "-isystem" => self.system_directories.push(value.into()),
             _ => settings.include_directories.push(value.into()),
         }
     }
@@ -327,6 +341,13 @@ impl Parser {
                 *input = Input::Source(word.as_str().into(), language);
             }
         }
+        if self.options.dependency_flags.iter().any(|flag| flag == "-M" || flag == "-MM") {
+            self.options.goal = Goal::Preprocess;
+        }
+        // This is the host compiler's order.
+        let later =
+            [search_path("CPATH"), self.system_directories, search_path("CPLUS_INCLUDE_PATH")];
+        self.options.settings.include_directories.extend(later.concat());
         // Code for later architectures than the default tends to need tensor cores.
         let default = self.options.settings.arch;
         let architectures = self.architectures.iter().copied();
@@ -335,6 +356,14 @@ impl Parser {
         self.options.run = self.runs.then_some(self.run_arguments);
         Ok(self.options)
     }
+}
+
+/// The folders that a variable names, but for a standard library's, which the device pass replaces.
+fn search_path(variable: &str) -> Vec<PathBuf> {
+    let Some(list) = env::var_os(variable).filter(|it| !it.is_empty()) else { return Vec::new() };
+    let is_standard =
+        |folder: &PathBuf| ["stdio.h", "cstdio"].iter().any(|it| folder.join(it).is_file());
+    env::split_paths(&list).filter(|folder| !is_standard(folder)).collect()
 }
 
 /// `None` for what the linker takes.
@@ -413,10 +442,20 @@ mod tests {
             "-Ia,b -I c --include-path=d -DN=1,M -D 'F(x,y)=x' -Xcompiler '-Wall -DH,-fPIC'",
         )
         .unwrap();
-        assert_eq!(options.settings.include_directories, ["a", "b", "c", "d"].map(PathBuf::from));
+        assert_eq!(
+            options.settings.include_directories[..4],
+            ["a", "b", "c", "d"].map(PathBuf::from)
+        );
         let names: Vec<_> = options.settings.macros.iter().map(|(name, _)| name).collect();
         assert_eq!(names, ["N", "M", "F(x,y)", "H"]);
         assert_eq!(options.host_flags, ["-Wall", "-fPIC"]);
+    }
+
+    #[test]
+    fn a_rule_is_printed_whatever_else_is_asked() {
+        for line in ["-M -c a.cu", "-c -t0 -MM -t 4 a.cu"] {
+            assert_eq!(parsed(line).unwrap().goal, Goal::Preprocess);
+        }
     }
 
     #[test]

@@ -1,48 +1,92 @@
-//! The macros of the system's headers, which the device pass never reads.
-//!
-//! It has its own standard headers, so it gets only the macros that it has missed by name.
+//! Parts the output of the host compiler's `-E -dD` into its text and its macros.
 
-use rustc_hash::FxHashMap;
+use std::path::Path;
 
-use crate::Diagnostic;
+use crate::preprocess::{Change, HostMacros, Inclusion};
 
-#[derive(Default)]
-pub struct SystemMacros {
-    /// By name: the name with any parameters, and the text.
-    definitions: FxHashMap<String, (String, String)>,
-}
-
-impl SystemMacros {
-    /// Reads the output of the host compiler's `-E -dD`.
-    pub fn new(preprocessed: &[u8]) -> Self {
-        let mut definitions = FxHashMap::default();
-        let mut is_in_system_header = false;
-        for line in String::from_utf8_lossy(preprocessed).lines() {
-            if line.starts_with("# ") {
-                is_in_system_header = line.ends_with(" 3")
-                    || line.ends_with(" 3 4")
-                    || line.contains("\"<built-in>\"");
-            } else if let Some(name) = line.strip_prefix("#undef ") {
-                definitions.remove(name);
-            } else if let Some(definition) = line.strip_prefix("#define ")
-                && is_in_system_header
-            {
-                let (head, text) = definition.split_once(' ').unwrap_or((definition, ""));
-                let name = head.split_once('(').map_or(head, |(name, _)| name);
-                definitions.insert(name.to_owned(), (head.to_owned(), text.to_owned()));
+/// The text has an empty line in the place of each definition. `runtime` holds our headers.
+pub fn separate(preprocessed: &[u8], runtime: &Path) -> (Vec<u8>, HostMacros) {
+    let (mut text, mut macros) = (Vec::with_capacity(preprocessed.len()), HostMacros::default());
+    let (mut current, mut is_built_in) = (None, false);
+    let mut rest = preprocessed;
+    while !rest.is_empty() {
+        let line;
+        (line, rest) = rest.split_at(line_length(rest));
+        let directive = line.strip_prefix(b"#").map(String::from_utf8_lossy).unwrap_or_default();
+        match directive.trim_end().split_once(' ') {
+            Some((word @ ("define" | "undef"), operand)) => {
+                let name = operand.split([' ', '(']).next().unwrap_or_default();
+                macros.changes.entry(name.to_owned()).or_default().push(Change {
+                    inclusion: current.filter(|_| !is_built_in),
+                    definition: (word == "define").then(|| operand.to_owned()),
+                });
+                text.push(b'\n');
+                continue;
             }
+            Some(("", marker)) => {
+                let (path, flags) = marker.rsplit_once('"').unwrap_or_default();
+                let path = path.split_once('"').unwrap_or_default().1;
+                is_built_in = path.starts_with('<');
+                if flags.contains('1') || current.is_none() {
+                    let is_system =
+                        !is_built_in && flags.contains('3') || Path::new(path).starts_with(runtime);
+                    let parent = current.replace(macros.inclusions.len());
+                    macros.inclusions.push(Inclusion { path: path.into(), parent, is_system });
+                } else if flags.contains('2') {
+                    current = current.and_then(|index| macros.inclusions[index].parent);
+                }
+            }
+            _ => {}
         }
-        Self { definitions }
+        text.extend_from_slice(line);
     }
-
-    /// Hands out a definition, once, in the form of `Settings::macros`.
-    pub fn take(&mut self, name: &str) -> Option<(String, Option<String>)> {
-        self.definitions.remove(name).map(|(head, text)| (head, Some(text)))
-    }
+    (text, macros)
 }
 
-/// The name that a diagnostic misses, which a system header might define.
-pub fn missed_name(diagnostic: &Diagnostic) -> Option<&str> {
-    let may_be_macro = matches!(diagnostic.code, "undeclared" | "unread-header");
-    diagnostic.message.split('`').nth(1).filter(|_| may_be_macro)
+/// With its newline. A line goes on through a raw string, which may hold anything.
+fn line_length(text: &[u8]) -> usize {
+    let mut length = 0;
+    let mut is_quoted = false;
+    while length < text.len() {
+        length += match &text[length..] {
+            [b'\n', ..] => return length + 1,
+            [b'\\', b'"' | b'\\', ..] => 2,
+            [b'\'', b'"', b'\'', ..] if !is_quoted => 3,
+            [b'R', b'"', raw @ ..] if !is_quoted => 2 + raw_length(raw).unwrap_or_default(),
+            [b'"', ..] => {
+                is_quoted = !is_quoted;
+                1
+            }
+            _ => 1,
+        };
+    }
+    length
+}
+
+/// Of a raw string, from just after its opening quote.
+fn raw_length(raw: &[u8]) -> Option<usize> {
+    let delimiter = &raw[..raw.iter().take(17).position(|&byte| byte == b'(')?];
+    let end = [b")", delimiter, b"\""].concat();
+    Some(raw.windows(end.len()).position(|window| window == end)? + end.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn definitions_leave_the_text_and_keep_their_headers() {
+        let preprocessed = "# 0 \"a.cu\"\n# 0 \"<built-in>\"\n#define OWN 1\n# 1 \"a.cu\"\n\
+            # 1 \"/usr/include/outer.h\" 1 3 4\n# 1 \"/usr/include/inner.h\" 1 3 4\n\
+            #define F(x) x\n# 2 \"/usr/include/outer.h\" 2 3 4\n# 2 \"a.cu\" 2\n#undef F\n\
+            f('\"', \"R\", R\"x(\n#define KEPT )\"\n)x\");\n#define USERS\n";
+        let (text, macros) = separate(preprocessed.as_bytes(), "/runtime".as_ref());
+        let text = String::from_utf8(text).unwrap();
+        assert_eq!(text.lines().count(), preprocessed.lines().count());
+        assert!(text.contains("#define KEPT") && text.matches("#define").count() == 1, "{text}");
+        assert_eq!(macros.definition("OWN", |_| false), Some("OWN 1"));
+        assert_eq!(macros.definition("F", |it| it.ends_with("outer.h")), Some("F(x) x"));
+        assert_eq!(macros.definition("F", |_| false), None);
+        assert_eq!(macros.definition("USERS", |_| true), None);
+    }
 }

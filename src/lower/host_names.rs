@@ -1,7 +1,8 @@
 //! Which variables the host cannot know of. Host code is never parsed, so this goes by tokens: in a
 //! whole program, the host can write a variable only if something outside device code spells its name.
+//! That includes text that only the host's pass may see: skipped groups, and macros' definitions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowerer;
 use crate::lex::{Token, TokenKind};
@@ -31,24 +32,32 @@ impl Lowerer<'_> {
                 _ => {}
             }
             if matches!(token.kind, TokenKind::Identifier | TokenKind::String) {
-                for word in token.text.split(|c: char| c != '_' && !c.is_alphanumeric()) {
+                for word in words(token.text) {
                     spelled.get_mut(word).into_iter().for_each(|places| places.push(next as u32));
                 }
             }
             next += 1;
         }
+        let set_aside: FxHashSet<_> =
+            self.tokens.set_aside.iter().copied().flat_map(words).collect();
         for (&id, &lowered) in &self.globals {
             let global = &self.program.globals[id];
             let is_own = |place: &u32| (global.at.start..global.at.end).contains(place);
             // A second mention in its own declaration may hand its address to a neighbour.
             let places = &spelled[global.naming.name.as_str()];
             let is_unknown = has_main
+                && !self.tokens.has_skipped_include
+                && !set_aside.contains(global.naming.name.as_str())
                 && places.len() <= 1
                 && places.iter().all(is_own)
                 && !self.is_library(global.at);
             self.module.globals[lowered].is_unknown_to_host = is_unknown;
         }
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c != '_' && !c.is_alphanumeric())
 }
 
 /// How many tokens run from an opening bracket to its partner, both included.

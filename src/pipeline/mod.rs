@@ -24,7 +24,26 @@ const THREAD_NAME: &str = "cu2cl-translation";
 const STACK_BYTES: usize = 512 << 20;
 
 pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error> {
-    let outcome = run(|sources, problems| stages(settings, input, sources, problems));
+    translate_noting_undeclared(settings, input, &mut Vec::new())
+}
+
+/// Adds to `undeclared` each name that device code used and nothing declared.
+pub fn translate_noting_undeclared(
+    settings: &Settings,
+    input: Input,
+    undeclared: &mut Vec<String>,
+) -> Result<Translation, Error> {
+    let outcome = run(|sources, problems| {
+        let output = stages(settings, input, sources, problems);
+        let texts = problems
+            .iter()
+            .filter(|it| it.code == Code::Undeclared)
+            .map(|it| sources.text(it.span));
+        let names =
+            texts.filter_map(|it| it.split(|c: char| c != '_' && !c.is_alphanumeric()).next());
+        undeclared.extend(names.map(str::to_owned));
+        output
+    });
     let Outcome { output, diagnostics, dependencies } = outcome;
     let (errors, warnings): (Vec<_>, _) =
         diagnostics.iter().cloned().partition(Diagnostic::is_error);
@@ -86,6 +105,7 @@ fn stages(
         return None;
     }
     let mut module = lower::lower(&program, &tokens, problems);
+    drop(program);
     let manifest = rewrite::rewrite(&mut module, settings, problems);
     let is_wanted = !has_error(problems) || settings.keep_going && !module.roots.is_empty();
     (is_wanted && !is_refused)

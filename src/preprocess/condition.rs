@@ -173,6 +173,11 @@ impl<'a> Evaluator<'a, '_, '_> {
             (TokenKind::Character, text) => {
                 character(text).ok_or_else(|| self.expected("one character"))?
             }
+            (TokenKind::Identifier, name) if self.preprocessor.adopt_host_macro(name) => {
+                self.preprocessor.push_tokens(vec![lexeme]);
+                self.advance();
+                return self.expression(u8::MAX, is_live);
+            }
             (TokenKind::Identifier, _) => self.name(lexeme, is_live)?,
             _ => return Err(self.expected("a value")),
         };
@@ -199,8 +204,10 @@ impl<'a> Evaluator<'a, '_, '_> {
             }
             _ => {
                 self.is_defined(name);
-                // An unread header may have defined a macro with parameters, too.
-                if self.preprocessor.includes.has_unknown_header {
+                // An unread header or the host compiler may have given the name parameters.
+                if self.preprocessor.includes.has_unknown_header
+                    || self.preprocessor.host_macros.is_some()
+                {
                     self.parenthesised()?;
                 }
                 false
@@ -225,6 +232,11 @@ impl<'a> Evaluator<'a, '_, '_> {
                 let is_standard = !header.name.contains('.') || header.name == "unistd.h";
                 self.preprocessor.search(&header, is_next).is_some()
                     || is_standard && is_host_header(&header.name)
+                    || self
+                        .preprocessor
+                        .host_macros
+                        .as_ref()
+                        .is_some_and(|it| it.has_header(&header.name))
             }),
         }
     }
@@ -249,9 +261,11 @@ impl<'a> Evaluator<'a, '_, '_> {
 
     fn is_defined(&mut self, name: Lexeme<'a>) -> bool {
         let Token { text, span, .. } = name.token;
+        self.preprocessor.adopt_host_macro(text);
         let is_defined = self.preprocessor.macros.contains_key(text);
         // Names such as `_WIN32` are a compiler's, not a header's.
         if !is_defined
+            && self.preprocessor.host_macros.is_none()
             && self.preprocessor.includes.has_unknown_header
             && !text.starts_with('_')
             && !self.preprocessor.sources.is_library(span)

@@ -97,6 +97,7 @@ impl<'a> Preprocessor<'a, '_> {
             Ok(definition) => (line[0].token.text, Rc::new(definition)),
             Err(problem) => return self.report(problem),
         };
+        self.set_aside(&line[1..]);
         self.macro_names.insert(definition.span, name);
         let Some(earlier) = self.macros.insert(name, Rc::clone(&definition)) else { return };
         let is_users = |span| span != Span::default() && !self.sources.is_library(span);
@@ -112,7 +113,10 @@ impl<'a> Preprocessor<'a, '_> {
 
     pub(super) fn undefine(&mut self, line: &[Lexeme<'a>], directive: Span) {
         match macro_name(line, directive) {
-            Ok(name) => drop(self.macros.remove(name.token.text)),
+            Ok(name) => {
+                self.macros.remove(name.token.text);
+                self.renounce_host_macro(name.token.text);
+            }
             Err(problem) => self.report(problem),
         }
     }

@@ -155,8 +155,10 @@ impl<'a> Preprocessor<'a, '_> {
             }
             false
         });
-        reader.position = end.map_or(lexemes.len(), |end| later[end]);
+        let skipped = reader.position..end.map_or(lexemes.len(), |end| later[end]);
+        reader.position = skipped.end;
         reader.take_remarks(false);
+        self.set_aside(&lexemes[skipped]);
     }
 
     /// `#line` changes `__LINE__` and `__FILE__`. Diagnostics keep to the real places.

@@ -38,6 +38,10 @@ pub struct LoadedFile<'a> {
 }
 
 impl LoadedFile<'_> {
+    pub fn is_embedded(&self) -> bool {
+        matches!(self.address, Address::Embedded(..))
+    }
+
     pub fn is_header_of_macros(&self) -> bool {
         matches!(self.address, Address::Embedded(Folder::Include, _))
     }
@@ -48,6 +52,8 @@ pub struct Includes<'a> {
     path: Vec<Address>,
     loaded: FxHashMap<Address, Rc<LoadedFile<'a>>>,
     once: FxHashSet<Address>,
+    /// The names of the headers that were skipped, or that an embedded one stood in for.
+    passed_over: FxHashSet<String>,
     /// A header was left unread that may define anything.
     pub has_unknown_header: bool,
 }
@@ -66,7 +72,20 @@ impl Includes<'_> {
         path.push(Address::Embedded(Folder::Include, String::new()));
         path.append(&mut system);
         let (loaded, once) = Default::default();
-        Self { path, loaded, once, has_unknown_header: false }
+        // The host compiler reads these unasked.
+        let passed_over =
+            ["stdc-predef.h", "cuda_runtime.h"].map(String::from).into_iter().collect();
+        Self { path, loaded, once, passed_over, has_unknown_header: false }
+    }
+
+    /// Whether the host compiler's header at `path` has been asked for, and not read.
+    pub fn has_passed_over(&self, path: &Path) -> bool {
+        let is_read = |real| {
+            let identity = Address::Disk(real);
+            self.loaded.values().any(|file| file.identity == identity)
+        };
+        self.passed_over.iter().any(|name| path.ends_with(name))
+            && !path.canonicalize().is_ok_and(is_read)
     }
 
     pub fn forget_pragma_once(&mut self) {
@@ -115,15 +134,21 @@ impl Address {
 impl<'a> Preprocessor<'a, '_> {
     pub(super) fn include(&mut self, operand: &[Lexeme<'a>], is_next: bool, directive: Span) {
         let Some(header) = self.header_name(operand, directive) else { return };
-        if let Some((address, found_at)) = self.search(&header, is_next) {
+        let found = self.search(&header, is_next);
+        if !matches!(found, Some((Address::Disk(_), _))) {
+            self.includes.passed_over.insert(header.name.clone());
+        }
+        if let Some((address, found_at)) = found {
             return self.enter(address, found_at, header.span);
         }
-        let is_known = is_host_header(&header.name);
-        if header.is_quoted && !is_known {
+        if is_host_header(&header.name) {
+            return;
+        }
+        if header.is_quoted {
             let message = format!("cannot find the included file `{}`", header.name);
             return self.error(Code::MissingInclude, header.span, message);
         }
-        self.includes.has_unknown_header |= !is_known;
+        self.includes.has_unknown_header = true;
         self.output.unread_headers.push((self.arena.alloc_str(&header.name), header.span));
     }
 
@@ -132,6 +157,9 @@ impl<'a> Preprocessor<'a, '_> {
         let name = path.to_string_lossy().into_owned();
         let header = HeaderName { name, is_quoted: true, span: Span::default() };
         let found = if path.is_file() { None } else { self.search(&header, false) };
+        if !path.is_file() && !matches!(found, Some((Address::Disk(_), _))) {
+            self.includes.passed_over.insert(header.name.clone());
+        }
         match found {
             Some((address, found_at)) => self.enter(address, found_at, header.span),
             None if !path.is_file() && is_host_header(&header.name) => {}

@@ -8,6 +8,7 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
+mod host_macros;
 mod include;
 mod limits;
 mod pragma;
@@ -21,6 +22,7 @@ mod uses;
 use std::borrow::Cow;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,6 +33,9 @@ use crate::lex::{Lexeme, TokenKind};
 use crate::settings::{Settings, Target};
 use crate::source::{Provenance, SourceMap, Span};
 use define::Macro;
+pub use host_macros::HostMacros;
+#[cfg(feature = "cli")]
+pub use host_macros::{Change, Inclusion};
 #[cfg(feature = "cli")]
 pub use include::text_of;
 use include::{Address, Includes};
@@ -86,6 +91,9 @@ struct Preprocessor<'a, 's> {
     macros: Macros<'a>,
     /// The name of each macro that was ever defined.
     macro_names: FxHashMap<Span, &'a str>,
+    host_macros: Option<Arc<HostMacros>>,
+    /// The host's macros that an `#undef` has removed.
+    removed: FxHashSet<&'a str>,
     /// The files being read, the innermost last.
     readers: Vec<read::Reader<'a>>,
     expander: expand::Expander<'a>,
@@ -115,6 +123,8 @@ impl<'a, 's> Preprocessor<'a, 's> {
             output: Tokens::default(),
             macros: define::computed_macros(),
             macro_names: FxHashMap::default(),
+            host_macros: settings.host_macros.clone(),
+            removed: FxHashSet::default(),
             readers: Vec::new(),
             expander: Default::default(),
             includes: Includes::new(&settings.include_directories),
@@ -241,6 +251,24 @@ impl<'a, 's> Preprocessor<'a, 's> {
     fn scan_line(&mut self, name: &str, text: String, provenance: Provenance) -> Vec<Lexeme<'a>> {
         let file = self.add_file(name.into(), Cow::Owned(text), provenance, Span::default());
         file.map(|scanned| scanned.lexemes).unwrap_or_default()
+    }
+
+    fn is_in_library(&self) -> bool {
+        self.readers.last().is_some_and(|reader| reader.file.is_embedded())
+    }
+
+    /// Notes text that may be host code though it never reaches the output.
+    fn set_aside(&mut self, lexemes: &[Lexeme<'a>]) {
+        if self.is_in_library() {
+            return;
+        }
+        let tokens = lexemes.iter().map(|lexeme| lexeme.token);
+        let words =
+            tokens.filter(|it| matches!(it.kind, TokenKind::Identifier | TokenKind::String));
+        self.output.set_aside.extend(words.map(|token| token.text));
+        self.output.has_skipped_include |= lexemes
+            .windows(2)
+            .any(|pair| pair[0].is("include") && pair[1].token.kind == TokenKind::String);
     }
 
     /// The index of the next token of the output.

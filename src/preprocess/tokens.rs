@@ -1,8 +1,7 @@
 //! The preprocessor's result.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::headers::is_host_header;
 use crate::lex::Token;
 use crate::source::Span;
 
@@ -53,7 +52,11 @@ pub struct Tokens<'a> {
     pub macro_comments: FxHashMap<Span, Vec<Comment<'a>>>,
     /// The library's headers that were included.
     pub enabled: Vec<&'a str>,
-    /// Each `<header>` that was not found, and where it was included.
+    /// The names and strings in the user's skipped groups and macro definitions.
+    pub set_aside: FxHashSet<&'a str>,
+    /// A skipped group includes one of the user's files.
+    pub has_skipped_include: bool,
+    /// Each `<header>` that was not found and is not a well-known one, and where it was included.
     pub unread_headers: Vec<(&'a str, Span)>,
     /// Text whose presence hung on an undefined name after an unread header: the tokens that were
     /// kept (perhaps none), the name, and its place.
@@ -73,11 +76,6 @@ impl Tokens<'_> {
             }
             _ => first.span,
         }
-    }
-
-    /// The first header that was not found and might define anything.
-    pub fn unknown_header(&self) -> Option<&(&str, Span)> {
-        self.unread_headers.iter().find(|(name, _)| !is_host_header(name))
     }
 
     /// The user's tokens, with a line for each line of source that gave any.

@@ -174,3 +174,30 @@ fn no_soup_of_tokens_breaks_the_preprocessor() {
         }
     }
 }
+
+#[test]
+fn the_byte_order_is_defined() {
+    let source = "#include <endian.h>\n#if BYTE_ORDER != BIG_ENDIAN\n__BYTE_ORDER\n#endif";
+    assert_eq!(preprocess(source), "1234\n");
+}
+
+#[test]
+fn a_skipped_header_that_may_decide_a_kernels_type_is_a_warning() {
+    let warnings = |parameter: &str| {
+        let source = format!(
+            "#include <config.h>\n#ifdef USE_DOUBLE\ntypedef double Real;\n#else\n\
+             typedef float Real;\n#endif\nusing Value = Real;\n\
+             __global__ void k({parameter}* out) {{ *out = 1; }}"
+        );
+        let translation = Translator::new().translate_source("input.cu", &source).unwrap();
+        translation.warnings.iter().filter(|it| it.code == "unread-header").count()
+    };
+    assert_eq!(["Real", "Value", "float"].map(warnings), [1, 1, 0]);
+}
+
+#[test]
+fn only_unknown_headers_are_blamed_for_an_undeclared_name() {
+    let source = "#include <array>\n#include <config.h>\n__global__ void k() { missing(); }";
+    let error = Translator::new().translate_source("input.cu", source).unwrap_err();
+    assert!(format!("{:?}", error.diagnostics).contains("not found (<config.h>)"), "{error}");
+}

@@ -268,3 +268,66 @@ fn relocatable_device_code_is_linked_across_files_and_libraries() {
     let (succeeded, _, messages) = outcome(cc().arg("-rdc=true").arg(&main));
     assert!(!succeeded && messages.contains("`total` is declared but not defined"), "{messages}");
 }
+
+#[test]
+fn the_device_takes_the_hosts_branches() {
+    let (directory, headers) = (tempdir().unwrap(), fixture("branches/system"));
+    let cc = || {
+        let mut command = cu2cl("cc", directory.path());
+        command.arg(fixture("branches/main.cu")).args(["-O1", "-Xcompiler", "-pthread", "-run"]);
+        command
+    };
+    let expected = "same 8 6 1 1 1 2 10\n#define KEPT 1\n";
+    assert_eq!(succeed(cc().env("CPATH", &headers)), expected);
+    // Only the host compiler finds the header in this way.
+    let hidden = format!("-idirafter{}", headers.display());
+    assert_eq!(succeed(cc().args(["-ccbin", "clang++-19", "-Xcompiler", &hidden])), expected);
+}
+
+#[test]
+fn a_device_link_takes_only_the_members_that_it_needs() {
+    let main = "#include <cstdio>
+        __device__ int f(); __device__ int g();
+        __global__ void k() { printf(\"%d %d\", f(), g()); }
+        int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }";
+    let files = [
+        ("main.cu", main),
+        ("own.cu", "__device__ int f() { return 1; }"),
+        ("rival.cu", "__device__ int f() { return 2; }"),
+        ("needed.cu", "__device__ int g() { return 3; }"),
+        ("unused.cu", "__device__ int missing(); __global__ void unused() { missing(); }"),
+    ];
+    let directory = tempdir().unwrap();
+    for (name, text) in files {
+        fs::write(directory.path().join(name), text).unwrap();
+    }
+    let cc = || cu2cl("cc", directory.path());
+    succeed(cc().arg("-dc").args(files.map(|(name, _)| name)));
+    succeed(cc().args(["-lib", "rival.o", "needed.o", "unused.o", "-o", "lib.a"]));
+    assert_eq!(succeed(cc().args(["lib.a", "main.o", "own.o", "-run"])), "1 3");
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let directory = tempdir().unwrap();
+    let input = directory.path().join("a.a");
+    fs::write(&input, "precious").unwrap();
+    for goal in [&["-lib"][..], &["-lib", "-o", "./a.a"], &["-dlink", "-o", "a.a"], &["-o", "a.a"]]
+    {
+        let (succeeded, _, messages) = outcome(cu2cl("cc", directory.path()).arg("a.a").args(goal));
+        assert!(!succeeded && messages.contains("is also an input"), "{messages}");
+    }
+    assert!(!outcome(cu2cl("cc", directory.path()).args(["-lib", "missing.o"])).0);
+    assert_eq!(fs::read_to_string(input).unwrap(), "precious");
+}
+
+#[test]
+fn a_dry_run_builds_nothing_and_options_without_effect_warn() {
+    let directory = tempdir().unwrap();
+    let options = ["--dryrun", "-t0", "-ftz=true", "-default-stream", "per-thread"];
+    let (succeeded, _, messages) =
+        outcome(cu2cl("cc", directory.path()).arg(fixture("unchecked.cu")).args(options));
+    let parts = ["`-ftz=true` has no effect", "per-thread` has no effect", "#$ "];
+    assert!(succeeded && parts.iter().all(|part| messages.contains(part)), "{messages}");
+    assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 0);
+}

@@ -1,0 +1,2 @@
+#define USE_DOUBLE
+#define CONFIGURED_COUNT 6
