@@ -21,7 +21,8 @@ static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/runtime/source");
 static SHARED: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/library/shared");
 
 /// Headers that add nothing on the host to the one before them.
-const ALIASES: [(&str, &str); 4] = [
+const ALIASES: [(&str, &str); 5] = [
+    ("cuda/atomic", "cuda/std/atomic"),
     ("nvToolsExt.h", "nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h"),
     (
         "cuda_runtime.h",
@@ -46,7 +47,7 @@ const ALIASES: [(&str, &str); 4] = [
 
 /// On the host, libcu++'s `<cuda/std/…>` are the standard library's own.
 const STANDARD_HEADERS: &str = "algorithm array cassert cfloat climits cmath cstddef cstdint \
-    cstdlib cstring functional initializer_list limits tuple type_traits utility";
+    cstdlib cstring functional initializer_list limits numeric tuple type_traits utility";
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 

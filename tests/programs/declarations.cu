@@ -3,7 +3,9 @@
 #include <cuda_fp16.h>
 #include <sys/param.h>
 
+#include <cstddef>
 #include <cstdint>
+#include <cuda/atomic>
 #include <type_traits>
 
 #include "expect.h"
@@ -86,6 +88,32 @@ __global__ void read_variables(int* out) {
     *out = counter.count + table<int, 2>[1] + table<long, 3>[0] + shared_value++;
 }
 
+template <class T, int Count = 2>
+__device__ int defaulted = Count;
+
+__global__ void count(cuda::atomic<int>* total, std::byte bits) {
+    *total += defaulted<float> + std::to_integer<int>(~bits >> 4 & std::byte{6});
+}
+
+// A block's arrays take more than a thread's usual stack, where a CPU driver keeps them.
+__global__ void large_arrays(int* out) {
+    int values[4096];
+    for (int index = 0; index < 4096; index++) values[index] = index + threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x == 1023) *out = values[*out & 1] - (*out & 1);
+}
+
+static void library_types_and_defaults() {
+    cuda::atomic<int>* total;
+    const int hundred = 100;
+    OK(cudaMallocManaged(&total, sizeof *total));
+    OK(cudaMemcpyToSymbol(defaulted<float>, &hundred, sizeof hundred));
+    *total = 1000;
+    count<<<1, 3>>>(total, std::byte{0x30});
+    OK(cudaDeviceSynchronize());
+    EXPECT(total->fetch_max(2000) == 1312 && ++*total == 2001);
+}
+
 int main() {
     int* out = upload<int>({0});
     const auto result = [&] { return fetch(out, 1)[0]; };
@@ -127,6 +155,8 @@ int main() {
     EXPECT(second == 9);
     EXPECT(cudaMemcpyToSymbol(counter, values, sizeof values) == cudaErrorInvalidValue);
     EXPECT(cudaMemcpyToSymbol(values, values, 1) == cudaErrorInvalidSymbol);
+    library_types_and_defaults();
+    EXPECT_RESULT(1023, large_arrays<<<1, 1024>>>(out));
     // The host has the 16-bit floats too.
     EXPECT(__half2float(__ushort_as_half(1)) == 0x1p-24f && float(half(1.5f) * half(3)) == 4.5f);
     std::puts("passed");

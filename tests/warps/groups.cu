@@ -56,3 +56,18 @@ __global__ void coalesced(Report* report) {
     EXPECT(cg::inclusive_scan(group, 2), 2 * (lane / 3 + 1));
     EXPECT(cg::reduce(group, lane, cg::greater<int>()), 31);
 }
+
+// Block: 256 1 1
+__global__ void tiles_of_several_warps(Report* report) {
+    __shared__ cg::block_tile_memory<256> memory;
+    __shared__ int scratch[256];
+    auto half = cg::tiled_partition<128>(cg::this_thread_block(memory));
+    int t = THREAD, first = t / 128 * 128;
+    EXPECT(half.meta_group_rank() * 1000 + half.thread_rank(), t / 128 * 1000 + t % 128);
+    EXPECT(cg::reduce(half, input(t), cg::plus<int>()), sum_of(first, first + 128));
+    if (half.meta_group_rank() == 1) {
+        scratch[t] = cg::reduce(cg::tiled_partition<64>(half), t, cg::greater<int>());
+        half.sync();
+        EXPECT(scratch[t ^ 64], (t ^ 64) | 63);
+    }
+}

@@ -35,10 +35,13 @@ impl Rewriter<'_> {
     /// Declares a new site just before the declaration.
     pub(super) fn add_site(&mut self, declaration: &Declaration, site: Site) -> SiteUse {
         let class = format!("{SITE_PREFIX}{}", self.sites.len());
+        // A variable is named through a reference with this header, which so needs the defaults.
+        let keeps_defaults = site.kind == SiteKind::Variable;
         self.sites.push(site);
         let (mut header, mut arguments) = (String::new(), String::new());
         if let Some(list) = declaration.template_parameters.clone().filter(|it| !it.is_empty()) {
-            let (parameters, names): (Vec<_>, Vec<_>) = self.template_parameters(list).unzip();
+            let (parameters, names): (Vec<_>, Vec<_>) =
+                self.template_parameters(list, keeps_defaults).unzip();
             header = format!("template <{} >", parameters.join(", "));
             arguments = format!("<{}>", names.join(", "));
         }
@@ -47,7 +50,11 @@ impl Rewriter<'_> {
     }
 
     /// Each parameter that must be given to name an instance, with the argument that passes it on.
-    fn template_parameters(&mut self, list: Range<usize>) -> std::vec::IntoIter<(String, String)> {
+    fn template_parameters(
+        &mut self,
+        list: Range<usize>,
+        keeps_defaults: bool,
+    ) -> std::vec::IntoIter<(String, String)> {
         let tokens = self.tokens;
         let mut items = tokens.split_list(list);
         // Unnamed parameters with defaults are `enable_if`s, which follow from the others.
@@ -59,8 +66,8 @@ impl Rewriter<'_> {
             items.pop();
         }
         let mut parameters = Vec::new();
-        for (position, item) in items.into_iter().enumerate() {
-            let item = tokens.without_default(item);
+        for (position, whole) in items.into_iter().enumerate() {
+            let item = tokens.without_default(whole.clone());
             let mut parameter = tokens.spell(item.clone());
             let (name, place) = match self.parameter_name(item.clone()) {
                 Name::At(name) => (tokens.spell(name.clone()), name.start),
@@ -72,6 +79,9 @@ impl Rewriter<'_> {
                     (name, place)
                 }
             };
+            if keeps_defaults && item != whole {
+                parameter = format!("{parameter} {}", tokens.spell(item.end..whole.end));
+            }
             let is_pack = tokens.before(place) == b"...";
             parameters.push((parameter, if is_pack { name + "..." } else { name }));
             // What follows a pack can only be deduced.

@@ -1,6 +1,7 @@
 // Chooses the devices that the program sees, and starts, resets and finishes them.
 #include "devices.h"
 
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,8 +21,35 @@ thread_local int current_index = 0;
 
 bool contains(const std::string& text, const char* part) { return strcasestr(text.c_str(), part); }
 
+// A CPU driver keeps a whole block's private variables on the stack of one of its threads, which it
+// starts when asked for its devices. While this lives, new threads get room for that.
+class LargeStacks {
+#ifdef __GLIBC__
+public:
+    LargeStacks() {
+        pthread_getattr_default_np(&attributes);
+        pthread_attr_getstacksize(&attributes, &usual_bytes);
+        set(std::max(usual_bytes, size_t{128} << 20));
+    }
+    ~LargeStacks() {
+        set(usual_bytes);
+        pthread_attr_destroy(&attributes);
+    }
+
+private:
+    void set(size_t bytes) {
+        pthread_attr_setstacksize(&attributes, bytes);
+        pthread_setattr_default_np(&attributes);
+    }
+
+    pthread_attr_t attributes;
+    size_t usual_bytes;
+#endif
+};
+
 // In the order that `cu2cl devices` numbers them.
 std::vector<Device> every_device() {
+    const LargeStacks large_stacks;
     uint32_t count = 0;
     cl::GetPlatformIDs(0, nullptr, &count);
     std::vector<cl::Platform> platforms(count);

@@ -28,6 +28,7 @@ Command free_command(const void* pointer) {
 }  // namespace
 
 std::shared_ptr<char> reserve_for_graph(Device& device, size_t bytes) {
+    if (!device.context) open(device);
     trim_graph_memory(device);
     Allocation& allocation = allocate(device, bytes, Memory::graph);
     // Work may still be using the memory when its last owner goes, so trimming releases it.

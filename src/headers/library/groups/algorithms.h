@@ -53,8 +53,20 @@ template <class Group, class T> T exclusive_scan(const Group& group, T value) {
 template <unsigned Size, class Parent, class T, class Op>
 auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
     decltype(op(value, value)) total = value;
-    for (unsigned bits = Size / 2; bits > 0; bits /= 2) total = op(total, tile.shfl_xor(total, bits));
-    return total;
+    if constexpr (Size <= 32) {
+        for (unsigned bits = Size / 2; bits > 0; bits /= 2) total = op(total, tile.shfl_xor(total, bits));
+        return total;
+    } else {
+        constexpr unsigned warps = Size / 32;
+        __shared__ decltype(total) of_warp[32];
+        unsigned warp = cu2cl::rank_in_block() / 32, lane = cu2cl::rank_in_warp();
+        total = reduce(tiled_partition<32>(tile), total, op);
+        if (lane == 0) of_warp[warp] = total;
+        tile.sync();
+        total = of_warp[warp / warps * warps + lane % warps];
+        tile.sync();
+        return reduce(tiled_partition<warps>(tile), total, op);
+    }
 }
 
 template <class T, class Op> auto reduce(const coalesced_group& group, T value, Op op) {

@@ -1,13 +1,19 @@
-// Cooperative groups: tiles, which are aligned runs of a warp's lanes.
-#pragma cu2cl provides thread_block_tile tiled_partition this_thread
+// Cooperative groups: tiles, which are aligned runs of a warp's lanes, or of a block's warps.
+#pragma cu2cl provides thread_block_tile tiled_partition this_thread block_tile_memory
 #pragma cu2cl needs cooperative_groups
 #pragma cu2cl after groups/blocks.h groups/coalesced.h warps/shuffles_any.h warps/matches.h
 
 namespace cooperative_groups {
 
+// Tiles of several warps have shared memory of their own here, and need none of this.
+template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
+template <unsigned MaxBlockSize> thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+    return {};
+}
+
 template <unsigned Size, class Parent = void> struct thread_block_tile {
-    static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                  "cu2cl translates tiles of 1, 2, 4, 8, 16 or 32 threads; use the block for more");
+    static_assert(Size >= 1 && Size <= 1024 && (Size & (Size - 1)) == 0,
+                  "a tile's size must be a power of two, up to 1024");
 
     unsigned tile, tiles;
 
@@ -22,8 +28,17 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
     unsigned meta_group_size() const { return tiles; }
 
     static unsigned first_lane() { return cu2cl::rank_in_warp() / Size * Size; }
-    static unsigned lanes() { return 0xffffffffu >> (32 - Size) << first_lane(); }
-    static void sync() { __syncwarp(lanes()); }
+    static unsigned lanes() {
+        static_assert(Size <= 32, "of a tile of more than 32 threads, cu2cl translates the ranks, "
+                                  "`sync` and `reduce`; use shared memory for the rest");
+        return 0xffffffffu >> (32 - Size) << first_lane();
+    }
+
+    // Threads of other tiles need not come: the barrier is run for them, as they are inactive.
+    static void sync() {
+        if constexpr (Size <= 32) __syncwarp(lanes());
+        else __syncthreads();
+    }
 
     template <class T> static T shfl(T value, int rank) {
         return cu2cl::shuffle_from(lanes(), value, rank, Size);
