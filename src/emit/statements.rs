@@ -243,12 +243,13 @@ impl Printer<'_> {
         };
         let clobbers = asm.clobbers.iter().map(|name| literals::string(name.as_bytes())).collect();
         let mut sections = vec![operands(&asm.outputs), operands(&asm.inputs), clobbers];
+        let text = escape_register_names(&asm.text);
         // Without a colon, `%%` would stay two characters.
-        let least = usize::from(asm.text.contains("%%"));
+        let least = usize::from(text.contains("%%"));
         while sections.len() > least && sections.last().is_some_and(Vec::is_empty) {
             sections.pop();
         }
-        let lines = asm.text.split_inclusive('\n').map(|line| literals::string(line.as_bytes()));
+        let lines = text.split_inclusive('\n').map(|line| literals::string(line.as_bytes()));
         let mut parts: Vec<String> = lines.collect();
         if parts.is_empty() {
             parts.push(literals::string(b""));
@@ -259,6 +260,22 @@ impl Printer<'_> {
         let volatile = if asm.is_volatile { " volatile" } else { "" };
         format!("__asm__{volatile}({OPEN}{}{CLOSE});", parts.join(&BREAK.to_string()))
     }
+}
+
+/// nvcc takes `%name` for a register, where the drivers' compiler wants `%%name`.
+fn escape_register_names(text: &str) -> String {
+    let escape = |piece: &str| {
+        let mut escaped = String::new();
+        for (index, character) in piece.char_indices() {
+            escaped.push(character);
+            let starts_name = |next: char| next.is_ascii_alphabetic() || next == '_';
+            if character == '%' && piece[index + 1..].starts_with(starts_name) {
+                escaped.push('%');
+            }
+        }
+        escaped
+    };
+    text.split("%%").map(escape).collect::<Vec<_>>().join("%%")
 }
 
 /// The one statement of a block that can do without braces. An `if` with an `else` cannot: its

@@ -155,6 +155,7 @@ int main() {
     EXPECT(second == 9);
     EXPECT(cudaMemcpyToSymbol(counter, values, sizeof values) == cudaErrorInvalidValue);
     EXPECT(cudaMemcpyToSymbol(values, values, 1) == cudaErrorInvalidSymbol);
+    EXPECT(cudaGetLastError() == cudaErrorInvalidSymbol);
     library_types_and_defaults();
     EXPECT_RESULT(1023, large_arrays<<<1, 1024>>>(out));
     // The host has the 16-bit floats too.

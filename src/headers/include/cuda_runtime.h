@@ -40,6 +40,7 @@
 
 #include <assert.h>
 #include <initializer_list>
+#include <endian.h>
 #include <limits.h>
 #include <limits>
 #include <math.h>

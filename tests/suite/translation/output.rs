@@ -82,7 +82,7 @@ fn any_name_that_clang_defines_can_be_used() {
 }
 
 const UNPORTABLE: &str = r#"__global__ void k(unsigned* out) {
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(out[0]));
+    asm volatile("mov.u32 %0, %smid;" : "=r"(out[0]));
     asm("vavrg4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(out[1]) : "r"(out[2]), "n"(3));
     asm("{ .reg .f32 x; add.rz.f32 x, 1.0, 2.0; }");
 }"#;
