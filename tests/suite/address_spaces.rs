@@ -193,6 +193,25 @@ fn recursion_is_named_and_other_kernels_go_on() {
 }
 
 #[test]
+fn a_call_that_cannot_be_reached_is_no_recursion() {
+    let source = |end: &str| {
+        format!(
+            "template <int D> __device__ int count(int x) {{
+                 {end}
+                 return count<(D > 0 ? D - 1 : 0)>(x + 1);
+             }}
+             __global__ void k(int* out) {{ *out = count<3>(*out); }}"
+        )
+    };
+    for end in ["if (D == 0) return x;", "if (D == 0) { int y = x; return y; }"] {
+        assert!(harness::translate(&source(end)).opencl.contains("count_0(x + 1)"));
+    }
+    let jumped_to = source("if (x) goto on; if (D == 0) return x; on:");
+    let expected = "error[recursion]: recursion: `count<0>` calls `count<0>`";
+    assert_eq!(errors(&mut Translator::new(), &jumped_to), [expected]);
+}
+
+#[test]
 fn a_file_without_kernels_takes_global_pointers_and_its_variables() {
     let source = "__device__ int bias; __device__ int get(int* p) { return *p + bias; }";
     let opencl = harness::translate(source).opencl;

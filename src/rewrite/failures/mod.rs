@@ -2,13 +2,14 @@
 //! on to the access that the check guards.
 //!
 //! The function with the check returns at once, and each caller returns after the statement with
-//! the call. Two kinds of function are left alone: one that reaches a barrier or a warp operation,
-//! where an early return would slow down every run that does not fail, and one that returns a
-//! pointer, which has no harmless value. On NVIDIA's devices the library ends the thread itself.
+//! the call. A function that returns a pointer is left alone, as it has no harmless value. Where a
+//! barrier follows, `convergence` makes the return a flag. On NVIDIA's devices the library ends the
+//! thread itself.
 
 use rustc_hash::FxHashSet;
 
 use super::Context;
+use super::placement::holds_pointers;
 use crate::ir::{
     Block, Builtin, Expr, ExprKind, FunctionId, Mark, Module, Pointer, Space, Stmt, StmtKind, Type,
     UnaryOp, mark,
@@ -24,24 +25,17 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         return;
     }
     let Some(must_stop) = must_stop(module) else { return };
-    let (mut may_stop, mut cooperating) = (stops.clone(), FxHashSet::default());
+    let mut may_stop = stops.clone();
     for id in functions {
         let function = &module.functions[id];
-        let callees = function.callees();
-        if callees.iter().any(|callee| cooperating.contains(callee))
-            || cooperates(module, &function.body)
-        {
-            cooperating.insert(id);
-        }
-        if !callees.iter().any(|callee| may_stop.contains(callee)) {
+        if !function.callees().iter().any(|callee| may_stop.contains(callee)) {
             continue;
         }
         may_stop.insert(id);
         let result = match &function.result {
-            _ if cooperating.contains(&id) => continue,
             Type::Void => None,
             ty @ Type::Scalar(_) => Some(Expr::integer(0, Type::INT).cast(ty.clone())),
-            ty @ Type::Struct(_) if !holds_pointer(module, ty) => {
+            ty @ Type::Struct(_) if !holds_pointers(module, ty) => {
                 Some(Expr::new(ExprKind::Composite(Vec::new()), ty.clone(), Span::default()))
             }
             _ => continue,
@@ -67,27 +61,6 @@ fn must_stop(module: &mut Module) -> Option<Expr> {
         ["opencl", "support"].map(|mark| Mark { name: mark.into(), arguments: vec![name.into()] });
     let builtin = module.builtins.alloc(Builtin { name: name.into(), marks: marks.into() });
     Some(Expr::new(ExprKind::Builtin(builtin, vec![address]), Type::BOOL, span))
-}
-
-fn cooperates(module: &Module, body: &Block) -> bool {
-    let mut found = false;
-    body.walk_expressions(&mut |expr| {
-        if let ExprKind::Builtin(id, _) = expr.kind
-            && let Some([name, ..]) = mark(&module.builtins[id].marks, "intrinsic")
-        {
-            found |= name != "printf" && !name.starts_with("is_");
-        }
-    });
-    found
-}
-
-fn holds_pointer(module: &Module, ty: &Type) -> bool {
-    match ty.without_arrays() {
-        Type::Struct(id) => {
-            module.structs[*id].fields.iter().any(|field| holds_pointer(module, &field.variable.ty))
-        }
-        other => other.as_pointer().is_some(),
-    }
 }
 
 struct Exits<'e> {

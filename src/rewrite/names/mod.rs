@@ -1,7 +1,8 @@
 //! Gives everything a legal and unique name, and changes the author's only on a clash.
 //!
 //! Kernels choose first, since hosts ask for them by name; then the author's other declarations in
-//! source order; then the library's; and last the fields and variables inside them.
+//! source order; then the library's; and last the fields and variables inside them. A
+//! kernel's name depends on no other kernel, so two that want the same one are an error.
 
 mod locals;
 mod overloads;
@@ -11,6 +12,7 @@ mod spelling;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
+use crate::diagnostics::{Code, Problem};
 use crate::ir::{self, ConstantKind, FunctionId, Item, Module, Origin, Struct};
 use reserved::{Reach, is_reserved};
 use spelling::{Namer, identifier};
@@ -29,7 +31,7 @@ struct FileNames {
     namer: Namer,
 }
 
-pub fn run(module: &mut Module, _context: &mut Context) {
+pub fn run(module: &mut Module, context: &mut Context) {
     let reach = module.reach(&module.roots);
     let mut file = FileNames::of_support(module, &reach);
     for &id in &reach.aliases {
@@ -52,6 +54,10 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         let is_own_name = *name == origin.source_name && !is_reserved(name, Reach::File);
         (!is_kernel, origin.is_library, !is_own_name, origin.position)
     });
+    // A whole program finds its kernels by number, so there any name will do.
+    if !context.settings.only_requested_instances {
+        refuse_clashing_kernels(module, &items, context);
+    }
     let inner_names = inner_names(module, &reach);
     for item in items {
         file.give(module, item, &inner_names);
@@ -64,6 +70,31 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         let mut function = std::mem::take(&mut module.functions[id]);
         locals::rename(&mut function, module, &file);
         module.functions[id] = function;
+    }
+}
+
+/// Reports each kernel that wants the name of one before it in `items`.
+fn refuse_clashing_kernels(module: &Module, items: &[Item], context: &mut Context) {
+    let mut owners = FxHashMap::default();
+    for &item in items {
+        let Item::Function(id) = item else { continue };
+        let function = &module.functions[id];
+        if function.kernel.is_none() {
+            continue;
+        }
+        let name = Namer::default().nearest(&function.name, Reach::File, |_| false);
+        let owner = *owners.entry(name.clone()).or_insert(id);
+        if owner != id {
+            let (first, second) = (&module.functions[owner].origin, &function.origin);
+            let message = format!(
+                "the kernels `{}` and `{}` would both be named `{name}` in OpenCL C",
+                first.source_name, second.source_name
+            );
+            let problem = Problem::new(Code::InvalidKernel, second.span, message)
+                .note(first.span, "this one has the name")
+                .help("rename one, or translate them one at a time with `--kernel`");
+            context.problems.push((id, problem));
+        }
     }
 }
 

@@ -5,12 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{FunctionId, Module, Space, Type};
 
 /// `dot(float3, float3)` beside `dot(float2, float2)` becomes `dot_float3`, and the copies of
-/// `sum(float*)` for two address spaces `sum_global` and `sum_local`.
+/// `sum(float*)` for two address spaces `sum_global` and `sum_local`. Kernels are left alone,
+/// as hosts rely on their names.
 pub fn distinguish(module: &mut Module, functions: &[FunctionId]) {
-    let mut groups: FxHashMap<(String, bool), Vec<FunctionId>> = FxHashMap::default();
+    let mut groups: FxHashMap<String, Vec<FunctionId>> = FxHashMap::default();
     for &id in functions {
         let function = &module.functions[id];
-        groups.entry((function.name.clone(), function.kernel.is_some())).or_default().push(id);
+        if function.kernel.is_none() {
+            groups.entry(function.name.clone()).or_default().push(id);
+        }
     }
     for group in groups.into_values().filter(|group| group.len() > 1) {
         let signatures: Vec<Vec<&Type>> = (group.iter().map(|&id| &module.functions[id]))

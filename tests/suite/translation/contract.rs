@@ -75,3 +75,14 @@ fn kernels_have_readable_names() {
         ["fill_int_ptr", "fill_float_ptr", "normalize_", "image_blur", "reduce_float_256"]
     );
 }
+
+#[test]
+fn a_kernel_does_not_lose_its_name_to_another() {
+    let source = "namespace a { __global__ void b(int* out) {} }
+                  __global__ void a_b(int* out, bool flag) {}";
+    let error =
+        cu2cl::Translator::new().keep_going(true).translate_source("test.cu", source).unwrap_err();
+    assert!(error.to_string().contains("`a_b` and `a::b` would both be named `a_b`"), "{error}");
+    let [kernel] = &error.partial.unwrap().manifest.kernels[..] else { panic!("not one kernel") };
+    assert_eq!([&kernel.name, &kernel.source_name], ["a_b", "a_b"]);
+}

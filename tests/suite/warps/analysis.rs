@@ -65,6 +65,39 @@ fn barriers_on_both_sides_of_a_branch_on_data_get_a_warning() {
     assert_eq!(codes, ["portability"]);
 }
 
+fn warnings(body: &str) -> Vec<&'static str> {
+    translate(body).warnings.iter().map(|warning| warning.code).collect()
+}
+
+#[test]
+fn whole_warp_shuffles_on_both_sides_get_a_warning_if_lanes_test_their_own_data() {
+    let sides = "t = __shfl_sync(~0u, t, 31); else t = __shfl_sync(~0u, t, 1);";
+    assert_eq!(warnings(&format!("if (data[t] > 0) {sides}")), ["portability"]);
+    let choice = "int x = data[t]; n = x ? __shfl_sync(~0u, t, 31) : __shfl_sync(~0u, t, 1);";
+    assert_eq!(warnings(choice), ["portability"]);
+    for by_warps in [
+        "if (data[t / 32])",
+        "if (__any_sync(~0u, data[t]))",
+        "int x = data[t]; x = __shfl_sync(~0u, x, 0); if (x)",
+    ] {
+        assert!(warnings(&format!("{by_warps} {sides}")).is_empty(), "{by_warps}");
+    }
+}
+
+#[test]
+fn volatile_global_memory_gets_no_barriers_beside_locks_and_messages() {
+    for body in [
+        "while (atomicCAS(data, 0, 1)) {} g[1] = g[2]; g[0] = 0;",
+        "if (t == 0) g[blockIdx.x] = n; __threadfence(); n = g[t];",
+        "if (t == 0) g[0] = 1; while (g[0] == 0) {}",
+    ] {
+        let opencl = translate(&format!("volatile int* g = data; {body}")).opencl;
+        assert!(!opencl.contains("barrier("), "{opencl}");
+    }
+    let doubtful = "volatile int* g = data; g[t] += g[t + 16]; __threadfence();";
+    assert_eq!(warnings(doubtful), ["portability"]);
+}
+
 #[test]
 fn what_cannot_be_run_in_turn_is_refused() {
     for (body, words) in [

@@ -39,6 +39,35 @@ fn divergence() {
 }
 
 #[test]
+fn volatile_memory_in_lock_step() {
+    harness::on_every_driver(|| check_kernels("lock_step.cu"));
+}
+
+#[test]
+fn a_thread_that_traps_among_barriers_goes_no_further() {
+    let translation = harness::translate(
+        "__device__ void meet(int t) { if (t == 2) __trap(); __syncthreads(); }
+         __global__ void direct(int* out) {
+             int t = threadIdx.x;
+             __syncthreads();
+             if (t == 1) __trap();
+             out[t] = 1;
+             __syncthreads();
+         }
+         __global__ void in_callee(int* out) { meet(threadIdx.x); out[threadIdx.x] = 1; }",
+    );
+    harness::on_every_driver(|| {
+        let program = Program::build(&translation);
+        for (kernel, thread) in [("direct", 1), ("in_callee", 2)] {
+            let (out, report) = (program.zeros::<i32>(4), program.variable::<u32>("assertions"));
+            report.write(&[0; 256]);
+            program.kernel(kernel).block([4]).run(&[&out]);
+            assert_eq!((report.read()[0], out.read()[thread]), (2, 0), "{kernel}");
+        }
+    });
+}
+
+#[test]
 fn cooperative_groups() {
     harness::on_every_driver(|| check_kernels("groups.cu"));
 }
