@@ -84,8 +84,9 @@ fn refuse_clashing_kernels(module: &Module, items: &[Item], context: &mut Contex
         }
         let name = Namer::default().nearest(&function.name, Reach::File, |_| false);
         let owner = *owners.entry(name.clone()).or_insert(id);
-        if owner != id {
-            let (first, second) = (&module.functions[owner].origin, &function.origin);
+        let (first, second) = (&module.functions[owner].origin, &function.origin);
+        // Instances for different lambdas have one name in C++ too, and can only be numbered.
+        if first.source_name != second.source_name {
             let message = format!(
                 "the kernels `{}` and `{}` would both be named `{name}` in OpenCL C",
                 first.source_name, second.source_name

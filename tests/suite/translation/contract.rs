@@ -86,3 +86,16 @@ fn a_kernel_does_not_lose_its_name_to_another() {
     let [kernel] = &error.partial.unwrap().manifest.kernels[..] else { panic!("not one kernel") };
     assert_eq!([&kernel.name, &kernel.source_name], ["a_b", "a_b"]);
 }
+
+#[test]
+fn instances_for_different_lambdas_are_numbered() {
+    let translation = harness::translate(
+        "template <class F> __global__ void k(F f, int* out) { *out = f(); }
+         void launch(int* out) {
+             k<<<1, 1>>>([] __device__() { return 1; }, out);
+             k<<<1, 1>>>([] __device__() { return 2; }, out);
+         }",
+    );
+    let names = Vec::from_iter(translation.manifest.kernels.iter().map(|kernel| &kernel.name));
+    assert_eq!(names, ["k_lambda", "k_lambda_2"]);
+}
