@@ -39,8 +39,8 @@
 #define cudaSurfaceTypeCubemapLayered 0xFC
 
 #include <assert.h>
-#include <initializer_list>
 #include <endian.h>
+#include <initializer_list>
 #include <limits.h>
 #include <limits>
 #include <math.h>
