@@ -12,6 +12,7 @@ mod printf;
 mod ptx;
 mod recursion;
 mod shared;
+mod shifts;
 mod spaces;
 mod variables;
 mod vectors;
@@ -35,6 +36,7 @@ pub struct Context<'s> {
 pub fn rewrite(module: &mut Module, settings: &Settings, problems: &mut Vec<Problem>) -> Manifest {
     let mut passes = Passes { module, settings, problems };
     passes.run(recursion::refuse);
+    passes.run(shifts::run);
     passes.run(ptx::run);
     passes.run(failures::run);
     passes.run(convergence::run);

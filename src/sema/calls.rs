@@ -6,6 +6,9 @@ use super::overloads::{Call, Callee, Candidate};
 use super::prelude::*;
 use super::special_members::Special;
 
+/// After so many calls whose evaluation does not end in time, calls are left to run time.
+const TRIAL_LIMIT: u32 = 2;
+
 impl<'a> Checker<'a> {
     pub fn call(
         &mut self,
@@ -336,6 +339,7 @@ impl<'a> Checker<'a> {
             self.call_result(ExprKind::Call { function, arguments, order }, result, at)?;
         // Folding is what ends a `constexpr` function's recursion.
         if is_constexpr
+            && self.exhausted_trials < TRIAL_LIMIT
             && !self.frame.is_unevaluated
             && self.program.arithmetic(result).is_some()
             && let Some(known) = self.try_constant(&call)

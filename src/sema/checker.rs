@@ -25,7 +25,7 @@ use crate::syntax::Parser;
 /// How deeply definitions may wait on one another, as a recursive template's instances do.
 pub const DEPTH_LIMIT: u32 = 2048;
 /// How many scopes templates may open, beyond a share for each token of the file.
-const SCOPE_LIMIT: usize = 1_500_000;
+const SCOPE_LIMIT: usize = 700_000;
 /// How much of the stack nested definitions may take, leaving the rest to one deep expression.
 const STACK_LIMIT: usize = 128 << 20;
 
@@ -136,6 +136,10 @@ pub struct Checker<'a> {
     pub overflow: Option<Failure>,
     /// The error in the last function that constant evaluation could not run.
     invalid_body: Option<Failure>,
+    /// How often evaluation that was only tried has run into its limit.
+    pub exhausted_trials: u32,
+    /// How many braced lists have been tried against a parameter.
+    pub list_trials: usize,
     depth: u32,
     stack_start: usize,
 }
@@ -179,6 +183,8 @@ impl<'a> Checker<'a> {
             refused_types: FxHashMap::default(),
             overflow: None,
             invalid_body: None,
+            exhausted_trials: 0,
+            list_trials: 0,
             depth: 0,
             stack_start: stack_position(),
         }
@@ -243,7 +249,7 @@ impl<'a> Checker<'a> {
     pub fn overflow(&mut self, at: TokenRange, message: String) {
         let failure = self
             .error(Code::LimitExceeded, at, message)
-            .help("check that the recursion has a case that ends it");
+            .help("check that each recursion and loop has a case that ends it");
         self.overflow.get_or_insert(failure);
     }
 
@@ -301,15 +307,19 @@ impl<'a> Checker<'a> {
 
     /// The constant form of an expression whose value the program's meaning depends on.
     pub fn constant(&mut self, expr: &Expr) -> Checked<Expr> {
+        self.overflow.clone().map_or(Ok(()), Err)?;
         self.program.evaluated.push(expr.at);
         self.invalid_body = None;
         constant::evaluate(self, expr).map_err(|why| {
             if let Some(failure) = self.invalid_body.take() {
                 return self.noted(failure, expr.at, "this constant needs it");
             }
-            let code = if why.is_limit { Code::LimitExceeded } else { Code::NotConstant };
+            if why.is_limit {
+                self.overflow(expr.at, format!("cannot evaluate this constant: {}", why.reason));
+                return self.overflow.clone().unwrap_or(Failure::Silent);
+            }
             let failure = self.error(
-                code,
+                Code::NotConstant,
                 expr.at,
                 format!("expected a constant expression: {}", why.reason),
             );
@@ -322,7 +332,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn try_constant(&mut self, expr: &Expr) -> Option<Expr> {
-        constant::evaluate(self, expr).ok()
+        constant::evaluate(self, expr)
+            .inspect_err(|why| self.exhausted_trials += u32::from(why.is_limit))
+            .ok()
     }
 
     pub fn integer_value(&mut self, expr: &Expr) -> Checked<i128> {

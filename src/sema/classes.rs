@@ -6,6 +6,8 @@ use super::lookup::Want;
 use super::prelude::*;
 use super::special_members::Specials;
 
+const ANCESTOR_LIMIT: usize = 4096;
+
 pub struct ClassInfo<'a> {
     /// Its members. The parent is where it was declared, or binds its template's parameters.
     pub scope: ScopeId,
@@ -21,6 +23,8 @@ pub struct ClassInfo<'a> {
     pub is_dependent: bool,
     /// Each with whether it depends on a template parameter.
     pub bases: Vec<(ClassId, bool)>,
+    /// How many bases it has, direct and indirect.
+    ancestors: usize,
     /// Its data members, unnamed bit-fields included.
     pub members: Vec<DataMember<'a>>,
     /// The bases whose constructors it inherits.
@@ -78,6 +82,7 @@ impl<'a> Checker<'a> {
             chosen: None,
             is_dependent: false,
             bases: Vec::new(),
+            ancestors: 0,
             members: Vec::new(),
             inherited: Vec::new(),
             holder: None,
@@ -263,6 +268,16 @@ impl<'a> Checker<'a> {
                     return self.fail(Code::IncompleteType, at, "a class cannot be its own base");
                 }
                 self.classes[class].bases.push((base, is_dependent));
+                self.classes[class].ancestors += self.classes[base].ancestors + 1;
+                if self.classes[class].ancestors > ANCESTOR_LIMIT {
+                    return self.fail(
+                        Code::LimitExceeded,
+                        at,
+                        format!(
+                            "this class has more than {ANCESTOR_LIMIT} bases, direct and indirect"
+                        ),
+                    );
+                }
             }
         }
         Ok(())

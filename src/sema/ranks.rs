@@ -36,6 +36,9 @@ pub struct Rank {
     pub is_neutral: bool,
 }
 
+/// Nested braces around constructors that take one another can be tried without end.
+const LIST_TRIAL_LIMIT: usize = 200_000;
+
 const TO_VOID: u32 = 1 << 16;
 const TO_BOOL: u32 = 1 << 17;
 
@@ -228,6 +231,11 @@ impl<'a> Checker<'a> {
         to: Type,
         may_convert: bool,
     ) -> Option<Rank> {
+        self.list_trials += 1;
+        if self.list_trials > LIST_TRIAL_LIMIT + self.tokens.all.len() {
+            self.overflow(list.at(), "these braces can be read in too many ways".to_owned());
+            return None;
+        }
         let element = self.types().element(to).map(|(element, _)| element);
         let sequence = self.initializer_list_element(to).or(element.filter(|&element| {
             self.types().class(element).is_none() && self.types().element(element).is_none()

@@ -5,6 +5,7 @@ use super::prelude::*;
 
 /// The largest object, far beyond any device's memory, so that sizes never overflow.
 const SIZE_LIMIT: u64 = 1 << 46;
+const PART_LIMIT: u32 = 4096;
 
 pub fn qualify(mut ty: Type, keywords: Keywords) -> Type {
     ty.is_const |= keywords.has(Keywords::CONST);
@@ -302,8 +303,32 @@ impl<'a> Checker<'a> {
                     Ok(checker.function_type(result, parameters, signature.is_variadic))
                 })?,
             };
+            if !self.has_parts_within(ty, &mut { PART_LIMIT }) {
+                return self.fail(
+                    Code::LimitExceeded,
+                    at,
+                    format!("this type has more than {PART_LIMIT} parts"),
+                );
+            }
         }
         Ok(ty)
+    }
+
+    /// Typedefs of functions that take one another can double a type at each step.
+    fn has_parts_within(&self, ty: Type, left: &mut u32) -> bool {
+        *left = left.saturating_sub(1);
+        *left > 0
+            && match self.types().kind(ty) {
+                TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => {
+                    self.has_parts_within(*to, left)
+                }
+                TypeKind::Function(function) => function
+                    .parameters
+                    .iter()
+                    .chain([&function.result])
+                    .all(|&part| self.has_parts_within(part, left)),
+                _ => true,
+            }
     }
 
     pub fn function_type(

@@ -9,6 +9,19 @@ use super::type_names::is_auto;
 pub const MEMORY: Keywords =
     Keywords(Keywords::DEVICE.0 | Keywords::SHARED.0 | Keywords::CONSTANT.0 | Keywords::MANAGED.0);
 
+const IMAGE_LIMIT: u64 = 32 << 20;
+
+fn is_zero(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Zero | ExprKind::Null | ExprKind::Integer(0) => true,
+        ExprKind::Float(number) => number.to_bits() == 0,
+        ExprKind::Aggregate { elements, filler } => {
+            elements.iter().chain(filler.as_deref()).all(is_zero)
+        }
+        _ => false,
+    }
+}
+
 pub struct Variable<'a> {
     pub written: Written<'a>,
     pub scope: ScopeId,
@@ -302,6 +315,7 @@ impl<'a> Checker<'a> {
                 .ok()
                 .filter(|value| !matches!(value.kind, ExprKind::Indeterminate));
             let value = value.and_then(|value| self.try_constant(&value));
+            value.iter().try_for_each(|value| self.check_image_size(value, at))?;
             let is_known = storage == Storage::Literal;
             self.program.globals[global].value = value
                 .or_else(|| is_known.then(|| Expr::prvalue(ExprKind::Zero, ty.unqualified(), at)));
@@ -321,10 +335,25 @@ impl<'a> Checker<'a> {
             Some(value) => value,
             None => self.constant(&initializer)?,
         };
+        self.check_image_size(&value, at)?;
         let checked = &mut self.program.globals[global];
         (checked.initializer, checked.value) = (Some(initializer), Some(value));
         self.globals[global].is_readable = ty.is_const && !ty.is_volatile;
         Ok(())
+    }
+
+    /// The manifest spells out a variable's first bytes, unless they are all zero.
+    fn check_image_size(&self, value: &Expr, at: TokenRange) -> Checked<()> {
+        if self.program.size_and_alignment(value.ty).0 <= IMAGE_LIMIT || is_zero(value) {
+            return Ok(());
+        }
+        Err(self
+            .error(
+                Code::LimitExceeded,
+                at,
+                "a variable of more than 32 MiB can only start as zeros",
+            )
+            .help("let the host or a kernel fill it"))
     }
 
     /// An array of unknown length takes its initialiser's.

@@ -108,3 +108,24 @@ fn the_library_keeps_calling_its_own_version_of_a_replaced_builtin() {
         __global__ void larger(__half* out) { *out = __hmax_nan(out[1], out[2]); }";
     assert_eq!(kernels(&Translator::new(), source), ["larger"]);
 }
+
+#[test]
+fn shifts_by_the_width_or_more_move_every_bit_out() {
+    harness::on_every_driver(|| {
+        let program = harness::Program::new(
+            "__global__ void shift(long long* out, int full) {
+                unsigned word = 5;
+                word >>= full;
+                for (int i = 0; i < 33; i++) out[0] = (1u << i) - 1;
+                out[1] = word;
+                out[2] = -8 >> (full + 1);
+                out[3] = 1LL << full;
+                out[4] = 1LL << 2 * full;
+                out[5] = 6 << full % 32;
+            }",
+        );
+        let out = program.zeros::<i64>(6);
+        program.kernel("shift").grid([1]).block([1]).run(&[&out, &32i32]);
+        assert_eq!(out.read(), [u32::MAX.into(), 0, -1, 1 << 32, 0, 6]);
+    });
+}
