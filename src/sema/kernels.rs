@@ -186,11 +186,28 @@ impl<'a> Checker<'a> {
                 && self.program.functions[function].kind == FunctionKind::Kernel
                 && self.definition(function).is_some()
             {
-                roots.push(function);
+                roots.push((function, launch.kernel.at));
             }
         }
         self.problems.truncate(problems);
-        roots
+        let (refused, roots): (Vec<_>, Vec<_>) =
+            roots.into_iter().partition(|&(kernel, _)| self.takes_host_lambda(kernel));
+        for (_, at) in refused {
+            let message = "this launch passes a lambda from host code, which is not translated";
+            let help = "pass a class with a `__device__ operator()`, declared outside any function";
+            self.report(&self.error(Code::NoInstance, at, message).help(help));
+        }
+        roots.into_iter().map(|(kernel, _)| kernel).collect()
+    }
+
+    /// Only the host compiler knows the layout of a lambda in host code.
+    fn takes_host_lambda(&self, kernel: FunctionId) -> bool {
+        let mut classes = self.functions[kernel]
+            .signature
+            .parameters
+            .iter()
+            .filter_map(|&ty| self.types().class(ty));
+        classes.any(|class| self.classes[class].closure.is_some())
     }
 
     fn launched(&mut self, launch: &ast::Launch<'a>) -> Checked<FunctionId> {

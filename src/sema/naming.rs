@@ -44,6 +44,11 @@ fn joined(naming: &Naming) -> String {
     )
 }
 
+/// The same, after the scopes around it.
+fn qualified(naming: &Naming) -> String {
+    cut([&naming.scopes[..], &[joined(naming)]].concat().join("_"), IDENTIFIER_LIMIT)
+}
+
 impl<'a> Checker<'a> {
     pub fn naming(&self, scope: ScopeId, name: &str, arguments: &[Argument]) -> Naming {
         if !arguments.is_empty() {
@@ -188,8 +193,8 @@ impl<'a> Checker<'a> {
             }
             Argument::Value(value, _) if value < 0 => format!("minus{}", -value),
             Argument::Value(value, ty) if ty != Type::BOOL => value.to_string(),
-            Argument::Function(function) => joined(&self.program.functions[function].naming),
-            Argument::Global(global, _) => joined(&self.program.globals[global].naming),
+            Argument::Function(function) => qualified(&self.program.functions[function].naming),
+            Argument::Global(global, _) => qualified(&self.program.globals[global].naming),
             _ => self.show_argument(argument),
         }
     }
@@ -197,7 +202,13 @@ impl<'a> Checker<'a> {
     fn type_identifier(&self, ty: Type) -> String {
         let text = match *self.types().kind(ty) {
             TypeKind::Scalar(scalar) => scalar_names(scalar).1.to_owned(),
-            TypeKind::Enum(id) => joined(&self.program.enums[id].naming),
+            TypeKind::Enum(id) => qualified(&self.program.enums[id].naming),
+            TypeKind::Class(class)
+                if self.classes[class].closure.is_none()
+                    && !self.is_library(self.program.classes[class].at) =>
+            {
+                qualified(&self.program.classes[class].naming)
+            }
             TypeKind::Class(class) => {
                 joined(&self.program.classes[class].naming).trim_start_matches('_').to_owned()
             }

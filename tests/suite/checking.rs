@@ -129,3 +129,25 @@ fn shifts_by_the_width_or_more_move_every_bit_out() {
         assert_eq!(out.read(), [u32::MAX.into(), 0, -1, 1 << 32, 0, 6]);
     });
 }
+
+#[test]
+fn a_kernels_name_has_the_namespaces_of_its_template_arguments() {
+    let source = "
+        namespace a { struct T {}; }
+        namespace b { struct T {}; }
+        template <class T> __global__ void k(T) {}
+        template __global__ void k(a::T);
+        template __global__ void k(b::T);";
+    let kernels = harness::translate(source).manifest.kernels;
+    assert_eq!([&kernels[0].name, &kernels[1].name], ["k_a_T", "k_b_T"]);
+}
+
+#[test]
+fn a_lambda_from_host_code_is_named_in_a_warning() {
+    let source = "
+        template <class F> __global__ void k(F f) { f(); }
+        template <class T> void launch() { k<<<1, 1>>>([] __device__() { return T(); }); }";
+    let translation = Translator::new().translate_source("test.cu", source).unwrap();
+    assert!(translation.manifest.kernels.is_empty());
+    assert!(translation.warnings.iter().any(|one| one.message.contains("lambda from host code")));
+}

@@ -91,10 +91,10 @@ fn a_kernel_does_not_lose_its_name_to_another() {
 fn instances_for_different_lambdas_are_numbered() {
     let translation = harness::translate(
         "template <class F> __global__ void k(F f, int* out) { *out = f(); }
-         void launch(int* out) {
-             k<<<1, 1>>>([] __device__() { return 1; }, out);
-             k<<<1, 1>>>([] __device__() { return 2; }, out);
-         }",
+         constexpr auto one = [] { return 1; };
+         constexpr auto two = [] { return 2; };
+         template __global__ void k(decltype(one), int*);
+         template __global__ void k(decltype(two), int*);",
     );
     let names = Vec::from_iter(translation.manifest.kernels.iter().map(|kernel| &kernel.name));
     assert_eq!(names, ["k_lambda", "k_lambda_2"]);
