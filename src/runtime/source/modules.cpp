@@ -216,9 +216,8 @@ void forget_variables(Device& device) {
 using namespace cu2cl;
 
 bool __cu2cl_register_kernel(__cu2cl_module* table, int kernel, const void* stub) {
-    return !call(__func__, [&] {
-        registry().kernels.emplace(stub, numbered(table, kernel, true));
-    });
+    return !call(__func__,
+                 [&] { registry().kernels.emplace(stub, numbered(table, kernel, true)); });
 }
 
 void* __cu2cl_register_variable(__cu2cl_module* table, int number,
