@@ -11,7 +11,7 @@ from pathlib import Path
 
 TOKEN = re.compile(r'\s+|\w+|"(?:[^"\\\n]|\\.)*"|.', re.DOTALL)
 BRACKETS = frozenset("()[]{}")
-EXTRAS = "0 -1 0x7fffffffffffffff 1e999 & && * ... :: void auto const static template #".split()
+EXTRAS = ["0", "-1", "0x7fffffffffffffff", "1e999", "&", "*", "...", "::", "void", "auto", "#"]
 TIME_LIMIT_S = 5
 
 
