@@ -54,8 +54,8 @@ inline void atomic_thread_fence(memory_order order, thread_scope = thread_scope_
 }
 
 template <class T, thread_scope Scope = thread_scope_system> class atomic_ref {
-    static_assert(::std::is_arithmetic_v<T> && sizeof(T) >= 4,
-                  "atomics are translated only for numbers of 4 or 8 bytes");
+    static_assert((::std::is_arithmetic_v<T> || ::std::is_enum_v<T>) && sizeof(T) >= 4,
+                  "atomics are translated only for numbers and enumerations of 4 or 8 bytes");
     using Bits = ::std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
 
     T* address;
@@ -65,13 +65,13 @@ template <class T, thread_scope Scope = thread_scope_system> class atomic_ref {
     static Bits to_bits(T value) {
         if constexpr (::std::is_same_v<T, float>) return __float_as_uint(value);
         else if constexpr (::std::is_same_v<T, double>) return __double_as_longlong(value);
-        else return value;
+        else return Bits(value);
     }
 
     static T from_bits(Bits value) {
         if constexpr (::std::is_same_v<T, float>) return __uint_as_float(value);
         else if constexpr (::std::is_same_v<T, double>) return __longlong_as_double(value);
-        else return value;
+        else return T(value);
     }
 
     T add(T operand) const {
