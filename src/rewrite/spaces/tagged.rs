@@ -84,6 +84,8 @@ impl<'p> Specialiser<'p> {
             Type::Pointer(Rc::new(Pointer { space, is_const, is_volatile, ..Pointer::default() }));
         let mut function = self.new_helper(format!("tag_{}", space_word(space)), Type::ULONG);
         function.result_alias = Some(self.tagged_alias());
+        // Where this is inlined, Intel's CPU driver loses the stores to the variable.
+        function.is_no_inline = space == Space::Private;
         let parameter = function.locals.alloc(build::variable("pointer", ty.clone()));
         function.parameters.push(parameter);
         let address = build::explicit_cast(build::local(&function, parameter), Type::ULONG);

@@ -4,16 +4,17 @@
 #pragma cu2cl provides __sincosf __fdividef fdividef __saturatef saturate
 
 #define AS(text) [[cu2cl::opencl(text), cu2cl::pure]]
+#define FAST(text) [[cu2cl::opencl(text), cu2cl::support("CU2CL_FAST"), cu2cl::pure]]
 
-AS("native_exp") float __expf(float);
-AS("native_exp10") float __exp10f(float);
-AS("native_log") float __logf(float);
-AS("native_log2") float __log2f(float);
-AS("native_log10") float __log10f(float);
-AS("native_exp2(native_log2($0) * $1)") float __powf(float, float);
-AS("native_sin") float __sinf(float);
-AS("native_cos") float __cosf(float);
-AS("native_tan") float __tanf(float);
+FAST("CU2CL_FAST(exp)($0)") float __expf(float);
+FAST("CU2CL_FAST(exp10)($0)") float __exp10f(float);
+FAST("CU2CL_FAST(log)($0)") float __logf(float);
+FAST("CU2CL_FAST(log2)($0)") float __log2f(float);
+FAST("CU2CL_FAST(log10)($0)") float __log10f(float);
+FAST("CU2CL_FAST(exp2)(CU2CL_FAST(log2)($0) * $1)") float __powf(float, float);
+FAST("CU2CL_FAST(sin)($0)") float __sinf(float);
+FAST("CU2CL_FAST(cos)($0)") float __cosf(float);
+FAST("CU2CL_FAST(tan)($0)") float __tanf(float);
 AS("tanh") float __tanhf(float);
 AS("native_divide") float __fdividef(float, float);
 
