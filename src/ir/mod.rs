@@ -140,8 +140,8 @@ pub struct Kernel {
     pub requests: Vec<usize>,
     /// The most threads that its warp scratch has room for, if it has any.
     pub scratch_threads: Option<u32>,
-    /// It has barriers in loops that run under an activity flag, which PoCL must build with `cbs`.
-    pub has_flagged_loops: bool,
+    /// It has barriers in loops of a kind that PoCL must build with `cbs`.
+    pub needs_pocl_cbs: bool,
 }
 
 #[derive(Clone, Debug, Default)]

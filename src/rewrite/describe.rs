@@ -117,7 +117,7 @@ impl Description {
             }
             let capabilities = [
                 (Capability::SharedVirtualMemory, interface.follows_foreign_addresses),
-                (Capability::PoclCbs, kernel.has_flagged_loops),
+                (Capability::PoclCbs, kernel.needs_pocl_cbs),
                 (Capability::Printf, printing.contains(&root)),
             ];
             let bound = kernel.launch_bounds.map(|(threads, _)| threads);

@@ -15,6 +15,7 @@ mod exposure;
 mod levels;
 mod lockstep;
 mod masking;
+mod pocl;
 mod program;
 mod scratch;
 mod split_warps;
@@ -40,6 +41,8 @@ pub fn run(module: &mut Module, context: &mut Context) {
     let order = module.callee_first(&module.roots);
     lockstep::run(module, &order, support.warp_barrier, &mut context.problems);
 
+    pocl::mark_kernels(module, &order);
+
     let mut callees = Callees::reserve(module, &order);
     if callees.flagged.is_empty() {
         return;
@@ -60,7 +63,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
             has_flagged_loops.insert(id);
         }
         if let Some(kernel) = &mut function.kernel {
-            kernel.has_flagged_loops = has_flagged_loops.contains(&id);
+            kernel.needs_pocl_cbs |= has_flagged_loops.contains(&id);
         }
     }
     scratch::provide(module, &order, &support, context.settings.max_block);

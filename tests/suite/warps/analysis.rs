@@ -113,3 +113,14 @@ fn what_cannot_be_run_in_turn_is_refused() {
         assert!(diagnostic.message.contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_do_loop_around_a_barrier_asks_for_cbs_unless_it_runs_once() {
+    let capabilities = |condition: &str| {
+        let source =
+            format!("__global__ void k(int n) {{ do __syncthreads(); while ({condition}); }}");
+        crate::harness::translate(&source).manifest.kernels.remove(0).capabilities
+    };
+    assert_eq!(capabilities("--n > 0"), [Capability::PoclCbs]);
+    assert_eq!(capabilities("0"), []);
+}
