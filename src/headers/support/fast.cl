@@ -4,6 +4,8 @@
 //@ CU2CL_FAST
 #if defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)
 #define CU2CL_FAST(function) native_##function
+#define CU2CL_FAST_DIVIDE(x, y) native_divide(x, y)
 #else
 #define CU2CL_FAST(function) function
+#define CU2CL_FAST_DIVIDE(x, y) ((x) / (y))
 #endif

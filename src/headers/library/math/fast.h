@@ -16,7 +16,7 @@ FAST("CU2CL_FAST(sin)($0)") float __sinf(float);
 FAST("CU2CL_FAST(cos)($0)") float __cosf(float);
 FAST("CU2CL_FAST(tan)($0)") float __tanf(float);
 AS("tanh") float __tanhf(float);
-AS("native_divide") float __fdividef(float, float);
+FAST("CU2CL_FAST_DIVIDE($0, $1)") float __fdividef(float, float);
 
 // Not `clamp`, as NaN must give zero.
 AS("fmin(fmax($0, 0.0f), 1.0f)") float __saturatef(float);
