@@ -20,7 +20,7 @@ mod visit;
 
 use la_arena::{Arena, Idx};
 
-pub use crate::sema::program::Mark;
+pub use crate::sema::program::{Mark, mark};
 pub use crate::sema::tree::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
 pub use extensions::{Extensions, FP64};
@@ -111,11 +111,6 @@ pub struct Builtin {
     pub name: String,
     /// See `crate::headers` for what they mean.
     pub marks: Vec<Mark>,
-}
-
-/// The arguments of the mark of this name.
-pub fn mark<'m>(marks: &'m [Mark], name: &str) -> Option<&'m [String]> {
-    marks.iter().find(|mark| mark.name == name).map(|mark| &mark.arguments[..])
 }
 
 #[derive(Clone, Debug, Default)]

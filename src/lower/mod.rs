@@ -44,6 +44,7 @@ use crate::preprocess::{TokenRange, Tokens};
 use crate::sema::program::{ClassId, GlobalId, LocalId, Program};
 use crate::sema::types::Type;
 use crate::source::Span;
+pub use build::has_effects;
 
 /// Lowers what the program's roots reach, and its device variables.
 pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) -> ir::Module {

@@ -11,6 +11,7 @@ use crate::ir::{
     BinaryOp, Builtin, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Mark, Module, Scalar,
     StmtKind, Type,
 };
+use crate::lower::has_effects;
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
@@ -62,20 +63,6 @@ fn changed(expr: &Expr) -> Option<LocalId> {
         return None;
     };
     if let ExprKind::Local(id) = target.kind { Some(id) } else { None }
-}
-
-fn has_effects(expr: &Expr) -> bool {
-    let mut found = false;
-    expr.walk(&mut |part| {
-        found |= matches!(
-            part.kind,
-            ExprKind::Assign(..)
-                | ExprKind::Step { .. }
-                | ExprKind::Call(..)
-                | ExprKind::Builtin(..)
-        )
-    });
-    found
 }
 
 /// The greatest values of a function's small variables: those that never change, and counters.

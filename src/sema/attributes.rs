@@ -5,10 +5,6 @@ use super::prelude::*;
 /// The largest alignment that nvcc accepts.
 const ALIGNMENT_LIMIT: i128 = 1 << 28;
 
-pub fn find_mark<'m>(marks: &'m [Mark], name: &str) -> Option<&'m [String]> {
-    marks.iter().find(|mark| mark.name == name).map(|mark| &mark.arguments[..])
-}
-
 pub fn has_attribute<'a>(
     mut attributes: impl Iterator<Item = &'a ast::Attribute<'a>>,
     name: &str,
@@ -33,7 +29,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn refuse_unsupported(&self, marks: &[Mark], at: TokenRange) -> Checked<()> {
-        match find_mark(marks, "unsupported") {
+        match mark(marks, "unsupported") {
             Some([what, way_round]) => self.refuse(at, what, way_round),
             _ => Ok(()),
         }

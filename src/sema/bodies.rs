@@ -1,6 +1,5 @@
 //! Checking a function's definition.
 
-use super::attributes::find_mark;
 use super::functions::Declared;
 use super::prelude::*;
 
@@ -8,8 +7,7 @@ impl<'a> Checker<'a> {
     /// Gives the function its body. One with errors keeps what was valid, and fails with the first.
     pub fn check_body(&mut self, function: FunctionId) -> Checked<()> {
         let Function { at, ref marks, .. } = self.program.functions[function];
-        let is_builtin =
-            ["opencl", "intrinsic"].iter().any(|name| find_mark(marks, name).is_some());
+        let is_builtin = ["opencl", "intrinsic"].iter().any(|name| mark(marks, name).is_some());
         if is_builtin || self.functions[function].declared.is_none() {
             return Ok(());
         }

@@ -81,6 +81,11 @@ pub struct Mark {
     pub arguments: Vec<String>,
 }
 
+/// The arguments of the mark of this name.
+pub fn mark<'m>(marks: &'m [Mark], name: &str) -> Option<&'m [String]> {
+    marks.iter().find(|mark| mark.name == name).map(|mark| &mark.arguments[..])
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Class {
     pub naming: Naming,

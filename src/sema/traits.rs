@@ -1,6 +1,5 @@
 //! The type traits that a library cannot compute by itself.
 
-use super::attributes::find_mark;
 use super::initializers::Init;
 use super::prelude::*;
 
@@ -12,7 +11,7 @@ impl<'a> Checker<'a> {
         &self,
         attributes: impl Iterator<Item = &'a ast::Attribute<'a>>,
     ) -> Option<String> {
-        find_mark(&self.marks(attributes), "trait")?.first().cloned()
+        mark(&self.marks(attributes), "trait")?.first().cloned()
     }
 
     pub fn type_trait(

@@ -1,6 +1,5 @@
 //! Variables that are not automatic, and CUDA's memory qualifiers.
 
-use super::attributes::find_mark;
 use super::declarations::Written;
 use super::initializers::Init;
 use super::prelude::*;
@@ -160,7 +159,7 @@ impl<'a> Checker<'a> {
         }
         let is_device_object = self.types().class(ty).is_some_and(|class| {
             self.declare_members(class).is_ok()
-                && find_mark(&self.program.classes[class].marks, "device_object").is_some()
+                && mark(&self.program.classes[class].marks, "device_object").is_some()
         });
         let is_unsized = matches!(self.kind(ty), TypeKind::Array(_, None));
         Ok(match () {
@@ -228,7 +227,7 @@ impl<'a> Checker<'a> {
         match storage {
             Some(Storage::Shared | Storage::ExternShared) => self.check_shared(global, written)?,
             Some(Storage::Literal) if owner.is_none() => {
-                let is_index = find_mark(&self.program.globals[global].marks, "index").is_some();
+                let is_index = mark(&self.program.globals[global].marks, "index").is_some();
                 if !is_index && let Err(failure) = self.initialize_global(global, written, init) {
                     if written.has(Keywords::CONSTEXPR)
                         || failure.code() == Some(Code::LimitExceeded)
