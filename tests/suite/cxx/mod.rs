@@ -1,8 +1,7 @@
 //! C++ in device code. Each program in `tests/cxx` logs the same numbers on the device as when the
 //! host's compiler builds it, and so do random ones.
 
-mod expressions;
-mod generator;
+mod random;
 
 use std::path::Path;
 use std::process::Command;
@@ -67,27 +66,6 @@ macro_rules! programs {
 }
 
 programs!(classes constants layout lifetimes loops order references templates);
-
-/// `CU2CL_RANDOM_PROGRAMS` sets how many programs there are, and `CU2CL_RANDOM_SEED` the first's
-/// seed. A program that fails is kept, and the failure names its file. The reference is clang,
-/// since g++ 12 does not always keep C++17's order of evaluation.
-#[test]
-fn random_programs() {
-    let setting =
-        |name, default| env::var(name).map_or(default, |text| text.parse::<u64>().unwrap());
-    let first = setting("CU2CL_RANDOM_SEED", 0);
-    let directory = tempfile::tempdir().unwrap().keep();
-    fs::copy(harness::path("tests/cxx/log.h"), directory.join("log.h")).unwrap();
-    let failures: Vec<u64> = (first..first + setting("CU2CL_RANDOM_PROGRAMS", 2))
-        .filter(|&seed| {
-            let source = directory.join(format!("{seed}.cu"));
-            fs::write(&source, generator::program(seed)).unwrap();
-            std::panic::catch_unwind(|| compare(clang(), &source)).is_err()
-        })
-        .collect();
-    assert!(failures.is_empty(), "the seeds {failures:?} fail; see {}", directory.display());
-    fs::remove_dir_all(directory).unwrap();
-}
 
 fn refusal(source: &str) -> String {
     Translator::new().translate_source("test.cu", source).expect_err("it is refused").to_string()
