@@ -14,7 +14,7 @@
 //! # Ok::<(), cu2cl::Error>(())
 //! ```
 //!
-//! Each translation runs on a thread of its own, where a panic becomes an `internal` diagnostic.
+//! Each translation runs on a stack of its own, and a panic becomes an `internal` diagnostic.
 //! To keep such a panic quiet, the first translation wraps the process's panic hook, which still
 //! gets the panics of all other threads.
 //!

@@ -32,18 +32,13 @@
 //! | `device_object` | A variable of this class at namespace scope is `__device__` unasked. |
 //! | `trait("NAME")` | The compiler computes this variable or alias template. |
 
+mod index;
 mod parts;
-mod support;
 
-use include_dir::{Dir, DirEntry, include_dir};
 use wildmatch::WildMatch;
 
+pub use index::Snippet;
 pub use parts::Selection;
-pub use support::snippet;
-
-static INCLUDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/include");
-static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/library");
-static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/headers/support");
 
 /// The embedded folders that `#include` can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,12 +50,22 @@ pub enum Folder {
 impl Folder {
     /// The text of the file at `path`, whose components are joined by `/`.
     pub fn read(self, path: &str) -> Option<&'static str> {
-        let directory = match self {
-            Self::Include => &INCLUDE,
-            Self::Library => &LIBRARY,
+        let files = match self {
+            Self::Include => index::INCLUDE,
+            Self::Library => index::LIBRARY,
         };
-        directory.get_file(path)?.contents_utf8()
+        index::find(files, path).next().copied()
     }
+}
+
+/// The snippet of `support/` that has this name.
+pub fn snippet(name: &str) -> Option<&'static Snippet> {
+    index::find(index::SNIPPETS, name).next()
+}
+
+#[cfg(test)]
+pub fn library_texts() -> impl Iterator<Item = &'static str> {
+    index::LIBRARY.iter().map(|&(_, text)| text)
 }
 
 /// Whether `name` is a well-known header that only host code has a use for.
@@ -74,15 +79,16 @@ pub fn is_host_header(name: &str) -> bool {
         })
 }
 
-/// The path and text of every file under `directory`, in the order of their paths.
-fn files(directory: &'static Dir) -> Vec<(&'static str, &'static str)> {
-    let mut found = Vec::new();
-    for entry in directory.entries() {
-        match entry {
-            DirEntry::Dir(inner) => found.extend(files(inner)),
-            DirEntry::File(file) => found.extend(file.path().to_str().zip(file.contents_utf8())),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_prerequisite_of_a_snippet_exists() {
+        for (name, Snippet { prerequisites, .. }) in index::SNIPPETS {
+            for prerequisite in *prerequisites {
+                assert!(snippet(prerequisite).is_some(), "{name} needs {prerequisite}");
+            }
         }
     }
-    found.sort_unstable_by_key(|&(path, _)| path);
-    found
 }

@@ -62,7 +62,7 @@ impl Module {
 
         let mut with_doubles = FxHashSet::default();
         let snippets = order.into_iter().map(|request @ (name, space)| {
-            let text = lookup(name).1.replace("$space", space.unwrap_or_default().name());
+            let text = lookup(name).text.replace("$space", space.unwrap_or_default().name());
             let mut extensions = assumed[&request].clone();
             if spells_double(&text)
                 || prerequisites(request).iter().any(|r| with_doubles.contains(r))
@@ -92,10 +92,10 @@ fn request(name: &str, space: Option<Space>) -> Request<'_> {
 }
 
 fn prerequisites((name, space): Request<'_>) -> Vec<Request<'_>> {
-    lookup(name).0.into_iter().map(|name| request(name, space)).collect()
+    lookup(name).prerequisites.iter().map(|name| request(name, space)).collect()
 }
 
-fn lookup(name: &str) -> (Vec<&'static str>, &'static str) {
+fn lookup(name: &str) -> &'static headers::Snippet {
     headers::snippet(name).unwrap_or_else(|| panic!("the library has no snippet `{name}`"))
 }
 

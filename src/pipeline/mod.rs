@@ -1,15 +1,11 @@
-//! Runs the stages in order, on a thread whose stack is deep enough for their limits.
+//! Runs the stages in order, and gathers their diagnostics.
 
 mod device_text;
-
-use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-use std::thread;
+mod guard;
 
 use bumpalo::Bump;
 
-use crate::diagnostics::{Code, Problem, resolve};
+use crate::diagnostics::{Code, Problem};
 use crate::manifest::Manifest;
 pub use crate::preprocess::Input;
 use crate::preprocess::preprocess;
@@ -17,11 +13,7 @@ use crate::settings::Settings;
 use crate::source::{SourceMap, Span};
 use crate::{Diagnostic, Error, Translation, emit, lower, rewrite, sema};
 use device_text::DeviceText;
-
-const THREAD_NAME: &str = "cu2cl-translation";
-
-/// Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 512 << 20;
+use guard::{Outcome, run};
 
 pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error> {
     translate_noting_undeclared(settings, input, &mut Vec::new())
@@ -71,12 +63,6 @@ pub fn preprocessed_text(
     })
 }
 
-pub struct Outcome<T> {
-    pub output: Option<T>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub dependencies: Vec<std::path::PathBuf>,
-}
-
 fn stages(
     settings: &Settings,
     input: Input,
@@ -114,64 +100,4 @@ fn stages(
 
 fn has_error(problems: &[Problem]) -> bool {
     problems.iter().any(|problem| !problem.code.is_warning())
-}
-
-/// Runs `work` on a deep stack. A panic becomes a diagnostic.
-fn run<T: Send>(
-    work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T> + Send,
-) -> Outcome<T> {
-    keep_own_panics_quiet();
-    let guarded = || {
-        let (mut sources, mut problems) = (SourceMap::default(), Vec::new());
-        let output = panic::catch_unwind(AssertUnwindSafe(|| work(&mut sources, &mut problems)));
-        let output = output.unwrap_or_else(|_| {
-            problems.push(Problem::new(Code::Internal, Span::default(), PANIC_REPORT.take()));
-            None
-        });
-        let diagnostics = resolve(&sources, problems);
-        Outcome { output, diagnostics, dependencies: sources.dependencies() }
-    };
-    let outcome = thread::scope(|scope| {
-        let builder = thread::Builder::new().name(THREAD_NAME.into()).stack_size(STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, guarded);
-        let thread = thread.map_err(|error| format!("cannot start a thread: {error}"))?;
-        thread.join().map_err(|_| "cannot word the diagnostics".to_owned())
-    });
-    outcome.unwrap_or_else(|message| Outcome {
-        output: None,
-        diagnostics: vec![Diagnostic::general(Code::Internal, message)],
-        dependencies: Vec::new(),
-    })
-}
-
-thread_local! {
-    static PANIC_REPORT: Cell<String> = const { Cell::new(String::new()) };
-}
-
-/// Wraps the process's panic hook, which still gets the panics of all other threads.
-fn keep_own_panics_quiet() {
-    static WRAPPED: Once = Once::new();
-    WRAPPED.call_once(|| {
-        let earlier_hook = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if thread::current().name() == Some(THREAD_NAME) {
-                PANIC_REPORT.set(format!("the translator {panic}").replace('\n', " "));
-            } else {
-                earlier_hook(panic);
-            }
-        }));
-    });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_becomes_an_internal_error() {
-        let outcome = run(|_, _| -> Option<()> { panic!("a broken promise") });
-        assert_eq!(outcome.output, None);
-        assert_eq!(outcome.diagnostics[0].code, "internal");
-        assert!(outcome.diagnostics[0].message.ends_with("a broken promise"));
-    }
 }

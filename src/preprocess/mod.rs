@@ -8,8 +8,10 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
+mod host_bodies;
 mod host_macros;
 mod include;
+mod library;
 mod limits;
 mod pragma;
 mod read;
@@ -178,38 +180,6 @@ impl<'a, 's> Preprocessor<'a, 's> {
             self.push_tokens(line);
             self.drain();
             self.output.requests.push(TokenRange { start, end: self.position() });
-        }
-    }
-
-    /// Reads the parts that the output names, and those that they name, and puts them first.
-    fn prepend_library(&mut self, macros: &Macros<'a>) {
-        if self.is_stopped {
-            return;
-        }
-        self.name_parts();
-        let mut user = std::mem::take(&mut self.output);
-        let mut parts = FxHashMap::default();
-        while let Some((part, path)) = self.selection.next_part() {
-            self.macros.clone_from(macros);
-            self.includes.forget_pragma_once();
-            self.read_whole(Address::Embedded(Folder::Library, path.into()));
-            self.name_parts();
-            parts.insert(part, std::mem::take(&mut self.output));
-        }
-        for mut part in Selection::order().iter().filter_map(|part| parts.remove(part)) {
-            part.shift(self.position());
-            self.output.all.append(&mut part.all);
-            self.output.comments.append(&mut part.comments);
-        }
-        user.shift(self.position());
-        user.all.splice(..0, self.output.all.drain(..));
-        user.comments.splice(..0, self.output.comments.drain(..));
-        self.output = user;
-    }
-
-    fn name_parts(&mut self) {
-        for token in self.output.all.iter().filter(|token| token.kind == TokenKind::Identifier) {
-            self.selection.see(token.text);
         }
     }
 

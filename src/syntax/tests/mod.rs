@@ -201,16 +201,13 @@ fn damaged_text_never_panics() {
 
 #[test]
 fn the_whole_library_parses() {
-    let folder = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/headers/library");
-    let (mut text, mut folders) = (String::new(), vec![&folder]);
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        for line in folder.files().filter_map(|file| file.contents_utf8()).flat_map(str::lines) {
-            if let Some(names) = line.strip_prefix("#pragma cu2cl provides") {
-                text += &format!("void mention() {{ {} }}\n", names.replace(['*', '\\'], ""));
-            } else if let Some(header) = line.strip_prefix("#pragma cu2cl needs") {
-                text += &format!("#pragma cu2cl enable {header}\n");
-            }
+    let mut text = String::new();
+    for line in crate::headers::library_texts().flat_map(str::lines) {
+        if let Some(names) = line.strip_prefix("#pragma cu2cl provides") {
+            text +=
+                &format!("__device__ void mention() {{ {} }}\n", names.replace(['*', '\\'], ""));
+        } else if let Some(header) = line.strip_prefix("#pragma cu2cl needs") {
+            text += &format!("#pragma cu2cl enable {header}\n");
         }
     }
     let (arena, mut sources, mut problems) = (Bump::new(), Default::default(), Vec::new());

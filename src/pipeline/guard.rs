@@ -1,0 +1,78 @@
+//! Shields the caller from the stages: they get a deep stack, and a panic becomes a diagnostic.
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Once;
+
+use corosensei::on_stack;
+use corosensei::stack::DefaultStack;
+
+use crate::Diagnostic;
+use crate::diagnostics::{Code, Problem, resolve};
+use crate::source::{SourceMap, Span};
+
+/// Enough for the stages' limits on nesting. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 512 << 20;
+
+pub struct Outcome<T> {
+    pub output: Option<T>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// Runs `work` on the caller's thread: starting another would add a tenth to a small file's time.
+pub fn run<T>(work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T>) -> Outcome<T> {
+    let (mut sources, mut problems) = (SourceMap::default(), Vec::new());
+    let output = DefaultStack::new(STACK_BYTES)
+        .map_err(|error| format!("cannot reserve a stack: {error}"))
+        .and_then(|stack| on_stack(stack, || catch(|| work(&mut sources, &mut problems))));
+    let output = output.unwrap_or_else(|message| {
+        problems.push(Problem::new(Code::Internal, Span::default(), message));
+        None
+    });
+    let diagnostics = catch(|| resolve(&sources, problems))
+        .unwrap_or_else(|message| vec![Diagnostic::general(Code::Internal, message)]);
+    Outcome { output, diagnostics, dependencies: sources.dependencies() }
+}
+
+thread_local! {
+    /// While this thread is in [`catch`], what its panic said, if anything.
+    static PANIC_REPORT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    keep_own_panics_quiet();
+    PANIC_REPORT.set(Some(String::new()));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    let report = PANIC_REPORT.take().unwrap_or_default().replace('\n', " ");
+    outcome.map_err(|_| format!("the translator {report}"))
+}
+
+/// Wraps the process's panic hook, which still gets all other panics.
+fn keep_own_panics_quiet() {
+    static WRAPPED: Once = Once::new();
+    WRAPPED.call_once(|| {
+        let earlier_hook = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if PANIC_REPORT.try_with(|report| report.borrow().is_some()) == Ok(true) {
+                PANIC_REPORT.set(Some(panic.to_string()));
+            } else {
+                earlier_hook(panic);
+            }
+        }));
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_internal_error() {
+        let outcome = run(|_, _| -> Option<()> { panic!("a broken promise") });
+        assert_eq!(outcome.output, None);
+        assert_eq!(outcome.diagnostics[0].code, "internal");
+        assert!(outcome.diagnostics[0].message.ends_with("a broken promise"));
+    }
+}
