@@ -1,8 +1,94 @@
 // Shuffles. On a device with no warps, lanes exchange their values through `__local` memory.
 
+#ifndef CU2CL_SERIAL_WARPS
+#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(__NV_CL_C_VERSION)
+#define CU2CL_SERIAL_WARPS 1
+#else
+#define CU2CL_SERIAL_WARPS 0
+#endif
+#endif
+
+void cu2cl_unpack(void* values, uint size, uint count, __local const uint* words) {
+#if CU2CL_SERIAL_WARPS
+    for (uint at = 0; at < size; at += 4) {
+        for (uint lane = 0; lane < count; lane++) {
+            uint word = words[at * 8 + lane];
+            __builtin_memcpy((char*)values + lane * size + at, &word, size - at < 4 ? size - at : 4);
+        }
+    }
+#endif
+}
+
+#define cu2cl_collect(values, row, warp, parcels) \
+    cu2cl_unpack(values, sizeof *(values), 32, (parcels) + (warp) * 288 + (row) * 32)
+
+int cu2cl_shfl_down_source(int lane, uint delta, int width) {
+    int source = lane + (delta & 31);
+    return source <= ((lane | (width - 1)) & 31) ? source : lane;
+}
+
+// Copies the values of `count` lanes, of `size` bytes each, to their columns from `words` on.
+void cu2cl_pack(const void* values, uint size, uint count, __local uint* words) {
+#if CU2CL_SERIAL_WARPS
+    for (uint at = 0; at < size; at += 4) {
+        for (uint lane = 0; lane < count; lane++) {
+            uint word = 0;
+            __builtin_memcpy(&word, (const char*)values + lane * size + at, size - at < 4 ? size - at : 4);
+            words[at * 8 + lane] = word;
+        }
+    }
+#endif
+}
+
+#define cu2cl_deliver(values, row, warp, parcels) \
+    cu2cl_pack(values, sizeof *(values), 32, (parcels) + (warp) * 288 + (row) * 32)
+
 uint cu2cl_thread(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
+
+__local uint* cu2cl_column(__local uint* parcels) {
+    uint thread = cu2cl_thread();
+    return parcels + thread / 32 * 288 + thread % 32;
+}
+
+#define cu2cl_send(value, row, parcels) \
+    cu2cl_pack(value, sizeof *(value), 1, cu2cl_column(parcels) + (row) * 32)
+
+// How many lanes this warp has. The first test folds where the driver knows the group's size.
+uint cu2cl_lanes_present(void) {
+    uint threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    return threads % 32 == 0 ? 32 : min(threads - cu2cl_thread() / 32 * 32, 32u);
+}
+
+uint cu2cl_or_lanes(__local const uint* row) {
+    uint bits = 0;
+    #pragma unroll
+    for (uint lane = 0; lane < 32; lane++) bits |= row[lane];
+    return bits;
+}
+
+// Whether this work-item must now do its warp's work. The lanes that a short warp lacks are idle.
+bool cu2cl_meet(bool active, __local uint* parcels) {
+    *cu2cl_column(parcels) = active;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (cu2cl_thread() % 32 != 0) return false;
+    __local uint* rows = cu2cl_column(parcels);
+    for (uint lane = cu2cl_lanes_present(); lane < 32; lane++)
+        for (uint row = 0; row < 9; row++) rows[row * 32 + lane] = 0;
+    return cu2cl_or_lanes(rows) != 0;
+}
+
+uint cu2cl_warp(void) {
+    return cu2cl_thread() / 32;
+}
+
+void cu2cl_part(void) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#define cu2cl_receive(value, row, parcels) \
+    cu2cl_unpack(value, sizeof *(value), 1, cu2cl_column(parcels) + (row) * 32)
 
 // Offers a value to this warp, and returns the row of all its lanes' offers.
 __local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
@@ -26,8 +112,8 @@ uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, 
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
 #else
-    int lane = cu2cl_thread() % 32, source = lane + (delta & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source <= ((lane | (width - 1)) & 31) ? source : lane];
+    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
+    return row[cu2cl_shfl_down_source(cu2cl_thread() % 32, delta, width)];
 #endif
 }
 
@@ -37,21 +123,50 @@ void cu2cl_start_lanes(__local uint* lanes) {
     uint thread = cu2cl_thread();
     __local uint* rows = lanes + thread / 32 * 72;
     ((__local uchar*)(rows + 64))[thread % 32] = 0;
-    if (thread + 1 == get_local_size(0) * get_local_size(1) * get_local_size(2))
-        for (uint lane = thread % 32 + 1; lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
+    if (thread % 32 == 0)
+        for (uint lane = cu2cl_lanes_present(); lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
 #endif
 }
 
-int warp_sum(int value, __local uint* lanes) {
-    for (int offset = 16; offset > 0; offset /= 2)
-        value += as_int(cu2cl_shfl_down(0xffffffff, value, (uint)offset, 32, true, lanes));
+// The shuffles of `warp_sum`, for a whole warp.
+__attribute__((noinline))
+void warp_sum_for_warp(uint warp, __local uint* parcels) {
+    if (CU2CL_SERIAL_WARPS) {
+        uint active[32];
+        cu2cl_collect(active, 0, warp, parcels);
+        int value[32];
+        cu2cl_collect(value, 1, warp, parcels);
+        #pragma unroll
+        for (int offset = 16; offset > 0; offset /= 2) {
+            int offers[32];
+            #pragma unroll
+            for (int lane = 0; lane < 32; lane++) offers[lane] = active[lane] ? value[lane] : 0;
+            #pragma unroll
+            for (int lane = 0; lane < 32; lane++)
+                value[lane] += offers[cu2cl_shfl_down_source(lane, (uint)offset, 32)];
+        }
+        cu2cl_deliver(value, 1, warp, parcels);
+    }
+}
+
+int warp_sum(int value, __local uint* lanes, __local uint* parcels) {
+    if (CU2CL_SERIAL_WARPS) {
+        cu2cl_send(&value, 1, parcels);
+        if (cu2cl_meet(true, parcels)) warp_sum_for_warp(cu2cl_warp(), parcels);
+        cu2cl_part();
+        cu2cl_receive(&value, 1, parcels);
+    } else {
+        for (int offset = 16; offset > 0; offset /= 2)
+            value += as_int(cu2cl_shfl_down(0xffffffff, value, (uint)offset, 32, true, lanes));
+    }
     return value;
 }
 
 // At most 128 work-items in a group.
 __kernel void sum(__global const int* in, __global int* total) {
+    __local uint parcels[CU2CL_SERIAL_WARPS ? 1152 : 1];
     __local uint lanes[288] __attribute__((aligned(16)));
     cu2cl_start_lanes(lanes);
-    int value = warp_sum(in[(uint)get_global_id(0)], lanes);
+    int value = warp_sum(in[(uint)get_global_id(0)], lanes, parcels);
     if (get_local_id(0) % 32 == 0) atomic_add(total, value);
 }

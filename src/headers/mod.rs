@@ -24,6 +24,7 @@
 //! | `pure` | It has no effect, and its result depends only on its arguments. |
 //! | `fold("NAME")` | Constant evaluation computes it as this operation. |
 //! | `intrinsic("NAME")` | A pass gives it its meaning: `barrier`, `printf`, … |
+//! | `shuffle("shfl_up")` | The function takes a mask, a value, a step and a width, and does just that shuffle. |
 //! | `unsupported("what", "way round")` | Using the function, class or variable is an error. |
 //! | `stops_thread` | A thread that calls the function has failed, and its callers return. |
 //! | `index("threadIdx")` | The variable is this built-in index. |

@@ -17,6 +17,17 @@ pub fn declare(id: LocalId, initializer: Option<Expr>) -> Stmt {
     Stmt::new(StmtKind::Declare(vec![(id, initializer)]), Span::default())
 }
 
+pub fn zero(ty: &Type) -> Expr {
+    let kind = match ty {
+        Type::Void => return Expr::integer(0, Type::INT).cast(Type::Void),
+        Type::Scalar(scalar) if scalar.is_float() => ExprKind::Float(0.0, None),
+        Type::Scalar(_) => return Expr::integer(0, ty.clone()),
+        Type::Pointer(_) => ExprKind::Null,
+        Type::Array(..) | Type::Struct(_) => ExprKind::Composite(Vec::new()),
+    };
+    Expr::new(kind, ty.clone(), Span::default())
+}
+
 pub fn explicit_cast(operand: Expr, ty: Type) -> Expr {
     let span = operand.span;
     Expr::new(ExprKind::Cast { operand: Box::new(operand), is_explicit: true }, ty, span)

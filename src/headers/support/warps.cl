@@ -13,15 +13,30 @@ uint cu2cl_thread(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
 
-//@ cu2cl_start_lanes cu2cl_thread
+//@ cu2cl_lanes_present cu2cl_thread
+// How many lanes this warp has. The first test folds where the driver knows the group's size.
+uint cu2cl_lanes_present(void) {
+    uint threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    return threads % 32 == 0 ? 32 : min(threads - cu2cl_thread() / 32 * 32, 32u);
+}
+
+//@ cu2cl_or_lanes
+uint cu2cl_or_lanes(__local const uint* row) {
+    uint bits = 0;
+    #pragma unroll
+    for (uint lane = 0; lane < 32; lane++) bits |= row[lane];
+    return bits;
+}
+
+//@ cu2cl_start_lanes cu2cl_lanes_present
 // The lanes that a short last warp lacks always offer zero.
 void cu2cl_start_lanes(__local uint* lanes) {
 #ifndef __NV_CL_C_VERSION
     uint thread = cu2cl_thread();
     __local uint* rows = lanes + thread / 32 * 72;
     ((__local uchar*)(rows + 64))[thread % 32] = 0;
-    if (thread + 1 == get_local_size(0) * get_local_size(1) * get_local_size(2))
-        for (uint lane = thread % 32 + 1; lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
+    if (thread % 32 == 0)
+        for (uint lane = cu2cl_lanes_present(); lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
 #endif
 }
 
@@ -36,55 +51,76 @@ __local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
     return row;
 }
 
-//@ cu2cl_shfl cu2cl_exchange cu2cl_ptx_shfl
+//@ cu2cl_shfl_source
+int cu2cl_shfl_source(int lane, uint source, int width) {
+    return (lane & -width) | (source & (width - 1) & 31);
+}
+
+//@ cu2cl_shfl cu2cl_exchange cu2cl_shfl_source cu2cl_ptx_shfl
 uint cu2cl_shfl(uint mask, uint value, uint source, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl(~0u, active ? value : 0, source, width);
 #else
-    int lane = cu2cl_thread() % 32;
-    return cu2cl_exchange(active ? value : 0, lanes)[(lane & -width) | (source & (width - 1) & 31)];
+    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
+    return row[cu2cl_shfl_source(cu2cl_thread() % 32, source, width)];
 #endif
 }
 
-//@ cu2cl_shfl_up cu2cl_exchange cu2cl_ptx_shfl_up
+//@ cu2cl_shfl_up_source
+int cu2cl_shfl_up_source(int lane, uint delta, int width) {
+    int source = lane - (delta & 31);
+    return source >= (lane & -width) ? source : lane;
+}
+
+//@ cu2cl_shfl_up cu2cl_exchange cu2cl_shfl_up_source cu2cl_ptx_shfl_up
 uint cu2cl_shfl_up(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_up(~0u, active ? value : 0, delta, width);
 #else
-    int lane = cu2cl_thread() % 32, source = lane - (delta & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source >= (lane & -width) ? source : lane];
+    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
+    return row[cu2cl_shfl_up_source(cu2cl_thread() % 32, delta, width)];
 #endif
 }
 
-//@ cu2cl_shfl_down cu2cl_exchange cu2cl_ptx_shfl_down
+//@ cu2cl_shfl_down_source
+int cu2cl_shfl_down_source(int lane, uint delta, int width) {
+    int source = lane + (delta & 31);
+    return source <= ((lane | (width - 1)) & 31) ? source : lane;
+}
+
+//@ cu2cl_shfl_down cu2cl_exchange cu2cl_shfl_down_source cu2cl_ptx_shfl_down
 uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
 #else
-    int lane = cu2cl_thread() % 32, source = lane + (delta & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source <= ((lane | (width - 1)) & 31) ? source : lane];
+    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
+    return row[cu2cl_shfl_down_source(cu2cl_thread() % 32, delta, width)];
 #endif
 }
 
-//@ cu2cl_shfl_xor cu2cl_exchange cu2cl_ptx_shfl_xor
+//@ cu2cl_shfl_xor_source
+int cu2cl_shfl_xor_source(int lane, uint bits, int width) {
+    int source = lane ^ (bits & 31);
+    return source <= ((lane | (width - 1)) & 31) ? source : lane;
+}
+
+//@ cu2cl_shfl_xor cu2cl_exchange cu2cl_shfl_xor_source cu2cl_ptx_shfl_xor
 uint cu2cl_shfl_xor(uint mask, uint value, uint bits, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_xor(~0u, active ? value : 0, bits, width);
 #else
-    int lane = cu2cl_thread() % 32, source = lane ^ (bits & 31);
-    return cu2cl_exchange(active ? value : 0, lanes)[source <= ((lane | (width - 1)) & 31) ? source : lane];
+    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
+    return row[cu2cl_shfl_xor_source(cu2cl_thread() % 32, bits, width)];
 #endif
 }
 
-//@ cu2cl_ballot cu2cl_exchange cu2cl_ptx_ballot
+//@ cu2cl_ballot cu2cl_exchange cu2cl_or_lanes cu2cl_ptx_ballot
 uint cu2cl_ballot(uint mask, int predicate, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_ballot(~0u, active && predicate) & mask;
 #else
     __local const uint* row = cu2cl_exchange((uint)(active & (predicate != 0)) << cu2cl_thread(), lanes);
-    uint16 sixteen = vload16(0, row) | vload16(1, row);
-    uint4 four = sixteen.lo.lo | sixteen.lo.hi | sixteen.hi.lo | sixteen.hi.hi;
-    return (four.x | four.y | four.z | four.w) & mask;
+    return cu2cl_or_lanes(row) & mask;
 #endif
 }
 

@@ -6,10 +6,11 @@
 //! is, and any other that holds such an operation, a collective, is run by all under a flag.
 //!
 //! 1. `lockstep` spells out the barriers that old warp-synchronous code leaves unsaid.
-//! 2. `uniformity` analyses each function, callees first.
-//! 3. `masking` rebuilds those that hold collectives, callers first. A function has at most two
+//! 2. `serial` finds the stretches of shuffles that a CPU does better without their barriers.
+//! 3. `uniformity` analyses each function, callees first.
+//! 4. `masking` rebuilds those that hold collectives, callers first. A function has at most two
 //!    versions: one that all work-items call, and one that takes a flag.
-//! 4. `scratch` hands the `__local` arrays down.
+//! 5. `scratch` hands the `__local` arrays down.
 
 mod exposure;
 mod levels;
@@ -18,6 +19,7 @@ mod masking;
 mod pocl;
 mod program;
 mod scratch;
+mod serial;
 mod split_warps;
 mod uniformity;
 
@@ -30,6 +32,7 @@ use levels::{Level, Variation};
 use masking::{Masked, Masker};
 use program::{Intrinsic, Program};
 use scratch::Support;
+use serial::Stretches;
 use uniformity::Uniformity;
 
 pub fn run(module: &mut Module, context: &mut Context) {
@@ -47,12 +50,14 @@ pub fn run(module: &mut Module, context: &mut Context) {
     if callees.flagged.is_empty() {
         return;
     }
+    let stretches = Stretches::find(module, &order);
     let mut has_flagged_loops = FxHashSet::default();
-    for (id, masked) in mask(module, &order, &support, &mut callees) {
+    for (id, mut masked) in mask(module, &order, &support, &mut callees) {
         let mut reported = FxHashSet::default();
         let problems = masked.problems.into_iter().filter(|it| reported.insert(it.span));
         context.problems.extend(problems.map(|problem| (id, problem)));
         has_flagged_loops.extend(masked.has_flagged_loops.then_some(id));
+        stretches.finish(&mut masked.function);
         module.functions[id] = masked.function;
     }
 
@@ -76,7 +81,7 @@ fn mask(
     support: &Support,
     callees: &mut Callees,
 ) -> Vec<(FunctionId, Masked)> {
-    let mut program = Program { module, summaries: FxHashMap::default() };
+    let mut program = Program::new(module);
     let mut analysed = Vec::new();
     for &id in order {
         let (uniformity, summary) = Uniformity::of(&program, &module.functions[id]);

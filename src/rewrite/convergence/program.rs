@@ -91,7 +91,11 @@ pub struct Program<'m> {
     pub summaries: FxHashMap<FunctionId, Summary>,
 }
 
-impl Program<'_> {
+impl<'m> Program<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self { module, summaries: FxHashMap::default() }
+    }
+
     pub fn summary(&self, id: FunctionId) -> &Summary {
         self.summaries.get(&id).unwrap_or(&OPAQUE)
     }
@@ -180,7 +184,7 @@ impl Program<'_> {
         }
     }
 
-    fn cannot_trap(&self, op: BinaryOp, right: &Expr) -> bool {
+    pub fn cannot_trap(&self, op: BinaryOp, right: &Expr) -> bool {
         !matches!(op, BinaryOp::Divide | BinaryOp::Remainder)
             || right.ty.as_scalar().is_some_and(|scalar| scalar.is_float())
             || self.is_positive(right)

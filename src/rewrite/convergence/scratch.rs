@@ -5,14 +5,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::program::{Group, Intrinsic};
+use super::program::Group;
 use crate::ir::{
     Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Mark, Module, Origin, Space, Stmt,
-    StmtKind, Storage, Type, Variable,
+    StmtKind, Storage, Type, Variable, mark,
 };
 use crate::source::Span;
 
-const WARP_SIZE: u32 = 32;
+pub const WARP_SIZE: u32 = 32;
+/// How many words a lane can send to its warp's first, as in `support/warps_serial.cl`.
+pub const PARCEL_WORDS: u32 = 9;
 
 /// The helpers that the pass calls of its own accord.
 pub struct Support {
@@ -21,23 +23,19 @@ pub struct Support {
     any_in_block: BuiltinId,
     start_lanes: BuiltinId,
     start_votes: BuiltinId,
+    is_serial: BuiltinId,
 }
 
 impl Support {
     pub fn declare(module: &mut Module) -> Self {
-        let mut helper = |name: &str, intrinsic: Option<&str>| {
-            let marks = [("opencl", Some(name)), ("support", Some(name)), ("intrinsic", intrinsic)];
-            let marks = marks.into_iter().filter_map(|(mark, argument)| {
-                Some(Mark { name: mark.into(), arguments: vec![argument?.into()] })
-            });
-            module.builtins.alloc(Builtin { name: name.into(), marks: marks.collect() })
-        };
+        let mut helper = |name, intrinsic| helper(module, name, intrinsic);
         Self {
             warp_barrier: helper("cu2cl_syncwarp", Some("warp_barrier")),
             any_in_warp: helper("cu2cl_any_warp_active", Some("block_vote")),
             any_in_block: helper("cu2cl_any_active", Some("block_vote")),
             start_lanes: helper("cu2cl_start_lanes", None),
             start_votes: helper("cu2cl_start_votes", None),
+            is_serial: helper("CU2CL_SERIAL_WARPS", None),
         }
     }
 
@@ -50,11 +48,22 @@ impl Support {
     }
 }
 
+/// A builtin for the snippet of this name, which is a function or, in capitals, a constant.
+pub fn helper(module: &mut Module, name: &str, intrinsic: Option<&str>) -> BuiltinId {
+    let marks = [("opencl", Some(name)), ("support", Some(name)), ("intrinsic", intrinsic)];
+    let marks = marks.into_iter().filter_map(|(mark, argument)| {
+        Some(Mark { name: mark.into(), arguments: vec![argument?.into()] })
+    });
+    module.builtins.alloc(Builtin { name: name.into(), marks: marks.collect() })
+}
+
 struct Scratch {
     name: &'static str,
-    /// The builtins that take it.
-    user: Intrinsic,
-    start: BuiltinId,
+    /// The `intrinsic` mark of the builtins that take it.
+    user: &'static str,
+    start: Option<BuiltinId>,
+    /// What must be true of a device for it to need the array.
+    condition: Option<BuiltinId>,
     words: fn(warps: u32) -> u32,
 }
 
@@ -63,15 +72,24 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
     let arrays = [
         Scratch {
             name: "lanes",
-            user: Intrinsic::WarpExchange,
-            start: support.start_lanes,
+            user: "warp_exchange",
+            start: Some(support.start_lanes),
+            condition: None,
             words: |warps| 72 * warps,
         },
         Scratch {
             name: "votes",
-            user: Intrinsic::BlockVote,
-            start: support.start_votes,
+            user: "block_vote",
+            start: Some(support.start_votes),
+            condition: None,
             words: |warps| 3 + 8 * warps,
+        },
+        Scratch {
+            name: "parcels",
+            user: "parcels",
+            start: None,
+            condition: Some(support.is_serial),
+            words: |warps| PARCEL_WORDS * WARP_SIZE * warps,
         },
     ];
     for scratch in arrays {
@@ -79,9 +97,8 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
         for &id in order {
             let mut body = std::mem::take(&mut module.functions[id].body);
             let takes_it = |module: &Module, expr: &Expr| match expr.kind {
-                ExprKind::Builtin(id, _) => {
-                    Intrinsic::of(&module.builtins[id]) == Some(scratch.user)
-                }
+                ExprKind::Builtin(id, _) => mark(&module.builtins[id].marks, "intrinsic")
+                    .is_some_and(|it| it == [scratch.user]),
                 ExprKind::Call(id, _) => is_needed_by.get(&id) == Some(&true),
                 _ => false,
             };
@@ -124,9 +141,17 @@ impl Scratch {
 
         let threads = kernel.launch_bounds.map_or(max_block, |(threads, _)| threads);
         kernel.scratch_threads = Some(threads);
-        let ty = Type::Array(Type::UINT.into(), (self.words)(threads.div_ceil(WARP_SIZE)).into());
+        let (mut words, mut bounds) = ((self.words)(threads.div_ceil(WARP_SIZE)), Vec::new());
+        if let Some(condition) = self.condition {
+            // The manifest counts the size that it has on a GPU, where `__local` memory is scarce.
+            let condition = expr(ExprKind::Builtin(condition, Vec::new()), Type::BOOL);
+            let [full, least] = [words, 1].map(|it| Expr::integer(it.into(), Type::INT).into());
+            let bound = expr(ExprKind::Conditional(condition.into(), full, least), Type::INT);
+            (words, bounds) = (1, vec![Some(bound)]);
+        }
+        let ty = Type::Array(Type::UINT.into(), words.into());
         let array = module.globals.alloc(Global {
-            variable: variable(ty.clone()),
+            variable: Variable { bounds, ..variable(ty.clone()) },
             storage: Storage::Shared,
             initializer: None,
             image: None,
@@ -139,9 +164,11 @@ impl Scratch {
             },
         });
         let pointer = expr(ExprKind::Decay(Box::new(expr(ExprKind::Global(array), ty))), pointer);
-        let start = expr(ExprKind::Builtin(self.start, vec![pointer.clone()]), Type::Void);
+        let start = self.start.map(|start| {
+            expr(ExprKind::Builtin(start, vec![pointer.clone()]), Type::Void).into_statement()
+        });
         let declaration = Stmt::new(StmtKind::DeclareGlobal(vec![array]), Span::default());
-        body.splice(0..0, [declaration, start.into_statement()]);
+        body.splice(0..0, [declaration].into_iter().chain(start));
         pointer
     }
 }

@@ -12,9 +12,16 @@ use crate::harness::{self, Program};
 
 /// Runs every kernel of a file in `tests/warps`; `expect.cuh` there says how they check themselves.
 fn check_kernels(file: &str) {
+    check_kernels_with(file, "");
+}
+
+/// The same, with `prelude` before the OpenCL C.
+fn check_kernels_with(file: &str, prelude: &str) {
     let file = format!("tests/warps/{file}");
     let text = fs::read_to_string(harness::path(&file)).unwrap();
-    let program = Program::build(&harness::translate_file(&file));
+    let mut translation = harness::translate_file(&file);
+    translation.opencl.insert_str(0, prelude);
+    let program = Program::build(&translation);
     let shapes: Vec<&str> = text.lines().filter_map(|it| it.strip_prefix("// Block: ")).collect();
     assert_eq!(shapes.len(), program.manifest.kernels.len());
     for (kernel, shape) in program.manifest.kernels.iter().zip(shapes) {
@@ -31,6 +38,16 @@ fn check_kernels(file: &str) {
 #[test]
 fn shuffles_votes_and_reductions() {
     harness::on_every_driver(|| check_kernels("operations.cu"));
+}
+
+#[test]
+fn ladders_by_one_lane_for_all() {
+    harness::on_every_driver(|| check_kernels_with("ladders.cu", "#define CU2CL_SERIAL_WARPS 1\n"));
+}
+
+#[test]
+fn ladders_by_every_lane() {
+    check_kernels_with("ladders.cu", "#define CU2CL_SERIAL_WARPS 0\n");
 }
 
 #[test]
@@ -79,7 +96,7 @@ fn cub() {
 
 #[test]
 fn the_nvidia_target_needs_no_flags_or_scratch() {
-    for file in ["operations.cu", "divergence.cu", "groups.cu", "cub.cu"] {
+    for file in ["operations.cu", "divergence.cu", "ladders.cu", "groups.cu", "cub.cu"] {
         let path = harness::path("tests/warps").join(file);
         let translation = Translator::new().target(Target::Nvidia).translate_file(path).unwrap();
         assert!(translation.opencl.contains("shfl.sync"));

@@ -13,6 +13,7 @@
 #define COLLECTIVE(kind, name, text) \
     [[cu2cl::intrinsic(kind), cu2cl::opencl(text), cu2cl::support(HELPER(name))]]
 #define EXCHANGE(name) COLLECTIVE("warp_exchange", name, HELPER(name))
+#define SHUFFLES(name) [[cu2cl::shuffle(#name)]]
 #define BLOCK_VOTE(name) COLLECTIVE("block_vote", name, HELPER(name))
 
 #endif

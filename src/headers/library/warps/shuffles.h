@@ -4,25 +4,27 @@
 #include "marks.inc"
 
 #define SHUFFLE_32(name, Lane, T, as_T, bits) \
-    COLLECTIVE("warp_exchange", name, \
+    SHUFFLES(name) COLLECTIVE("warp_exchange", name, \
                as_T "(" HELPER(name) "($0, " bits ", $2, $3" SHUFFLE_ADDED "))") \
     T __##name##_sync(unsigned mask, T value, Lane lane, int width = 32);
 
 #define SHUFFLE_64(name, Lane, T) \
-    inline T __##name##_sync(unsigned mask, T value, Lane lane, int width = 32) { \
+    SHUFFLES(name) inline T __##name##_sync(unsigned mask, T value, Lane lane, int width = 32) { \
         unsigned low = __##name##_sync(mask, (unsigned)value, lane, width); \
         unsigned high = __##name##_sync(mask, (unsigned)(value >> 32), lane, width); \
         return (unsigned long long)high << 32 | low; \
     }
 
 #define SHUFFLE(name, Lane) \
-    EXCHANGE(name) unsigned __##name##_sync(unsigned mask, unsigned value, Lane lane, int width = 32); \
+    SHUFFLES(name) EXCHANGE(name) \
+    unsigned __##name##_sync(unsigned mask, unsigned value, Lane lane, int width = 32); \
     SHUFFLE_32(name, Lane, int, "as_int", "$1") \
     SHUFFLE_32(name, Lane, float, "as_float", "as_uint($1)") \
     SHUFFLE_64(name, Lane, long) \
     SHUFFLE_64(name, Lane, unsigned long) \
     SHUFFLE_64(name, Lane, long long) \
     SHUFFLE_64(name, Lane, unsigned long long) \
+    SHUFFLES(name) \
     inline double __##name##_sync(unsigned mask, double value, Lane lane, int width = 32) { \
         return __longlong_as_double(__##name##_sync(mask, __double_as_longlong(value), lane, width)); \
     }

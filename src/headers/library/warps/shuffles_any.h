@@ -9,12 +9,13 @@ namespace cu2cl {
         return builtin(mask, value, lane, width); \
     }
 
-#define SHUFFLE_ANY(name, builtin) \
+#define SHUFFLE_ANY(name, builtin, kind) \
     SHUFFLE_AS_IS(name, builtin, int) \
     SHUFFLE_AS_IS(name, builtin, unsigned) \
     SHUFFLE_AS_IS(name, builtin, float) \
     SHUFFLE_AS_IS(name, builtin, double) \
-    template <class T> T name(unsigned mask, T value, unsigned lane, int width) { \
+    template <class T> \
+    [[cu2cl::shuffle(kind)]] T name(unsigned mask, T value, unsigned lane, int width) { \
         constexpr int count = (sizeof(T) + 3) / 4; \
         unsigned words[count] = {}; \
         memcpy(words, &value, sizeof(T)); \
@@ -23,9 +24,9 @@ namespace cu2cl {
         return value; \
     }
 
-SHUFFLE_ANY(shuffle_from, __shfl_sync)
-SHUFFLE_ANY(shuffle_up, __shfl_up_sync)
-SHUFFLE_ANY(shuffle_down, __shfl_down_sync)
-SHUFFLE_ANY(shuffle_xor, __shfl_xor_sync)
+SHUFFLE_ANY(shuffle_from, __shfl_sync, "shfl")
+SHUFFLE_ANY(shuffle_up, __shfl_up_sync, "shfl_up")
+SHUFFLE_ANY(shuffle_down, __shfl_down_sync, "shfl_down")
+SHUFFLE_ANY(shuffle_xor, __shfl_xor_sync, "shfl_xor")
 
 }  // namespace cu2cl

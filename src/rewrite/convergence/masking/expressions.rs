@@ -2,8 +2,9 @@
 
 use super::super::levels::{Level, Variation};
 use super::Masker;
-use super::output::{Output, declaration, not, zero};
+use super::output::{Output, declaration, not};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, Type};
+use crate::rewrite::build::zero;
 
 impl Masker<'_, '_> {
     /// An expression that all work-items may evaluate, with the right value in the active ones.

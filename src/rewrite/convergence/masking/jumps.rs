@@ -2,8 +2,9 @@
 
 use super::super::uniformity::Exit;
 use super::Masker;
-use super::output::{Output, boolean, zero};
+use super::output::{Output, boolean};
 use crate::ir::{Block, Expr, Stmt, StmtKind, Type};
+use crate::rewrite::build::zero;
 use crate::source::Span;
 
 /// Where a jump stands within an ordinary statement.

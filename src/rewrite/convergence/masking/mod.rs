@@ -20,8 +20,9 @@ use super::uniformity::{Exit, Facts, Uniformity, labels};
 use super::{Callees, Version};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{Block, Expr, ExprKind, Function, LocalId, Stmt, StmtKind, Type, Variable};
+use crate::rewrite::build::zero;
 use crate::source::Span;
-use output::{Output, boolean, declaration, not, zero};
+use output::{Output, boolean, declaration, not};
 
 pub struct Masked {
     pub function: Function,

@@ -5,7 +5,6 @@ use std::mem;
 use crate::ir::{
     BinaryOp, Block, Comments, Expr, ExprKind, LocalId, Stmt, StmtKind, Type, UnaryOp,
 };
-use crate::source::Span;
 
 #[derive(Default)]
 pub struct Output {
@@ -84,18 +83,6 @@ pub fn boolean(value: bool) -> Expr {
 pub fn not(condition: Expr) -> Expr {
     let span = condition.span;
     Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(condition)), Type::BOOL, span)
-}
-
-/// What an inactive work-item has in place of a value.
-pub fn zero(ty: &Type) -> Expr {
-    let kind = match ty {
-        Type::Void => return Expr::integer(0, Type::INT).cast(Type::Void),
-        Type::Scalar(scalar) if scalar.is_float() => ExprKind::Float(0.0, None),
-        Type::Scalar(_) => return Expr::integer(0, ty.clone()),
-        Type::Pointer(_) => ExprKind::Null,
-        Type::Array(..) | Type::Struct(_) => ExprKind::Composite(Vec::new()),
-    };
-    Expr::new(kind, ty.clone(), Span::default())
 }
 
 pub fn declaration(id: LocalId, value: Expr) -> Stmt {

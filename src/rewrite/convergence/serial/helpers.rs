@@ -1,0 +1,50 @@
+//! The builtins for `support/warps_serial.cl`.
+
+use super::super::scratch::helper;
+use crate::ir::{BuiltinId, Expr, ExprKind, Module, Type};
+use crate::source::Span;
+
+const SHUFFLES: [&str; 4] = ["shfl", "shfl_up", "shfl_down", "shfl_xor"];
+
+pub struct Helpers {
+    pub is_serial: BuiltinId,
+    pub meet: BuiltinId,
+    pub part: BuiltinId,
+    pub warp: BuiltinId,
+    pub send: BuiltinId,
+    pub receive: BuiltinId,
+    pub collect: BuiltinId,
+    pub deliver: BuiltinId,
+    sources: [BuiltinId; 4],
+}
+
+impl Helpers {
+    pub fn declare(module: &mut Module) -> Self {
+        let mut with_parcels = |name| helper(module, name, Some("parcels"));
+        Self {
+            send: with_parcels("cu2cl_send"),
+            receive: with_parcels("cu2cl_receive"),
+            collect: with_parcels("cu2cl_collect"),
+            deliver: with_parcels("cu2cl_deliver"),
+            meet: with_parcels("cu2cl_meet"),
+            part: helper(module, "cu2cl_part", None),
+            warp: helper(module, "cu2cl_warp", None),
+            is_serial: helper(module, "CU2CL_SERIAL_WARPS", None),
+            sources: SHUFFLES.map(|kind| helper(module, &format!("cu2cl_{kind}_source"), None)),
+        }
+    }
+
+    /// Gives the lane that a shuffle of this kind reads.
+    pub fn source(&self, kind: &str) -> BuiltinId {
+        let index = SHUFFLES.iter().position(|it| *it == kind);
+        self.sources[index.expect("the library marks only these shuffles")]
+    }
+}
+
+pub fn call(builtin: BuiltinId, arguments: Vec<Expr>, ty: Type) -> Expr {
+    Expr::new(ExprKind::Builtin(builtin, arguments), ty, Span::default())
+}
+
+pub fn number(value: u64) -> Expr {
+    Expr::integer(value.into(), Type::INT)
+}
