@@ -36,6 +36,7 @@ mod ir;
 mod lex;
 mod lower;
 pub mod manifest;
+mod numbering;
 mod pipeline;
 mod preprocess;
 mod rewrite;

@@ -3,13 +3,17 @@
 use std::fmt::{self, Write};
 
 use super::layout::{Layout, Layouts, Member};
-use super::{Names, given_parameters, initial_bytes, remark, uses_texture_reference, variables_of};
+use super::{Names, given_parameters, remark, uses_texture_reference, variables_of};
 use crate::Translation;
 use crate::manifest::{Capability, Kernel, Manifest, ParameterKind, Type};
 
 /// Words that CUDA leaves free, and that C, its compilers or the header's own code do not.
-const RESERVED: &str = "restrict typeof linux unix errno I complex NULL \
-    cl_mem cl_int cu2cl_launch cu2cl_argument cu2cl_enqueue";
+const RESERVED: &str = "restrict typeof typeof_unqual linux unix i386 errno I complex NULL \
+    _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic _Imaginary _Noreturn _Static_assert \
+    _Thread_local _Decimal32 _Decimal64 _Decimal128 _Float16 _Float32 _Float64 _Float128 \
+    char8_t concept consteval constinit requires co_await co_return co_yield \
+    cl_mem cl_char cl_uchar cl_short cl_ushort cl_int cl_uint cl_long cl_ulong cl_float cl_double \
+    cu2cl_launch cu2cl_argument cu2cl_enqueue";
 
 /// The header's text. All its names start with `name`, or with `cu2cl_`.
 pub fn header(name: &str, translation: &Translation) -> String {
@@ -119,8 +123,8 @@ impl Header<'_> {
              {options}, {exact});"
         )?;
         for (variable, name) in variables() {
-            let (size, count) = (variable.size.max(1), initial_bytes(variable).count());
-            let initial = literal(initial_bytes(variable));
+            let (size, bytes) = (variable.size.max(1), variable.first_bytes());
+            let (count, initial) = (bytes.len(), literal(bytes.into_iter()));
             writeln!(out, "    if (error == CL_SUCCESS)")?;
             writeln!(
                 out,
@@ -172,8 +176,12 @@ impl Header<'_> {
             "static inline cl_int {name}(\n    {prefix}_module* module, cl_command_queue queue, cu2cl_launch launch"
         )?;
         let mut names = Names::avoiding(&[RESERVED, "module queue launch arguments"]);
-        let given: Vec<_> =
-            given_parameters(kernel).map(|it| (it, names.claim(&it.name))).collect();
+        // A parameter could also meet one of OpenCL's macros, or hide one of this header's types.
+        let mut name_of = |wish: &String| {
+            let may_clash = wish.starts_with("CL_") || self.struct_names.contains(wish);
+            names.claim(&if may_clash { format!("{wish}_") } else { wish.clone() })
+        };
+        let given: Vec<_> = given_parameters(kernel).map(|it| (it, name_of(&it.name))).collect();
         for (parameter, name) in &given {
             match parameter.kind {
                 ParameterKind::Value => {

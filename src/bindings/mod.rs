@@ -10,22 +10,19 @@ pub mod rust;
 use rustc_hash::FxHashSet;
 
 use crate::manifest::{Kernel, Manifest, Parameter, ParameterKind, Variable, VariableKind};
+use crate::numbering::Numbering;
 
 /// Hands out identifiers that differ from each other and from a language's own words.
 pub struct Names {
     taken: FxHashSet<String>,
+    numbering: Numbering,
 }
 
 impl Names {
     /// Each list has words with spaces between.
     fn avoiding(lists: &[&str]) -> Self {
-        Self {
-            taken: lists
-                .iter()
-                .flat_map(|list| list.split_whitespace())
-                .map(String::from)
-                .collect(),
-        }
+        let words = lists.iter().flat_map(|list| list.split_whitespace());
+        Self { taken: words.map(String::from).collect(), numbering: Numbering::default() }
     }
 
     /// A free identifier that is as near to `wish` as can be.
@@ -34,11 +31,10 @@ impl Names {
         if base.is_empty() || base == "_" || base.starts_with(|it: char| it.is_ascii_digit()) {
             base.insert(0, 'n');
         }
-        let (mut name, mut number) = (base.clone(), 1);
-        while !self.taken.insert(name.clone()) {
-            name = if number == 1 { format!("{base}_") } else { format!("{base}_{number}") };
-            number += 1;
-        }
+        let is_taken = |name: &str| self.taken.contains(name);
+        let near = [base.clone(), format!("{base}_")].into_iter().find(|name| !is_taken(name));
+        let name = near.unwrap_or_else(|| self.numbering.next(&base, is_taken));
+        self.taken.insert(name.clone());
         name
     }
 }
@@ -60,13 +56,6 @@ fn variables_of<'m>(kernel: &Kernel, manifest: &'m Manifest) -> impl Iterator<It
 /// Only the runtime of whole programs can bind a texture reference.
 fn uses_texture_reference(kernel: &Kernel, manifest: &Manifest) -> bool {
     variables_of(kernel, manifest).any(|variable| variable.kind == VariableKind::Texture)
-}
-
-fn initial_bytes(variable: &Variable) -> impl Iterator<Item = u8> {
-    let digits = &variable.initial_bytes;
-    (0..digits.len()).step_by(2).map(|index| {
-        u8::from_str_radix(&digits[index..index + 2], 16).expect("the manifest has hexadecimal")
-    })
 }
 
 /// The user's text, fit to stand within a line comment.

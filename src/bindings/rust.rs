@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::layout::{Layout, Layouts, Member, Scalar};
-use super::{Names, given_parameters, initial_bytes, remark, uses_texture_reference};
+use super::{Names, given_parameters, remark, uses_texture_reference};
 use crate::Translation;
 use crate::manifest::{Capability, Kernel, Manifest, ParameterKind, Type, Variable, VariableKind};
 
@@ -153,7 +153,7 @@ impl File<'_> {
         }
         writeln!(out, "        ],\n        variables: &[")?;
         for variable in variables {
-            let bytes: Vec<_> = initial_bytes(variable).collect();
+            let bytes = variable.first_bytes();
             let addresses: Vec<_> =
                 variable.addresses.iter().map(|it| (it.offset, it.variable, it.addend)).collect();
             writeln!(

@@ -4,7 +4,7 @@
 //! Kernels, and the variables that the host knows, stand at the numbers that the host's object has
 //! for them. Variables that only the device knows come after.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
 use super::definitions::{self, Definition};
@@ -159,10 +159,7 @@ impl Table {
             Some(VariableKind::Constant) => 4,
         });
         self.number(variable.map_or(0, |variable| variable.size));
-        let digits = variable.map_or("", |variable| &variable.initial_bytes);
-        let byte_at = |index| u8::from_str_radix(digits.get(index..index + 2)?, 16).ok();
-        let bytes: Option<Vec<_>> = (0..digits.len()).step_by(2).map(byte_at).collect();
-        self.text(bytes.context("a variable's initial bytes are not hexadecimal")?);
+        self.text(variable.map(Variable::first_bytes).unwrap_or_default());
         let addresses = variable.map_or(&[][..], |variable| &variable.addresses);
         self.count(addresses.len());
         for address in addresses {

@@ -18,6 +18,11 @@ fn sides(expr: &Expr) -> (&Expr, Option<&Expr>) {
     }
 }
 
+/// A later pass may write `a <<= b` as `a = shift(a, b)`, which names `a` twice and reads it early.
+fn is_shift(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Compound { op: BinaryOp::ShiftLeft | BinaryOp::ShiftRight, .. })
+}
+
 impl<'p> Lowerer<'p> {
     /// An assignment whose result is not used.
     pub(super) fn assign(&mut self, expr: &'p Expr) {
@@ -43,7 +48,9 @@ impl<'p> Lowerer<'p> {
         let value = self.right_side(expr);
         let place = self.operand(|this| this.place(target));
         let value = self.before_target(expr, value, &place);
+        let is_pinned = is_shift(expr) && build::has_effects(&place.expr);
         let place = self.emit_operand(place, false);
+        let place = if is_pinned { self.pin(place) } else { place };
         self.assignment(expr, place, value)
     }
 
@@ -88,9 +95,9 @@ impl<'p> Lowerer<'p> {
         // In `a = b = c` it does not matter which store comes first.
         let is_chain = matches!(expr.kind, ExprKind::Assign(..))
             && matches!(value.expr.kind, ir::ExprKind::Assign(None, ..));
-        let stores_to_target =
-            value.effects.stores & self.objects_of(&place.expr) != 0 && !is_chain;
-        let must_save = stores_to_target || value.effects.interferes_with(place.effects);
+        let changes = if is_shift(expr) { value.effects.writes } else { value.effects.stores };
+        let changes_target = changes & self.objects_of(&place.expr) != 0 && !is_chain;
+        let must_save = changes_target || value.effects.interferes_with(place.effects);
         let is_array = matches!(value.expr.ty, ir::Type::Array(..));
         Some(self.emit_operand(value, must_save && !is_array))
     }

@@ -44,8 +44,31 @@ impl<'p> Lowerer<'p> {
             }
             _ => self.value(expr),
         };
+        let call = if self.may_stop(expr) { self.alone(call) } else { call };
         self.frame.span = outer;
         call
+    }
+
+    fn may_stop(&mut self, call: &Expr) -> bool {
+        match call.kind {
+            _ if self.frame.is_static => false,
+            ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } => {
+                self.usages.of(function).may_stop
+            }
+            _ => self.usages.any_may_stop,
+        }
+    }
+
+    /// Makes a call a statement of its own, so that a thread that has failed in it can return before
+    /// anything uses the result.
+    fn alone(&mut self, call: ir::Expr) -> ir::Expr {
+        if call.ty != ir::Type::Void {
+            return self.save(call);
+        }
+        self.discard(call);
+        // This keeps the call from being joined to the next expression by a comma.
+        self.emit(ir::StmtKind::Empty);
+        build::zero(ir::Type::Void)
     }
 
     fn direct_call(

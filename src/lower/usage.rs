@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::walk::{Node, contains, is_glvalue};
 use crate::ir;
-use crate::sema::program::{FunctionId, LocalId, Program, Storage};
+use crate::sema::program::{Function, FunctionId, LocalId, Program, Storage};
 use crate::sema::tree::{Expr, ExprKind, StmtKind};
 use crate::sema::types::Type;
 
@@ -23,6 +23,8 @@ pub struct Usage {
     /// What it does to each argument, `this` first, if that comes by reference.
     arguments: Vec<Access>,
     pub uses_this: bool,
+    /// It may fail an `assert` or reach a trap, after which its callers must return.
+    pub may_stop: bool,
     /// Its variables whose address is taken.
     pub aliased: FxHashSet<LocalId>,
 }
@@ -60,14 +62,21 @@ impl Usage {
     }
 }
 
+fn stops(function: &Function) -> bool {
+    ir::mark(&function.marks, "stops_thread").is_some()
+}
+
 pub struct Usages<'p> {
     program: &'p Program,
     known: FxHashMap<FunctionId, Rc<Usage>>,
+    /// Whether device code has an `assert` or a trap, which a call of an unknown function may reach.
+    pub any_may_stop: bool,
 }
 
 impl<'p> Usages<'p> {
     pub fn new(program: &'p Program) -> Self {
-        Self { program, known: FxHashMap::default() }
+        let any_may_stop = program.functions.values().any(|it| it.body.is_some() && stops(it));
+        Self { program, known: FxHashMap::default(), any_may_stop }
     }
 
     pub fn of(&mut self, id: FunctionId) -> Rc<Usage> {
@@ -92,7 +101,7 @@ impl<'p> Usages<'p> {
         let mut finder = Finder {
             program: self.program,
             parameters: body.parameters.iter().copied().zip(first..).collect(),
-            usage: Usage { arguments, ..Usage::default() },
+            usage: Usage { arguments, may_stop: stops(function), ..Usage::default() },
             usages: self,
         };
         for (_, value) in &body.initializers {
@@ -138,6 +147,7 @@ impl<'p> Finder<'_, 'p> {
                 }
                 StmtKind::Asm(asm) => {
                     (self.usage.reads, self.usage.writes) = (true, true);
+                    self.usage.may_stop |= asm.text.contains("trap");
                     asm.outputs.iter().for_each(|(_, output)| self.expr(output, Access::WRITE));
                     asm.inputs.iter().for_each(|(_, input)| self.expr(input, Access::READ));
                 }
@@ -162,6 +172,7 @@ impl<'p> Finder<'_, 'p> {
         let class = self.program.types.class(self.program.types.innermost(ty));
         if class.is_some_and(|class| self.program.classes[class].needs_destruction) {
             (self.usage.reads, self.usage.writes) = (true, true);
+            self.usage.may_stop |= self.usages.any_may_stop;
         }
     }
 
@@ -226,6 +237,7 @@ impl<'p> Finder<'_, 'p> {
             CallPointer(..) | Emplace(..) | Destroy(_) | Derived(..) => {
                 let is_cast = matches!(expr.kind, Derived(..));
                 self.elsewhere(if is_cast { access } else { Access::ANY });
+                self.usage.may_stop |= !is_cast && self.usages.any_may_stop;
                 Node::Expr(expr).each_part(&mut |part| self.node(part));
             }
             _ => Node::Expr(expr).each_part(&mut |part| self.node(part)),
@@ -236,6 +248,7 @@ impl<'p> Finder<'_, 'p> {
         let callee = self.usages.of(function);
         self.usage.reads |= callee.reads;
         self.usage.writes |= callee.writes;
+        self.usage.may_stop |= callee.may_stop;
         for (argument, index) in arguments.iter().zip(first..) {
             let by_reference = Access { aliases: true, ..callee.argument(index) };
             self.expr(argument, if is_glvalue(argument) { by_reference } else { Access::READ });

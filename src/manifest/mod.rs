@@ -147,6 +147,19 @@ pub struct Variable {
     pub addresses: Vec<Address>,
 }
 
+impl Variable {
+    /// The bytes that [`initial_bytes`](Self::initial_bytes) spells.
+    ///
+    /// # Panics
+    ///
+    /// If that is not hexadecimal, as it is in every manifest that cu2cl writes.
+    pub fn first_bytes(&self) -> Vec<u8> {
+        let digits = &self.initial_bytes;
+        let byte = |at| u8::from_str_radix(&digits[at..at + 2], 16).expect("it is hexadecimal");
+        (0..digits.len()).step_by(2).map(byte).collect()
+    }
+}
+
 /// What a [`Variable`] is in CUDA.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,6 +3,7 @@
 use crate::ir::{
     Expr, ExprKind, Function, LocalId, Space, Stmt, StmtKind, Struct, Type, Variable, mark,
 };
+use crate::lower::has_effects;
 use crate::source::Span;
 
 pub fn variable(name: impl Into<String>, ty: Type) -> Variable {
@@ -57,12 +58,7 @@ pub fn element(ty: &Type) -> &Type {
 
 /// `value`, after the effects of `first`, if it has any.
 pub fn after(first: Expr, value: Expr) -> Expr {
-    let mut has_effects = false;
-    first.walk(&mut |expr| {
-        use ExprKind::*;
-        has_effects |= matches!(expr.kind, Assign(..) | Step { .. } | Call(..) | Builtin(..));
-    });
-    if !has_effects {
+    if !has_effects(&first) {
         return value;
     }
     let (ty, span) = (value.ty.clone(), first.span);

@@ -8,6 +8,7 @@ use super::spaces::Findings;
 use super::variables::{self, Group};
 use crate::ir::{self, ExprKind, FunctionId, GlobalId, Module, Space, Storage, StructId};
 use crate::manifest::{self, Capability, Manifest, Parameter, ParameterKind, VariableKind};
+use crate::numbering::Numbering;
 use crate::settings::Settings;
 
 const POINTER_SIZE: u64 = 8;
@@ -277,22 +278,19 @@ fn printing_functions(module: &Module) -> FxHashSet<FunctionId> {
 /// Hands out distinct identifiers.
 #[derive(Default)]
 struct Names {
-    /// Each name, and how many have been numbered after it.
-    taken: FxHashMap<String, usize>,
+    taken: FxHashSet<String>,
+    numbering: Numbering,
 }
 
 impl Names {
     fn unique(&mut self, wish: &str) -> String {
         let is_foreign = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
         let words: Vec<_> = wish.split(is_foreign).filter(|word| !word.is_empty()).collect();
-        let stem = if words.is_empty() { "unnamed".to_owned() } else { words.join("_") };
-        let mut name = stem.clone();
-        while self.taken.contains_key(&name) {
-            let count = self.taken.entry(stem.clone()).or_default();
-            *count += 1;
-            name = format!("{stem}_{}", *count + 1);
+        let mut name = if words.is_empty() { "unnamed".to_owned() } else { words.join("_") };
+        if self.taken.contains(&name) {
+            name = self.numbering.next(&name, |name| self.taken.contains(name));
         }
-        self.taken.insert(name.clone(), 0);
+        self.taken.insert(name.clone());
         name
     }
 }

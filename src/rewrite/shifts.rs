@@ -11,7 +11,6 @@ use crate::ir::{
     BinaryOp, Builtin, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Mark, Module, Scalar,
     StmtKind, Type,
 };
-use crate::lower::has_effects;
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
@@ -31,6 +30,7 @@ pub fn run(module: &mut Module, _: &mut Context) {
             };
             *expr = match expr.take().kind {
                 ExprKind::Binary(_, value, count) => call(*value, *count),
+                // Lowering has made the target safe to evaluate twice, and before the count.
                 ExprKind::Assign(_, target, count) => {
                     let shifted = call((*target).clone(), *count).cast(target.ty.clone());
                     target.assign(shifted)
@@ -149,7 +149,7 @@ impl Bounds {
     fn unbounded_shift(&self, module: &Module, expr: &Expr) -> Option<(BinaryOp, Scalar)> {
         let (op, count) = match &expr.kind {
             ExprKind::Binary(op, _, count) => (*op, count),
-            ExprKind::Assign(Some(op), target, count) if !has_effects(target) => (*op, count),
+            ExprKind::Assign(Some(op), _, count) => (*op, count),
             _ => return None,
         };
         matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight).then_some(())?;

@@ -58,3 +58,27 @@ TEST(aliasing) {
     ((long long*)in)[in[1]] = -1;
     CHECK(in[2] == -1 && in[3] == -1);
 }
+
+struct Sides { int *left, *right; };
+
+__device__ int second_of(int** pointers) { return **++pointers; }
+
+TEST(from_one_member_into_the_next) {
+    __shared__ int tile[1];
+    tile[0] = 10;
+    Sides indexed = {tile, in + 5}, stepped = {in + 4, tile};
+    CHECK(*(&indexed.left)[in[0]] == 10 && *(&indexed.left)[in[1]] == 5);
+    CHECK(second_of(&stepped.left) == 10);
+}
+
+__device__ size_t distance(const void* from, const void* to) { return (size_t)to - (size_t)from; }
+
+TEST(distances_between_spaces) {
+    __shared__ int tile[1];
+    tile[0] = 10;
+    int own = 20;
+    CHECK(*(int*)((size_t)in + distance(in, tile)) == 10);
+    size_t address = (size_t)tile;
+    address += (size_t)&own - (size_t)tile;
+    CHECK(*(int*)address == 20);
+}

@@ -148,6 +148,12 @@ fn a_thread_that_fails_reports_and_goes_no_further() {
     program.kernel("trap").run(&[&out]);
     assert_eq!(report.read()[0], 2);
     assert_eq!(out.read(), [0]);
+
+    for way in 0..5 {
+        report.write(&[0; 256]);
+        program.kernel("use_a_result").run(&[&values, &way]);
+        assert_eq!((report.read()[0], values.read()), (1, vec![0; 4]), "way {way}");
+    }
 }
 
 #[cfg(feature = "cli")]

@@ -77,3 +77,15 @@ __global__ void order(int one) {
     (one ? a : b) = (counter++, 5);
     EXPECT(a == 5 && b == 0 && counter == 8);
 }
+
+// NVIDIA's hardware shifts every bit out when the count is too large.
+__global__ void wide_shifts(int one) {
+    unsigned words[3] = {1, 2, ~0u};
+    int at = 0, count = 32 * one, grown = one;
+    EXPECT((1u << count) - 1 == ~0u && -8 * one >> count == -1);
+    words[at++] <<= count;
+    (words + 1)[next(&at) - 1] >>= count + 1;
+    EXPECT(at == 2 && words[0] == 0 && words[1] == 2 && words[2] == 0);
+    grown <<= next(&grown);
+    EXPECT(grown == 8);
+}

@@ -1,18 +1,17 @@
 //! Makes a thread that has failed an `assert` or reached a `__trap` return, so that it does not go
 //! on to the access that the check guards.
 //!
-//! The function with the check returns at once, and each caller returns after the statement with
-//! the call. A function that returns a pointer is left alone, as it has no harmless value. Where a
+//! The function with the check returns at once, and each caller returns after the call, which
+//! lowering has made a statement of its own. So nothing uses the zeros that they return. Where a
 //! barrier follows, `convergence` makes the return a flag. On NVIDIA's devices the library ends the
 //! thread itself.
 
 use rustc_hash::FxHashSet;
 
 use super::Context;
-use super::placement::holds_pointers;
 use crate::ir::{
     Block, Builtin, Expr, ExprKind, FunctionId, Mark, Module, Pointer, Space, Stmt, StmtKind, Type,
-    UnaryOp, mark,
+    mark,
 };
 use crate::source::Span;
 
@@ -35,10 +34,8 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         let result = match &function.result {
             Type::Void => None,
             ty @ Type::Scalar(_) => Some(Expr::integer(0, Type::INT).cast(ty.clone())),
-            ty @ Type::Struct(_) if !holds_pointers(module, ty) => {
-                Some(Expr::new(ExprKind::Composite(Vec::new()), ty.clone(), Span::default()))
-            }
-            _ => continue,
+            ty @ Type::Pointer(_) => Some(Expr::new(ExprKind::Null, ty.clone(), Span::default())),
+            ty => Some(Expr::new(ExprKind::Composite(Vec::new()), ty.clone(), Span::default())),
         };
         let leave = Stmt::new(StmtKind::Return(result), Span::default());
         let exits = Exits { stops: &stops, may_stop: &may_stop, must_stop: &must_stop, leave };
@@ -74,7 +71,6 @@ impl Exits<'_> {
     fn add_to(&self, block: &mut Block) {
         let mut statements = std::mem::take(&mut block.statements).into_iter().peekable();
         while let Some(mut statement) = statements.next() {
-            self.spell_out_assertion(&mut statement);
             match &mut statement.kind {
                 StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.add_to(body),
                 StmtKind::Loop(repeat) => self.add_to(&mut repeat.body),
@@ -89,23 +85,6 @@ impl Exits<'_> {
             let exit = if is_last { None } else { self.exit_after(&statement) };
             block.statements.push(statement);
             block.statements.extend(exit);
-        }
-    }
-
-    /// Turns `test ? (void)0 : stop()` into an `if`.
-    fn spell_out_assertion(&self, statement: &mut Stmt) {
-        if let StmtKind::Expr(Expr { kind: ExprKind::Conditional(test, passed, failed), .. }) =
-            &mut statement.kind
-            && self.is_stop(failed)
-            && matches!(&passed.kind, ExprKind::Cast { operand, .. } if matches!(operand.kind, ExprKind::Integer(..)))
-        {
-            let condition = Expr::new(
-                ExprKind::Unary(UnaryOp::Not, test.take().into()),
-                Type::BOOL,
-                statement.span,
-            );
-            let then = vec![failed.take().into_statement()].into();
-            statement.kind = StmtKind::If { condition, then, otherwise: None };
         }
     }
 

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Context;
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{self, ConstantKind, FunctionId, Item, Module, Origin, Struct};
-use reserved::{Reach, is_reserved};
+use reserved::{Reach, is_reserved, reads_as_opaque_type};
 use spelling::{Namer, identifier};
 
 /// The names at file scope.
@@ -134,6 +134,9 @@ impl FileNames {
             _ => (false, false),
         };
         let (name, _) = entry(module, item);
+        if matches!(item, Item::Struct(_) | Item::Alias(_)) && reads_as_opaque_type(name) {
+            name.insert_str(0, "user_");
+        }
         let is_taken = |name: &str| {
             self.taken.contains(name)
                 || self.macros.contains(name)

@@ -1,8 +1,7 @@
 //! From a wish to an identifier that is near it.
 
-use rustc_hash::FxHashMap;
-
 use super::reserved::{Reach, is_reserved};
+use crate::numbering::Numbering;
 
 /// The wish in the letters that OpenCL C allows: `image::blur<float, 2>` is `image_blur_float_2`.
 pub fn identifier(wish: &str) -> String {
@@ -33,17 +32,14 @@ pub fn identifier(wish: &str) -> String {
 
 /// Hands out the free name that is nearest to a wish.
 #[derive(Default)]
-pub struct Namer {
-    /// The last number that each stem was given, so that many equal wishes take linear time.
-    numbers: FxHashMap<String, u32>,
-}
+pub struct Namer(Numbering);
 
 impl Namer {
     /// `name` if it is free. A reserved word gains an underscore, and a taken name a number.
     pub fn nearest(&mut self, name: &str, reach: Reach, is_taken: impl Fn(&str) -> bool) -> String {
         let spellings = [name.to_owned(), format!("{name}_"), format!("user_{name}")];
         let legal = spellings.into_iter().find(|spelling| !is_reserved(spelling, reach));
-        let mut candidate = legal.expect("no reserved word starts with `user_`");
+        let candidate = legal.expect("no reserved word starts with `user_`");
         if !is_taken(&candidate) {
             return candidate;
         }
@@ -51,12 +47,7 @@ impl Namer {
         if is_reserved(&format!("{stem}_0"), reach) {
             stem = format!("user_{stem}");
         }
-        let number = self.numbers.entry(stem.clone()).or_insert(1);
-        while is_taken(&candidate) || is_reserved(&candidate, reach) {
-            *number += 1;
-            candidate = format!("{stem}_{number}");
-        }
-        candidate
+        self.0.next(&stem, |name| is_taken(name) || is_reserved(name, reach))
     }
 }
 

@@ -11,8 +11,8 @@ use super::Program;
 use super::integers::{self, Derivation};
 use super::shape::{Facts, Shape, Shapes};
 use crate::ir::{
-    BinaryOp, BuiltinId, Expr, ExprKind, Function, FunctionId, GlobalId, LocalId, Stmt, StmtKind,
-    Storage, Type, mark,
+    BinaryOp, BuiltinId, Expr, ExprKind, Function, FunctionId, GlobalId, LocalId, Pointer, Stmt,
+    StmtKind, Storage, Type, mark,
 };
 
 pub type Slot = usize;
@@ -54,6 +54,12 @@ pub enum Constraint {
         pointer: Slot,
         memory: Slot,
     },
+    /// A pointer is indexed or stepped. If it is to a member, the members must be alike.
+    Moves(Slot),
+    /// One address is subtracted from another, as integers.
+    Distance(Slot, Slot),
+    /// An address has had an integer added, which could be such a distance.
+    Displaced(Slot),
     /// An opaque field has no pointers in its type, and overlaps none.
     Field {
         whole: Slot,
@@ -74,11 +80,13 @@ impl Constraint {
     fn slots(&self) -> Vec<Slot> {
         match *self {
             Self::Same(a, b)
+            | Self::Distance(a, b)
             | Self::Copy { from: a, to: b }
             | Self::Within { whole: a, part: b }
             | Self::Target { pointer: a, memory: b }
             | Self::Field { whole: a, field: b, .. } => vec![a, b],
-            Self::Bytes(memory) => vec![memory, ESCAPED],
+            Self::Moves(pointer) => vec![pointer],
+            Self::Bytes(slot) | Self::Displaced(slot) => vec![slot, ESCAPED],
             Self::Call { ref signature, .. } => signature.clone(),
         }
     }
@@ -224,6 +232,9 @@ impl Builder<'_> {
     }
 
     fn combine(&mut self, expr: &Expr, operands: &[Operand], is_offset: bool) -> Operand {
+        if moved_pointer(expr).is_some_and(|to| self.skeleton(&to.pointee) != Shape::EMPTY) {
+            self.require(Constraint::Moves(operands[0].slot));
+        }
         let slot = match &expr.kind {
             ExprKind::Local(id) => {
                 let (slot, origin) = (self.system.locals[*id], self.origins.get(*id).copied());
@@ -244,7 +255,10 @@ impl Builder<'_> {
             }
             ExprKind::AddressOf(operand) | ExprKind::Decay(operand) => {
                 self.forget_integer(operand);
-                self.address(operands[0], &expr.ty)
+                let is_member = matches!(&expr.kind, ExprKind::AddressOf(place) if matches!(place.kind, ExprKind::Member(..)))
+                    && self.skeleton(&operand.ty) != Shape::EMPTY;
+                let facts = if is_member { Facts::MEMBER } else { Facts::NONE };
+                self.address(operands[0], &expr.ty, facts)
             }
             ExprKind::Null => self.pointer(&expr.ty, Facts::NULL),
             ExprKind::Cast { operand, .. } => {
@@ -252,11 +266,7 @@ impl Builder<'_> {
             }
             ExprKind::Binary(..) if expr.ty.as_pointer().is_some() => operands[0].slot,
             ExprKind::Binary(op, left, right) => {
-                let origin = match integers::derivation(self.program.module, *op, left, right) {
-                    Derivation::Either => operands[0].origin.or(operands[1].origin),
-                    Derivation::Left => operands[0].origin,
-                    Derivation::Neither => None,
-                };
+                let origin = self.arithmetic(*op, left, right, operands);
                 return Operand { origin, ..Operand::default() };
             }
             ExprKind::Conditional(..) => {
@@ -290,9 +300,9 @@ impl Builder<'_> {
         place(slot, facts, None)
     }
 
-    fn address(&mut self, operand: Operand, ty: &Type) -> Slot {
+    fn address(&mut self, operand: Operand, ty: &Type, more: Facts) -> Slot {
         let (facts, whole) = operand.place.unwrap_or((Facts::PRIVATE, None));
-        let pointer = self.pointer(ty, facts);
+        let pointer = self.pointer(ty, facts | more);
         self.require(Constraint::Target { pointer, memory: operand.slot });
         if let Some(whole) = whole {
             self.require(Constraint::Within { whole, part: pointer });
@@ -323,6 +333,33 @@ impl Builder<'_> {
         result
     }
 
+    /// The origin of the result of an operation on integers.
+    fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+        operands: &[Operand],
+    ) -> Option<Slot> {
+        let (first, second) = (operands[0].origin, operands[1].origin);
+        match integers::derivation(self.program.module, op, left, right) {
+            Derivation::Left => first,
+            Derivation::Either => {
+                let (from, to) = (first.or(second)?, self.pointer(&Type::Void, Facts::NONE));
+                self.require(Constraint::Copy { from, to });
+                self.require(Constraint::Displaced(to));
+                Some(to)
+            }
+            Derivation::Neither => {
+                if op == BinaryOp::Subtract && first.or(second).is_some() {
+                    let [a, b] = [first, second].map(|origin| origin.unwrap_or(ESCAPED));
+                    self.require(Constraint::Distance(a, b));
+                }
+                None
+            }
+        }
+    }
+
     fn assign(
         &mut self,
         op: Option<BinaryOp>,
@@ -331,7 +368,6 @@ impl Builder<'_> {
         operands: &[Operand],
     ) -> Slot {
         let slot = self.access(operands[0].slot, &target.ty);
-        let module = self.program.module;
         match op {
             None => {
                 self.copy(operands[1].slot, slot, &target.ty);
@@ -339,10 +375,12 @@ impl Builder<'_> {
                     self.set_integer(id, operands[1].origin);
                 }
             }
-            Some(op) if integers::derivation(module, op, target, value) == Derivation::Neither => {
-                self.forget_integer(target);
+            Some(op) => {
+                let origin = self.arithmetic(op, target, value, operands);
+                if let ExprKind::Local(id) = target.kind {
+                    self.set_integer(id, origin);
+                }
             }
-            Some(_) => {}
         }
         slot
     }
@@ -497,6 +535,17 @@ impl Builder<'_> {
 
     fn require(&mut self, constraint: Constraint) {
         self.system.constraints.push(constraint);
+    }
+}
+
+/// The type of the pointer that an expression indexes or steps, which is its first operand.
+fn moved_pointer(expr: &Expr) -> Option<&Pointer> {
+    match &expr.kind {
+        ExprKind::Index(pointer, index) if !integers::is_null(index) => pointer.ty.as_pointer(),
+        ExprKind::Binary(..) | ExprKind::Assign(Some(_), ..) | ExprKind::Step { .. } => {
+            expr.ty.as_pointer()
+        }
+        _ => None,
     }
 }
 

@@ -17,7 +17,7 @@ const DEEPEST_INDIRECTION: u8 = 8;
 
 /// What may be true of a pointer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Facts(u8);
+pub struct Facts(u16);
 
 impl Facts {
     pub const NONE: Self = Self(0);
@@ -29,6 +29,10 @@ impl Facts {
     /// It is an address that no kernel argument vouches for.
     pub const FOREIGN: Self = Self(1 << 5);
     pub const NULL: Self = Self(1 << 6);
+    /// It is the address of a member that holds pointers, and arithmetic could move it to the next.
+    pub const MEMBER: Self = Self(1 << 7);
+    /// Of escaped addresses: some integer may be the distance from one space to another.
+    pub const BRIDGED: Self = Self(1 << 8);
     /// Whatever the host, or another kernel, left in device memory.
     pub const STORED: Self = Self(Self::GLOBAL.0 | Self::FOREIGN.0 | Self::NULL.0);
 
@@ -38,6 +42,10 @@ impl Facts {
 
     pub fn has_any(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     /// Global memory comes last: it has no tag, and is what remains when no tag matches.

@@ -155,7 +155,24 @@ impl<'p> Solver<'p> {
                 work.widen_pointer(shapes, from, Facts::NONE, shapes.target(work.slots[to]));
             }
             Constraint::Within { whole, part } => {
-                work.widen_pointer(shapes, part, shapes.facts(work.slots[whole]), Shape::EMPTY);
+                let facts = shapes.facts(work.slots[whole]).without(Facts::MEMBER);
+                work.widen_pointer(shapes, part, facts, Shape::EMPTY);
+            }
+            Constraint::Moves(pointer) => {
+                if shapes.facts(work.slots[pointer]).has_any(Facts::MEMBER) {
+                    let memory = shapes.collapse(shapes.target(work.slots[pointer]));
+                    work.widen_pointer(shapes, pointer, Facts::NONE, memory);
+                }
+            }
+            Constraint::Distance(a, b) => {
+                if (shapes.facts(work.slots[a]) | shapes.facts(work.slots[b])).is_tagged() {
+                    work.widen_pointer(shapes, ESCAPED, Facts::BRIDGED, Shape::EMPTY);
+                }
+            }
+            Constraint::Displaced(address) => {
+                if shapes.facts(work.slots[ESCAPED]).has_any(Facts::BRIDGED) {
+                    self.apply(&Constraint::Copy { from: ESCAPED, to: address }, work);
+                }
             }
             Constraint::Target { pointer, memory } => {
                 work.widen_pointer(shapes, pointer, Facts::NONE, work.slots[memory]);

@@ -59,9 +59,7 @@ impl Program {
             .map(|variable| Buffer::new(&driver, &vec![0; variable.size.max(1) as usize]))
             .collect();
         for (variable, buffer) in manifest.variables.iter().zip(&variables) {
-            let digits = &variable.initial_bytes;
-            let byte = |at: usize| u8::from_str_radix(&digits[at..at + 2], 16).unwrap();
-            buffer.write_at(0, &(0..digits.len()).step_by(2).map(byte).collect::<Vec<u8>>());
+            buffer.write_at(0, &variable.first_bytes());
             for address in &variable.addresses {
                 let target = variables[address.variable].address();
                 buffer.write_at(

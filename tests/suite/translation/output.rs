@@ -106,3 +106,15 @@ fn the_nvidia_target_keeps_ptx() {
     assert!(assembly.contains(", %smid;") && assembly.contains("vavrg4"), "{assembly}");
     assert!(!assembly.contains("error"), "{assembly}");
 }
+
+/// Intel's CPU runtime would take these parameters for a sampler and an image.
+#[test]
+fn no_type_starts_like_an_opaque_one_of_opencl() {
+    let translation = harness::translate(
+        "struct sampler_table { int size; }; typedef float image2d_texel;
+         __global__ void sampler_test(sampler_table table, image2d_texel* out) { *out = table.size; }",
+    );
+    let signature = "sampler_test(user_sampler_table table, __global user_image2d_texel* out)";
+    assert!(translation.opencl.contains(signature), "{}", translation.opencl);
+    assert_eq!(translation.manifest.structs[0].name, "sampler_table");
+}
