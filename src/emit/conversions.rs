@@ -57,6 +57,18 @@ pub fn unconverted(expr: &Expr) -> &Expr {
     }
 }
 
+/// Whether a pointer is printed as the address of a member, with no cast.
+pub fn is_from_member(pointer: &Expr) -> bool {
+    match (&pointer.kind, pointer.ty.as_pointer()) {
+        (ExprKind::AddressOf(place), _) => matches!(place.kind, ExprKind::Member(..)),
+        (ExprKind::Cast { operand, .. }, Some(to)) => {
+            let from = operand.ty.as_pointer();
+            from.is_some_and(|from| is_interchangeable(to, from)) && is_from_member(operand)
+        }
+        _ => false,
+    }
+}
+
 /// Whether assignment converts one pointer to the other.
 pub fn is_assignable(to: &Pointer, from: &Pointer) -> bool {
     let keeps_qualifiers = (to.is_const || !from.is_const) && (to.is_volatile || !from.is_volatile);

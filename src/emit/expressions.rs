@@ -35,7 +35,12 @@ impl Printer<'_> {
             ExprKind::Member(object, index) => self.member(object, *index),
             ExprKind::Index(pointer, index) => {
                 let index = self.expression(index, Want::Value).item();
-                self.typed(pointer).suffixed(&format!("[{index}]"))
+                let mut start = self.typed(pointer);
+                // In `(&v.x)[i]` clang assumes that only `x` is accessed. A cast makes it forget.
+                if conversions::is_from_member(pointer) {
+                    start = self.cast(start, &pointer.ty);
+                }
+                start.suffixed(&format!("[{index}]"))
             }
             ExprKind::Dereference(pointer) => match &pointer.kind {
                 ExprKind::AddressOf(object) if object.ty == expr.ty => self.typed(object),

@@ -59,6 +59,21 @@ TEST(aliasing) {
     CHECK(in[2] == -1 && in[3] == -1);
 }
 
+struct Point {
+    float x, y, z;
+    __device__ float& operator[](int axis) { return (&x)[axis]; }
+};
+
+TEST(members_as_an_array) {
+    Point point = {1, 2, 3};
+    float3 vector = {4, 5, 6};
+    int4 quad = {7, 8, 9, 10};
+    CHECK((&point.x)[in[2]] == 3 && (&vector.x)[in[1]] == 5 && (&quad.x)[in[3]] == 10);
+    (&point.x)[in[1]] = 11;
+    (&quad.x)[in[2]] = 12;
+    CHECK(point.y == 11 && point[in[1]] == 11 && quad.z == 12);
+}
+
 struct Sides { int *left, *right; };
 
 __device__ int second_of(int** pointers) { return **++pointers; }
