@@ -58,3 +58,16 @@ __global__ void in_global_memory(Report* report) {
     }
     EXPECT(sums[0], sum_of(0, 32));
 }
+
+__device__ unsigned finished_blocks;
+
+// Block: 32 1 1
+__global__ void in_global_memory_beside_a_fence(Report* report) {
+    volatile int* values = partial_sums[blockIdx.x];
+    int t = THREAD;
+    values[t] = input(t);
+    int opposite = values[31 - t];
+    __threadfence();
+    if (t == 0) atomicExch(&finished_blocks, blockIdx.x);
+    EXPECT(opposite, input(31 - t));
+}

@@ -19,16 +19,36 @@ pub enum Level {
     PerThread,
 }
 
+/// How a value may differ within one warp.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lanes {
+    #[default]
+    Same,
+    /// It is a thread's index plus whole blocks or rows, so each warp has one run of 32 values.
+    Counting,
+    Any,
+}
+
 /// A level, with the expression that is responsible for it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Variation {
     pub level: Level,
+    pub lanes: Lanes,
     pub cause: Span,
 }
 
 impl Variation {
-    pub fn new(level: Level, cause: Span) -> Self {
-        Self { level, cause }
+    pub const fn new(level: Level, cause: Span) -> Self {
+        let lanes = match level {
+            Level::Fixed | Level::Uniform | Level::Agreed => Lanes::Same,
+            Level::Unknown => Lanes::Any,
+            Level::PerThread => Lanes::Counting,
+        };
+        Self { level, lanes, cause }
+    }
+
+    pub fn splits_warps(self) -> bool {
+        self.lanes != Lanes::Same
     }
 
     pub fn is_uniform(self) -> bool {
@@ -37,10 +57,11 @@ impl Variation {
 
     /// Takes on `other` if that is higher, and says whether it was.
     pub fn raise(&mut self, other: Self) -> bool {
-        let is_higher = other.level > self.level;
-        if is_higher {
-            *self = other;
+        let is_higher = other.level > self.level || other.lanes > self.lanes;
+        if other.level > self.level {
+            (self.level, self.cause) = (other.level, other.cause);
         }
+        self.lanes = self.lanes.max(other.lanes);
         is_higher
     }
 }
@@ -48,8 +69,12 @@ impl Variation {
 /// How one node bears on another.
 #[derive(Clone, Copy, Debug)]
 pub enum Edge {
-    /// It is an operand.
+    /// It is copied, or has whole blocks or rows added.
     Operand,
+    /// It is an operand of any other operation.
+    Mixed,
+    /// It is an operand that counts only by whole warps, as in `t / 32`.
+    ByWarps,
     /// It chooses among values, as a branch or an address does. The choices may all be equal.
     Choice,
     /// It decides which work-items compute the other.
@@ -59,12 +84,17 @@ pub enum Edge {
 impl Edge {
     fn carry(self, from: Variation) -> Variation {
         let level = match self {
-            Self::Operand => from.level,
+            Self::Operand | Self::Mixed | Self::ByWarps => from.level,
             Self::Choice => from.level.min(Level::Unknown),
             Self::Activity if from.is_uniform() => Level::Fixed,
             Self::Activity => Level::Agreed,
         };
-        Variation { level, ..from }
+        let lanes = match (self, from.lanes) {
+            (Self::Activity, _) | (Self::ByWarps, Lanes::Counting) => Lanes::Same,
+            (Self::Mixed | Self::Choice, Lanes::Counting) => Lanes::Any,
+            (_, lanes) => lanes,
+        };
+        Variation { level, lanes, ..from }
     }
 }
 

@@ -12,6 +12,7 @@
 //!    versions: one that all work-items call, and one that takes a flag.
 //! 5. `scratch` hands the `__local` arrays down.
 
+mod barriers;
 mod exposure;
 mod levels;
 mod lockstep;
@@ -33,6 +34,7 @@ use masking::{Masked, Masker};
 use program::{Intrinsic, Program};
 use scratch::Support;
 use serial::Stretches;
+use split_warps::Meetings;
 use uniformity::Uniformity;
 
 pub fn run(module: &mut Module, context: &mut Context) {
@@ -58,6 +60,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
         context.problems.extend(problems.map(|problem| (id, problem)));
         has_flagged_loops.extend(masked.has_flagged_loops.then_some(id));
         stretches.finish(&mut masked.function);
+        barriers::drop_repeated(module, &mut masked.function.body);
         module.functions[id] = masked.function;
     }
 
@@ -95,6 +98,7 @@ fn mask(
         callees.request(id, false, parameters.map(|span| Variation::new(level, span)).collect());
     }
 
+    let mut meetings = Meetings::new(&program, analysed.iter().map(|(id, _)| *id));
     let mut built = Vec::new();
     for (id, uniformity) in analysed.iter().rev() {
         let versions = [*id, callees.flagged[id]].map(|id| (id, callees.versions.remove(&id)));
@@ -102,9 +106,10 @@ fn mask(
         for (version_id, version) in versions {
             let Some(version) = version else { continue };
             let source = &module.functions[*id];
-            let mut masked =
-                Masker::new(&program, support, callees, source, uniformity, &version).run();
-            masked.problems.extend(split_warps::check(module, source));
+            let masker = Masker::new(&program, support, callees, source, uniformity, &version);
+            let problems = meetings.check(*id, masker.facts());
+            let mut masked = masker.run();
+            masked.problems.extend(problems);
             if has_both && version.is_flagged {
                 masked.function.name.push_str("_if_active");
             }

@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, ExprKind, FunctionId, LoopForm, Module, StmtKind, mark};
+use super::program::holds_barrier;
+use crate::ir::{FunctionId, LoopForm, Module, StmtKind};
 
 /// `order` has callees first.
 pub fn mark_kernels(module: &mut Module, order: &[FunctionId]) {
@@ -19,26 +20,13 @@ pub fn mark_kernels(module: &mut Module, order: &[FunctionId]) {
                     .condition
                     .as_ref()
                     .is_none_or(|test| module.literal_value(test) != Some(0));
-                is_affected |= repeats && waits(module, &repeat.body, &waiting);
+                is_affected |= repeats && holds_barrier(module, &repeat.body, &waiting);
             }
         });
-        waiting.extend(waits(module, &function.body, &waiting).then_some(id));
+        waiting.extend(holds_barrier(module, &function.body, &waiting).then_some(id));
         affected.extend(is_affected.then_some(id));
         if let Some(kernel) = &mut module.functions[id].kernel {
             kernel.needs_pocl_cbs = is_affected;
         }
     }
-}
-
-fn waits(module: &Module, block: &Block, waiting: &FxHashSet<FunctionId>) -> bool {
-    let mut found = false;
-    block.walk_expressions(&mut |expr| {
-        found |= match &expr.kind {
-            ExprKind::Call(callee, _) => waiting.contains(callee),
-            ExprKind::Builtin(id, _) => mark(&module.builtins[*id].marks, "intrinsic")
-                .is_some_and(|name| name.iter().any(|name| name == "barrier")),
-            _ => false,
-        }
-    });
-    found
 }

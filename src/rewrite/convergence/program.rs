@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::levels::{Level, Variation};
 use crate::ir::{
@@ -52,6 +52,21 @@ impl Intrinsic {
     }
 }
 
+/// Whether a block has `__syncthreads`, or calls one of the functions that are known to have it.
+pub fn holds_barrier(module: &Module, block: &Block, known: &FxHashSet<FunctionId>) -> bool {
+    let mut found = false;
+    block.walk_expressions(&mut |expr| {
+        found |= match &expr.kind {
+            ExprKind::Call(callee, _) => known.contains(callee),
+            ExprKind::Builtin(id, _) => {
+                Intrinsic::of(&module.builtins[*id]) == Some(Intrinsic::Barrier)
+            }
+            _ => false,
+        }
+    });
+    found
+}
+
 /// What callers need to know of a function.
 pub struct Summary {
     /// The widest collective that it reaches.
@@ -71,7 +86,7 @@ pub struct ParameterSummary {
 /// Stands for a function that is called before it is analysed, as only a recursive one is.
 static OPAQUE: Summary = Summary {
     group: None,
-    result: Variation { level: Level::Unknown, cause: Span { start: 0, end: 0, expansion: 0 } },
+    result: Variation::new(Level::Unknown, Span { start: 0, end: 0, expansion: 0 }),
     parameters: Vec::new(),
     is_harmless: false,
 };
@@ -106,6 +121,12 @@ impl<'m> Program<'m> {
 
     pub fn intrinsic(&self, id: BuiltinId) -> Option<Intrinsic> {
         Intrinsic::of(&self.module.builtins[id])
+    }
+
+    /// Whether the statement is just a barrier of this kind.
+    pub fn is_barrier(&self, statement: &Stmt, kind: Intrinsic) -> bool {
+        matches!(&statement.kind, StmtKind::Expr(Expr { kind: ExprKind::Builtin(id, _), .. })
+            if self.intrinsic(*id) == Some(kind))
     }
 
     /// The threads that this very operation waits for, whatever its operands do.

@@ -9,6 +9,9 @@ fn kernel(body: &str) -> String {
     format!(
         "__device__ const int& least(const int& a, const int& b) {{ return b < a ? b : a; }}
          __device__ int twice(int x) {{ return 2 * x; }}
+         __device__ int first(int x, unsigned mask) {{ x++; return __shfl_sync(mask, x, 0); }}
+         __device__ int if_odd(int x) {{ if (x & 1) x = first(x, ~0u); return x; }}
+         __device__ bool is_set(volatile int* flag) {{ int seen = *flag; return seen != 0; }}
          __global__ void k(int* data, int n) {{ __shared__ int tile[64]; int t = threadIdx.x;\n{body}\n}}"
     )
 }
@@ -85,17 +88,89 @@ fn whole_warp_shuffles_on_both_sides_get_a_warning_if_lanes_test_their_own_data(
 }
 
 #[test]
-fn volatile_global_memory_gets_no_barriers_beside_locks_and_messages() {
+fn lanes_that_may_meet_at_different_operations_get_a_warning() {
+    let shuffle = "n = __shfl_sync(~0u, n, 0);";
     for body in [
-        "while (atomicCAS(data, 0, 1)) {} g[1] = g[2]; g[0] = 0;",
-        "if (t == 0) g[blockIdx.x] = n; __threadfence(); n = g[t];",
-        "if (t == 0) g[0] = 1; while (g[0] == 0) {}",
+        "if (t * 5 % 7 < 3) @ else @",
+        "if ((t + 1) / 32) @ else @",
+        "if (threadIdx.y) @ else @",
+        "if (t < 16) @ if (t >= 16) @",
+        "if (t < n) { @ return; } @",
+        "switch (t % 3) { case 0: @ break; default: @ }",
+        "for (int i = t; i < 48; i += 32) @ @",
+        "for (int i = 0; i < 4; i++) { if (t == i) continue; @ } @",
+        "if (t > n) goto end; @ end: @",
+        "if (t < n) n = first(t, 0xffffffff); else @",
+        "if (t < n) n = first(t, 0xff); else n = first(n, 0xff);",
+        "n = if_odd(t); @",
     ] {
-        let opencl = translate(&format!("volatile int* g = data; {body}")).opencl;
-        assert!(!opencl.contains("barrier("), "{opencl}");
+        assert_eq!(warnings(&body.replace('@', shuffle)), ["portability"], "{body}");
     }
-    let doubtful = "volatile int* g = data; g[t] += g[t + 16]; __threadfence();";
-    assert_eq!(warnings(doubtful), ["portability"]);
+    for body in [
+        "if (t < 64) @ else @",
+        "int warp = (blockIdx.x * blockDim.x + t) >> 5; for (; warp < n; warp += 8) @ @",
+        "if (t < n) @",
+        "if (t >= n) return; @ @",
+        "if (t < n) @ __syncthreads(); @",
+        "if (t < 16) n = first(t, 0xffff); else n = first(t, 0xffff0000);",
+        "unsigned low = __ballot_sync(~0u, t < n); if (t < n) first(t, low); else first(t, ~low);",
+    ] {
+        assert!(warnings(&body.replace('@', shuffle)).is_empty(), "{body}");
+    }
+}
+
+#[test]
+fn loops_that_wait_for_another_thread_get_a_warning() {
+    let with_flags = |body| format!("volatile int *s = tile, *g = data; {body}");
+    for body in [
+        "while (*s == 0) n++;",
+        "while (!is_set(s)) {}",
+        "while (g[0] == 0) {}",
+        "for (;;) { int seen = atomicOr(data, 0); if (seen == t) break; }",
+        "while (atomicCAS(tile, 1, 1) != 1) {}",
+        "if (t % 32 == 0) while (atomicExch(tile, 1)) {} __syncwarp(); atomicExch(tile, 0);",
+    ] {
+        assert_eq!(warnings(&with_flags(body)), ["portability"], "{body}");
+    }
+    for body in [
+        "while ((t = atomicAdd(data, 1)) < n) tile[t] = 0;",
+        "int old = *data, seen; do { seen = old; old = atomicCAS(data, seen, seen * 3); } while (old != seen);",
+        "while (g[t] != t) t = g[t];",
+        "for (int i = 0; i < n; i++) if (*g) break;",
+        "do { __syncthreads(); n = *s; __syncthreads(); } while (n);",
+    ] {
+        assert!(warnings(&with_flags(body)).is_empty(), "{body}");
+    }
+}
+
+#[test]
+fn volatile_stores_get_no_barriers_inside_locks() {
+    for memory in ["data", "tile"] {
+        let translation = translate(&format!(
+            "volatile int* v = {memory}; while (atomicCAS({memory}, 0, 1)) {{}} v[1] += v[2]; v[0] = 0;"
+        ));
+        assert!(!translation.opencl.contains("barrier("), "{}", translation.opencl);
+        assert!(translation.warnings.is_empty());
+    }
+    let beside_a_lock = "volatile int* g = data + 1; g[t] = n; n = g[t ^ 1];
+                         while (atomicCAS(data, 0, 1)) {} atomicExch(data, 0);";
+    assert_eq!(warnings(beside_a_lock), ["portability"]);
+}
+
+#[test]
+fn a_warp_barrier_beside_another_barrier_is_dropped() {
+    let calls = |body| translate(body).opencl.matches("cu2cl_syncwarp(0").count();
+    assert_eq!(calls("__syncwarp(); __syncthreads(); __syncwarp();"), 0);
+    assert_eq!(calls("__syncwarp(); __syncwarp(); data[t] = 0; __syncwarp();"), 2);
+}
+
+#[test]
+fn each_ladder_has_a_form_for_one_lane() {
+    let opencl = harness::translate_file("tests/warps/ladders.cu").opencl;
+    assert_eq!(opencl.matches("if (cu2cl_meet(").count(), 16);
+    let two = "n = __shfl_sync(~0u, t, 1); n = __shfl_sync(~0u, n, 2);";
+    let with_loads = "for (int i = 0; i < 4; i++) n += __shfl_sync(~0u, data[i], i);";
+    assert!([two, with_loads].iter().all(|body| !translate(body).opencl.contains("parcels")));
 }
 
 #[test]

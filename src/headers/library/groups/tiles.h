@@ -31,7 +31,8 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
     static unsigned lanes() {
         static_assert(Size <= 32, "of a tile of more than 32 threads, cu2cl translates the ranks, "
                                   "`sync` and `reduce`; use shared memory for the rest");
-        return 0xffffffffu >> (32 - Size) << first_lane();
+        if constexpr (Size == 32) return 0xffffffffu;
+        else return 0xffffffffu >> (32 - Size) << first_lane();
     }
 
     // Threads of other tiles need not come: the barrier is run for them, as they are inactive.

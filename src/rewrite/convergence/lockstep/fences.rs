@@ -3,6 +3,7 @@
 use std::mem;
 
 use la_arena::Arena;
+use rustc_hash::FxHashSet;
 
 use super::memory::View;
 use crate::ir::{
@@ -11,13 +12,15 @@ use crate::ir::{
 use crate::rewrite::build::{declare, variable};
 use crate::source::Span;
 
-pub fn add(function: &mut Function, views: &[View], barrier: BuiltinId) {
+/// The stores at the `locked` places are left alone.
+pub fn add(function: &mut Function, views: &[View], locked: &FxHashSet<Span>, barrier: BuiltinId) {
     let Function { body, locals, .. } = function;
-    Fencer { views, barrier, locals, declarations: Vec::new() }.block(body);
+    Fencer { views, locked, barrier, locals, declarations: Vec::new() }.block(body);
 }
 
 struct Fencer<'a> {
     views: &'a [View<'a>],
+    locked: &'a FxHashSet<Span>,
     barrier: BuiltinId,
     locals: &'a mut Arena<Variable>,
     /// What must be declared before the statement at hand.
@@ -86,7 +89,7 @@ impl Fencer<'_> {
         matches!(
             &expr.kind,
             ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } if self.is_polled(target)
-        )
+        ) && !self.locked.contains(&expr.span)
     }
 
     /// Replaces by new variables the store's value and index, if they may read what another lane is

@@ -4,8 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::exposure::variable_of;
 use crate::ir::{
-    Expr, ExprKind, FunctionId, Global, GlobalId, LocalId, Loop, Module, Stmt, StmtKind, Storage,
-    Type, mark,
+    Expr, ExprKind, FunctionId, Global, LocalId, Loop, Module, Stmt, StmtKind, Storage, Type, mark,
 };
 use crate::source::Span;
 
@@ -136,23 +135,6 @@ impl View<'_> {
         place.ty.as_scalar().is_some() && is_volatile(self.module, place) && self.may_hold(place)
     }
 
-    /// Whether it stores in an element of an array what it reads from one, as in `s[t] += s[t + 8]`.
-    pub fn combines_elements(&self, expr: &Expr) -> bool {
-        let array = |place: &Expr| match &place.kind {
-            ExprKind::Index(pointer, _) if self.is_polled(place) => match &pointer.kind {
-                ExprKind::Decay(array) => named_variable(array),
-                _ => named_variable(pointer),
-            },
-            _ => None,
-        };
-        let ExprKind::Assign(_, target, value) = &expr.kind else { return false };
-        let (written, mut is_read) = (array(target), false);
-        if written.is_some() {
-            value.walk(&mut |part| is_read |= array(part) == written);
-        }
-        is_read
-    }
-
     /// The read that a loop repeats, if the loop does nothing else that could end it.
     pub fn spin_wait(&self, repeat: &Loop) -> Option<Span> {
         let (mut poll, mut makes_progress) = (None, false);
@@ -183,20 +165,6 @@ impl View<'_> {
         [&repeat.condition, &repeat.step].into_iter().flatten().for_each(|it| it.walk(&mut note));
         repeat.body.walk_expressions(&mut note);
         poll.filter(|_| !makes_progress)
-    }
-}
-
-#[derive(PartialEq)]
-enum Named {
-    Local(LocalId),
-    Global(GlobalId),
-}
-
-fn named_variable(expr: &Expr) -> Option<Named> {
-    match expr.kind {
-        ExprKind::Local(id) => Some(Named::Local(id)),
-        ExprKind::Global(id) => Some(Named::Global(id)),
-        _ => None,
     }
 }
 

@@ -4,23 +4,26 @@
 //! `s[t] += s[t + 16]; s[t] += s[t + 8];`. All lanes load before any stores, and all store before
 //! any goes on. Warp barriers around each such store say the same.
 //!
-//! Global memory is also made `volatile` for locks and for messages between blocks. A barrier inside
-//! a lock would hang, so the global stores of a kernel that shows signs of those are left alone.
+//! Memory is also made `volatile` for locks and for messages between blocks. A barrier inside a lock
+//! would hang, so the stores there get none, nor do any global stores of a kernel that spins.
 //!
-//! A thread that spins until another of its block writes may wait for ever, since a device can run
-//! work-items one after another from barrier to barrier. That is refused.
+//! A thread that spins until another writes may wait for ever, since a device can run work-items
+//! one after another from barrier to barrier. That gets a warning, or an error where it is certain.
 
 mod fences;
 mod memory;
+mod waits;
 
 use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::program::{Group, Intrinsic};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, StmtKind, post_order};
+use crate::ir::{BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, StmtKind};
 pub use memory::is_volatile;
 use memory::{Memory, View};
+use waits::{Poll, Waits};
 
 type Problems = Vec<(FunctionId, Problem)>;
 
@@ -28,15 +31,60 @@ type Problems = Vec<(FunctionId, Problem)>;
 pub fn run(module: &mut Module, order: &[FunctionId], barrier: BuiltinId, problems: &mut Problems) {
     let has_shared = module.globals.values().any(|global| Memory::Shared.holds(global));
     let memories = has_shared.then_some(Memory::Shared).into_iter().chain([Memory::Global]);
-    let surveys: Vec<_> = memories.map(|it| Survey::of(module, order, it, problems)).collect();
+    let waits = Waits::find(module, order);
+    let surveys = memories.map(|memory| Survey::of(module, order, memory, &waits, problems));
+    let surveys: Vec<_> = surveys.collect();
     for &id in order {
+        if !surveys.iter().any(|survey| survey.fenced.contains(&id)) {
+            continue;
+        }
+        let mut locked = FxHashSet::default();
+        waits.walk_locks(module, id, &mut |expr, is_locked| {
+            locked.extend(is_locked.then_some(expr.span));
+        });
         let mut function = mem::take(&mut module.functions[id]);
         let fencing = surveys.iter().filter(|survey| survey.fenced.contains(&id));
         let views: Vec<_> = fencing.map(|survey| survey.view(module, id)).collect();
-        if !views.is_empty() {
-            fences::add(&mut function, &views, barrier);
-        }
+        fences::add(&mut function, &views, &locked, barrier);
         module.functions[id] = function;
+    }
+    if waits.loops.values().any(|loops| !loops.is_empty()) {
+        warn_of_hangs(module, order, &waits, problems);
+    }
+}
+
+/// Warns of the loops that wait, unless they are refused, and of warp operations inside locks.
+fn warn_of_hangs(module: &Module, order: &[FunctionId], waits: &Waits, problems: &mut Problems) {
+    let refusals = problems.iter().filter(|(_, problem)| problem.code == Code::Divergence);
+    let refused: FxHashSet<_> = refusals.map(|(id, _)| *id).collect();
+    let mut with_warp_operations = FxHashSet::default();
+    for &id in order {
+        let waiting = waits.loops[&id].iter().filter(|(poll, _)| *poll == Poll::Wait);
+        for (_, span) in waiting.filter(|_| !refused.contains(&id)) {
+            let message = "this loop waits for another thread, which OpenCL need not run meanwhile";
+            let help =
+                "meet at `__syncthreads()` within a block, and end the kernel between blocks";
+            problems.push((id, Problem::new(Code::Portability, *span, message).help(help)));
+        }
+
+        let (mut has_operations, mut is_in_lock) = (false, false);
+        waits.walk_locks(module, id, &mut |expr, is_locked| {
+            let is_operation = match expr.kind {
+                ExprKind::Builtin(id, _) => {
+                    Intrinsic::of(&module.builtins[id]).map(Intrinsic::group) == Some(Group::Warp)
+                }
+                ExprKind::Call(callee, _) => with_warp_operations.contains(&callee),
+                _ => false,
+            };
+            has_operations |= is_operation;
+            if is_operation && is_locked && !mem::replace(&mut is_in_lock, true) {
+                let message = "this makes the whole block wait while a lock is held, so it hangs \
+                               if another thread of the block wants that lock";
+                let help = "release the lock before any warp operation";
+                problems.push((id, Problem::new(Code::Portability, expr.span, message).help(help)));
+            }
+        });
+        with_warp_operations.extend(has_operations.then_some(id));
     }
 }
 
@@ -52,7 +100,13 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(module: &Module, order: &[FunctionId], memory: Memory, problems: &mut Problems) -> Self {
+    fn of(
+        module: &Module,
+        order: &[FunctionId],
+        memory: Memory,
+        waits: &Waits,
+        problems: &mut Problems,
+    ) -> Self {
         let pointers = memory.find_pointers(module, order);
         let mut survey =
             Self { memory, pointers, readers: FxHashSet::default(), fenced: FxHashSet::default() };
@@ -68,7 +122,7 @@ impl Survey {
         survey.fenced.extend(module.callee_first(&readers));
         match memory {
             Memory::Shared => survey.refuse_spin_waits(module, order, problems),
-            Memory::Global => survey.spare_messages(module, &readers, problems),
+            Memory::Global => survey.spare_spinners(module, &readers, waits, problems),
         }
         survey
     }
@@ -106,51 +160,36 @@ impl Survey {
         }
     }
 
-    /// Leaves unfenced the kernels that lock, wait or send messages, with all that they call, and
-    /// warns of the stores there that look like lock step all the same.
-    fn spare_messages(&mut self, module: &Module, kernels: &[FunctionId], problems: &mut Problems) {
-        let mut messengers = FxHashSet::default();
+    /// Leaves unfenced the kernels that spin, with all that they call, since their locks may be of a
+    /// kind that we cannot follow. Warns of the first store in each function that may need fences.
+    fn spare_spinners(
+        &mut self,
+        module: &Module,
+        kernels: &[FunctionId],
+        waits: &Waits,
+        problems: &mut Problems,
+    ) {
+        let mut spinners = FxHashSet::default();
         for id in module.callee_first(kernels) {
             let callees = module.functions[id].callees();
-            if callees.iter().any(|it| messengers.contains(it)) || self.sends_or_waits(module, id) {
-                messengers.insert(id);
+            if !waits.loops[&id].is_empty() || callees.iter().any(|it| spinners.contains(it)) {
+                spinners.insert(id);
             }
         }
         let message = "this store to `volatile` global memory is not made in lock step with the \
-                       warp's other lanes, since the kernel also has a fence, a lock or a wait";
+                       warp's other lanes, since a kernel that makes it also locks or waits";
         let help = "if lanes read each other's values, put `__syncwarp()` between loads and stores";
-        let kernels = kernels.iter().copied().filter(|id| messengers.contains(id));
-        for id in post_order(kernels, |id| module.functions[id].callees()) {
+        let kernels: Vec<_> = kernels.iter().copied().filter(|id| spinners.contains(id)).collect();
+        for id in module.callee_first(&kernels) {
             self.fenced.remove(&id);
             let (view, mut first) = (self.view(module, id), None);
-            module.functions[id].body.walk_expressions(&mut |expr| {
-                first = first.or(view.combines_elements(expr).then_some(expr.span));
+            waits.walk_locks(module, id, &mut |expr, is_locked| {
+                if let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &expr.kind {
+                    first = first.or((view.is_polled(target) && !is_locked).then_some(expr.span));
+                }
             });
             let warning = first.map(|span| Problem::new(Code::Portability, span, message));
             problems.extend(warning.map(|warning| (id, warning.help(help))));
         }
-    }
-
-    fn sends_or_waits(&self, module: &Module, id: FunctionId) -> bool {
-        let (body, view) = (&module.functions[id].body, self.view(module, id));
-        let mut found = false;
-        body.walk_expressions(&mut |expr| {
-            let name = match expr.kind {
-                ExprKind::Builtin(id, _) => &module.builtins[id].name,
-                ExprKind::Call(id, _) => &module.functions[id].name,
-                _ => return,
-            };
-            let signs = ["__threadfence", "atomicCAS", "atomicExch"];
-            found |=
-                signs.iter().any(|sign| name.starts_with(sign)) && name != "__threadfence_block";
-        });
-        body.walk_statements(&mut |statement| {
-            let StmtKind::Loop(repeat) = &statement.kind else { return };
-            found |= view.spin_wait(repeat).is_some();
-            if let Some(condition) = &repeat.condition {
-                condition.walk(&mut |part| found |= self.is_read(&view, part));
-            }
-        });
-        found
     }
 }

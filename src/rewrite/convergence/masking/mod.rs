@@ -100,6 +100,10 @@ impl<'a, 'm> Masker<'a, 'm> {
         masker
     }
 
+    pub fn facts(&self) -> &Facts<'a, 'm> {
+        &self.facts
+    }
+
     pub fn run(mut self) -> Masked {
         let (head, tail) = self.source.body.statements.split_at(self.uniformity.tail);
         let is_flagged = self.guard().is_some();

@@ -8,6 +8,7 @@
 //! A plain load from a uniform address is uniform: to be otherwise, it would have to race.
 
 mod control;
+mod lanes;
 mod values;
 
 pub use control::labels;
@@ -110,8 +111,16 @@ impl<'m> Facts<'_, 'm> {
 
     /// For each jump out of the statement, whether all work-items make it together.
     pub fn jumps(&self, statement: &Stmt) -> impl Iterator<Item = bool> {
+        self.jump_variations(statement).map(Variation::is_uniform)
+    }
+
+    pub fn jump_variations(&self, statement: &Stmt) -> impl Iterator<Item = Variation> {
         let jumps = self.uniformity.jumps.get(&ptr::from_ref(statement));
-        jumps.into_iter().flatten().map(|&node| self.solution[node].is_uniform())
+        jumps.into_iter().flatten().map(|&node| self.solution[node])
+    }
+
+    pub fn holds_collective(&self, statement: &Stmt) -> bool {
+        self.uniformity.collectives.in_statement(statement).is_some()
     }
 }
 

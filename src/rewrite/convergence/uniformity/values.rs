@@ -3,10 +3,10 @@
 use std::ptr;
 
 use super::super::exposure::variable_of;
-use super::super::levels::{Edge, Level, Node};
+use super::super::levels::{Edge, Lanes, Level, Node, Variation};
 use super::super::lockstep::is_volatile;
 use super::super::program::Intrinsic;
-use super::{Binding, Builder};
+use super::{Binding, Builder, lanes};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, WorkItem};
 
 impl Builder<'_, '_> {
@@ -90,7 +90,7 @@ impl Builder<'_, '_> {
                 for (index, argument) in arguments.iter().enumerate() {
                     let node = self.recorded_value(argument);
                     if summary.depends_on(index) {
-                        self.connect(node, Edge::Operand, into);
+                        self.connect(node, Edge::Mixed, into);
                     }
                 }
             }
@@ -101,15 +101,32 @@ impl Builder<'_, '_> {
                     self.value(argument);
                 }
                 let is_vote = self.program.intrinsic(*id) == Some(Intrinsic::BlockVote);
-                self.raise(into, if is_vote { Level::Uniform } else { Level::Unknown }, expr.span);
+                let level = if is_vote { Level::Uniform } else { Level::Unknown };
+                let (module, mut variation) =
+                    (self.program.module, Variation::new(level, expr.span));
+                let is_constant = self.program.is_pure(*id);
+                if is_constant || lanes::is_broadcast(module, &module.builtins[*id], arguments) {
+                    variation.lanes = Lanes::Same;
+                }
+                self.built.graph.raise(into, variation);
             }
-            _ => expr.each_operand(&mut |operand| self.flow(operand, into)),
+            _ => expr.each_operand(&mut |operand| self.flow_through(expr, operand, into)),
+        }
+    }
+
+    fn flow_through(&mut self, operation: &Expr, operand: &Expr, into: Node) {
+        match lanes::edge(self.program.module, operation) {
+            Edge::Operand => self.flow(operand, into),
+            edge => {
+                let node = self.value(operand);
+                self.connect(node, edge, into);
+            }
         }
     }
 
     fn choice(&mut self, condition: &Expr, arms: &[&Expr], into: Node) {
         let decision = self.recorded_value(condition);
-        self.connect(decision, Edge::Operand, into);
+        self.connect(decision, Edge::Mixed, into);
         for arm in arms {
             // Such a choice becomes statements, for which only a loop that votes has room.
             if let Some(header) = self.header
@@ -148,14 +165,14 @@ impl Builder<'_, '_> {
         let node = self.node();
         let target = match &expr.kind {
             ExprKind::Assign(op, target, value) => {
-                self.flow(value, node);
+                self.flow_through(expr, value, node);
                 if op.is_some() || !matches!(target.kind, ExprKind::Local(_)) {
-                    self.flow(target, node);
+                    self.flow_through(expr, target, node);
                 }
                 target
             }
             ExprKind::Step { target, .. } => {
-                self.flow(target, node);
+                self.flow_through(expr, target, node);
                 target
             }
             _ => return node,

@@ -54,6 +54,15 @@ impl Generator {
     fn statement(&mut self, place: Place) -> Stmt {
         let variable = self.random.usize(..VARIABLES);
         let without_count = Place { may_count: false, ..place };
+        match self.random.u8(..10) {
+            0 | 1 => return self.ladder(place),
+            2 => {
+                let is_in_warp = !place.may_count || self.random.bool();
+                let distance = self.random.u32(1..if is_in_warp { 32 } else { 128 });
+                return Stmt::Pass { variable, distance, is_in_warp };
+            }
+            _ => {}
+        }
         match self.random.u8(..if place.depth == 0 { 8 } else { 18 }) {
             0 => Stmt::Record(self.expr(2, place)),
             1 if place.may_count => Stmt::Count(variable, self.small(2, place)),
@@ -95,6 +104,37 @@ impl Generator {
         }
     }
 
+    /// A loop of shuffles and arithmetic, some of which may be uniform or conditional.
+    fn ladder(&mut self, place: Place) -> Stmt {
+        let (counter, place) = (VARIABLES + place.loops, Place { loops: place.loops + 1, ..place });
+        let rung = |this: &mut Self| {
+            let (variable, step) = (this.random.usize(..VARIABLES), Expr::Variable(counter));
+            let other = match this.random.u8(..8) {
+                0 => step,
+                1 => this.expr(1, place),
+                _ => {
+                    let value = this.expr(0, place);
+                    this.shuffle(value, step)
+                }
+            };
+            let op = this.random.choice(["+", "^", "*"]).unwrap();
+            let own = Expr::Variable(variable);
+            let update = Stmt::Assign(variable, Expr::Binary(op, own.into(), other.into()));
+            match this.random.u8(..6) {
+                0 => Stmt::If(this.small(2, place), vec![update], Vec::new()),
+                _ => update,
+            }
+        };
+        let body = (0..self.random.usize(1..=2)).map(|_| rung(self)).collect();
+        Stmt::Ladder { counter, first: 1 << self.random.u32(1..5), body }
+    }
+
+    fn shuffle(&mut self, value: Expr, step: Expr) -> Expr {
+        let name = self.random.choice(["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"]);
+        let width = self.random.choice([32, 32, 16, 4]).unwrap();
+        Expr::Shuffle(name.unwrap(), value.into(), step.into(), width)
+    }
+
     fn jump(&mut self, place: Place) -> Stmt {
         match (self.random.u8(..6), place.label) {
             (0..=2, Some(label)) => Stmt::Goto(label),
@@ -133,12 +173,21 @@ impl Generator {
 
     fn collective(&mut self, depth: usize, place: Place) -> Expr {
         let operand = Box::new(self.expr(depth, place));
-        match self.random.u8(..5) {
-            0 if self.function > 0 => {
+        match self.random.u8(..12) {
+            0..=2 if self.function > 0 => {
                 Expr::Call(self.random.usize(..self.function), operand, self.expr(0, place).into())
             }
-            1 => Expr::Ballot(Expr::Remainder(operand, 3).into()),
-            _ => Expr::ShuffleXor(operand, self.random.u32(1..32)),
+            3 => Expr::Sum(operand),
+            4 => Expr::Match(Expr::Remainder(operand, 3).into()),
+            5 | 6 => Expr::Ballot(Expr::Remainder(operand, 3).into()),
+            7 => {
+                let step = self.expr(0, place);
+                self.shuffle(*operand, step)
+            }
+            _ => {
+                let step = Expr::Number(self.random.u32(1..32));
+                self.shuffle(*operand, step)
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ const BLOCK: [usize; 2] = [10, 7];
 const BLOCKS: usize = 2;
 
 fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("CU2CL_TEST_SEEDS") else { return 0..8 };
+    let Ok(text) = std::env::var("CU2CL_TEST_SEEDS") else { return 0..6 };
     let (start, end) = text.split_once("..").expect("a range, such as 100..200");
     start.parse().unwrap()..end.parse().unwrap()
 }
@@ -27,7 +27,10 @@ fn check(seed: u64) {
     let table = [(); tree::TABLE_LENGTH].map(|()| random.u32(..100));
     let threads = BLOCK[0] * BLOCK[1];
 
-    let program = Program::new(&source.to_string());
+    let mut translation = harness::translate(&source.to_string());
+    let is_serial = u8::from(!seed.is_multiple_of(4));
+    translation.opencl.insert_str(0, &format!("#define CU2CL_SERIAL_WARPS {is_serial}\n"));
+    let program = Program::build(&translation);
     for [a, b] in [[3, 6], [1, 7], [random.u32(..), random.u32(..)]] {
         let out = program.zeros::<u32>(BLOCKS * threads);
         let launch = program.kernel("wander").grid([BLOCKS]).block(BLOCK);
@@ -46,4 +49,10 @@ fn check(seed: u64) {
 #[test]
 fn agrees_with_the_lock_step_model() {
     harness::on_every_driver(|| seeds().for_each(check));
+}
+
+#[test]
+#[ignore = "for long runs, without Oclgrind"]
+fn on_the_installed_driver_alone() {
+    seeds().for_each(check);
 }

@@ -38,6 +38,23 @@ fn write(threads: Threads, target: &mut [u32], values: &[u32]) {
     (0..target.len()).filter(|&at| has(threads, at)).for_each(|at| target[at] = values[at]);
 }
 
+/// Those of the threads that share a warp with this one.
+fn warp(threads: Threads, thread: usize) -> impl Iterator<Item = usize> {
+    (thread / 32 * 32..).take(32).filter(move |&other| has(threads, other))
+}
+
+/// The thread that a shuffle reads. With `xor` it may be in an earlier part of the warp.
+fn source(name: &str, thread: usize, step: usize, width: usize) -> usize {
+    let first = thread / width * width;
+    let source = match name {
+        "__shfl" => Some(first + step % width),
+        "__shfl_up" => thread.checked_sub(step).filter(|&source| source >= first),
+        "__shfl_down" => Some(thread + step),
+        _ => Some(thread ^ step),
+    };
+    source.filter(|&source| source < first + width).unwrap_or(thread)
+}
+
 impl Machine<'_> {
     pub fn run_kernel(mut self, arguments: [u32; 2]) -> Values {
         let arguments = arguments.map(|value| self.each(|_| value));
@@ -79,6 +96,20 @@ impl Machine<'_> {
                 let count = self.passing(value, threads, frame).count_ones();
                 let sums = self.each(|at| frame.variables[index][at].wrapping_add(count));
                 write(threads, frame.variables.get_mut(index).unwrap(), &sums);
+                return threads;
+            }
+            Stmt::Pass { variable, distance, .. } => {
+                let values = frame.variables.get_mut(variable).unwrap();
+                let offer = |source| if has(threads, source) { values[source] } else { 0 };
+                let sums = self.each(|at| values[at].wrapping_add(offer(at ^ *distance as usize)));
+                write(threads, values, &sums);
+                return threads;
+            }
+            Stmt::Ladder { counter, first, body } => {
+                for turn in 0..=first.ilog2() {
+                    frame.variables.insert(*counter, self.each(|_| first >> turn));
+                    self.block(body, threads, frame);
+                }
                 return threads;
             }
             Stmt::If(test, then, otherwise) => {
@@ -183,10 +214,21 @@ impl Machine<'_> {
                 write(passing, &mut values, &self.value(then, passing, frame));
                 values
             }
-            Expr::ShuffleXor(value, bits) => {
-                let values = self.value(value, threads, frame);
+            Expr::Shuffle(name, value, step, width) => {
+                let [values, steps] = [value, step].map(|it| self.value(it, threads, frame));
                 let offer = |source| if has(threads, source) { values[source] } else { 0 };
-                self.each(|at| offer(at ^ *bits as usize))
+                self.each(|at| offer(source(name, at, steps[at] as usize % 32, *width as usize)))
+            }
+            Expr::Sum(value) => {
+                let values = self.value(value, threads, frame);
+                self.each(|at| warp(threads, at).fold(0, |sum, it| values[it].wrapping_add(sum)))
+            }
+            Expr::Match(value) => {
+                let values = self.value(value, threads, frame);
+                let bit = |at: usize, other: usize| {
+                    u32::from(values[at] == values[other]) << (other % 32)
+                };
+                self.each(|at| warp(threads, at).map(|other| bit(at, other)).sum())
             }
             Expr::Ballot(test) => {
                 let passing = self.passing(test, threads, frame);

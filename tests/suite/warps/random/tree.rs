@@ -16,7 +16,12 @@ pub enum Expr {
     Remainder(Box<Expr>, u32),
     Binary(&'static str, Box<Expr>, Box<Expr>),
     Choice(Box<Expr>, Box<Expr>, Box<Expr>),
-    ShuffleXor(Box<Expr>, u32),
+    /// The intrinsic's name, the value, the step or source lane, and the width.
+    Shuffle(&'static str, Box<Expr>, Box<Expr>, u32),
+    /// The sum over the warp's active lanes.
+    Sum(Box<Expr>),
+    /// The active lanes that have the same value.
+    Match(Box<Expr>),
     Ballot(Box<Expr>),
     Call(usize, Box<Expr>, Box<Expr>),
 }
@@ -34,6 +39,19 @@ pub enum Stmt {
     Record(Expr),
     /// Adds the result of `__syncthreads_count` to a variable.
     Count(usize, Expr),
+    /// Adds to a variable what another thread has put in shared memory, or zero if that one is
+    /// not here. The other is this far away, in the block or in the warp.
+    Pass {
+        variable: usize,
+        distance: u32,
+        is_in_warp: bool,
+    },
+    /// A loop whose counter is halved from `first` down to 1.
+    Ladder {
+        counter: usize,
+        first: u32,
+        body: Vec<Stmt>,
+    },
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     Loop {
         form: LoopForm,
@@ -67,7 +85,11 @@ impl Display for Expr {
             Self::Remainder(value, by) => write!(f, "({value} % {by}u)"),
             Self::Binary(op, left, right) => write!(f, "unsigned({left} {op} {right})"),
             Self::Choice(test, then, otherwise) => write!(f, "({test} ? {then} : {otherwise})"),
-            Self::ShuffleXor(value, bits) => write!(f, "__shfl_xor({value}, {bits})"),
+            Self::Shuffle(name, value, step, width) => {
+                write!(f, "{name}(unsigned({value}), {step}, {width})")
+            }
+            Self::Sum(value) => write!(f, "__reduce_add_sync(__activemask(), unsigned({value}))"),
+            Self::Match(value) => write!(f, "__match_any_sync(__activemask(), {value})"),
             Self::Ballot(value) => write!(f, "__ballot({value})"),
             Self::Call(index, a, b) => write!(f, "f{index}({a}, {b}, table, out)"),
         }
@@ -88,6 +110,19 @@ impl Display for Stmt {
             Self::Assign(index, value) => write!(f, "v{index} = {value};"),
             Self::Record(value) => write!(f, "{{ unsigned more = {value}; *out += more + 1; }}"),
             Self::Count(index, value) => write!(f, "v{index} += __syncthreads_count({value});"),
+            Self::Pass { variable, distance, is_in_warp } => {
+                let barrier =
+                    if *is_in_warp { "__syncwarp(__activemask())" } else { "__syncthreads()" };
+                writeln!(f, "board[THREAD] = v{variable}; {barrier};")?;
+                write!(
+                    f,
+                    "v{variable} += board[THREAD ^ {distance}]; {barrier}; board[THREAD] = 0; {barrier};"
+                )
+            }
+            Self::Ladder { counter, first, body } => {
+                let (i, body) = (format!("v{counter}"), Lines(body));
+                write!(f, "for (unsigned {i} = {first}; {i} > 0; {i} /= 2) {{\n{body}}}")
+            }
             Self::If(test, then, otherwise) if otherwise.is_empty() => {
                 write!(f, "if ({test}) {{\n{}}}", Lines(then))
             }
@@ -138,6 +173,7 @@ impl Display for Source {
         const PARAMETERS: &str = "unsigned v0, unsigned v1, const unsigned* table, unsigned* out";
         const LOCALS: &str = "unsigned v2 = 2, v3 = THREAD;";
         writeln!(f, "#define THREAD (threadIdx.y * blockDim.x + threadIdx.x)")?;
+        writeln!(f, "__shared__ unsigned board[128];")?;
         let (kernel, functions) = self.0.split_last().unwrap();
         for (index, body) in functions.iter().enumerate() {
             writeln!(
@@ -147,6 +183,10 @@ impl Display for Source {
             )?;
         }
         writeln!(f, "__global__ void wander({PARAMETERS}) {{\n{LOCALS}")?;
+        writeln!(
+            f,
+            "board[THREAD] = 0; if (THREAD < 58) board[70 + THREAD] = 0; __syncthreads();"
+        )?;
         writeln!(f, "out += blockIdx.x * blockDim.x * blockDim.y + THREAD;\n{}}}", Lines(kernel))
     }
 }

@@ -1,0 +1,44 @@
+//! Drops the warp barriers that have nothing between them and another barrier.
+//!
+//! After masking, all work-items reach each barrier and a warp's waits for all its lanes. So one
+//! that stands next to another orders nothing more.
+
+use std::mem;
+
+use super::program::{Intrinsic, Program};
+use crate::ir::{Block, Module, Stmt, StmtKind};
+
+pub fn drop_repeated(module: &Module, body: &mut Block) {
+    let program = Program::new(module);
+    drop_in_block(&program, body);
+    body.walk_statements_mut(&mut |statement| match &mut statement.kind {
+        StmtKind::Block(body) | StmtKind::Switch { body, .. } => drop_in_block(&program, body),
+        StmtKind::Loop(repeat) => drop_in_block(&program, &mut repeat.body),
+        StmtKind::If { then, otherwise, .. } => {
+            otherwise.iter_mut().chain([then]).for_each(|side| drop_in_block(&program, side));
+        }
+        _ => {}
+    });
+}
+
+fn drop_in_block(program: &Program, block: &mut Block) {
+    let is_warp = |statement: &Stmt| {
+        let mut is_bare = program.is_barrier(statement, Intrinsic::WarpBarrier);
+        statement.each_expression(&mut |call| {
+            call.each_operand(&mut |mask| is_bare = is_bare && program.is_harmless(mask));
+        });
+        is_bare
+    };
+    let is_block = |statement: &Stmt| program.is_barrier(statement, Intrinsic::Barrier);
+    block.statements.dedup_by(|next, last| {
+        let is_repeated = (is_warp(last) && (is_warp(next) || is_block(next)))
+            || (is_block(last) && is_warp(next));
+        if is_repeated {
+            last.comments.before.append(&mut next.comments.before);
+            if is_block(next) {
+                mem::swap(&mut last.kind, &mut next.kind);
+            }
+        }
+        is_repeated
+    });
+}

@@ -1,0 +1,224 @@
+//! Loops that only another thread can end, and the locks that they take.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::super::exposure::variable_of;
+use super::super::program::holds_barrier;
+use super::memory::is_volatile;
+use crate::ir::{
+    BinaryOp, Block, Expr, ExprKind, FunctionId, LocalId, Loop, Module, StmtKind, UnaryOp,
+};
+use crate::source::Span;
+
+/// How a loop looks at what other threads write.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Poll {
+    /// It only reads, until another thread has done something.
+    Wait,
+    /// It swaps a value in, and may be taking a lock.
+    Swap,
+}
+
+#[derive(Default)]
+pub struct Waits {
+    /// The functions without loops that poll, such as an atomic's `load`.
+    polls: FxHashMap<FunctionId, Poll>,
+    /// Whether a lock is held after a call, for the functions that take or release one.
+    leaves_locked: FxHashMap<FunctionId, bool>,
+    /// Each function's loops that poll, by their conditions.
+    pub loops: FxHashMap<FunctionId, Vec<(Poll, Span)>>,
+}
+
+impl Waits {
+    /// `order` has callees before their callers.
+    pub fn find(module: &Module, order: &[FunctionId]) -> Self {
+        let (mut waits, mut with_barriers) = (Self::default(), FxHashSet::default());
+        for &id in order {
+            let body = &module.functions[id].body;
+            let mut poll = None;
+            body.walk_expressions(&mut |expr| poll = poll.max(waits.poll(module, expr)));
+            let (mut loops, mut has_loops) = (Vec::new(), false);
+            body.walk_statements(&mut |statement| {
+                if let StmtKind::Loop(repeat) = &statement.kind {
+                    has_loops = true;
+                    let polled = poll.and_then(|_| waits.polled_by(module, repeat));
+                    // At a barrier the block's other threads get their turn.
+                    let yields = || holds_barrier(module, &repeat.body, &with_barriers);
+                    loops.extend(polled.filter(|(poll, _)| *poll == Poll::Swap || !yields()));
+                }
+            });
+            waits.polls.extend(poll.filter(|_| !has_loops).map(|poll| (id, poll)));
+            waits.loops.insert(id, loops);
+            with_barriers.extend(holds_barrier(module, body, &with_barriers).then_some(id));
+            let last = waits.walk_locks(module, id, &mut |_, _| {});
+            waits.leaves_locked.extend(last.map(|is_locked| (id, is_locked)));
+        }
+        waits
+    }
+
+    /// Visits a function's expressions in the order of its text, and says of each whether a lock
+    /// is held there. Returns the same of its end, if it takes or releases any.
+    pub fn walk_locks(
+        &self,
+        module: &Module,
+        id: FunctionId,
+        visit: &mut impl FnMut(&Expr, bool),
+    ) -> Option<bool> {
+        let spins = self.loops[&id].iter().any(|(poll, _)| *poll == Poll::Swap);
+        let mut is_locked = None;
+        module.functions[id].body.walk_expressions(&mut |expr| {
+            visit(expr, is_locked == Some(true));
+            let is_zero = |value| module.literal_value(value) == Some(0);
+            is_locked = match (atomic(module, expr), &expr.kind) {
+                (Some(("CAS" | "Exch", [.., value])), _) if is_zero(value) => Some(false),
+                (Some(("CAS", [_, expected, _])), _) if spins && is_zero(expected) => Some(true),
+                (Some(("Exch", _)), _) if spins => Some(true),
+                (_, ExprKind::Call(callee, _)) => self.leaves_locked.get(callee).copied(),
+                (_, ExprKind::Assign(None, target, value))
+                    if is_zero(value)
+                        && is_volatile(module, target)
+                        && is_one_place(module, target) =>
+                {
+                    Some(false)
+                }
+                _ => None,
+            }
+            .or(is_locked);
+        });
+        is_locked
+    }
+
+    fn poll(&self, module: &Module, expr: &Expr) -> Option<Poll> {
+        let literal = |value| module.literal_value(value);
+        match (atomic(module, expr), &expr.kind) {
+            (Some(("Add" | "Sub" | "Or" | "Xor" | "Max", [_, value])), _) => {
+                (literal(value) == Some(0)).then_some(Poll::Wait)
+            }
+            (Some(("CAS", [_, expected, value])), _)
+                if literal(expected).is_some_and(|it| it != 0 || literal(value) == Some(0)) =>
+            {
+                Some(Poll::Wait)
+            }
+            (Some(("CAS" | "Exch", _)), _) => Some(Poll::Swap),
+            (_, ExprKind::Call(callee, _)) => self.polls.get(callee).copied(),
+            _ => (expr.ty.as_scalar().is_some() && is_volatile(module, expr)).then_some(Poll::Wait),
+        }
+    }
+
+    /// A test that can end the loop, if only what it polls can change its outcome.
+    fn polled_by(&self, module: &Module, repeat: &Loop) -> Option<(Poll, Span)> {
+        let assignments = assignments(repeat);
+        let changes = |expr: &Expr, except: &FxHashMap<LocalId, Poll>| {
+            let mut changes = false;
+            expr.walk(&mut |part| {
+                changes |= matches!(part.kind, ExprKind::Local(id)
+                    if assignments.contains_key(&id) && !except.contains_key(&id));
+            });
+            changes
+        };
+        let poll_in = |expr: &Expr, polled: &FxHashMap<LocalId, Poll>| {
+            let mut poll = None;
+            expr.walk(&mut |part| {
+                poll = poll.max(match part.kind {
+                    ExprKind::Local(id) => polled.get(&id).copied(),
+                    _ => self.poll(module, part),
+                });
+            });
+            poll.filter(|_| !changes(expr, polled))
+        };
+        let none = FxHashMap::default();
+        let polled = assignments.iter().filter_map(|(id, values)| {
+            let polls = values.iter().map(|value| poll_in(value.as_ref()?, &none));
+            Some((*id, polls.collect::<Option<Vec<_>>>()?.into_iter().max()?))
+        });
+        let polled: FxHashMap<_, _> = polled.collect();
+        let first_poll = |condition: &Expr| {
+            let mut parts = tests(condition).into_iter();
+            parts.find_map(|test| Some((poll_in(test, &polled)?, test.span)))
+        };
+
+        let mut found = repeat.condition.as_ref().and_then(first_poll);
+        let mut is_counted = false;
+        if let Some(condition) = &repeat.condition {
+            condition.walk(&mut |part| {
+                let values = variable_of(part).and_then(|id| assignments.get(&id));
+                is_counted |= values.is_some_and(|values| values.iter().any(Option::is_none));
+            });
+        }
+        repeat.body.walk_statements(&mut |statement| {
+            if let StmtKind::If { condition, then, otherwise } = &statement.kind
+                && !is_counted
+                && [Some(then), otherwise.as_ref()].into_iter().flatten().any(may_end_loop)
+            {
+                found = found.or_else(|| first_poll(condition));
+            }
+        });
+        found
+    }
+}
+
+/// The name of an atomic function between `atomic` and any scope, and its arguments.
+fn atomic<'e>(module: &'e Module, call: &'e Expr) -> Option<(&'e str, &'e [Expr])> {
+    let (name, arguments) = match &call.kind {
+        ExprKind::Builtin(id, list) => (&module.builtins[*id].name, list),
+        ExprKind::Call(id, list) if module.functions[*id].origin.is_library => {
+            (&module.functions[*id].name, list)
+        }
+        _ => return None,
+    };
+    Some((name.strip_prefix("atomic")?.split('_').next()?, arguments))
+}
+
+/// Whether an lvalue is no element that a variable chooses.
+fn is_one_place(module: &Module, place: &Expr) -> bool {
+    !matches!(&place.kind, ExprKind::Index(_, index) if module.literal_value(index).is_none())
+}
+
+/// What a loop gives to each variable. A step or a compound assignment has no value of its own.
+fn assignments(repeat: &Loop) -> FxHashMap<LocalId, Vec<Option<Expr>>> {
+    let mut found = FxHashMap::<_, Vec<_>>::default();
+    let mut note = |expr: &Expr| {
+        let (target, value) = match &expr.kind {
+            ExprKind::Assign(op, target, value) => {
+                (target, op.is_none().then(|| (**value).clone()))
+            }
+            ExprKind::Step { target, .. } => (target, None),
+            _ => return,
+        };
+        variable_of(target)
+            .into_iter()
+            .for_each(|id| found.entry(id).or_default().push(value.clone()));
+    };
+    [&repeat.condition, &repeat.step].into_iter().flatten().for_each(|it| it.walk(&mut note));
+    repeat.body.walk_expressions(&mut note);
+    repeat.body.walk_statements(&mut |statement| {
+        if let StmtKind::Declare(variables) = &statement.kind {
+            for (id, value) in variables.iter().filter(|(_, value)| value.is_some()) {
+                found.entry(*id).or_default().push(value.clone());
+            }
+        }
+    });
+    found
+}
+
+/// The parts of a condition between `&&`, `||`, `!` and commas.
+fn tests(condition: &Expr) -> Vec<&Expr> {
+    match &condition.kind {
+        ExprKind::Binary(BinaryOp::And | BinaryOp::Or, first, second) => {
+            [tests(first), tests(second)].concat()
+        }
+        ExprKind::Unary(UnaryOp::Not, test) | ExprKind::Comma(_, test) => tests(test),
+        _ => vec![condition],
+    }
+}
+
+/// Whether it jumps, or sets a variable such as `done`.
+fn may_end_loop(side: &Block) -> bool {
+    side.statements.iter().any(|statement| match &statement.kind {
+        StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) | StmtKind::Goto(_) => true,
+        StmtKind::Expr(Expr { kind: ExprKind::Assign(None, target, _), .. }) => {
+            variable_of(target).is_some()
+        }
+        _ => false,
+    })
+}
