@@ -155,6 +155,9 @@ fn volatile_stores_get_no_barriers_inside_locks() {
     let beside_a_lock = "volatile int* g = data + 1; g[t] = n; n = g[t ^ 1];
                          while (atomicCAS(data, 0, 1)) {} atomicExch(data, 0);";
     assert_eq!(warnings(beside_a_lock), ["portability"]);
+    let for_the_block = "volatile int* s = tile; if (t == 0) while (atomicCAS(data, 0, 1)) {}
+                         __syncthreads(); s[t] += s[t ^ 1]; if (t == 0) atomicExch(data, 0);";
+    assert!(translate(for_the_block).opencl.contains("cu2cl_syncwarp("));
 }
 
 #[test]

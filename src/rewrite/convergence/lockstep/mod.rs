@@ -11,6 +11,7 @@
 //! one after another from barrier to barrier. That gets a warning, or an error where it is certain.
 
 mod fences;
+mod locks;
 mod memory;
 mod waits;
 
@@ -21,6 +22,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::program::{Group, Intrinsic};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, StmtKind};
+use crate::source::Span;
+use locks::Locks;
 pub use memory::is_volatile;
 use memory::{Memory, View};
 use waits::{Poll, Waits};
@@ -32,29 +35,34 @@ pub fn run(module: &mut Module, order: &[FunctionId], barrier: BuiltinId, proble
     let has_shared = module.globals.values().any(|global| Memory::Shared.holds(global));
     let memories = has_shared.then_some(Memory::Shared).into_iter().chain([Memory::Global]);
     let waits = Waits::find(module, order);
-    let surveys = memories.map(|memory| Survey::of(module, order, memory, &waits, problems));
-    let surveys: Vec<_> = surveys.collect();
+    let locks = Locks::find(module, order, &waits);
+    let mut surveys: Vec<_> = memories.map(|it| Survey::of(module, order, it, problems)).collect();
+    if let Some(global) = surveys.last_mut() {
+        global.spare_spinners(module, &waits, &locks, problems);
+    }
     for &id in order {
         if !surveys.iter().any(|survey| survey.fenced.contains(&id)) {
             continue;
         }
-        let mut locked = FxHashSet::default();
-        waits.walk_locks(module, id, &mut |expr, is_locked| {
-            locked.extend(is_locked.then_some(expr.span));
-        });
         let mut function = mem::take(&mut module.functions[id]);
         let fencing = surveys.iter().filter(|survey| survey.fenced.contains(&id));
         let views: Vec<_> = fencing.map(|survey| survey.view(module, id)).collect();
-        fences::add(&mut function, &views, &locked, barrier);
+        fences::add(&mut function, &views, &locks.exclusive, barrier);
         module.functions[id] = function;
     }
     if waits.loops.values().any(|loops| !loops.is_empty()) {
-        warn_of_hangs(module, order, &waits, problems);
+        warn_of_hangs(module, order, &waits, &locks, problems);
     }
 }
 
 /// Warns of the loops that wait, unless they are refused, and of warp operations inside locks.
-fn warn_of_hangs(module: &Module, order: &[FunctionId], waits: &Waits, problems: &mut Problems) {
+fn warn_of_hangs(
+    module: &Module,
+    order: &[FunctionId],
+    waits: &Waits,
+    locks: &Locks,
+    problems: &mut Problems,
+) {
     let refusals = problems.iter().filter(|(_, problem)| problem.code == Code::Divergence);
     let refused: FxHashSet<_> = refusals.map(|(id, _)| *id).collect();
     let mut with_warp_operations = FxHashSet::default();
@@ -67,8 +75,10 @@ fn warn_of_hangs(module: &Module, order: &[FunctionId], waits: &Waits, problems:
             problems.push((id, Problem::new(Code::Portability, *span, message).help(help)));
         }
 
-        let (mut has_operations, mut is_in_lock) = (false, false);
-        waits.walk_locks(module, id, &mut |expr, is_locked| {
+        let (mut has_operations, mut is_in_lock, mut place) = (false, false, Span::default());
+        module.functions[id].body.walk_expressions(&mut |expr| {
+            // A store's fence has no place of its own.
+            place = if expr.span == Span::default() { place } else { expr.span };
             let is_operation = match expr.kind {
                 ExprKind::Builtin(id, _) => {
                     Intrinsic::of(&module.builtins[id]).map(Intrinsic::group) == Some(Group::Warp)
@@ -77,11 +87,11 @@ fn warn_of_hangs(module: &Module, order: &[FunctionId], waits: &Waits, problems:
                 _ => false,
             };
             has_operations |= is_operation;
-            if is_operation && is_locked && !mem::replace(&mut is_in_lock, true) {
+            if is_operation && locks.held.contains(&place) && !mem::replace(&mut is_in_lock, true) {
                 let message = "this makes the whole block wait while a lock is held, so it hangs \
                                if another thread of the block wants that lock";
                 let help = "release the lock before any warp operation";
-                problems.push((id, Problem::new(Code::Portability, expr.span, message).help(help)));
+                problems.push((id, Problem::new(Code::Portability, place, message).help(help)));
             }
         });
         with_warp_operations.extend(has_operations.then_some(id));
@@ -100,13 +110,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(
-        module: &Module,
-        order: &[FunctionId],
-        memory: Memory,
-        waits: &Waits,
-        problems: &mut Problems,
-    ) -> Self {
+    fn of(module: &Module, order: &[FunctionId], memory: Memory, problems: &mut Problems) -> Self {
         let pointers = memory.find_pointers(module, order);
         let mut survey =
             Self { memory, pointers, readers: FxHashSet::default(), fenced: FxHashSet::default() };
@@ -120,9 +124,8 @@ impl Survey {
             .filter(|&id| memory == Memory::Shared || module.functions[id].kernel.is_some())
             .collect();
         survey.fenced.extend(module.callee_first(&readers));
-        match memory {
-            Memory::Shared => survey.refuse_spin_waits(module, order, problems),
-            Memory::Global => survey.spare_spinners(module, &readers, waits, problems),
+        if memory == Memory::Shared {
+            survey.refuse_spin_waits(module, order, problems);
         }
         survey
     }
@@ -165,12 +168,14 @@ impl Survey {
     fn spare_spinners(
         &mut self,
         module: &Module,
-        kernels: &[FunctionId],
         waits: &Waits,
+        locks: &Locks,
         problems: &mut Problems,
     ) {
+        let kernels: Vec<_> =
+            module.roots.iter().copied().filter(|id| self.fenced.contains(id)).collect();
         let mut spinners = FxHashSet::default();
-        for id in module.callee_first(kernels) {
+        for id in module.callee_first(&kernels) {
             let callees = module.functions[id].callees();
             if !waits.loops[&id].is_empty() || callees.iter().any(|it| spinners.contains(it)) {
                 spinners.insert(id);
@@ -183,8 +188,9 @@ impl Survey {
         for id in module.callee_first(&kernels) {
             self.fenced.remove(&id);
             let (view, mut first) = (self.view(module, id), None);
-            waits.walk_locks(module, id, &mut |expr, is_locked| {
+            module.functions[id].body.walk_expressions(&mut |expr| {
                 if let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &expr.kind {
+                    let is_locked = locks.exclusive.contains(&expr.span);
                     first = first.or((view.is_polled(target) && !is_locked).then_some(expr.span));
                 }
             });

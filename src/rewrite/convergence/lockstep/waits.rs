@@ -1,4 +1,4 @@
-//! Loops that only another thread can end, and the locks that they take.
+//! Loops that only another thread can end.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,8 +23,6 @@ pub enum Poll {
 pub struct Waits {
     /// The functions without loops that poll, such as an atomic's `load`.
     polls: FxHashMap<FunctionId, Poll>,
-    /// Whether a lock is held after a call, for the functions that take or release one.
-    leaves_locked: FxHashMap<FunctionId, bool>,
     /// Each function's loops that poll, by their conditions.
     pub loops: FxHashMap<FunctionId, Vec<(Poll, Span)>>,
 }
@@ -50,42 +48,8 @@ impl Waits {
             waits.polls.extend(poll.filter(|_| !has_loops).map(|poll| (id, poll)));
             waits.loops.insert(id, loops);
             with_barriers.extend(holds_barrier(module, body, &with_barriers).then_some(id));
-            let last = waits.walk_locks(module, id, &mut |_, _| {});
-            waits.leaves_locked.extend(last.map(|is_locked| (id, is_locked)));
         }
         waits
-    }
-
-    /// Visits a function's expressions in the order of its text, and says of each whether a lock
-    /// is held there. Returns the same of its end, if it takes or releases any.
-    pub fn walk_locks(
-        &self,
-        module: &Module,
-        id: FunctionId,
-        visit: &mut impl FnMut(&Expr, bool),
-    ) -> Option<bool> {
-        let spins = self.loops[&id].iter().any(|(poll, _)| *poll == Poll::Swap);
-        let mut is_locked = None;
-        module.functions[id].body.walk_expressions(&mut |expr| {
-            visit(expr, is_locked == Some(true));
-            let is_zero = |value| module.literal_value(value) == Some(0);
-            is_locked = match (atomic(module, expr), &expr.kind) {
-                (Some(("CAS" | "Exch", [.., value])), _) if is_zero(value) => Some(false),
-                (Some(("CAS", [_, expected, _])), _) if spins && is_zero(expected) => Some(true),
-                (Some(("Exch", _)), _) if spins => Some(true),
-                (_, ExprKind::Call(callee, _)) => self.leaves_locked.get(callee).copied(),
-                (_, ExprKind::Assign(None, target, value))
-                    if is_zero(value)
-                        && is_volatile(module, target)
-                        && is_one_place(module, target) =>
-                {
-                    Some(false)
-                }
-                _ => None,
-            }
-            .or(is_locked);
-        });
-        is_locked
     }
 
     fn poll(&self, module: &Module, expr: &Expr) -> Option<Poll> {
@@ -108,11 +72,14 @@ impl Waits {
     /// A test that can end the loop, if only what it polls can change its outcome.
     fn polled_by(&self, module: &Module, repeat: &Loop) -> Option<(Poll, Span)> {
         let assignments = assignments(repeat);
+        let varies = |values: &Vec<Option<Expr>>| {
+            values.iter().any(|it| it.as_ref().is_none_or(|it| module.literal_value(it).is_none()))
+        };
         let changes = |expr: &Expr, except: &FxHashMap<LocalId, Poll>| {
             let mut changes = false;
             expr.walk(&mut |part| {
                 changes |= matches!(part.kind, ExprKind::Local(id)
-                    if assignments.contains_key(&id) && !except.contains_key(&id));
+                    if assignments.get(&id).is_some_and(varies) && !except.contains_key(&id));
             });
             changes
         };
@@ -158,7 +125,7 @@ impl Waits {
 }
 
 /// The name of an atomic function between `atomic` and any scope, and its arguments.
-fn atomic<'e>(module: &'e Module, call: &'e Expr) -> Option<(&'e str, &'e [Expr])> {
+pub fn atomic<'e>(module: &'e Module, call: &'e Expr) -> Option<(&'e str, &'e [Expr])> {
     let (name, arguments) = match &call.kind {
         ExprKind::Builtin(id, list) => (&module.builtins[*id].name, list),
         ExprKind::Call(id, list) if module.functions[*id].origin.is_library => {
@@ -167,11 +134,6 @@ fn atomic<'e>(module: &'e Module, call: &'e Expr) -> Option<(&'e str, &'e [Expr]
         _ => return None,
     };
     Some((name.strip_prefix("atomic")?.split('_').next()?, arguments))
-}
-
-/// Whether an lvalue is no element that a variable chooses.
-fn is_one_place(module: &Module, place: &Expr) -> bool {
-    !matches!(&place.kind, ExprKind::Index(_, index) if module.literal_value(index).is_none())
 }
 
 /// What a loop gives to each variable. A step or a compound assignment has no value of its own.
