@@ -4,6 +4,7 @@
 A file passes if cu2cl translates it and clang accepts the result as OpenCL C 1.2. Where only the
 host code knows a kernel template's instances, `cu2cl cc` translates those. Include directories are
 guessed from the files' own #include lines. Options after `--`, such as -DNAME, go to cu2cl.
+With --nvcc, the refused files that nvcc cannot build either are counted apart.
 The exit status is 1 if cu2cl crashes, hangs or writes OpenCL C that does not build, or if the
 share that passes is below --at-least.
 """
@@ -19,7 +20,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +28,15 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 STANDARD_HEADERS = [REPOSITORY / "src/headers/include", Path("/usr/include")]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*([<"])([^>"\n]+)', re.MULTILINE)
 RENDERED_ERROR = re.compile(r"^error\[([a-z0-9-]+)\]: (.*)(?:\n.*?─ (.*):(\d+):\d+)?", re.MULTILINE)
+NVCC_ERROR = re.compile(r"(?:error|fatal) *: (.*)")
+MISSING_HEADER = re.compile(r"<(\S+)>")
 
-# What cu2cl does not set out to translate, as it shows in an error's message.
+# What cu2cl does not set out to translate, as it shows in an error's message, or among the
+# missing headers that may declare an undeclared name.
 OUT_OF_SCOPE = {
     "Thrust": r"\bthrust\b",
     "CUTLASS": r"\bcutlass\b|\bcute\b",
-    "PyTorch": r"`(at|c10|torch)\b|\bATen/",
+    "PyTorch": r"`(at|c10|torch)\b|\b(ATen|c10|torch)/",
     "tensor cores": r"tensor core|\bw?mma\b|ldmatrix|movmatrix",
     "asynchronous copies": r"asynchronous cop|cp\.async|memcpy_async|pipeline|cuda::barrier",
     "grid-wide groups": r"whole grid|grid_group|this_grid",
@@ -49,6 +53,7 @@ class Verdict(enum.Enum):
         "translates, but its kernel templates are untried, as the host code does not build"
     )
     REFUSED = "refused"
+    REFUSED_BY_BOTH = "refused, and nvcc cannot build it either"
     OUT_OF_SCOPE = "out of scope"
     FAULT = "crash, hang or bad OpenCL C"
 
@@ -134,12 +139,29 @@ class Survey:
         source = unit.source
         flags = [*self.flags, *(f"-I{directory}" for directory in unit.include_directories)]
         try:
-            return self.translate(source, flags)
+            result = self.translate(source, flags)
+            if result and result.verdict is Verdict.REFUSED and self.options.nvcc:
+                return self.ask_nvcc(result, source, flags)
+            return result
         except subprocess.TimeoutExpired as expired:
             return Result(Verdict.FAULT, f"{Path(expired.cmd[0]).name} timed out", str(source))
 
+    def preludes(self, option: str) -> list[str]:
+        return [word for path in self.options.include for word in (option, path)]
+
+    def ask_nvcc(self, refused: Result, source: Path, flags: list[str]) -> Result:
+        with tempfile.TemporaryDirectory() as folder:
+            command = [self.options.nvcc, "-c", str(source), "-o", f"{folder}/object.o"]
+            run = self.run([*command, *self.preludes("-include"), *flags])
+        if run.returncode == 0:
+            return refused
+        reason = NVCC_ERROR.search(run.stdout + run.stderr)
+        example = f"{refused.example}; nvcc: {reason[1] if reason else 'no message'}"
+        return replace(refused, verdict=Verdict.REFUSED_BY_BOTH, example=example)
+
     def translate(self, source: Path, flags: list[str]) -> Result | None:
-        run = self.run([self.options.cu2cl, str(source), "--message-format", "json", *flags])
+        command = [self.options.cu2cl, str(source), "--message-format", "json"]
+        run = self.run([*command, *self.preludes("--include"), *flags])
         diagnostics = [json.loads(it) for it in run.stderr.splitlines() if it.startswith("{")]
         if errors := [it for it in diagnostics if it["severity"] == "error"]:
             return refusal(errors, source)
@@ -156,7 +178,8 @@ class Survey:
         """Lets the host's compiler choose the instances of the kernel templates."""
         with tempfile.TemporaryDirectory() as folder:
             outputs = ["-o", f"{folder}/object.o", "--keep", "--keep-dir", folder]
-            run = self.run([self.options.cu2cl, "cc", "-c", str(source), *outputs, *flags])
+            command = [self.options.cu2cl, "cc", "-c", str(source), *outputs]
+            run = self.run([*command, *self.preludes("-include"), *flags])
             kept = Path(folder, f"{source.stem}.cl")
             opencl = kept.read_text() if kept.exists() else ""
         errors = [
@@ -200,8 +223,13 @@ def refusal(errors: list[dict[str, Any]], source: Path) -> Result:
         if error["code"] == "internal":
             return Result(Verdict.FAULT, error["message"], str(source))
     for error in errors:
+        text = f"{error['code']}: {error['message']}"
+        if error["code"] == "undeclared":
+            headers = MISSING_HEADER.findall(error.get("help") or "")
+            # Thrust's names are qualified, so they show in the message itself.
+            text += "".join(f" {it}" for it in headers if not it.startswith("thrust/"))
         for cause, pattern in OUT_OF_SCOPE.items():
-            if re.search(pattern, f"{error['code']}: {error['message']}"):
+            if re.search(pattern, text):
                 return Result(Verdict.OUT_OF_SCOPE, cause, example(error))
     first = errors[0]
     cause = f"{first['code']}: {generalise(first['message'])}"
@@ -230,6 +258,11 @@ def report(results: list[Result], examples: int) -> float:
         f"of {len(results)} with kernels ({100 * passing / len(results):.0f} %); "
         f"{count[Verdict.UNINSTANTIATED]} of them with untried templates"
     )
+    if invalid := count[Verdict.REFUSED_BY_BOTH]:
+        print(
+            f"without the {invalid} that nvcc cannot build either, {passing} of "
+            f"{in_scope - invalid} pass ({100 * passing / max(in_scope - invalid, 1):.0f} %)"
+        )
     return share
 
 
@@ -238,6 +271,8 @@ def main() -> int:
     parser.add_argument("directory", type=lambda text: Path(text).resolve())
     parser.add_argument("--cu2cl", default=str(REPOSITORY / "target/release/cu2cl"))
     parser.add_argument("--clang", default="clang")
+    parser.add_argument("--nvcc", help="the nvcc to try on each file that cu2cl refuses")
+    parser.add_argument("--include", action="append", default=[], help="a file to read first")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each command")
     parser.add_argument("--examples", type=int, default=2, help="places shown for each cause")
