@@ -58,6 +58,18 @@ fn kernels_and_variables_of_every_form_reach_the_device() {
 }
 
 #[test]
+fn a_cublas_handle_builds_and_a_call_that_computes_is_named() {
+    let source = "#include <cublasLt.h>
+        int main() {
+            cublasHandle_t handle;
+            return cublasCreate(&handle) || cublasSscal(handle, 0, nullptr, nullptr, 1);
+        }";
+    let messages = refusal(source);
+    assert!(messages.contains("cublasSscal_has_no_OpenCL_version"), "{messages}");
+    assert!(!messages.contains("cublasCreate"), "{messages}");
+}
+
+#[test]
 fn graphs_allocate_branch_and_are_updated() {
     assert_eq!(run_whole_program(&fixture("graphs.cu"), &[]), "passed\n");
 }
