@@ -80,6 +80,9 @@ __global__ void reals(int one) {
     EXPECT(RUN1(float, "f", "cvt.rz.f32.u32", "r", -one) == 4294967040.0f && U1("cvt.s32.s8", 0x180) == -128u);
     EXPECT(RUN1(unsigned short, "h", "cvt.rn.f16.f32", "f", 1.5f * one) == 0x3e00);
     EXPECT(RUN1(float, "f", "cvt.f32.f16", "h", (unsigned short)(0xc100 * one)) == -2.5f);
+    EXPECT(U2("sub.f16x2", 0x64056403, 0x64006400) == 0x45004200 && U2("mul.rn.f16x2", 0x3e004000, 0x4000c000) == 0x4200c400);
+    EXPECT(U3("fma.rn.f16x2", 0x3e004000, 0x40004000, 0x3c00bc00) == 0x44004200);
+    EXPECT(RUN2(unsigned short, "h", "add.f16", "h", (unsigned short)(0x6800 * one), "h", (unsigned short)0x3c00) == 0x6800);
     float fused;
     asm("fma.rn.f32 %0, %1, 0f40000000, 0.5;" : "=f"(fused) : "f"(3.0f * one));
     EXPECT(fused == 6.5f);

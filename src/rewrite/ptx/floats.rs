@@ -40,6 +40,23 @@ impl Lowering<'_> {
         self.write(destination, value)
     }
 
+    pub(super) fn half_operation(&mut self, form: &mut Form) -> Outcome<()> {
+        let (name, bits) = match form.modifiers.pop() {
+            Some("f16") => ("half", Scalar::UShort),
+            _ => ("half2", Scalar::UInt),
+        };
+        form.take("rn");
+        let (destination, sources) =
+            form.operands.split_first().ok_or_else(Refusal::instruction)?;
+        if !matches!((form.opcode, sources.len()), ("add" | "sub" | "mul", 2) | ("fma", 3)) {
+            return Err(Refusal::instruction());
+        }
+        let operands =
+            sources.iter().map(|source| self.read(source, bits)).collect::<Outcome<_>>()?;
+        let value = self.opencl(&format!("cu2cl_{name}_{}", form.opcode), operands, bits);
+        self.write(destination, value)
+    }
+
     fn classify(&mut self, form: &mut Form, ty: Scalar) -> Outcome<()> {
         let [destination, source] = form.operands()?;
         let template = match form.modifiers.pop() {

@@ -167,6 +167,9 @@ impl Lowering<'_> {
             "ld" | "ldu" | "st" | "atom" | "red" => self.access(&mut form)?,
             "bar" | "barrier" | "membar" | "fence" | "trap" | "prefetch" | "prefetchu"
             | "nanosleep" => self.control(&mut form)?,
+            _ if matches!(form.modifiers.last(), Some(&("f16" | "f16x2"))) => {
+                self.half_operation(&mut form)?
+            }
             _ if is_float => self.float_operation(&mut form)?,
             _ => self.integer_operation(&mut form)?,
         }
