@@ -36,6 +36,8 @@ pub struct Translation {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read.
     pub dependencies: Vec<PathBuf>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `cu2cl cc` reads it"))]
+    pub(crate) definitions: Vec<crate::emit::Definition>,
 }
 
 /// Why a translation failed. It displays as the command would print it, with source lines.

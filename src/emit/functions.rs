@@ -1,7 +1,7 @@
 //! Functions, and the comment that tells a host how to launch each kernel.
 
-use super::{Printer, layout};
-use crate::ir::{Function, FunctionId};
+use super::{Definition, Printer, layout};
+use crate::ir::{Function, FunctionId, LocalId, Space};
 use crate::manifest::{self, Capability, Manifest, ParameterKind, VariableKind};
 
 impl Printer<'_> {
@@ -19,8 +19,21 @@ impl Printer<'_> {
         self.locate(function.origin.span);
         self.output.trail(function.origin.comments.after.as_deref());
         self.output.code(&format!("{} {{", self.signature(function)));
+        let head = self.output.last_code.clone();
         self.statements(&function.body.statements);
         self.output.close("}");
+        if function.kernel.is_some() {
+            let is_constant = |id: &LocalId| {
+                function.locals[*id].ty.as_pointer().is_some_and(|it| it.space == Space::Constant)
+            };
+            self.definitions.push(Definition {
+                name: function.name.clone(),
+                start: head.start,
+                body: head.end,
+                end: self.output.last_code.end + 1,
+                constant_parameters: function.parameters.iter().map(is_constant).collect(),
+            });
+        }
         self.function = None;
     }
 

@@ -26,13 +26,26 @@ use crate::settings::Settings;
 use crate::source::{SourceMap, Span};
 use output::Output;
 
-/// The module as OpenCL C.
+/// Where a kernel is in the text, in bytes, so that the runtime can build it alone.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `cu2cl cc` reads it"))]
+pub struct Definition {
+    pub name: String,
+    pub start: usize,
+    /// Just after the opening brace.
+    pub body: usize,
+    pub end: usize,
+    /// For each parameter, whether it points to `__constant` memory.
+    pub constant_parameters: Vec<bool>,
+}
+
+/// The module as OpenCL C, and its kernels in the order of that text.
 pub fn opencl(
     module: &Module,
     manifest: &Manifest,
     sources: &SourceMap,
     settings: &Settings,
-) -> String {
+) -> (String, Vec<Definition>) {
     let mut printer = Printer {
         module,
         manifest,
@@ -43,10 +56,11 @@ pub fn opencl(
         guarded: Vec::new(),
         named_structs: FxHashSet::default(),
         alias_types: RefCell::default(),
+        definitions: Vec::new(),
         output: Output::default(),
     };
     printer.file();
-    printer.output.finish()
+    (printer.output.finish(), printer.definitions)
 }
 
 struct Printer<'m> {
@@ -63,6 +77,7 @@ struct Printer<'m> {
     /// The structs whose typedefs have been written.
     named_structs: FxHashSet<StructId>,
     alias_types: RefCell<AliasTypes>,
+    definitions: Vec<Definition>,
     output: Output,
 }
 

@@ -7,6 +7,8 @@ use crate::ir::Comments;
 pub struct Output {
     text: String,
     pub depth: usize,
+    /// Where the last logical line of code is, without its comment and its line break.
+    pub last_code: std::ops::Range<usize>,
     /// The comment that ends the next line of code.
     trailing: Option<String>,
     /// The file and line that a compiler takes the next line for, once a directive has said.
@@ -21,13 +23,16 @@ impl Output {
 
     /// A logical line of code, wrapped.
     pub fn code(&mut self, text: &str) {
-        let mut line = layout::wrap(text, self.indent());
-        match self.trailing.take().map(|comment| comments::lines(&comment)).as_deref() {
-            Some([comment]) => line = format!("{line}  {comment}"),
-            Some(several) => several.iter().for_each(|comment| self.indented(comment)),
-            None => {}
+        let mut comment = self.trailing.take().map(|it| comments::lines(&it)).unwrap_or_default();
+        if comment.len() > 1 {
+            comment.drain(..).for_each(|line| self.indented(&line));
         }
-        self.verbatim(&line);
+        let start = self.text.len();
+        self.verbatim(&layout::wrap(text, self.indent()));
+        self.last_code = start..self.text.len() - 1;
+        if let Some(comment) = comment.pop() {
+            self.text.insert_str(self.last_code.end, format!("  {comment}").trim_end());
+        }
     }
 
     /// A line that ends a block.

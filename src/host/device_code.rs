@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
 use super::{Reported, warn};
+use crate::emit::Definition;
 use crate::manifest::{Kernel, Manifest};
 use crate::pipeline::{self, Input};
 use crate::settings::Settings;
@@ -18,14 +19,23 @@ type Outcome = Result<Translation, Error>;
 #[derive(Default)]
 pub struct DeviceCode {
     pub opencl: String,
+    pub definitions: Vec<Definition>,
     pub manifest: Manifest,
     /// Why any kernel that the manifest lacks is missing.
     pub problem: String,
 }
 
 impl DeviceCode {
+    fn new(Translation { opencl, definitions, manifest, .. }: Translation) -> Self {
+        Self { opencl, definitions, manifest, problem: String::new() }
+    }
+
     pub fn forbid_contraction(&mut self) {
-        self.opencl.insert_str(0, "#pragma OPENCL FP_CONTRACT OFF\n");
+        let pragma = "#pragma OPENCL FP_CONTRACT OFF\n";
+        self.opencl.insert_str(0, pragma);
+        for Definition { start, body, end, .. } in &mut self.definitions {
+            [start, body, end].into_iter().for_each(|offset| *offset += pragma.len());
+        }
     }
 
     /// The kernel for each of the first `count` requests.
@@ -120,8 +130,7 @@ fn translate_for_both(
 }
 
 fn complete(translation: Translation, instances: &Instances) -> Result<DeviceCode> {
-    let Translation { opencl, manifest, .. } = translation;
-    let code = DeviceCode { opencl, manifest, problem: String::new() };
+    let code = DeviceCode::new(translation);
     let missing = missing_kernels(&code, instances);
     ensure!(missing.is_empty(), "the device pass did not find {missing}, which the host pass did");
     Ok(code)
@@ -131,9 +140,9 @@ fn complete(translation: Translation, instances: &Instances) -> Result<DeviceCod
 fn partial(error: Error, input: Input, instances: &Instances) -> DeviceCode {
     let errors = error.diagnostics.iter().filter(|it| it.is_error());
     let reasons: String = errors.map(|diagnostic| format!("\n  {diagnostic}")).collect();
-    let (opencl, manifest) = error.partial.map(|it| (it.opencl, it.manifest)).unwrap_or_default();
+    let translated = error.partial.map(|it| DeviceCode::new(*it)).unwrap_or_default();
     let problem = format!("it translates only for NVIDIA's devices:{reasons}");
-    let code = DeviceCode { opencl, manifest, problem };
+    let code = DeviceCode { problem, ..translated };
     let missing = missing_kernels(&code, instances);
     let source = match input {
         Input::File(path) => path.display().to_string(),

@@ -5,7 +5,7 @@
 //! [`device_code`] translates those, and [`table`] packs the result for the runtime.
 
 pub mod compiler;
-mod definitions;
+
 mod device_code;
 mod devices;
 mod driver;

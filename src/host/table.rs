@@ -7,9 +7,9 @@
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-use super::definitions::{self, Definition};
 use super::device_code::DeviceCode;
 use super::instances::Instances;
+use crate::emit::Definition;
 use crate::manifest::{Capability, Kernel, Parameter, ParameterKind, Type, Variable, VariableKind};
 
 pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
@@ -21,13 +21,12 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
         table.text(code.manifest.build_options.join(" "));
         table.text(code.manifest.exact_division_option.as_deref().unwrap_or_default());
 
-        let definitions = definitions::find(&code.opencl);
-        table.count(definitions.len());
-        for Definition { start, body, end, .. } in &definitions {
+        table.count(code.definitions.len());
+        for Definition { start, body, end, .. } in &code.definitions {
             [start, body, end].into_iter().for_each(|&offset| table.count(offset));
         }
         let definitions: FxHashMap<_, _> =
-            definitions.into_iter().map(|it| (it.name, it)).collect();
+            code.definitions.iter().map(|it| (it.name.as_str(), it)).collect();
 
         table.count(instances.kernels.len());
         let kernels = code.requested_kernels(instances.kernels.len());
@@ -38,8 +37,7 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
 
             let found = kernel.and_then(|it| Some((*definitions.get(it.name.as_str())?, it)));
             table.count(found.map_or(0, |(definition, _)| definition.body));
-            let constants =
-                found.map(|(it, kernel)| definitions::constants(&code.opencl, it, kernel));
+            let constants = found.map(|(it, kernel)| constants(it, kernel));
             let constants = constants.unwrap_or_default();
             table.count(constants.len());
             for (parameter, variable) in constants {
@@ -62,6 +60,19 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Result<Vec<u8>> {
         }
     }
     Ok(table.bytes)
+}
+
+/// The names of the kernel's `__constant` parameters that stand for variables, with the indices of
+/// those. Variables past OpenCL's limit are `__global` parameters.
+fn constants<'k>(definition: &Definition, kernel: &'k Kernel) -> Vec<(&'k str, usize)> {
+    let parameters = kernel.parameters.iter().zip(&definition.constant_parameters);
+    let constants = parameters.filter_map(|(parameter, &is_constant)| match parameter.kind {
+        ParameterKind::Variable { variable } if is_constant => {
+            Some((parameter.name.as_str(), variable))
+        }
+        _ => None,
+    });
+    constants.collect()
 }
 
 /// The index in the table of each of the manifest's variables.
@@ -173,7 +184,7 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
-    use super::normalise;
+    use super::*;
 
     #[test]
     fn spellings_of_one_instance_agree() {
@@ -182,5 +193,18 @@ mod tests {
             normalise("v<unsigned long,3u>")
         );
         assert_ne!(normalise("v<long>"), normalise("v<unsigned long>"));
+    }
+
+    #[test]
+    fn kernels_and_their_constants_are_where_the_printer_says() {
+        let cuda = "__constant__ int table[2]; __device__ int total;
+            __global__ void first() {}
+            __global__ void second(int n) { if (n) { total = table[n]; } }";
+        let translation = crate::Translator::new().translate_source("test.cu", cuda).unwrap();
+        let (opencl, kernels) = (&translation.opencl, &translation.manifest.kernels);
+        let [first, second] = &translation.definitions[..] else { panic!("{opencl}") };
+        assert_eq!(&opencl[first.start..first.body], "__kernel void first(void) {");
+        assert_eq!((&opencl[first.body..first.end], second.end), ("\n}\n", opencl.len()));
+        assert_eq!(constants(second, &kernels[1]), [("table", 0)]);
     }
 }

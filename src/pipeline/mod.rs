@@ -39,9 +39,9 @@ pub fn translate_noting_undeclared(
     let Outcome { output, diagnostics, dependencies } = outcome;
     let (errors, warnings): (Vec<_>, _) =
         diagnostics.iter().cloned().partition(Diagnostic::is_error);
-    let translation = output.map(|(opencl, manifest)| {
+    let translation = output.map(|((opencl, definitions), manifest)| {
         let dependencies = dependencies.clone();
-        Translation { opencl, manifest, warnings, dependencies }
+        Translation { opencl, manifest, warnings, dependencies, definitions }
     });
     match translation {
         Some(translation) if errors.is_empty() => Ok(translation),
@@ -68,7 +68,7 @@ fn stages(
     input: Input,
     sources: &mut SourceMap,
     problems: &mut Vec<Problem>,
-) -> Option<(String, Manifest)> {
+) -> Option<((String, Vec<emit::Definition>), Manifest)> {
     if let Err(message) = settings.validate() {
         problems.push(Problem::new(Code::InvalidOption, Span::default(), message));
         return None;
