@@ -29,6 +29,7 @@
 //! | `stops_thread` | A thread that calls the function has failed, and its callers return. |
 //! | `index("threadIdx")` | The variable is this built-in index. |
 //! | `vector` | The class is one of CUDA's vector types. |
+//! | `wide_integer` | The class stands for a 128-bit integer. |
 //! | `buffer("NAME")` | The `__device__` variable is a kernel parameter that the library needs. |
 //! | `device_object` | A variable of this class at namespace scope is `__device__` unasked. |
 //! | `trait("NAME")` | The compiler computes this variable or alias template. |

@@ -62,8 +62,7 @@ impl<'p> Lowerer<'p> {
                     let (element, length) =
                         self.program.types.element(value.ty).unwrap_or((value.ty, None));
                     let size = self.program.size_and_alignment(element).0;
-                    let filler =
-                        filler.as_deref().filter(|filler| !super::objects::is_zero(filler));
+                    let filler = filler.as_deref().filter(|filler| !filler.is_zero());
                     for (element, index) in elements
                         .iter()
                         .chain(filler.into_iter().cycle())

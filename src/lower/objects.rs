@@ -13,18 +13,6 @@ use crate::sema::types::Type;
 /// The most copies of a filler that are written out in a function, in place of a loop.
 const MOST_FILLERS: u64 = 4;
 
-/// Whether the expression is known to give all zero bytes, or bytes that do not matter.
-pub fn is_zero(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Zero | ExprKind::Null | ExprKind::Indeterminate | ExprKind::Integer(0) => true,
-        ExprKind::Float(value) => value.to_bits() == 0,
-        ExprKind::Aggregate { elements, filler } => {
-            elements.iter().chain(filler.as_deref()).all(is_zero)
-        }
-        _ => false,
-    }
-}
-
 impl<'p> Lowerer<'p> {
     /// Whether a prvalue must be built where it will live.
     pub(super) fn needs_place(&mut self, expr: &'p Expr) -> bool {
@@ -49,7 +37,7 @@ impl<'p> Lowerer<'p> {
                 let length = self.program.types.element(expr.ty).and_then(|(_, length)| length);
                 let fillers = length.unwrap_or(0).saturating_sub(elements.len() as u64);
                 let is_skipped = |element: &Expr| matches!(element.kind, Indeterminate);
-                filler.as_deref().is_some_and(|filler| !is_zero(filler) && fillers > MOST_FILLERS)
+                filler.as_deref().is_some_and(|filler| !filler.is_zero() && fillers > MOST_FILLERS)
                     || elements.iter().chain(filler.as_deref()).any(|element| {
                         is_skipped(element)
                             || self.needs_place(element)
@@ -202,10 +190,10 @@ impl<'p> Lowerer<'p> {
     ) -> ir::Expr {
         let length = self.program.types.element(ty).and_then(|(_, length)| length).unwrap_or(0);
         let fillers = (length as usize).saturating_sub(elements.len());
-        let filler = filler.filter(|filler| !is_zero(filler)).into_iter().cycle().take(fillers);
+        let filler = filler.filter(|filler| !filler.is_zero()).into_iter().cycle().take(fillers);
         let mut elements: Vec<&Expr> = elements.iter().chain(filler).collect();
         // C fills in the zeros that the author left out.
-        while elements.last().is_some_and(|last| is_zero(last) && !self.is_number(last)) {
+        while elements.last().is_some_and(|last| last.is_zero() && !self.is_number(last)) {
             elements.pop();
         }
         self.composite_of(ty, &elements)

@@ -7,6 +7,7 @@ use super::declarations::Header;
 use super::deduction::PACK;
 use super::lookup::Want;
 use super::prelude::*;
+use super::type_names::is_auto;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
@@ -14,6 +15,8 @@ pub enum Argument {
     /// An integer, an enumerator or a null pointer.
     Value(i128, Type),
     Function(FunctionId),
+    /// An overload set, until its parameter's type chooses one.
+    Overloads(Rc<[DeclaredId]>),
     /// A variable's address, or the variable if the type is a reference.
     Global(GlobalId, Type),
     Template(TemplateId),
@@ -142,7 +145,7 @@ impl<'a> Checker<'a> {
             (Some(name), _) => self.named_argument(name),
             (None, ast::TemplateArgument::Type(ty)) => self.type_name(ty).map(Argument::Type),
             (None, ast::TemplateArgument::Value(value)) => {
-                self.expression(value).and_then(|value| self.value_argument(value))
+                self.operand(value).and_then(|operand| self.operand_argument(operand))
             }
         };
         match (result, written) {
@@ -167,10 +170,33 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let operand = self.entity_operand(found, &name.last, name.at)?;
-                let value = self.single(operand)?;
-                self.value_argument(value)
+                self.operand_argument(operand)
             }
         }
+    }
+
+    fn operand_argument(&mut self, operand: Operand) -> Checked<Argument> {
+        if let Operand::Functions(functions) = &operand
+            && functions.explicit.is_none()
+            && self.only_function(functions).is_err()
+        {
+            return Ok(Argument::Overloads(self.distinct(&functions.found).into()));
+        }
+        let value = self.single(operand)?;
+        let is_object = self.types().class(value.ty).is_some()
+            && !matches!(value.kind, ExprKind::Global(_))
+            && self.scalar_conversions(&value).is_empty();
+        if self.has_cxx20
+            && (is_object || self.types().scalar(value.ty).is_some_and(Scalar::is_float))
+        {
+            let what = format!("a template argument of type `{}`", self.show(value.ty));
+            return self.refuse(
+                value.at,
+                &what,
+                "pass a class that has it as a `static constexpr` member",
+            );
+        }
+        self.value_argument(value)
     }
 
     fn value_argument(&mut self, value: Expr) -> Checked<Argument> {
@@ -362,6 +388,11 @@ impl<'a> Checker<'a> {
             self.bind_parameter(scope, parameter, &argument);
             arguments.push(argument);
         }
+        let is_constrained = header.iter().any(|it| it.concept.is_some() || it.clause.is_some());
+        if is_constrained && !arguments.iter().any(|argument| self.is_dependent_argument(argument))
+        {
+            self.within(scope, at, |checker| checker.check_header(header, &arguments))?;
+        }
         Ok(arguments)
     }
 
@@ -408,6 +439,18 @@ impl<'a> Checker<'a> {
                         return Ok(Argument::Value(0, ty));
                     }
                     _ => format!("a `{}`", self.show(ty)),
+                }
+            }
+            (Kind::Value(written), Argument::Overloads(all)) => {
+                let ty = self.within(scope, at, |checker| checker.type_name(written))?;
+                if self.is_dependent(ty) && !is_auto(&written.specifiers) {
+                    return Ok(argument);
+                }
+                let ty = self.types().pointee(ty).or(self.types().referent(ty)).unwrap_or(ty);
+                let found: Vec<_> = all.iter().copied().map(Entity::Function).collect();
+                match self.function_of_type(&found, None, ty, at) {
+                    Some(function) => return Ok(Argument::Function(function)),
+                    None => format!("one function of type `{}`", self.show(ty)),
                 }
             }
             (Kind::Type, _) => "a type".to_owned(),

@@ -438,7 +438,17 @@ impl<'a> Checker<'a> {
             let (a_type, b_type) = (self.decay(a.ty), self.decay(b.ty));
             let targets = [(&b, a_type), (&a, b_type)]
                 .map(|(from, to)| self.rank(&from.clone().into(), to, true).map(|_| to));
-            if let Some(ty) = base.or(targets[0].xor(targets[1])) {
+            // The library's wide integers convert both ways, and outrank every other integer.
+            let is_wide = |ty: Type| {
+                self.types().class(ty).is_some_and(|class| {
+                    mark(&self.program.classes[class].marks, "wide_integer").is_some()
+                })
+            };
+            let is_narrow = |ty: Type| self.program.arithmetic(ty).is_some_and(|it| !it.is_float());
+            let wide = [(a_type, b_type), (b_type, a_type)]
+                .into_iter()
+                .find_map(|(ty, other)| (is_wide(ty) && is_narrow(other)).then_some(ty));
+            if let Some(ty) = base.or(wide).or(targets[0].xor(targets[1])) {
                 return Ok((self.convert(a.into(), ty)?, self.convert(b.into(), ty)?));
             }
         }

@@ -1,5 +1,6 @@
 //! Checking a function's definition.
 
+use super::declarations::Written;
 use super::functions::Declared;
 use super::prelude::*;
 
@@ -59,8 +60,11 @@ impl<'a> Checker<'a> {
         self.frame.scope = self.new_scope(scope, ScopeKind::Function(function));
         self.frame.function = Some(function);
         self.set_this(this, written.place());
-        let parameters: Vec<_> =
-            self.parameters(signature)?.iter().map(|parameter| parameter.local).collect();
+        let parameters: Vec<_> = self
+            .parameters(signature.parameters)?
+            .iter()
+            .map(|parameter| parameter.local)
+            .collect();
         for &parameter in &parameters {
             let Local { ty, at, .. } = self.program.locals[parameter];
             self.measure(ty, at)?;
@@ -78,16 +82,13 @@ impl<'a> Checker<'a> {
                 self.copy_initializers(class, parameters[0], written.place())?
             }
             Some(class) => self.member_initializers(class, syntax.initializers, written.place())?,
-            None if self.declared[declared].is_defaulted() && !parameters.is_empty() => {
-                return self.refuse(
-                    written.place(),
-                    "an assignment that is defaulted outside its class",
-                    "write `= default` inside the class",
-                );
-            }
             None => Vec::new(),
         };
-        let block = self.inner_statement(syntax.block);
+        let is_operator = kind == FunctionKind::Plain && self.declared[declared].is_defaulted();
+        let block = match is_operator {
+            true => self.defaulted_operator(written, &parameters)?,
+            false => self.inner_statement(syntax.block),
+        };
         self.check_labels();
         if self.functions[function].is_result_pending && self.frame.body.failures.is_empty() {
             self.set_result(function, Type::VOID);
@@ -95,6 +96,26 @@ impl<'a> Checker<'a> {
         self.program.functions[function].body =
             Some(Rc::new(Body { parameters, initializers, block }));
         Ok(())
+    }
+
+    fn defaulted_operator(
+        &mut self,
+        written: Written<'a>,
+        parameters: &[LocalId],
+    ) -> Checked<Stmt> {
+        let at = written.place();
+        let statements = match (written.name(), parameters) {
+            ("operator=", &[source]) => self.memberwise_assignment(source, at)?,
+            ("operator==", _) => self.memberwise_equality(parameters, at)?,
+            (name, _) => {
+                return self.refuse(
+                    at,
+                    &format!("a defaulted `{name}`"),
+                    "write the comparison out",
+                );
+            }
+        };
+        Ok(Stmt { kind: StmtKind::Block(statements), at })
     }
 
     /// Records the syntax errors of a body that does not parse.

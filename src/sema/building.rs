@@ -90,6 +90,20 @@ impl Expr {
         Self { kind: ExprKind::Comma(Box::new(self), Box::new(next)), ty, category, at }
     }
 
+    /// Whether it is known to give all zero bytes, or bytes that do not matter.
+    pub fn is_zero(&self) -> bool {
+        match &self.kind {
+            ExprKind::Zero | ExprKind::Null | ExprKind::Indeterminate | ExprKind::Integer(0) => {
+                true
+            }
+            ExprKind::Float(value) => value.to_bits() == 0,
+            ExprKind::Aggregate { elements, filler } => {
+                elements.iter().chain(filler.as_deref()).all(Self::is_zero)
+            }
+            _ => false,
+        }
+    }
+
     pub fn may_have_effects(&self) -> bool {
         use ExprKind::*;
         let mut has_effects = matches!(

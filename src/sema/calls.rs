@@ -91,18 +91,14 @@ impl<'a> Checker<'a> {
         if found.first().is_some_and(|entity| !matches!(entity, Entity::Function(_))) {
             found = self.settle(found, within, part, Want::Any)?;
             if self.is_type(&found[0]) {
-                let operands = self.operands(arguments)?;
+                let init = super::initializers::Init::Parentheses(self.operands(arguments)?);
                 let ty = match found.swap_remove(0) {
                     Entity::Template(template) if part.arguments.is_none() => {
-                        self.deduce_class(template, &operands, at)?
+                        self.deduce_class(template, &init, at)?
                     }
                     entity => self.entity_type(entity, part)?,
                 };
-                return self.functional_cast(
-                    ty,
-                    super::initializers::Init::Parentheses(operands),
-                    at,
-                );
+                return self.functional_cast(ty, init, at);
             }
             let target = self.entity_operand(found, part, name.at)?;
             let (target, operands) = (self.single(target)?, self.operands(arguments)?);

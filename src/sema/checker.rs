@@ -61,6 +61,11 @@ impl Failure {
         self.amend(|problem| problem.help(help))
     }
 
+    /// Whether it is a limit of ours. Unlike an error, it must not rule a template out unseen.
+    pub fn is_refusal(&self) -> bool {
+        self.code() == Some(Code::Unsupported)
+    }
+
     pub fn code(&self) -> Option<Code> {
         if let Self::Error(problem, _) = self { Some(problem.code) } else { None }
     }
@@ -105,6 +110,8 @@ pub struct Checker<'a> {
     pub tokens: &'a Tokens<'a>,
     pub parser: Parser<'a>,
     pub syntax_problems: Vec<Problem>,
+    /// Only rules that would change the meaning of older code ask.
+    pub has_cxx20: bool,
     pub program: Program,
     pub problems: Vec<Problem>,
     pub frame: Frame<'a>,
@@ -162,6 +169,7 @@ impl<'a> Checker<'a> {
             scopes,
             global_scope,
             frame: Frame::new(global_scope),
+            has_cxx20: false,
             program: Program::default(),
             problems: Vec::new(),
             file: FileItems::default(),
@@ -200,9 +208,11 @@ impl<'a> Checker<'a> {
 
     /// Refuses valid CUDA that has no translation.
     pub fn refuse<T>(&self, at: TokenRange, what: &str, way_round: &str) -> Checked<T> {
-        Err(self
-            .error(Code::Unsupported, at, format!("{what} cannot be translated"))
-            .help(way_round))
+        Err(self.refusal(at, what, way_round))
+    }
+
+    pub fn refusal(&self, at: TokenRange, what: &str, way_round: &str) -> Failure {
+        self.error(Code::Unsupported, at, format!("{what} cannot be translated")).help(way_round)
     }
 
     /// Adds a place that led to a failure. A failure inside the library moves to the user's place.

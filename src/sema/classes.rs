@@ -33,6 +33,7 @@ pub struct ClassInfo<'a> {
     pub holder: Option<Entity>,
     pub closure: Option<Rc<Closure>>,
     pub has_hidden_data: bool,
+    pub has_public_data: bool,
     pub is_layout_pod: bool,
     pub specials: Specials,
     /// Why it can have no layout.
@@ -88,6 +89,7 @@ impl<'a> Checker<'a> {
             holder: None,
             closure: None,
             has_hidden_data: false,
+            has_public_data: false,
             is_layout_pod: true,
             specials: Specials::default(),
             defect: None,
@@ -216,8 +218,9 @@ impl<'a> Checker<'a> {
                 for member in syntax.members.into_iter().flatten() {
                     let fields = checker.classes[class].members.len();
                     checker.declare_member(class, member, &mut is_public)?;
-                    checker.classes[class].has_hidden_data |=
-                        !is_public && checker.classes[class].members.len() > fields;
+                    let info = &mut checker.classes[class];
+                    info.has_hidden_data |= !is_public && info.members.len() > fields;
+                    info.has_public_data |= is_public && info.members.len() > fields;
                 }
                 Ok(())
             },
@@ -231,10 +234,10 @@ impl<'a> Checker<'a> {
         let (None, Some(home)) = (self.classes[class].syntax, self.scopes[scope].parent) else {
             return;
         };
-        for (written, inner, _) in
+        for (written, inner, header) in
             self.outside_members(home, &self.program.classes[class].naming.name.clone())
         {
-            if let ast::TypeSpecifier::Class(syntax) = written.specifiers.ty {
+            if let (ast::TypeSpecifier::Class(syntax), None) = (written.specifiers.ty, header) {
                 self.classes[class].syntax = Some(syntax);
                 self.scopes[scope].parent = Some(inner);
             }
@@ -372,12 +375,12 @@ impl<'a> Checker<'a> {
 
     fn note_virtual(&mut self, class: ClassId, keywords: Keywords, at: TokenRange) {
         if keywords.has(Keywords::VIRTUAL) {
-            let refusal = self.refuse::<()>(
+            let refusal = self.refusal(
                 at,
                 "a class with virtual functions",
                 "dispatch with a template, or with a `switch` on a tag",
             );
-            self.classes[class].defect = refusal.err();
+            self.classes[class].defect = Some(refusal);
         }
     }
 

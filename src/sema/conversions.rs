@@ -132,6 +132,10 @@ impl<'a> Checker<'a> {
             other => self.single(other)?,
         };
         let at = value.at;
+        if self.frame.is_unevaluated && self.is_member_pointer(to) && self.is_null_constant(&value)
+        {
+            return Ok(Expr::prvalue(ExprKind::Indeterminate, to, at));
+        }
         if self.types().element(to).is_some() {
             return self.string_initialize(to, value);
         }

@@ -99,6 +99,19 @@ impl<'a> Checker<'a> {
                     self.scopes[scope].nominated.push((*namespace, at.end));
                 }
             }
+            UsingPack(name) => {
+                let found = self.expand_if(true, at, |checker| checker.require(name, Want::Any));
+                self.bind_found(name.last.text, found.map(|(each, _)| each.concat()), at);
+            }
+            UsingEnum(name) => {
+                let ty = self.named_type(name)?;
+                if let TypeKind::Enum(id) = self.kind(ty) {
+                    self.complete_enum(id)?;
+                    for (name, bindings) in self.scopes[self.enums[id].scope].names.clone() {
+                        bindings.into_iter().for_each(|it| self.bind(name, it.entity, at.end));
+                    }
+                }
+            }
             Using(names) => names
                 .iter()
                 .for_each(|name| self.declare_using(name.last.text, name, Want::Any, at)),
@@ -126,7 +139,12 @@ impl<'a> Checker<'a> {
         want: Want,
         at: TokenRange,
     ) {
-        match self.require(target, want) {
+        let found = self.require(target, want);
+        self.bind_found(name, found, at);
+    }
+
+    fn bind_found(&mut self, name: &'a str, found: Checked<Vec<Entity>>, at: TokenRange) {
+        match found {
             Ok(found) => found.into_iter().for_each(|entity| self.bind(name, entity, at.end)),
             Err(failure) => self.bind_failure(name, failure, at.end),
         }
@@ -173,10 +191,9 @@ impl<'a> Checker<'a> {
         if let (ast::TypeSpecifier::Class(class), [.., header], []) =
             (specifiers.ty, headers, simple.declarators)
         {
-            // `template <class T> struct Outer<T>::Inner { … };`
+            // `template <class T> struct Outer<T>::Inner { … };`, which may be a template itself.
             if let Some(name) = class.name
-                && headers.len() == 1
-                && !header.is_empty()
+                && headers.iter().all(|header| !header.is_empty())
                 && name.qualifiers.iter().any(|part| part.arguments.is_some())
             {
                 let written = Written { specifiers, item: self.bare_declarator(name), at };
@@ -238,6 +255,7 @@ impl<'a> Checker<'a> {
             declarator,
             bindings: &[],
             bit_width: None,
+            clause: None,
             initializer: None,
             at: name.at,
         })

@@ -220,6 +220,7 @@ impl<'a> Checker<'a> {
         let (first, second) = (&self.declared[a], &self.declared[b]);
         if first.parameters().len().max(1) != second.parameters().len().max(1)
             || kinds(first) != kinds(second)
+            || self.constraint_text(first) != self.constraint_text(second)
         {
             return false;
         }
@@ -232,6 +233,20 @@ impl<'a> Checker<'a> {
             && a.is_variadic == b.is_variadic
             && has_same_object
             && (!results_count || a.result == b.result)
+    }
+
+    /// Its constraints as written, but for its own template parameters' names.
+    fn constraint_text(&self, declared: &Declared<'a>) -> Vec<&'a str> {
+        let header = declared.header.unwrap_or_default();
+        let concepts = header.iter().filter_map(|one| Some(one.concept?.at));
+        let clauses =
+            header.iter().filter_map(|one| one.clause).chain(declared.written.item.clause);
+        let ranges = concepts.chain(clauses.map(|clause| clause.at));
+        let tokens = ranges.flat_map(|at| &self.tokens.all[at.start as usize..at.end as usize]);
+        tokens
+            .map(|token| token.text)
+            .filter(|text| header.iter().all(|one| one.name != Some(text)))
+            .collect()
     }
 
     /// The text of a template's value parameters' types and of the types that its pattern lost.

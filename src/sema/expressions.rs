@@ -12,8 +12,14 @@ pub enum Operand {
     Value(Expr),
     List(Vec<Operand>, TokenRange),
     Functions(Functions),
-    /// `.member = value` in a list.
-    Designated(String, Box<Operand>),
+    /// `.member = value` or `[index] = value` in a list.
+    Designated(Designator, Box<Operand>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Designator {
+    Member(String),
+    Index(i128),
 }
 
 /// An overload set.
@@ -98,7 +104,7 @@ impl<'a> Checker<'a> {
 
     pub fn function_value(&mut self, function: FunctionId, at: TokenRange) -> Checked<Expr> {
         if self.program.functions[function].this.is_some() {
-            return self.refuse(at, "a pointer to a member", "pass a lambda that calls the member");
+            return Err(self.member_pointer_refusal(at));
         }
         self.result_of(function, at)?;
         Ok(Expr::lvalue(ExprKind::Function(function), self.program.functions[function].ty, at))
@@ -113,8 +119,18 @@ impl<'a> Checker<'a> {
                 other => other,
             },
             ast::ExprKind::List(elements) => Operand::List(self.operands(elements)?, at),
-            ast::ExprKind::Designated(name, value) => {
-                Operand::Designated(name.to_owned(), Box::new(self.operand(value)?))
+            ast::ExprKind::Designated(name, value) => Operand::Designated(
+                Designator::Member(name.to_owned()),
+                Box::new(self.operand(value)?),
+            ),
+            ast::ExprKind::Indexed(index, value) => {
+                let index = Designator::Index(self.constant_integer(index)?.1);
+                Operand::Designated(index, Box::new(self.operand(value)?))
+            }
+            ast::ExprKind::Prefix("&", &ast::Expr { kind: ast::ExprKind::Name(name), .. })
+                if let Some(pointer) = self.member_pointer(name, at) =>
+            {
+                pointer?.into()
             }
             ast::ExprKind::Prefix(op, inner) => match self.operand(inner)? {
                 Operand::Functions(functions) if op == "&" => {
@@ -138,6 +154,9 @@ impl<'a> Checker<'a> {
         use ast::ExprKind::*;
         let at = syntax.at;
         match syntax.kind {
+            Number(text) if let Some(start) = text.find('_') => {
+                self.user_literal(text.split_at(start), at)
+            }
             Number(text) => self.number(text, at),
             Character(text) => self.character(text, at),
             String(pieces) => {
@@ -158,7 +177,11 @@ impl<'a> Checker<'a> {
                 let (array, index) = (self.operand(array)?, self.operand(index)?);
                 self.binary("[]", array, index, at)
             }
-            Conditional(condition, then, otherwise) => {
+            Conditional(first, None, otherwise) => {
+                let (first, otherwise) = (self.expression(first)?, self.expression(otherwise)?);
+                self.first_or(first, otherwise, at)
+            }
+            Conditional(condition, Some(then), otherwise) => {
                 let (condition, then, otherwise) = (
                     self.expression(condition)?,
                     self.expression(then)?,
@@ -205,6 +228,10 @@ impl<'a> Checker<'a> {
             ),
             Fold { op, left, right } => self.fold(op, left, right, at),
             Lambda(lambda) => self.lambda(lambda, at),
+            Requires(parameters, requirements) => {
+                let is_met = self.meets(parameters, requirements)?;
+                Ok(Expr::integer(is_met.into(), Type::BOOL, at))
+            }
             Statements(block) => self.statement_expression(block, at),
             New { placement: [place], ty, initializer } => {
                 self.placement_new(place, ty, initializer, at)
@@ -224,9 +251,8 @@ impl<'a> Checker<'a> {
                 self.refuse(at, &format!("`{what}`"), "device code cannot use it in CUDA either")
             }
             Expansion(_) => self.fail(Code::InvalidTemplate, at, "a pack cannot be expanded here"),
-            Name(_) | Parentheses(_) | List(_) | Designated(..) | Prefix(..) | Binary(..) => {
-                self.expression(syntax)
-            }
+            Name(_) | Parentheses(_) | List(_) | Designated(..) | Indexed(..) | Prefix(..)
+            | Binary(..) => self.expression(syntax),
         }
     }
 
@@ -266,7 +292,7 @@ impl<'a> Checker<'a> {
         }
         let init = self.init(Some(initializer))?;
         let ty = match self.deduced_template(&written.specifiers) {
-            Some(template) => self.deduce_class(template, init.operands(), at)?,
+            Some(template) => self.deduce_class(template, &init, at)?,
             None => self.type_name(written)?,
         };
         self.functional_cast(ty, init, at)

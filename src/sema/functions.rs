@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::{distribute, flatten};
 use super::declarations::{Header, Written};
+use super::guides::Guide;
 use super::prelude::*;
 use super::type_names::{is_auto, qualify};
 
@@ -20,6 +21,7 @@ pub struct Declared<'a> {
     pub home: ScopeId,
     /// A lambda's body, which was parsed with the expression around it.
     pub lambda_body: Option<&'a ast::Stmt<'a>>,
+    pub guide: Option<Guide<'a>>,
     /// All declarations of the same function. The first stands for them.
     pub group: Option<Rc<[DeclaredId]>>,
     pub is_overloaded: bool,
@@ -95,12 +97,14 @@ impl<'a> Checker<'a> {
         scope: ScopeId,
         home: ScopeId,
     ) -> DeclaredId {
+        let (written, header) = self.spelled_out(written, header);
         self.declared.alloc(Declared {
             written,
             header,
             scope,
             home,
             lambda_body: None,
+            guide: None,
             group: None,
             is_overloaded: false,
             pattern: Lazy::Pending,
@@ -115,6 +119,9 @@ impl<'a> Checker<'a> {
         home: ScopeId,
     ) -> DeclaredId {
         let declared = self.new_declared(written, header, self.frame.scope, home);
+        if self.adopt_guide(declared) {
+            return declared;
+        }
         self.bind_in(
             home,
             self.bound_name(declared),
@@ -136,7 +143,10 @@ impl<'a> Checker<'a> {
     pub fn declare_friend(&mut self, written: Written<'a>, header: Option<Header<'a>>) {
         let Some(class) = self.class_of_scope(self.frame.scope) else { return };
         let friends = self.classes[class].friends;
-        if matches!(written.item.initializer, Some(ast::Initializer::Body(_))) {
+        if matches!(
+            written.item.initializer,
+            Some(ast::Initializer::Body(_) | ast::Initializer::Default)
+        ) {
             self.declare_function(written, header, friends);
             return;
         }
@@ -145,12 +155,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Declares a signature's parameters in the current scope.
-    pub fn parameters(&mut self, signature: &'a ast::Signature<'a>) -> Checked<Vec<Parameter>> {
+    /// Declares parameters in the current scope.
+    pub fn parameters(&mut self, list: &'a [ast::Parameter<'a>]) -> Checked<Vec<Parameter>> {
         let mut parameters = Vec::new();
-        for (position, ast::Parameter { ty: written, .. }) in
-            signature.parameters.iter().enumerate()
-        {
+        for (position, ast::Parameter { ty: written, .. }) in list.iter().enumerate() {
             let (declarator, name) =
                 (&written.declarator, written.declarator.name.map(|name| name.last.text));
             let (types, is_open) = self.expand_if(declarator.is_pack, written.at, |checker| {
@@ -159,7 +167,7 @@ impl<'a> Checker<'a> {
             let mut elements = Vec::new();
             for (ty, mut spelling) in types {
                 if ty.is(Type::VOID) {
-                    if signature.parameters.len() == 1 && name.is_none() && !declarator.is_pack {
+                    if list.len() == 1 && name.is_none() && !declarator.is_pack {
                         return Ok(parameters);
                     }
                     return self.fail(
@@ -247,7 +255,11 @@ impl<'a> Checker<'a> {
         self.within(scope, written.place(), |checker| {
             let this = checker.this_type(declared);
             checker.set_this(this, written.place());
-            let parameters = checker.parameters(syntax)?;
+            checker.declare_guide_aliases(declared);
+            let parameters = checker.parameters(syntax.parameters)?;
+            if !is_pattern && let Some(clause) = written.item.clause {
+                checker.require_satisfied(clause)?;
+            }
             let is_deduced = is_auto(
                 syntax.trailing_return.map_or(written.specifiers, |result| &result.specifiers),
             );

@@ -2,8 +2,12 @@
 
 use std::collections::VecDeque;
 
+use super::expressions::Designator;
 use super::functions::CONSTRUCTOR;
 use super::prelude::*;
+
+/// The elements before a designated one are spelled out, so its index has a limit.
+const DESIGNATOR_LIMIT: u64 = 1 << 16;
 
 /// An initialiser whose expressions have been checked.
 pub enum Init {
@@ -65,7 +69,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// An `explicit` conversion function may supply the object where no constructor fits.
+    /// Where no constructor fits, an `explicit` conversion function may supply the object, or in
+    /// C++20 the operands are an aggregate's parts.
     fn construct_directly(
         &mut self,
         ty: Type,
@@ -78,8 +83,11 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         };
+        self.measure(ty, at)?;
+        let parts = (self.has_cxx20 && self.is_aggregate(ty)).then(|| operands.clone());
         self.construct(ty, operands, true, Order::Unspecified, at).or_else(|failure| {
-            source.and_then(|source| self.convert_as(source.into(), ty, true).ok()).ok_or(failure)
+            let converted = source.and_then(|source| self.convert_as(source.into(), ty, true).ok());
+            converted.or_else(|| self.list_initialize(ty, parts?, true, at).ok()).ok_or(failure)
         })
     }
 
@@ -123,9 +131,14 @@ impl<'a> Checker<'a> {
         }
         if self.is_aggregate(ty) {
             let mut rest = VecDeque::from(operands);
-            let value = self.aggregate(ty, &mut rest, at)?;
+            let value = self.aggregate(ty, &mut rest, true, at)?;
             return match rest.front() {
-                Some(Operand::Designated(name, value)) => self.fail(
+                Some(Operand::Designated(Designator::Index(_), value)) => self.refuse(
+                    value.at(),
+                    "an array designator that is out of order or out of bounds",
+                    "list the elements in order",
+                ),
+                Some(Operand::Designated(Designator::Member(name), value)) => self.fail(
                     Code::UnknownMember,
                     value.at(),
                     format!(
@@ -269,20 +282,36 @@ impl<'a> Checker<'a> {
         ))
     }
 
-    /// Takes as many operands as the aggregate has parts for.
+    /// Takes as many operands as the aggregate has parts for. An index is its own only if it
+    /// `is_braced`.
     fn aggregate(
         &mut self,
         ty: Type,
         rest: &mut VecDeque<Operand>,
+        is_braced: bool,
         at: TokenRange,
     ) -> Checked<Expr> {
         let ty = ty.unqualified();
         if let Some((element, length)) = self.types().element(ty) {
             self.measure(element, at)?;
             let mut elements = Vec::new();
-            while length != Some(elements.len() as u64)
-                && rest.front().is_some_and(|next| !matches!(next, Operand::Designated(..)))
-            {
+            while length != Some(elements.len() as u64) {
+                match rest.front() {
+                    Some(Operand::Designated(Designator::Index(index), value))
+                        if is_braced
+                            && (elements.len() as i128
+                                ..length
+                                    .unwrap_or(DESIGNATOR_LIMIT)
+                                    .min(DESIGNATOR_LIMIT)
+                                    .into())
+                                .contains(index) =>
+                    {
+                        elements.resize(*index as usize, self.omitted_part(element, at)?);
+                        rest[0] = (**value).clone();
+                    }
+                    Some(Operand::Designated(..)) | None => break,
+                    Some(_) => {}
+                }
                 let before = rest.len();
                 elements.push(self.aggregate_part(element, rest, at)?);
                 if rest.len() == before {
@@ -326,7 +355,11 @@ impl<'a> Checker<'a> {
     /// Whether the next operand is for this field. A designator that names the field is removed.
     fn is_next(&self, class: ClassId, index: usize, rest: &mut VecDeque<Operand>) -> bool {
         let field = &self.program.classes[class].fields[index];
-        let Some(Operand::Designated(name, value)) = rest.front() else { return !rest.is_empty() };
+        let (name, value) = match rest.front() {
+            Some(Operand::Designated(Designator::Member(name), value)) => (name, value),
+            Some(Operand::Designated(..)) | None => return false,
+            Some(_) => return true,
+        };
         if field.name.is_empty() {
             return self
                 .types()
@@ -374,7 +407,7 @@ impl<'a> Checker<'a> {
             };
         match rest.pop_front_if(|_| !is_elided) {
             Some(operand) => self.convert(operand, ty),
-            None => self.aggregate(ty, rest, at),
+            None => self.aggregate(ty, rest, false, at),
         }
     }
 

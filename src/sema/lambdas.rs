@@ -189,38 +189,19 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Writes out `auto operator()(…) const`, as a template if a parameter is `auto`.
+    /// Writes out `auto operator()(…) const`.
     fn declare_call_operator(
         &mut self,
         class: ClassId,
         lambda: &'a ast::Lambda<'a>,
         at: TokenRange,
     ) {
-        let mut header = Vec::new();
-        let mut parameters = lambda.signature.parameters.to_vec();
-        for ast::Parameter { ty, .. } in parameters
-            .iter_mut()
-            .filter(|parameter| matches!(parameter.ty.specifiers.ty, ast::TypeSpecifier::Auto))
-        {
-            let name = self.arena.alloc_str(&format!("auto:{}", header.len()));
-            ty.specifiers.ty = ast::TypeSpecifier::Named(self.plain_name(name, ty.at));
-            header.push(ast::TemplateParameter {
-                name: Some(name),
-                kind: ast::TemplateParameterKind::Type,
-                is_pack: ty.declarator.is_pack,
-                default: None,
-            });
-        }
         let keywords = if lambda.signature.keywords.has(Keywords::MUTABLE) {
             Keywords::default()
         } else {
             Keywords::CONST
         };
-        let signature = self.arena.alloc(ast::Signature {
-            parameters: self.arena.alloc_slice_copy(&parameters),
-            keywords,
-            ..*lambda.signature
-        });
+        let signature = self.arena.alloc(ast::Signature { keywords, ..*lambda.signature });
         let place = TokenRange { start: at.start, end: at.start + 1 };
         let declarator = ast::Declarator {
             name: Some(self.plain_name("operator()", place)),
@@ -232,7 +213,7 @@ impl<'a> Checker<'a> {
         let written = Written {
             specifiers: self.arena.alloc(ast::Specifiers {
                 keywords: Keywords::DEVICE | Keywords::CONSTEXPR,
-                ty: ast::TypeSpecifier::Auto,
+                ty: ast::TypeSpecifier::Auto(None),
                 attributes: &[],
                 at: place,
             }),
@@ -240,13 +221,13 @@ impl<'a> Checker<'a> {
                 declarator,
                 bindings: &[],
                 bit_width: None,
+                clause: lambda.clause,
                 initializer: None,
                 at,
             }),
             at,
         };
-        let header =
-            Some(&*self.arena.alloc_slice_copy(&header)).filter(|header| !header.is_empty());
+        let header = Some(lambda.header).filter(|header| !header.is_empty());
         let scope = self.classes[class].scope;
         let declared =
             self.in_scope(scope, |checker| checker.declare_function(written, header, scope));

@@ -1,5 +1,6 @@
 //! The values and types of literals.
 
+use super::lookup::Want;
 use super::prelude::*;
 
 /// The type of an integer literal: the first that its suffix allows and its value fits.
@@ -98,11 +99,40 @@ fn unescape(text: &str, is_wide: bool) -> Option<Vec<u32>> {
 }
 
 impl<'a> Checker<'a> {
+    /// The call that a literal such as `1.5_real` stands for.
+    pub fn user_literal(
+        &mut self,
+        (digits, suffix): (&str, &str),
+        at: TokenRange,
+    ) -> Checked<Expr> {
+        let name = self.plain_name(self.arena.alloc_str(&format!("operator\"\"{suffix}")), at);
+        let (found, mut value) = (self.require(name, Want::Any)?, self.number(digits, at)?);
+        if matches!(value.kind, ExprKind::Integer(_)) {
+            value = self.converted(value, Type::scalar(Scalar::ULongLong), false);
+        }
+        let mut operators = self.distinct(&found);
+        operators
+            .retain(|&declared| self.pattern(declared).is_ok_and(|it| it.parameters == [value.ty]));
+        let [operator] = operators[..] else {
+            return self.refuse(
+                at,
+                "a user-defined literal that takes its digits as text",
+                "call a function instead",
+            );
+        };
+        self.call_found(
+            name.last.text,
+            &[Entity::Function(operator)],
+            None,
+            None,
+            vec![value.into()],
+            at,
+        )
+    }
+
     pub fn number(&self, written: &str, at: TokenRange) -> Checked<Expr> {
         let text = written.replace('\'', "");
-        if text.contains('_') {
-            return self.refuse(at, "a user-defined literal", "call a function instead");
-        }
+
         let (radix, body) = match text.get(..2) {
             Some("0x" | "0X") => (16, &text[2..]),
             Some("0b" | "0B") => (2, &text[2..]),

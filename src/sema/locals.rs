@@ -190,7 +190,8 @@ impl<'a> Checker<'a> {
             || (written.has(MEMORY) && !names_pointee)
         {
             let variable = self.new_variable(written, self.frame.scope, Vec::new());
-            globals.push(self.global(variable)?);
+            let global = self.global(variable)?;
+            globals.extend(self.referent_of(global).is_none().then_some(global));
             self.bind(name, Entity::Variable(variable), position);
         } else {
             self.automatic_variable(written, None, locals)?;
@@ -219,7 +220,7 @@ impl<'a> Checker<'a> {
         init: &Init,
     ) -> Checked<Type> {
         if let Some(template) = self.deduced_template(written.specifiers) {
-            let ty = self.deduce_class(template, init.operands(), written.place())?;
+            let ty = self.deduce_class(template, init, written.place())?;
             return Ok(qualify(ty, written.specifiers.keywords).qualified_like(pattern));
         }
         match (init, init.operands(), written.specifiers.ty, written.item.initializer) {

@@ -29,6 +29,37 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `&name`, if that is a pointer to a member. Only its type is of any use.
+    pub fn member_pointer(
+        &mut self,
+        name: &'a ast::Name<'a>,
+        at: TokenRange,
+    ) -> Option<Checked<Expr>> {
+        name.qualifiers.first()?;
+        let found = self.require(name, Want::Any).ok()?;
+        let (class, member) = match self
+            .unevaluated(|checker| checker.entity_operand(found.clone(), &name.last, at))
+            .ok()?
+        {
+            Operand::Value(value) if let [Entity::Field(class, _)] = found[..] => {
+                (self.class_type(class), value.ty)
+            }
+            Operand::Functions(functions) => {
+                let function = self.only_function(&functions).ok()?;
+                (self.program.functions[function].this?, self.program.functions[function].ty)
+            }
+            _ => return None,
+        };
+        Some(match self.frame.is_unevaluated {
+            true => Ok(Expr::prvalue(
+                ExprKind::Indeterminate,
+                self.member_pointer_type(class, member, at),
+                at,
+            )),
+            false => Err(self.member_pointer_refusal(at)),
+        })
+    }
+
     /// What stands before `.`, or what the left side of `->` points to.
     pub fn member_object(&mut self, object: &'a ast::Expr<'a>, is_arrow: bool) -> Checked<Expr> {
         let mut object = self.expression(object)?;

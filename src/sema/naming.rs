@@ -181,6 +181,9 @@ impl<'a> Checker<'a> {
                 format!("&{}", self.program.globals[global].naming.source)
             }
             Argument::Template(template) => self.templates[template].name.to_owned(),
+            Argument::Overloads(ref all) if let Some(&first) = all.first() => {
+                self.declared[first].written.name().to_owned()
+            }
             _ => "auto".to_owned(),
         }
     }

@@ -20,11 +20,12 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Expr> {
         if matches!(op, ".*" | "->*") {
-            return self.refuse(
-                at,
-                "a pointer to a member",
-                "pass a lambda or a functor that picks the member",
-            );
+            return Err(self.member_pointer_refusal(at));
+        }
+        if (self.has_cxx20 || op == "<=>")
+            && let Some(rewritten) = self.rewritten_comparison(op, [&left, &right], at)?
+        {
+            return Ok(rewritten);
         }
         if op == "=" {
             let target = self.single(left)?;
@@ -42,6 +43,22 @@ impl<'a> Checker<'a> {
                 self.builtin_binary(op, left, right, at)
             }
         }
+    }
+
+    /// GNU's `first ?: otherwise`, which evaluates `first` once.
+    pub fn first_or(&mut self, first: Expr, otherwise: Expr, at: TokenRange) -> Checked<Expr> {
+        let is_variable = matches!(first.kind, ExprKind::Local(_)) && !first.ty.is_volatile;
+        if is_variable || self.frame.function.is_none() || self.try_constant(&first).is_some() {
+            return self.conditional(first.clone(), first, otherwise, at);
+        }
+        let ty = self.decay(first.ty);
+        let value = self.convert(first.into(), ty)?;
+        let (first, declarator) = self.hidden_local("first", ty, value);
+        let result = self.conditional(first.clone(), first, otherwise, at)?;
+        let ty = self.decay(result.ty);
+        let result = self.convert(result.into(), ty)?;
+        let declaration = Stmt { kind: StmtKind::Declare(vec![declarator]), at };
+        Ok(Expr::prvalue(ExprKind::Statements(vec![declaration], Some(Box::new(result))), ty, at))
     }
 
     pub fn unary(
@@ -104,7 +121,7 @@ impl<'a> Checker<'a> {
         self.build_call(function, object, operands, order, at).map(Dispatch::Called)
     }
 
-    fn operator_candidates(&mut self, op: &str, call: &mut Call) -> Checked<Vec<Candidate>> {
+    pub fn operator_candidates(&mut self, op: &str, call: &mut Call) -> Checked<Vec<Candidate>> {
         let mut candidates = Vec::new();
         if let [Operand::Value(object), rest @ ..] = call.operands {
             // An incomplete class has no operators, but its address can be taken.

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::constraints::subsumes;
 use super::expressions::Functions;
+use super::functions::Declared;
 use super::prelude::*;
 use super::ranks::{Rank, Tier};
 use super::special_members::Special;
@@ -98,6 +100,13 @@ impl<'a> Checker<'a> {
                 });
             match function.and_then(|function| self.viable(function, call)) {
                 Ok(candidate) => candidates.push(candidate),
+                Err(failure)
+                    if failure.is_refusal()
+                        && (self.declared[declared].written.item.clause.is_some()
+                            || self.pattern(declared).is_ok()) =>
+                {
+                    call.unread = Some(failure)
+                }
                 Err(failure) => {
                     call.rejected.push((self.declared[declared].written.place(), failure))
                 }
@@ -198,6 +207,19 @@ impl<'a> Checker<'a> {
             (Some(x), Some(y)) if self.is_more_specialized(x, y, a.ranks.len()) => return true,
             (Some(x), Some(y)) if self.is_more_specialized(y, x, a.ranks.len()) => return false,
             _ => {}
+        }
+        let declared = |candidate: &Candidate| self.functions[candidate.function()?].declared;
+        if let Some((x, y)) = declared(a).zip(declared(b)) {
+            let [first, second] = [x, y].map(|declared| {
+                let Declared { header, written, scope, .. } = self.declared[declared];
+                self.alternatives(header.unwrap_or_default(), written.item.clause, scope)
+            });
+            if subsumes(&first, &second) != subsumes(&second, &first) {
+                return subsumes(&first, &second);
+            }
+            if let Some((x, y)) = self.declared[x].guide.zip(self.declared[y].guide) {
+                return x.priority() > y.priority();
+            }
         }
         a.parameters == b.parameters && self.precedence(a) > self.precedence(b)
     }

@@ -174,6 +174,9 @@ impl<'a> Checker<'a> {
             {
                 self.standard_rank(value, to)
             }
+            Operand::Value(value) if self.is_member_pointer(to) && self.is_null_constant(value) => {
+                Some(Rank::of(Grade::Conversion, 1))
+            }
             Operand::Value(value) => match self.base_distance(value.ty, to) {
                 Some(steps) => Some(Rank::inheritance(steps)),
                 None if may_convert => self.user_rank(operand, to),

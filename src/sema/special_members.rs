@@ -25,6 +25,7 @@ pub struct Specials {
     /// Copying and moving are bytewise.
     pub has_trivial_copy: bool,
     pub has_trivial_assignment: bool,
+    pub has_standard_layout: bool,
     written_out: [Option<FunctionId>; 5],
 }
 
@@ -105,6 +106,9 @@ impl<'a> Checker<'a> {
             .any(|member| member.item.is_some_and(|item| item.initializer.is_some()));
         let has_references =
             checked.fields.iter().any(|field| self.types().referent(field.ty).is_some());
+        let bases_with_data =
+            checked.bases.iter().filter(|base| self.program.classes[base.class].data_size > 0);
+        let classes_with_data = bases_with_data.count() + usize::from(!checked.fields.is_empty());
         let may_move = !declared[1..].contains(&true) && destructors.is_empty();
         let by_default = [
             constructors.is_empty() || !info.inherited.is_empty() && !declared[0],
@@ -128,6 +132,10 @@ impl<'a> Checker<'a> {
             has_trivial_assignment: !provided[3]
                 && !provided[4]
                 && all(|part| part.has_trivial_assignment),
+            has_standard_layout: classes_with_data <= 1
+                && !(info.has_hidden_data && info.has_public_data)
+                && !has_references
+                && all(|part| part.has_standard_layout),
             written_out: [None; 5],
         };
         let needs_destruction = destructor.is_some()
@@ -181,13 +189,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn elements_of(&mut self, array: &Expr) -> Checked<Option<Vec<Expr>>> {
+    pub fn elements_of(&mut self, array: &Expr) -> Checked<Option<Vec<Expr>>> {
         let Some((_, length)) = self.types().element(array.ty) else { return Ok(None) };
         if length > Some(ELEMENT_LIMIT) {
             return self.refuse(
                 array.at,
-                "the implicit copy of so long an array of class objects",
-                "copy it in a loop of your own",
+                "the implicit copy or comparison of so long an array",
+                "do it in a loop of your own",
             );
         }
         let elements = (0..length.unwrap_or(0)).map(|index| {
@@ -216,8 +224,19 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    pub fn memberwise_assignment(&mut self, source: LocalId, at: TokenRange) -> Checked<Vec<Stmt>> {
+        let (object, mut statements) = (self.this_object(at)?, Vec::new());
+        self.measure(object.ty, at)?;
+        let sources = self.subobjects(&self.forwarded(source, at));
+        for ((_, target), (_, source)) in self.subobjects(&object).into_iter().zip(sources) {
+            self.assign_object(target, source, &mut statements)?;
+        }
+        statements.push(Stmt { kind: StmtKind::Return(Some(object)), at });
+        Ok(statements)
+    }
+
     /// The bases and then the fields of a glvalue.
-    fn subobjects(&mut self, object: &Expr) -> Vec<(Subobject, Expr)> {
+    pub fn subobjects(&mut self, object: &Expr) -> Vec<(Subobject, Expr)> {
         let Some(class) = self.types().class(object.ty) else { return Vec::new() };
         let (bases, fields) =
             (self.program.classes[class].bases.len(), self.program.classes[class].fields.len());
@@ -298,14 +317,7 @@ impl<'a> Checker<'a> {
             if is_constructor {
                 initializers = checker.copy_initializers(ty, source, place)?;
             } else {
-                let object = checker.this_object(place)?;
-                let sources = checker.subobjects(&checker.forwarded(source, place));
-                for ((_, target), (_, source)) in
-                    checker.subobjects(&object).into_iter().zip(sources)
-                {
-                    checker.assign_object(target, source, &mut statements)?;
-                }
-                statements.push(Stmt { kind: StmtKind::Return(Some(object)), at: place });
+                statements = checker.memberwise_assignment(source, place)?;
             }
             Ok(Body {
                 parameters: vec![source],

@@ -4,6 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::prelude::*;
 
+/// OpenCL C has no ranges of cases, so each value gets its own.
+const CASE_RANGE_LIMIT: i128 = 1024;
+
 /// What is known of the function body being checked.
 #[derive(Default)]
 pub struct BodyState<'a> {
@@ -260,7 +263,11 @@ impl<'a> Checker<'a> {
                         start: syntax.at.start,
                         end: inner.at.start.max(syntax.at.start + 1),
                     };
-                    (self.case(value, at).map(|kind| out.push(Stmt { kind, at })), inner)
+                    let cases = self.cases(value, at);
+                    (
+                        cases.map(|all| out.extend(all.into_iter().map(|kind| Stmt { kind, at }))),
+                        inner,
+                    )
                 }
                 ast::StmtKind::Label(name, inner) => (self.label(name, syntax.at, out), inner),
                 _ => return self.statement(syntax, out),
@@ -270,13 +277,37 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn case(&mut self, value: Option<&'a ast::Expr<'a>>, at: TokenRange) -> Checked<StmtKind> {
+    /// One case, or one for each value of a range.
+    fn cases(
+        &mut self,
+        value: Option<&'a ast::Expr<'a>>,
+        at: TokenRange,
+    ) -> Checked<Vec<StmtKind>> {
+        let Some(&ast::Expr { kind: ast::ExprKind::Binary("...", first, last), at: range }) = value
+        else {
+            let value = value.map(|value| self.constant_integer(value)).transpose()?;
+            return Ok(vec![self.case(value, at)?]);
+        };
+        let (first, last) = (self.constant_integer(first)?, self.constant_integer(last)?);
+        if last.1 - first.1 >= CASE_RANGE_LIMIT {
+            return self.refuse(
+                range,
+                &format!("a range of more than {CASE_RANGE_LIMIT} cases"),
+                "test for the range with `if`",
+            );
+        }
+        let ty = self.promoted(if first.0.ty.is(Type::INT) { last.0 } else { first.0 }).ty;
+        (first.1..=last.1)
+            .map(|number| self.case(Some((Expr::integer(number, ty, range), number)), at))
+            .collect()
+    }
+
+    fn case(&mut self, value: Option<(Expr, i128)>, at: TokenRange) -> Checked<StmtKind> {
         let Some(&Switch { ty, .. }) = self.frame.body.switches.last() else {
             return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
         };
         let mut case = None;
-        if let Some(value) = value {
-            let (expr, number) = self.constant_integer(value)?;
+        if let Some((expr, number)) = value {
             let number = self.types().scalar(ty).map_or(number, |scalar| scalar.wrap(number));
             case = Some((self.converted(expr, ty, false), number));
         }
@@ -293,7 +324,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
         out: &mut Vec<Stmt>,
     ) -> Checked<()> {
-        let case = self.case(value, at)?;
+        let cases = self.cases(value, at)?;
         let state = &self.frame.body;
         let spelled = |name: &String| state.labels.contains(name.as_str());
         let name = (state.labels.len()..)
@@ -303,7 +334,10 @@ impl<'a> Checker<'a> {
         self.label(self.arena.alloc_str(&name), at, out)?;
         if let Some(switch) = self.frame.body.switches.last_mut() {
             switch.jumps.extend(
-                [case, StmtKind::Goto(name)].map(|kind| Stmt { kind, at: TokenRange::default() }),
+                cases
+                    .into_iter()
+                    .chain([StmtKind::Goto(name)])
+                    .map(|kind| Stmt { kind, at: TokenRange::default() }),
             );
         }
         Ok(())

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::arguments::{distribute, flatten};
+use super::constraints::subsumes;
 use super::declarations::{Header, Written};
 use super::lookup::Want;
 use super::prelude::*;
@@ -16,7 +17,13 @@ pub struct Template<'a> {
     headers: Vec<(Header<'a>, ScopeId)>,
     primary: Definition<'a>,
     specializations: Vec<Specialization<'a>>,
+    /// The user's deduction guides.
+    pub guides: Vec<DeclaredId>,
+    /// The guides that its constructors imply.
+    pub implied_guides: Option<Rc<[DeclaredId]>>,
     is_defined: bool,
+    /// It has looked for definitions outside its class.
+    has_adopted: bool,
     index: Option<Rc<SpecializationIndex>>,
     /// A specialisation that does not parse, and so may be the one that an instance needs.
     pub unread: Option<Failure>,
@@ -36,6 +43,7 @@ enum Definition<'a> {
 enum Instance {
     Type(Type),
     Variable(VariableId),
+    Concept(bool),
 }
 
 struct Specialization<'a> {
@@ -56,7 +64,23 @@ struct Choice<'a> {
     pattern: Option<Vec<Argument>>,
 }
 
-impl Template<'_> {
+impl<'a> Template<'a> {
+    pub fn members(&self) -> &'a [ast::Declaration<'a>] {
+        match self.primary {
+            Definition::Class(class) => class.members.unwrap_or_default(),
+            _ => &[],
+        }
+    }
+
+    /// Its constraint, if it is a concept.
+    pub fn concept(&self) -> Option<&'a ast::Expr<'a>> {
+        let Definition::Variable(written) = self.primary else { return None };
+        let Some(ast::Initializer::Copy(constraint)) = written.item.initializer else {
+            return None;
+        };
+        written.has(Keywords::CONCEPT).then_some(constraint)
+    }
+
     pub fn is_variable(&self) -> bool {
         matches!(self.primary, Definition::Variable(_))
     }
@@ -124,7 +148,10 @@ impl<'a> Checker<'a> {
             headers,
             primary,
             specializations: Vec::new(),
+            guides: Vec::new(),
+            implied_guides: None,
             is_defined: false,
+            has_adopted: false,
             index: None,
             unread: None,
             instances: FxHashMap::default(),
@@ -310,11 +337,20 @@ impl<'a> Checker<'a> {
         }
         let variable = match self.templates[template].instances.get(&arguments) {
             Some(&Instance::Variable(variable)) => variable,
+            Some(&Instance::Concept(holds)) => {
+                return Ok(Expr::integer(holds.into(), Type::BOOL, at));
+            }
             _ => {
                 let choice = self.choose(template, &arguments, at)?;
                 let Definition::Variable(written) = choice.definition else {
                     return Err(Failure::Silent);
                 };
+                if let Some(constraint) = self.templates[template].concept() {
+                    let holds =
+                        self.within(choice.scope, at, |checker| checker.is_satisfied(constraint))?;
+                    self.templates[template].instances.insert(arguments, Instance::Concept(holds));
+                    return Ok(Expr::integer(holds.into(), Type::BOOL, at));
+                }
                 if let Some(name) = self.trait_name(written.attributes()) {
                     return Ok(Expr::integer(
                         self.value_trait(&name, &arguments, at)?.into(),
@@ -367,14 +403,18 @@ impl<'a> Checker<'a> {
         template: TemplateId,
         index: usize,
         arguments: &[Argument],
-    ) -> Option<Vec<Argument>> {
+    ) -> Checked<Option<Vec<Argument>>> {
         let Specialization { header, scope, at, .. } =
             self.templates[template].specializations[index];
-        let pattern = self.pattern_of(template, index).ok()?;
         let mut slots = vec![None; header.len()];
-        self.unify_arguments(&pattern, arguments, &mut slots)?;
-        let bound = self.complete_arguments(&[(header, scope)], slots, at).ok()?;
-        (self.specialized_arguments(template, index, &bound).ok()? == arguments).then_some(bound)
+        let pattern = self.pattern_of(template, index).ok();
+        if pattern.and_then(|it| self.unify_arguments(&it, arguments, &mut slots)).is_none() {
+            return Ok(None);
+        }
+        let matched = self.complete_arguments(&[(header, scope)], slots, at).and_then(|bound| {
+            Ok((self.specialized_arguments(template, index, &bound)? == arguments).then_some(bound))
+        });
+        matched.or_else(|failure| if failure.is_refusal() { Err(failure) } else { Ok(None) })
     }
 
     /// Whether whatever fits the first specialisation fits the second.
@@ -384,8 +424,13 @@ impl<'a> Checker<'a> {
         else {
             return false;
         };
-        let count = self.templates[template].specializations[second].header.len();
-        self.unify_arguments(&wide, &narrow, &mut vec![None; count]).is_some()
+        let [first, second] = [first, second].map(|index| {
+            let Specialization { header, scope, .. } =
+                self.templates[template].specializations[index];
+            (header.len(), self.alternatives(header, None, scope))
+        });
+        self.unify_arguments(&wide, &narrow, &mut vec![None; second.0]).is_some()
+            && (narrow != wide || subsumes(&first.1, &second.1))
     }
 
     fn specialization_index(&mut self, template: TemplateId) -> Rc<SpecializationIndex> {
@@ -408,12 +453,45 @@ impl<'a> Checker<'a> {
         index
     }
 
+    /// A class template's member template may be defined, or specialised, after that class.
+    fn adopt_outside_templates(&mut self, template: TemplateId) {
+        let (name, home) = (self.templates[template].name, self.template_header(template).1);
+        if self.is_namespace(home)
+            || std::mem::replace(&mut self.templates[template].has_adopted, true)
+        {
+            return;
+        }
+        for (written, scope, header) in self.outside_members(home, name) {
+            let (ast::TypeSpecifier::Class(class), Some(header)) = (written.specifiers.ty, header)
+            else {
+                continue;
+            };
+            let (definition, at, template) =
+                (Definition::Class(class), written.place(), &mut self.templates[template]);
+            match class.name.and_then(|name| name.last.arguments) {
+                Some(arguments) => template.specializations.push(Specialization {
+                    header,
+                    scope,
+                    arguments,
+                    definition,
+                    pattern: Lazy::Pending,
+                    at,
+                }),
+                None => {
+                    template.primary = definition;
+                    template.headers.insert(0, (header, scope));
+                }
+            }
+        }
+    }
+
     fn choose(
         &mut self,
         template: TemplateId,
         arguments: &[Argument],
         at: TokenRange,
     ) -> Checked<Choice<'a>> {
+        self.adopt_outside_templates(template);
         if let Some(failure) = &self.templates[template].unread {
             return Err(failure.clone());
         }
@@ -423,9 +501,11 @@ impl<'a> Checker<'a> {
             None => partial
                 .iter()
                 .filter_map(|&index| {
-                    Some((index, self.match_specialization(template, index, arguments)?))
+                    let bound =
+                        self.match_specialization(template, index, arguments).transpose()?;
+                    Some(bound.map(|bound| (index, bound)))
                 })
-                .collect(),
+                .collect::<Checked<_>>()?,
         };
         let indices: Vec<_> = fitting.iter().map(|(index, _)| *index).collect();
         let best = fitting.into_iter().find(|&(index, _)| {
@@ -460,70 +540,5 @@ impl<'a> Checker<'a> {
             slots.into_iter().map(|slot| slot.unwrap_or(Argument::Pack([].into()))).collect();
         let scope = self.bind_header(header, parent, &arguments);
         Ok(Choice { definition: self.templates[template].primary, scope, arguments, pattern: None })
-    }
-
-    /// The arguments that a template's constructors imply for an initialiser.
-    pub fn deduce_class(
-        &mut self,
-        template: TemplateId,
-        operands: &[Operand],
-        at: TokenRange,
-    ) -> Checked<Type> {
-        if let [Operand::Value(value)] = operands
-            && self.template_of(value.ty) == Some(template)
-        {
-            return Ok(value.ty.unqualified());
-        }
-        let (header, parent) = self.template_header(template);
-        let members = match self.templates[template].primary {
-            Definition::Class(class) => class.members.unwrap_or_default(),
-            _ => &[],
-        };
-        let placeholders = self.placeholders(header, &[]);
-        let scope = self.bind_header(header, parent, &placeholders);
-        let mut deduced = Vec::new();
-        for member in members {
-            let is_typedef = matches!(member.kind, ast::DeclarationKind::Simple(simple) if simple.specifiers.keywords.has(Keywords::TYPEDEF));
-            if is_typedef || matches!(member.kind, ast::DeclarationKind::Alias(..)) {
-                self.in_scope(scope, |checker| checker.declare(member, &[], member.at))?;
-            }
-            if let ast::DeclarationKind::Simple(simple) = member.kind
-                && let ([item], ast::TypeSpecifier::Missing) =
-                    (simple.declarators, simple.specifiers.ty)
-                && let Some(ast::Derivation::Function(signature)) =
-                    item.declarator.derivations.last()
-                && signature.parameters.len() >= operands.len().min(1)
-            {
-                // Nothing can be deduced from the class's other members, which are unknown here.
-                let parameters = self
-                    .within(scope, at, |checker| {
-                        checker.in_block(|checker| checker.parameters(signature))
-                    })
-                    .unwrap_or_default();
-                let parameters: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();
-                let mut slots = vec![None; header.len()];
-                if self.deduce_from_operands(&parameters, operands, &mut slots).is_some()
-                    && let Ok(arguments) = self.complete_arguments(
-                        &self.templates[template].headers.clone(),
-                        slots,
-                        at,
-                    )
-                    && !deduced.contains(&arguments)
-                {
-                    deduced.push(arguments);
-                }
-            }
-        }
-        match &deduced[..] {
-            [arguments] => self.template_type(template, flatten(arguments), at),
-            _ => self.refuse(
-                at,
-                &format!(
-                    "deducing the arguments of `{}` from this initialiser",
-                    self.templates[template].name
-                ),
-                "write the template arguments",
-            ),
-        }
     }
 }

@@ -122,6 +122,7 @@ impl<'a> Checker<'a> {
         );
         Ok(match name {
             "is_aggregate" => self.is_aggregate(ty),
+            "is_standard_layout" => is_object && facts.is_none_or(|(_, it)| it.has_standard_layout),
             "is_empty" => {
                 self.types().class(ty).is_some()
                     && facts.is_some_and(|(class, _)| class.data_size == 0 && !class.is_union)

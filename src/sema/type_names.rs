@@ -6,6 +6,8 @@ use super::prelude::*;
 /// The largest object, far beyond any device's memory, so that sizes never overflow.
 const SIZE_LIMIT: u64 = 1 << 46;
 const PART_LIMIT: u32 = 4096;
+/// How the name of a pointer to a member ends.
+const MEMBER_POINTER: &str = "::*";
 
 pub fn qualify(mut ty: Type, keywords: Keywords) -> Type {
     ty.is_const |= keywords.has(Keywords::CONST);
@@ -14,7 +16,7 @@ pub fn qualify(mut ty: Type, keywords: Keywords) -> Type {
 }
 
 pub fn is_auto(specifiers: &ast::Specifiers) -> bool {
-    matches!(specifiers.ty, ast::TypeSpecifier::Auto | ast::TypeSpecifier::DecltypeAuto)
+    matches!(specifiers.ty, ast::TypeSpecifier::Auto(_) | ast::TypeSpecifier::DecltypeAuto)
 }
 
 impl<'a> Checker<'a> {
@@ -59,7 +61,7 @@ impl<'a> Checker<'a> {
         let ty = match specifiers.ty {
             Missing => Ok(Type::INT),
             Fundamental(words) => self.fundamental(words, specifiers.at),
-            Auto | DecltypeAuto => Ok(self.dependent(Dependent::Parameter(0))),
+            Auto(_) | DecltypeAuto => Ok(self.dependent(Dependent::Parameter(0))),
             Decltype(expr) => self.decltype(expr),
             Named(name) => self.named_type(name),
             Class(class) => self.class_specifier(class, false),
@@ -111,12 +113,10 @@ impl<'a> Checker<'a> {
             (Some("int") | None, None, 1, 0) => by_sign(Short, UShort),
             (Some("int") | None, None, 0, 1) => by_sign(Long, ULong),
             (Some("int") | None, None, 0, 2) => by_sign(LongLong, ULongLong),
-            (Some(word), None, ..) if word.starts_with('_') => {
-                return Ok(self.refused_type(
-                    &words.join(" "),
-                    "use a standard type of at most 64 bits, or a struct of them",
-                    at,
-                ));
+            (Some("__int128"), None, 0, 0) => {
+                let name = if is_unsigned { "__uint128_t" } else { "__int128_t" };
+                let name = self.plain_name(name, at);
+                return self.in_scope(self.global_scope, |checker| checker.named_type(name));
             }
             _ => {
                 return self.fail(
@@ -131,8 +131,31 @@ impl<'a> Checker<'a> {
 
     /// A type that traits and overloads may name, though no object of it can be translated.
     fn refused_type(&mut self, name: &str, way_round: &str, at: TokenRange) -> Type {
-        let refusal = self.refuse::<()>(at, &format!("`{name}`"), way_round);
-        self.unusable_type(name, refusal.err().unwrap_or(Failure::Silent), at)
+        self.unusable_type(name, self.refusal(at, &format!("`{name}`"), way_round), at)
+    }
+
+    /// Traits may ask whether a class has a member, so a pointer to one has a type.
+    pub fn member_pointer_type(&mut self, class: Type, member: Type, at: TokenRange) -> Type {
+        if self.is_dependent(class) || self.is_dependent(member) {
+            return self.dependent(Dependent::Unknown);
+        }
+        let name =
+            format!("{} {}{MEMBER_POINTER}", self.show(member), self.show(class.unqualified()));
+        self.unusable_type(&name, self.member_pointer_refusal(at), at)
+    }
+
+    pub fn is_member_pointer(&self, ty: Type) -> bool {
+        self.types()
+            .class(ty)
+            .is_some_and(|class| self.program.classes[class].naming.name.ends_with(MEMBER_POINTER))
+    }
+
+    pub fn member_pointer_refusal(&self, at: TokenRange) -> Failure {
+        self.refusal(
+            at,
+            "a pointer to a member",
+            "pass a lambda or a functor that picks the member",
+        )
     }
 
     /// A class of which any use but a pointer's gives `failure`.
@@ -273,12 +296,12 @@ impl<'a> Checker<'a> {
                     spelling.is_restrict = keywords.has(Keywords::RESTRICT);
                     qualify(self.program.types.pointer(ty), keywords)
                 }
-                ast::Derivation::MemberPointer(..) => {
-                    return self.refuse(
-                        at,
-                        "a pointer to a member",
-                        "pass a lambda or a functor that picks the member",
-                    );
+                ast::Derivation::MemberPointer(class, keywords) => {
+                    let ty = match self.named_type(class) {
+                        Err(Failure::Dependent) => self.dependent(Dependent::Unknown),
+                        class => self.member_pointer_type(class?, ty, at),
+                    };
+                    qualify(ty, keywords)
                 }
                 ast::Derivation::Reference { .. } if ty.is(Type::VOID) => {
                     return self.fail(
@@ -293,7 +316,7 @@ impl<'a> Checker<'a> {
                 ast::Derivation::Array(bound) => self.array_type(ty, bound, spelling)?,
                 ast::Derivation::Function(signature) => self.in_block(|checker| {
                     let parameters = checker
-                        .parameters(signature)?
+                        .parameters(signature.parameters)?
                         .iter()
                         .map(|parameter| parameter.ty)
                         .collect();

@@ -10,17 +10,6 @@ pub const MEMORY: Keywords =
 
 const IMAGE_LIMIT: u64 = 32 << 20;
 
-fn is_zero(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Zero | ExprKind::Null | ExprKind::Integer(0) => true,
-        ExprKind::Float(number) => number.to_bits() == 0,
-        ExprKind::Aggregate { elements, filler } => {
-            elements.iter().chain(filler.as_deref()).all(is_zero)
-        }
-        _ => false,
-    }
-}
-
 pub struct Variable<'a> {
     pub written: Written<'a>,
     pub scope: ScopeId,
@@ -105,7 +94,16 @@ impl<'a> Checker<'a> {
     pub fn variable_value(&mut self, variable: VariableId, at: TokenRange) -> Checked<Expr> {
         let global = self.global(variable)?;
         self.refuse_unsupported(&self.program.globals[global].marks, at)?;
-        Ok(self.global_value(global, at))
+        Ok(match self.referent_of(global) {
+            Some(object) => Expr { at, ..object.clone() },
+            None => self.global_value(global, at),
+        })
+    }
+
+    /// A reference is bound at compile time, so it is only another name for its object.
+    pub fn referent_of(&self, global: GlobalId) -> Option<&Expr> {
+        let Global { ty, value, .. } = &self.program.globals[global];
+        self.types().referent(*ty).and(value.as_ref())
     }
 
     pub fn global_value(&self, global: GlobalId, at: TokenRange) -> Expr {
@@ -225,6 +223,21 @@ impl<'a> Checker<'a> {
         self.globals.insert(global, GlobalInfo::default());
         self.variables[variable].global = Some(global);
         match storage {
+            Some(_) if self.types().referent(ty).is_some() => {
+                let init = init.map_or_else(|| self.init(written.item.initializer), Ok)?;
+                let object = self.initialize(ty, init, place)?;
+                let address = self.address_of(object);
+                let Some(address) = self.try_constant(&address) else {
+                    return self.refuse(
+                        place,
+                        "a reference outside a function to something other than a variable",
+                        "declare the object itself",
+                    );
+                };
+                let object = self.dereference(address, place)?;
+                let checked = &mut self.program.globals[global];
+                (checked.storage, checked.value) = (Storage::Literal, Some(object));
+            }
             Some(Storage::Shared | Storage::ExternShared) => self.check_shared(global, written)?,
             Some(Storage::Literal) if owner.is_none() => {
                 let is_index = mark(&self.program.globals[global].marks, "index").is_some();
@@ -249,9 +262,6 @@ impl<'a> Checker<'a> {
                     self.program.globals[global].ty = self.sized_by(ty, &value);
                 }
             }
-        }
-        if storage.is_some() && self.types().referent(ty).is_some() {
-            return self.refuse(place, "a reference that is not a local variable", "use a pointer");
         }
         Ok(global)
     }
@@ -343,7 +353,7 @@ impl<'a> Checker<'a> {
 
     /// The manifest spells out a variable's first bytes, unless they are all zero.
     fn check_image_size(&self, value: &Expr, at: TokenRange) -> Checked<()> {
-        if self.program.size_and_alignment(value.ty).0 <= IMAGE_LIMIT || is_zero(value) {
+        if self.program.size_and_alignment(value.ty).0 <= IMAGE_LIMIT || value.is_zero() {
             return Ok(());
         }
         Err(self

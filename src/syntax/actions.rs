@@ -58,8 +58,14 @@ impl<'a> Written<'a> {
         let at = range(position, position);
         let declarator =
             Declarator { name: None, derivations: &[], is_pack: false, attributes: &[], at };
-        let item =
-            InitDeclarator { declarator, bindings: &[], bit_width: None, initializer: None, at };
+        let item = InitDeclarator {
+            declarator,
+            bindings: &[],
+            bit_width: None,
+            clause: None,
+            initializer: None,
+            at,
+        };
         Self { item, strays: Keywords::default() }
     }
 
@@ -74,17 +80,14 @@ impl<'a> Written<'a> {
         written.item.bindings = names;
         written
     }
+
+    pub fn constrained(mut self, clause: Option<&'a Expr<'a>>) -> Self {
+        self.item.clause = clause;
+        self
+    }
 }
 
 const POINTER_QUALIFIERS: u32 = Keywords::CONST.0 | Keywords::VOLATILE.0 | Keywords::RESTRICT.0;
-
-const NO_SIGNATURE: Signature = Signature {
-    parameters: &[],
-    is_variadic: false,
-    keywords: Keywords(0),
-    rvalue_qualifier: None,
-    trailing_return: None,
-};
 
 pub struct Builder<'a> {
     arena: &'a Bump,
@@ -167,19 +170,23 @@ impl<'a> Builder<'a> {
     pub fn lambda(
         &self,
         mut captures: Vec<Capture<'a>>,
+        header: &'a [TemplateParameter<'a>],
         pieces: Vec<Piece<'a>>,
+        clause: Option<&'a Expr<'a>>,
         body: Stmt<'a>,
     ) -> ExprKind<'a> {
         let default = captures.iter().find(|capture| capture.name.is_empty());
         let default_by_reference = default.map(|capture| capture.by_reference);
         captures.retain(|capture| !capture.name.is_empty());
-        let mut signature = NO_SIGNATURE;
+        let mut signature = Signature::default();
         for piece in &pieces {
             add_to_signature(&mut signature, piece);
         }
         ExprKind::Lambda(self.keep(Lambda {
             default_by_reference,
             captures: self.slice(captures),
+            header,
+            clause,
             signature: self.keep(signature),
             body: self.keep(body),
         }))
@@ -205,13 +212,13 @@ impl<'a> Builder<'a> {
             }
         }
         // Suffixes apply from the last, and a signature's qualifiers follow its parameters.
-        let mut signature = NO_SIGNATURE;
+        let mut signature = Signature::default();
         for piece in after.iter().rev() {
             add_to_signature(&mut signature, piece);
             match piece {
                 Piece::Derivation(derivation) => derivations.push(*derivation),
                 Piece::Parameters(..) => {
-                    let complete = std::mem::replace(&mut signature, NO_SIGNATURE);
+                    let complete = std::mem::take(&mut signature);
                     derivations.push(Derivation::Function(self.keep(complete)));
                 }
                 _ => {}
@@ -361,9 +368,10 @@ impl<'a> Builder<'a> {
     pub fn value_parameter(&self, parameter: Parameter<'a>) -> TemplateParameter<'a> {
         TemplateParameter {
             name: parameter.ty.declarator.name.map(|name| name.last.text),
-            kind: TemplateParameterKind::Value(self.keep(parameter.ty)),
+
             is_pack: parameter.ty.declarator.is_pack,
             default: parameter.default.map(TemplateArgument::Value),
+            ..TemplateParameter::unnamed(TemplateParameterKind::Value(self.keep(parameter.ty)))
         }
     }
 

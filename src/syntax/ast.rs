@@ -1,4 +1,4 @@
-//! The syntax tree: C++17 with CUDA's qualifiers, as written. Nodes live in an arena.
+//! The syntax tree: C++20 with CUDA's qualifiers, as written. Nodes live in an arena.
 //!
 //! The parser's idea of a name's kind is a guess that `sema` checks. Where both readings have the
 //! same shape, `sema` takes either: a callee, a template argument or the operand of `sizeof` may be
@@ -95,6 +95,8 @@ impl Keywords {
     pub const LOCAL: Self = Self(1 << 19);
     pub const FORCEINLINE: Self = Self(1 << 20);
     pub const NOINLINE: Self = Self(1 << 21);
+    /// A concept is a `constexpr bool` variable template with this.
+    pub const CONCEPT: Self = Self(1 << 22);
 
     /// Whether the sets have a keyword in common.
     pub fn has(self, any: Self) -> bool {
@@ -125,7 +127,8 @@ pub enum TypeSpecifier<'a> {
     Missing,
     /// The keywords in source order, such as `["unsigned", "long", "long"]`, unchecked.
     Fundamental(&'a [&'a str]),
-    Auto,
+    /// With the concept that stands before it.
+    Auto(Option<&'a Name<'a>>),
     DecltypeAuto,
     /// `decltype` or `typeof`.
     Decltype(&'a Expr<'a>),
@@ -188,16 +191,13 @@ pub struct Declarator<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Derivation<'a> {
     Pointer(Keywords),
-    #[cfg_attr(not(test), expect(dead_code, reason = "it is refused, whatever its parts"))]
     MemberPointer(&'a Name<'a>, Keywords),
-    Reference {
-        is_rvalue: bool,
-    },
+    Reference { is_rvalue: bool },
     Array(Option<&'a Expr<'a>>),
     Function(&'a Signature<'a>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Signature<'a> {
     /// `(void)` is one parameter, as written.
     pub parameters: &'a [Parameter<'a>],
@@ -229,6 +229,16 @@ pub struct TemplateParameter<'a> {
     pub kind: TemplateParameterKind<'a>,
     pub is_pack: bool,
     pub default: Option<TemplateArgument<'a>>,
+    /// The concept that stands in place of `class`.
+    pub concept: Option<&'a Name<'a>>,
+    /// The last parameter holds the `requires` clause of its list.
+    pub clause: Option<&'a Expr<'a>>,
+}
+
+impl<'a> TemplateParameter<'a> {
+    pub fn unnamed(kind: TemplateParameterKind<'a>) -> Self {
+        Self { name: None, kind, is_pack: false, default: None, concept: None, clause: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -246,7 +256,8 @@ pub struct Declaration<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum DeclarationKind<'a> {
-    /// Variables, members, typedefs, classes, enums and functions, with or without a body.
+    /// Variables, members, typedefs, classes, enums and functions, with or without a body. A
+    /// deduction guide is a function with no type before it and one after it.
     Simple(&'a Simple<'a>),
     /// `template<…> declaration`; `template<>` has no parameters.
     Template(&'a [TemplateParameter<'a>], &'a Declaration<'a>),
@@ -263,8 +274,11 @@ pub enum DeclarationKind<'a> {
     },
     NamespaceAlias(&'a str, &'a Name<'a>),
     UsingNamespace(&'a Name<'a>),
+    UsingEnum(&'a Name<'a>),
     /// `using a::b, c::d;`
     Using(&'a [Name<'a>]),
+    /// `using Bases::name...;`
+    UsingPack(&'a Name<'a>),
     /// `using Name = type;`
     Alias(&'a str, &'a TypeName<'a>, &'a [Attribute<'a>]),
     /// `extern "C"`, with or without braces.
@@ -276,7 +290,7 @@ pub enum DeclarationKind<'a> {
     Access {
         is_public: bool,
     },
-    /// Nothing that matters here: a lone `;`, a deduction guide, `friend class X;`.
+    /// Nothing that matters here: a lone `;`, `friend class X;`.
     Empty,
     Broken(&'a Broken<'a>),
 }
@@ -308,6 +322,8 @@ pub struct InitDeclarator<'a> {
     /// The names of a structured binding.
     pub bindings: &'a [&'a str],
     pub bit_width: Option<&'a Expr<'a>>,
+    /// A function's trailing `requires` clause.
+    pub clause: Option<&'a Expr<'a>>,
     pub initializer: Option<Initializer<'a>>,
     pub at: TokenRange,
 }
@@ -383,7 +399,7 @@ pub enum StmtKind<'a> {
     },
     /// `#pragma unroll`, its count, and the statement after it.
     Unroll(Option<&'a Expr<'a>>, &'a Stmt<'a>),
-    /// `case e:`, or `default:`, and the statement after it.
+    /// `case e:`, or `default:`, and the statement after it. A range is a binary `...`.
     Case(Option<&'a Expr<'a>>, &'a Stmt<'a>),
     Label(&'a str, &'a Stmt<'a>),
     Goto(&'a str),
@@ -434,7 +450,8 @@ pub enum ExprKind<'a> {
     Postfix(&'a str, &'a Expr<'a>),
     /// Also assignments and the comma.
     Binary(&'a str, &'a Expr<'a>, &'a Expr<'a>),
-    Conditional(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
+    /// GNU's `a ?: b` has no second operand.
+    Conditional(&'a Expr<'a>, Option<&'a Expr<'a>>, &'a Expr<'a>),
     Call(&'a Expr<'a>, &'a [Expr<'a>]),
     Index(&'a Expr<'a>, &'a Expr<'a>),
     Member {
@@ -449,6 +466,8 @@ pub enum ExprKind<'a> {
     List(&'a [Expr<'a>]),
     /// `.member = e` in a list.
     Designated(&'a str, &'a Expr<'a>),
+    /// `[index] = e` in a list.
+    Indexed(&'a Expr<'a>, &'a Expr<'a>),
     SizeOf(TemplateArgument<'a>),
     AlignOf(TemplateArgument<'a>),
     SizeOfPack(&'a str),
@@ -465,6 +484,8 @@ pub enum ExprKind<'a> {
         right: Option<&'a Expr<'a>>,
     },
     Lambda(&'a Lambda<'a>),
+    /// `requires (parameters) { requirements }`
+    Requires(&'a [Parameter<'a>], &'a [Requirement<'a>]),
     /// GNU's `({ … })`.
     Statements(&'a Stmt<'a>),
     /// `new (place) T(…)`; `new T[n]` has an array type.
@@ -478,10 +499,22 @@ pub enum ExprKind<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
+pub enum Requirement<'a> {
+    /// `e;` or `{ e } -> Concept;`
+    Expr(&'a Expr<'a>, Option<&'a Name<'a>>),
+    /// `typename T::type;`
+    Type(&'a TypeName<'a>),
+    /// `requires e;`
+    Nested(&'a Expr<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Lambda<'a> {
     /// `Some(true)` for `[&]`, `Some(false)` for `[=]`.
     pub default_by_reference: Option<bool>,
     pub captures: &'a [Capture<'a>],
+    pub header: &'a [TemplateParameter<'a>],
+    pub clause: Option<&'a Expr<'a>>,
     /// Empty where none is written.
     pub signature: &'a Signature<'a>,
     /// A [`StmtKind::Block`].

@@ -8,8 +8,10 @@ use crate::preprocess::Tokens;
 
 const DEEPEST_BRACKET: usize = 1024;
 
-/// For each token, the index of its partner; for any but a bracket, its own.
-pub fn partners(tokens: &Tokens) -> Outcome<Vec<u32>> {
+/// For each token, the index of its partner; for any but a bracket, its own. Braces that are still
+/// open at the end give a problem that leaves the rest readable.
+pub fn partners(tokens: &Tokens) -> Outcome<(Vec<u32>, Option<Problem>)> {
+    let mut unclosed_brace = None;
     let mut partners: Vec<u32> = (0..tokens.all.len() as u32).collect();
     let requests = tokens.requests.iter().copied();
     for part in [range(0, tokens.user.start), tokens.user].into_iter().chain(requests) {
@@ -43,8 +45,16 @@ pub fn partners(tokens: &Tokens) -> Outcome<Vec<u32>> {
         if let Some(&(index, closer)) = open.last() {
             let opener = &tokens.all[index];
             let message = format!("expected `{closer}` to close this `{}`", opener.text);
-            return Err(Problem::new(Code::Syntax, opener.span, message).into());
+            let problem = Problem::new(Code::Syntax, opener.span, message);
+            let is_readable = part == tokens.user
+                && index + 1 < part.end as usize
+                && open.iter().all(|&(_, closer)| closer == "}");
+            if !is_readable {
+                return Err(problem.into());
+            }
+            open.iter().for_each(|&(index, _)| partners[index] = part.end - 1);
+            unclosed_brace = Some(problem);
         }
     }
-    Ok(partners)
+    Ok((partners, unclosed_brace))
 }

@@ -61,6 +61,8 @@ pub struct Context<'a> {
     pub kernel_templates: FxHashSet<&'a str>,
     /// The names of the current phrase. Looking ahead reads them twice, and they nest.
     pub readings: FxHashMap<(u32, Role), Outcome<Reading<'a>>>,
+    /// The text is read as if its last token closed this brace.
+    pub unclosed_brace: Option<Problem>,
     partners: Vec<u32>,
     words: Vec<Word>,
     /// Where each `#pragma pack` takes effect, and its limit.
@@ -81,6 +83,7 @@ macro_rules! phrase {
 
 impl<'a> Context<'a> {
     pub fn new(arena: &'a Bump, tokens: &'a Tokens<'a>) -> Outcome<Self> {
+        let (partners, unclosed_brace) = super::brackets::partners(tokens)?;
         let mut known = FxHashMap::default();
         let words = tokens.all.iter().map(|token| match token.kind {
             TokenKind::Identifier => {
@@ -102,7 +105,8 @@ impl<'a> Context<'a> {
             kernels: FxHashSet::default(),
             kernel_templates: FxHashSet::default(),
             readings: FxHashMap::default(),
-            partners: super::brackets::partners(tokens)?,
+            unclosed_brace,
+            partners,
             words: words.collect(),
             packs: packs.collect(),
             recursion: 0,
@@ -245,13 +249,32 @@ impl<'a> Context<'a> {
         phrase!(self, TemplateArguments, start, until, scope)
     }
 
-    /// The parameters from `start` to the closing `>`, which it declares in `header`.
+    /// The parameters from `start` to the closing `>`, which it declares in `header`, and any
+    /// `requires` clause after them.
     pub fn template_parameters(
         &mut self,
         start: u32,
         header: ScopeId,
     ) -> Outcome<(&'a [TemplateParameter<'a>], Cursor)> {
-        phrase!(self, TemplateParameters, start, Until::Angle, header)
+        let (list, end) = self.parameters(start, Until::Angle, header)?;
+        if self.text_at(end) != "requires" {
+            return Ok((list, end));
+        }
+        let (clause, end) = self.requires_clause(end.index, header)?;
+        let mut list = list.to_vec();
+        if let Some(last) = list.last_mut() {
+            last.clause = Some(clause);
+        }
+        Ok((self.builder.slice(list), Cursor::at(end)))
+    }
+
+    pub fn parameters(
+        &mut self,
+        start: u32,
+        until: Until,
+        scope: ScopeId,
+    ) -> Outcome<(&'a [TemplateParameter<'a>], Cursor)> {
+        phrase!(self, TemplateParameters, start, until, scope)
     }
 
     fn parse(

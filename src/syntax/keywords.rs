@@ -34,7 +34,7 @@ impl Word {
             "static" => Keywords::STATIC,
             "extern" => Keywords::EXTERN,
             "inline" | "__inline" | "__inline__" | "__inline_hint__" => Keywords::INLINE,
-            "constexpr" => Keywords::CONSTEXPR,
+            "constexpr" | "consteval" => Keywords::CONSTEXPR,
             "friend" => Keywords::FRIEND,
             "virtual" => Keywords::VIRTUAL,
             "explicit" => Keywords::EXPLICIT,
@@ -49,7 +49,7 @@ impl Word {
             "__local__" => Keywords::LOCAL,
             "__forceinline__" | "__forceinline" => Keywords::FORCEINLINE,
             "__noinline__" => Keywords::NOINLINE,
-            "register" => Keywords::default(),
+            "register" | "constinit" => Keywords::default(),
             "struct" | "class" | "union" | "enum" => return Self::ClassKey,
             "decltype" | "__decltype" | "typeof" | "__typeof" | "__typeof__" => {
                 return Self::Decltype;

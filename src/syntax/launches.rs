@@ -137,7 +137,7 @@ impl<'a> Context<'a> {
     /// Keeps a declaration without the initializers that say nothing about types or constants.
     fn add_local(&self, mut simple: Simple<'a>, scope: ScopeId, locals: &mut Locals<'a>) {
         let Specifiers { keywords, ty, .. } = simple.specifiers;
-        let is_deduced = matches!(ty, TypeSpecifier::Auto | TypeSpecifier::DecltypeAuto);
+        let is_deduced = matches!(ty, TypeSpecifier::Auto(_) | TypeSpecifier::DecltypeAuto);
         let items = simple.declarators.iter().map(|item| {
             let matters = is_deduced
                 || keywords.has(Keywords::CONSTEXPR)
@@ -243,6 +243,13 @@ impl<'a> Context<'a> {
 /// A parameter or an alias as a declaration.
 fn simple_of<'a>(context: &Context<'a>, ty: &TypeName<'a>) -> Simple<'a> {
     let (declarator, at) = (ty.declarator, ty.declarator.at);
-    let item = InitDeclarator { declarator, bindings: &[], bit_width: None, initializer: None, at };
+    let item = InitDeclarator {
+        declarator,
+        bindings: &[],
+        bit_width: None,
+        clause: None,
+        initializer: None,
+        at,
+    };
     Simple { specifiers: ty.specifiers, declarators: context.builder.slice(vec![item]), at: ty.at }
 }

@@ -11,6 +11,7 @@ mod attributes;
 mod brackets;
 mod classes;
 mod classifier;
+mod constraints;
 mod context;
 mod keywords;
 mod launches;
@@ -49,6 +50,9 @@ impl<'a> Parser<'a> {
         let mut context = Context::new(arena, tokens).map_err(|problem| vec![*problem])?;
         let file = TokenRange { start: 0, end: tokens.user.end };
         let declarations = context.declarations(file, ScopeId::GLOBAL);
+        if let Some(problem) = context.unclosed_brace.take() {
+            return Err(context.errors_up_to(problem));
+        }
         let host_code = std::mem::take(&mut context.host_code);
         let launches = context.launches(&host_code);
         let problems = std::mem::take(&mut context.problems);

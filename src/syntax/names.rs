@@ -205,7 +205,7 @@ impl<'a> Context<'a> {
     }
 
     /// The name of the operator at `start` and the index after it, unless it is a conversion.
-    fn operator_name(&self, start: u32) -> Option<(&'a str, u32)> {
+    pub fn operator_name(&self, start: u32) -> Option<(&'a str, u32)> {
         let (first, second) = (self.text(start + 1), self.text(start + 2));
         let (space, length) = match (self.kind(start + 1), first) {
             (_, "new" | "delete") => (" ", if second == "[" { 3 } else { 1 }),

@@ -68,7 +68,12 @@ impl<'a> Context<'a> {
             }
             _ => {
                 if let Some(end) = self.after_deduction_guide(start, scope) {
-                    return Ok((DeclarationKind::Empty, end));
+                    // One that does not parse must not hide its class.
+                    let guide = self.plain_declaration(start, limit, scope);
+                    return Ok((
+                        guide.map_or(DeclarationKind::Empty, |(guide, _)| guide.kind),
+                        end,
+                    ));
                 }
                 let (declaration, end) = self.plain_declaration(start, limit, scope)?;
                 let DeclarationKind::Simple(simple) = declaration.kind else {
@@ -118,8 +123,10 @@ impl<'a> Context<'a> {
             self.scopes.use_namespace(scope, members, start);
         }
         let (declarations, end) = if self.text(next) == "::" {
+            let is_inline = self.text(next + 1) == "inline";
+            let name = next + 1 + u32::from(is_inline);
             let (kind, end) =
-                self.nested(next, |context| context.namespace(next + 1, false, members))?;
+                self.nested(next, |context| context.namespace(name, is_inline, members))?;
             (self.builder.slice(vec![Declaration { kind, at: range(next + 1, end) }]), end)
         } else {
             self.expect(next, "{")?;

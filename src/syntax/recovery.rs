@@ -18,6 +18,7 @@ pub struct Sketch {
     is_template: bool,
     is_alias: bool,
     is_function: bool,
+    operator: Option<u32>,
     body: Option<u32>,
 }
 
@@ -29,9 +30,12 @@ impl<'a> Context<'a> {
         scope: ScopeId,
         problem: Problem,
     ) -> Declaration<'a> {
+        let problem = self.blame_unknown_macro(problem, start, scope);
         let sketch = self.sketch(start, limit);
         self.declare_sketched(&sketch, scope);
-        let names: Vec<_> = sketch.names.iter().map(|&(position, _)| self.text(position)).collect();
+        let mut names: Vec<_> =
+            sketch.names.iter().map(|&(position, _)| self.text(position)).collect();
+        names.extend(sketch.operator.and_then(|position| Some(self.operator_name(position)?.0)));
         let keywords = sketch.keywords;
         if keywords.has(Keywords::GLOBAL) {
             self.kernels.extend(&names);
@@ -51,6 +55,41 @@ impl<'a> Context<'a> {
         });
         self.problems.push(problem);
         Declaration { kind: DeclarationKind::Broken(broken), at: range(start, sketch.end) }
+    }
+
+    /// A declaration that starts with an unknown word in capitals likely starts with a macro.
+    fn blame_unknown_macro(&self, problem: Problem, start: u32, scope: ScopeId) -> Problem {
+        let name = self.text(start);
+        let query = Query { name, position: start, skips_values: false };
+        if !self.is_name(start)
+            || name.contains(char::is_lowercase)
+            || self.scopes.unqualified(scope, query).is_some()
+        {
+            return problem;
+        }
+        problem.help(format!("`{name}` is not declared; if it is a macro, define it with `-D` or give its header's directory with `-I`"))
+    }
+
+    /// The syntax errors in device functions, and that of a brace that is never closed.
+    pub fn errors_up_to(&mut self, unclosed_brace: Problem) -> Vec<Problem> {
+        let end = self.tokens.user.end;
+        let host_bodies: rustc_hash::FxHashSet<_> =
+            self.host_code.iter().map(|code| code.at.start).collect();
+        // What is wrong with the last tokens follows from the brace.
+        let last_spans = [1, 2].map(|back| self.tokens.span(range(end - back, end - back + 1)));
+        let mut problems = Vec::new();
+        for index in 0..self.bodies.len() {
+            let (at, scope) = (self.bodies[index].at, self.bodies[index].scope);
+            if at.start >= self.tokens.user.start
+                && !host_bodies.contains(&at.start)
+                && let Err(problem) = self.function_body(at, scope)
+                && !last_spans.contains(&problem.span)
+            {
+                problems.push(*problem);
+            }
+        }
+        problems.push(unclosed_brace);
+        problems
     }
 
     /// Declares the names that the failed parse did not reach, so that their uses still parse.
@@ -116,7 +155,7 @@ impl<'a> Context<'a> {
                 }
                 ("{", _) => (in_class_head, angles) = (false, 0),
                 ("operator", _) if in_head => {
-                    sketch.is_function = true;
+                    (sketch.is_function, sketch.operator) = (true, Some(index));
                     if self.word(index + 1) == Word::None {
                         index = self.after(index + 1) - 1;
                     }

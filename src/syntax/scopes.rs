@@ -28,6 +28,7 @@ pub enum Kind {
     TypeTemplate,
     Variable,
     VariableTemplate,
+    Concept,
     /// A template or not: nobody compares a function with `<`.
     Function,
 }
@@ -38,7 +39,7 @@ impl Kind {
     }
 
     pub fn takes_arguments(self) -> bool {
-        matches!(self, Self::TypeTemplate | Self::VariableTemplate | Self::Function)
+        matches!(self, Self::TypeTemplate | Self::VariableTemplate | Self::Concept | Self::Function)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the classifier hands to the grammar.
 
 use super::ast::{
-    Attribute, Derivation, Expr, ExprKind, Initializer, Keywords, Name, TemplateParameterKind,
+    Attribute, Derivation, Expr, ExprKind, Initializer, Keywords, Name, TemplateParameter,
     TypeName, TypeSpecifier,
 };
 
@@ -38,8 +38,14 @@ pub enum Terminal<'a> {
     Bindings(&'a [&'a str]),
     /// A function's body, `= default;` or `= delete;`.
     Body(Initializer<'a>),
-    /// The `class` or `template<…> class` of a template parameter.
-    ParameterKind(TemplateParameterKind<'a>),
+    /// The `class`, `template<…> class` or concept that starts a template parameter.
+    ParameterKind(TemplateParameter<'a>),
+    /// A lambda's `<…>`.
+    TemplateHeader(&'a [TemplateParameter<'a>]),
+    /// The `requires …` after a declarator.
+    Constraint(&'a Expr<'a>),
+    /// The `[2]` of `{[2] = x}`.
+    Designator(&'a Expr<'a>),
     /// `static_cast<T>` and its like.
     Cast(&'a TypeName<'a>),
     /// `op ...`, `... op` or `op ... op`.
@@ -86,7 +92,7 @@ impl<'a> Terminal<'a> {
             "/" | "%" => Self::Division,
             "++" | "--" => Self::Step,
             "==" | "!=" => Self::Equality,
-            "<<" | ">>" => Self::Shift,
+            "<<" | ">>" | "<=>" => Self::Shift,
             "!" | "~" => Self::Negation,
             "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=" => {
                 Self::CompoundAssignment

@@ -21,3 +21,14 @@ fn host_code_that_does_not_parse_changes_nothing() {
     assert_eq!(beside_host_code.opencl, translate(kernel).opencl);
     assert_eq!(translate(&format!("{host}{kernel}")).manifest.kernels.len(), 1);
 }
+
+#[test]
+fn an_unclosed_brace_does_not_hide_earlier_errors() {
+    let source = "__global__ void first(int* out) { *out = 1 2; }
+                  __global__ void second(int* out) {
+                      *out = * ;
+                      if (*out) { *out = 3; }";
+    let error = cu2cl::Translator::new().translate_source("test.cu", source).unwrap_err();
+    let lines = error.diagnostics.iter().map(|it| it.location.as_ref().unwrap().line);
+    assert_eq!(lines.collect::<Vec<_>>(), [1, 2, 3], "{error}");
+}

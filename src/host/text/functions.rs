@@ -62,6 +62,8 @@ impl Rewriter<'_> {
         let mut parameters = tokens.split_list(open + 1..tokens.partner(open));
         parameters.retain(|parameter| tokens.spell(parameter.clone()) != "void");
 
+        let is_abbreviated =
+            (open..tokens.partner(open)).any(|index| tokens.text(index) == b"auto");
         let (mut signature, mut types, mut arguments) = (String::new(), Vec::new(), Vec::new());
         let mut names = Vec::new();
         for (position, parameter) in parameters.into_iter().enumerate() {
@@ -100,7 +102,8 @@ impl Rewriter<'_> {
         self.signatures.entry(qualified.clone()).or_default().insert(signature);
         let Some(body) = body else { return };
 
-        let needs_signature = is_specialisation || arguments.iter().any(|it| it.ends_with("..."));
+        let needs_signature =
+            is_specialisation || is_abbreviated || arguments.iter().any(|it| it.ends_with("..."));
         // A parameter may hide the kernel's own name.
         let address = if names.contains(&written) { format!("::{qualified}") } else { written };
         let site = Site { name: qualified, kind: SiteKind::Kernel { needs_signature } };

@@ -42,6 +42,9 @@ impl Rewriter<'_> {
         name: Range<usize>,
         is_definition: bool,
     ) -> Option<String> {
+        if self.tokens.before(name.start) == b"&" {
+            return None;
+        }
         let written = self.tokens.spell(name.clone());
         let is_managed = self.has(declaration, b"__managed__");
         let is_reference = is_managed || declaration.template_parameters.is_some();

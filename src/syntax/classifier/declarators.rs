@@ -44,15 +44,20 @@ impl<'a> Classifier<'_, 'a> {
         let (keywords, scope, parameter) =
             (owner.progress.keywords, owner.scope, owner.progress.parameter);
         owner.progress.has_declarator = true;
-        let is_constructor = !has_type && owner.place == Place::Member;
+        // A deduction guide has its class's name too.
+        let is_constructor = !has_type && (owner.place == Place::Member || reading.is_type());
         let is_new = name.qualifiers.is_empty() && name.last.arguments.is_none() && !is_constructor;
         if let Some(class) = reading.owner {
             let entered = self.context.scopes.enter(scope, class);
             self.owner().scope = entered;
             self.frame.scope = entered;
         } else if is_new && !keywords.has(Keywords::FRIEND) {
-            let is_type = keywords.has(Keywords::TYPEDEF);
-            let kind = parameter.unwrap_or(if is_type { Kind::Type } else { Kind::Variable });
+            let kind = match parameter {
+                Some(kind) => kind,
+                None if keywords.has(Keywords::TYPEDEF) => Kind::Type,
+                None if keywords.has(Keywords::CONCEPT) => Kind::Concept,
+                None => Kind::Variable,
+            };
             self.declare(name.last.text, kind, name.at.start);
             if kind == Kind::Variable {
                 self.owner().progress.variable = Some((name.last.text, name.at.start));

@@ -2,11 +2,11 @@
 
 use super::frame::{Place, Shape, State};
 use super::{Classifier, Until};
-use crate::diagnostics::{Code, Problem};
-use crate::syntax::actions::range;
+
 use crate::syntax::ast::{Derivation, Initializer, Keywords};
 use crate::syntax::context::{Cursor, Outcome};
 use crate::syntax::scopes::Kind;
+use crate::syntax::scopes::ScopeKind;
 use crate::syntax::terminal::Terminal;
 
 impl<'a> Classifier<'_, 'a> {
@@ -49,13 +49,15 @@ impl<'a> Classifier<'_, 'a> {
             }
             "&" if (place, state) == (Place::Captures, State::Start) => self.take_plain(state),
             "..." if in_declarator => self.take(Terminal::Pack, state),
-            "..." if self.frame.progress.is_label => {
-                return Err(self.extension("a range of cases", "write a `case` for each value"));
-            }
-            "?" if self.peek(1) == ":" => {
-                return Err(self.extension("`a ?: b`", "write `a ? a : b`"));
-            }
+            "..." if self.frame.progress.is_label => self.take_plain(State::Operand),
             "..." => self.take_plain(State::Operator),
+            "<" if (place, state) == (Place::Lambda, State::Declared) => {
+                let header =
+                    self.context.scopes.open(ScopeKind::TemplateHeader, self.frame.scope, "");
+                let (parameters, end) = self.context.template_parameters(index + 1, header)?;
+                self.frame.scope = header;
+                self.emit(Terminal::TemplateHeader(parameters), end);
+            }
             "->" if state == State::Declared => {
                 self.take(Terminal::TrailingReturn, State::Specifiers)
             }
@@ -87,13 +89,6 @@ impl<'a> Classifier<'_, 'a> {
             },
         }
         Ok(())
-    }
-
-    /// Refuses one of GNU's extensions.
-    fn extension(&self, what: &str, help: &str) -> Box<Problem> {
-        let span = self.context.tokens.span(range(self.cursor.index, self.cursor.index + 1));
-        let message = format!("{what}, a GNU extension, cannot be translated");
-        Problem::new(Code::Unsupported, span, message).help(help).into()
     }
 
     fn open(&mut self, terminal: Terminal<'a>, afterwards: State, place: Place, state: State) {
@@ -130,6 +125,11 @@ impl<'a> Classifier<'_, 'a> {
             State::Typed if may_bind && self.frame.progress.is_auto => return self.bindings(),
             State::Typed | State::Declared => {
                 self.open(Terminal::OpenBound, State::Declared, Place::List, State::Operand);
+            }
+            State::Operand if self.context.text(self.context.after(self.cursor.index)) == "=" => {
+                let inside = self.context.inside(self.cursor.index);
+                let index = self.context.expression(inside, self.frame.scope)?;
+                self.operand(Terminal::Designator(index), inside.end + 1);
             }
             State::Start | State::Operand => {
                 self.open(Terminal::OpenCaptures, State::Operator, Place::Lambda, State::Declared);

@@ -50,7 +50,13 @@ impl<'a> Classifier<'_, 'a> {
                 "[" | "=" | ";" | "," => self.frame.state == State::Specifiers,
                 _ => is_call && place == Place::Namespace,
             };
-        !self.context.is_name(last.at.start) || (is_call && last.text == class) || is_implicit_int
+        let is_guide = is_call
+            && place.is_outer()
+            && self.context.text(self.context.after(reading.end.index)) == "->";
+        !self.context.is_name(last.at.start)
+            || (is_call && last.text == class)
+            || is_implicit_int
+            || is_guide
     }
 
     /// Whether a name that lookup did not find stands where only a type makes sense.
@@ -132,7 +138,7 @@ impl<'a> Classifier<'_, 'a> {
             let end = reading.end.index;
             let is_type = match reading.entity {
                 _ if says_typename => true,
-                Some(entity) => entity.kind.is_type(),
+                Some(entity) => entity.kind.is_type() || self.context.text(end) == "auto",
                 None if reading.is_undeclared && self.frame.place == Place::Namespace => true,
                 None => self.context.is_name(end) || self.context.ends_abstract_pointer(end),
             };

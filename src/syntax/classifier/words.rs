@@ -2,8 +2,12 @@
 
 use super::frame::{Place, Shape, State};
 use super::{Classifier, Until};
+use crate::diagnostics::{Code, Problem};
 use crate::lex::TokenKind;
-use crate::syntax::ast::{Derivation, ExprKind, Keywords, TemplateParameterKind, TypeSpecifier};
+use crate::syntax::actions::range;
+use crate::syntax::ast::{
+    Derivation, ExprKind, Keywords, Name, TemplateParameter, TemplateParameterKind, TypeSpecifier,
+};
 use crate::syntax::context::{Cursor, Outcome};
 use crate::syntax::keywords::Word;
 use crate::syntax::names::{Reading, Role};
@@ -19,7 +23,30 @@ impl<'a> Classifier<'_, 'a> {
             Word::Name if is_after_declarator && matches!(text, "override" | "final") => {
                 self.cursor.index += 1;
             }
+            Word::Name if is_after_declarator && text == "requires" => {
+                let (clause, end) = self.context.requires_clause(index, self.frame.scope)?;
+                self.emit(Terminal::Constraint(clause), Cursor::at(end));
+            }
+            Word::Name
+                if matches!(self.frame.state, State::Start | State::Operand)
+                    && let Some(brace) = self.context.requirements_brace(index) =>
+            {
+                let requires = self.context.requires_expression(index, brace, self.frame.scope)?;
+                self.operand(Terminal::Literal(requires), self.context.after(brace));
+            }
+            Word::Name
+                if text == "concept"
+                    && self.frame.state == State::Start
+                    && self.context.scopes.kind(self.frame.scope) == ScopeKind::TemplateHeader
+                    && self.peek(2) == "=" =>
+            {
+                self.specifier(Keywords::CONCEPT | Keywords::CONSTEXPR);
+                self.type_specifier(TypeSpecifier::Fundamental(&["bool"]), None, self.cursor);
+            }
             _ if self.context.starts_name(index) => return self.name(false),
+            Word::Specifier(Keywords::EXPLICIT) if self.peek(1) == "(" => {
+                return self.conditional_explicit();
+            }
             Word::Noise => self.cursor.index += 1,
             Word::Specifier(keyword) => self.specifier(keyword),
             Word::Fundamental => {
@@ -35,7 +62,7 @@ impl<'a> Classifier<'_, 'a> {
                 self.type_specifier(ty, None, Cursor::at(self.context.after(index + 1)));
             }
             _ if self.starts_type_parameter(text) => {
-                self.type_parameter(TemplateParameterKind::Type)
+                self.type_parameter(TemplateParameterKind::Type, None, Cursor::at(index + 1))
             }
             Word::ClassKey => {
                 let home = self.frame.home(&mut self.context.scopes);
@@ -97,10 +124,7 @@ impl<'a> Classifier<'_, 'a> {
                 self.end_statement();
             }
             "asm" | "__asm" | "__asm__" => return self.asm(),
-            "auto" => {
-                self.frame.progress.is_auto = true;
-                self.type_specifier(TypeSpecifier::Auto, None, Cursor::at(index + 1));
-            }
+            "auto" => self.auto(None, index + 1),
             "typename" => return self.name(true),
             "template" if self.frame.state == State::Member => return self.name(false),
             "template" if self.frame.place == Place::TemplateParameters => {
@@ -108,7 +132,11 @@ impl<'a> Classifier<'_, 'a> {
                 let header =
                     self.context.scopes.open(ScopeKind::TemplateHeader, self.frame.scope, "");
                 self.cursor = self.context.template_parameters(index + 2, header)?.1;
-                self.type_parameter(TemplateParameterKind::Template);
+                self.type_parameter(
+                    TemplateParameterKind::Template,
+                    None,
+                    Cursor::at(self.cursor.index + 1),
+                );
             }
             "using" => return self.using(),
             "namespace" => return self.namespace_alias(),
@@ -186,11 +214,48 @@ impl<'a> Classifier<'_, 'a> {
             && matches!(self.peek(after), "," | ">" | ">>" | "=" | "...")
     }
 
-    fn type_parameter(&mut self, kind: TemplateParameterKind<'a>) {
+    fn type_parameter(
+        &mut self,
+        kind: TemplateParameterKind<'a>,
+        concept: Option<&'a Name<'a>>,
+        end: Cursor,
+    ) {
         let is_template = matches!(kind, TemplateParameterKind::Template);
         self.frame.progress.parameter =
             Some(if is_template { Kind::TypeTemplate } else { Kind::Type });
-        self.take(Terminal::ParameterKind(kind), State::Typed);
+        self.emit(
+            Terminal::ParameterKind(TemplateParameter {
+                concept,
+                ..TemplateParameter::unnamed(kind)
+            }),
+            end,
+        );
+        self.frame.state = State::Typed;
+    }
+
+    fn auto(&mut self, concept: Option<&'a Name<'a>>, end: u32) {
+        self.frame.progress.is_auto = true;
+        self.type_specifier(TypeSpecifier::Auto(concept), None, Cursor::at(end));
+    }
+
+    fn conditional_explicit(&mut self) -> Outcome<()> {
+        let index = self.cursor.index;
+        let keyword = match (self.peek(2), self.peek(3)) {
+            ("true", ")") => Keywords::EXPLICIT,
+            ("false", ")") => Keywords::default(),
+            _ => {
+                let span = self.context.tokens.span(range(index, index + 1));
+                let problem = Problem::new(
+                    Code::Unsupported,
+                    span,
+                    "`explicit` with a condition cannot be translated",
+                );
+                return Err(problem.help("write one overload for each case").into());
+            }
+        };
+        self.specifier(keyword);
+        self.cursor = Cursor::at(index + 4);
+        Ok(())
     }
 
     fn using(&mut self) -> Outcome<()> {
@@ -201,6 +266,11 @@ impl<'a> Classifier<'_, 'a> {
             self.take_plain(State::Operator);
             if let Some(namespace) = self.value(Role::Tag)?.members() {
                 self.context.scopes.use_namespace(home, namespace, index);
+            }
+        } else if self.peek(0) == "enum" {
+            self.take_plain(State::Operator);
+            if let Some(enumerators) = self.value(Role::Tag)?.members() {
+                self.context.scopes.link(home, enumerators);
             }
         } else if self.context.text(self.context.after_attributes(index + 1)) == "=" {
             self.frame.progress.alias = Some(index);
@@ -277,6 +347,12 @@ impl<'a> Classifier<'_, 'a> {
         if next == "::" {
             let pointer = Derivation::MemberPointer(reading.name, Keywords::default());
             self.pointer(pointer, reading.end.index + 2);
+        } else if next == "auto" {
+            self.auto(Some(reading.name), reading.end.index + 1);
+        } else if (place, state) == (Place::TemplateParameters, State::Start)
+            && reading.entity.is_some_and(|entity| entity.kind == Kind::Concept)
+        {
+            self.type_parameter(TemplateParameterKind::Type, Some(reading.name), reading.end);
         } else if matches!(state, State::Typed | State::Declared)
             || (must_declare && !says_typename && self.has_no_type(reading))
         {

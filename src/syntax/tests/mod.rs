@@ -94,12 +94,6 @@ fn errors_name_what_is_missing() {
         ("a = * ;", Code::Syntax, "expected an expression before `;`"),
         ("f<1>(a b);", Code::Syntax, "expected `)` before `b`"),
         ("int *;", Code::Syntax, "expected a name in this declarator"),
-        ("a ?: b;", Code::Unsupported, "`a ?: b`, a GNU extension, cannot be translated"),
-        (
-            "case 1 ... 3:;",
-            Code::Unsupported,
-            "a range of cases, a GNU extension, cannot be translated",
-        ),
         ("a = b @ 1;", Code::InvalidToken, "stray `@` in the program"),
         ("FOR_ALL a = 1 2;", Code::Undeclared, "`FOR_ALL` is not declared"),
         ("struct L { int x y; };", Code::Syntax, "expected `;` after `x`"),

@@ -52,7 +52,7 @@ fn declarator(specifiers: &Specifiers, declarator: &Declarator) -> String {
     let base = match specifiers.ty {
         TypeSpecifier::Missing => "?".to_owned(),
         TypeSpecifier::Fundamental(words) => words.join(" "),
-        TypeSpecifier::Auto | TypeSpecifier::DecltypeAuto => "auto".to_owned(),
+        TypeSpecifier::Auto(_) | TypeSpecifier::DecltypeAuto => "auto".to_owned(),
         TypeSpecifier::Decltype(operand) => format!("decltype {}", expression(operand)),
         TypeSpecifier::Named(ty) => name(ty),
         TypeSpecifier::Class(class) => format!(
@@ -127,9 +127,10 @@ pub fn declaration(node: &Declaration) -> String {
         DeclarationKind::Linkage { declarations, .. } => join(declarations, declaration),
         DeclarationKind::Alias(alias, ty, _) => format!("using {alias} = {}", type_name(ty)),
         DeclarationKind::Using(names) => format!("using {}", join(names, name)),
-        DeclarationKind::UsingNamespace(used) | DeclarationKind::NamespaceAlias(_, used) => {
-            name(used)
-        }
+        DeclarationKind::UsingNamespace(used)
+        | DeclarationKind::UsingEnum(used)
+        | DeclarationKind::UsingPack(used)
+        | DeclarationKind::NamespaceAlias(_, used) => name(used),
         DeclarationKind::StaticAssert(condition, _) => format!("assert {}", expression(condition)),
         DeclarationKind::Access { .. } | DeclarationKind::Empty => "-".to_owned(),
         DeclarationKind::Broken(broken) => {
@@ -195,7 +196,9 @@ pub fn expression(node: &Expr) -> String {
         ExprKind::Prefix(op, operand) => format!("({op}{})", show(operand)),
         ExprKind::Postfix(op, operand) => format!("({}{op})", show(operand)),
         ExprKind::Binary(op, left, right) => format!("({} {op} {})", show(left), show(right)),
-        ExprKind::Conditional(a, b, c) => format!("({} ? {} : {})", show(a), show(b), show(c)),
+        ExprKind::Conditional(a, b, c) => {
+            format!("({} ? {} : {})", show(a), maybe(b, "", show), show(c))
+        }
         ExprKind::Call(callee, arguments) => format!("{}({})", show(callee), join(arguments, show)),
         ExprKind::Index(array, index) => format!("{}[{}]", show(array), show(index)),
         ExprKind::Member { object, name: member, .. } => {
@@ -205,6 +208,10 @@ pub fn expression(node: &Expr) -> String {
         ExprKind::Construct(ty, values) => type_name(ty) + &initializer(values),
         ExprKind::List(values) => format!("{{{}}}", join(values, show)),
         ExprKind::Designated(member, value) => format!(".{member} {}", show(value)),
+        ExprKind::Indexed(index, value) => format!("[{}] {}", show(index), show(value)),
+        ExprKind::Requires(parameters, _) => {
+            format!("requires({})", join(parameters, |it| type_name(&it.ty)))
+        }
         ExprKind::SizeOf(operand) => format!("sizeof {}", argument(&operand)),
         ExprKind::AlignOf(operand) => format!("alignof {}", argument(&operand)),
         ExprKind::OffsetOf(ty, member) => format!("offsetof {} {}", type_name(ty), show(member)),

@@ -26,18 +26,25 @@ fn clang() -> Command {
     clang
 }
 
+fn is_cxx20(source: &Path) -> bool {
+    source.ends_with("cxx20.cu")
+}
+
 fn on_host(mut compiler: Command, source: &Path) -> Vec<i64> {
     let directory = tempfile::tempdir().unwrap();
     let program = directory.path().join("program");
+    let standard = if is_cxx20(source) { "-std=c++20" } else { "-std=c++17" };
     harness::succeed(
-        compiler.args(["-std=c++17", "-w", "-x", "c++"]).arg(source).arg("-o").arg(&program),
+        compiler.args([standard, "-w", "-x", "c++"]).arg(source).arg("-o").arg(&program),
     );
     harness::succeed(&mut Command::new(program)).lines().map(|line| line.parse().unwrap()).collect()
 }
 
 fn on_device(source: &Path) -> Vec<i64> {
-    let translation =
-        Translator::new().translate_file(source).unwrap_or_else(|error| panic!("{error}"));
+    let translation = Translator::new()
+        .standard(if is_cxx20(source) { 202002 } else { 201703 })
+        .translate_file(source)
+        .unwrap_or_else(|error| panic!("{error}"));
     let program = Program::build(&translation);
     let (entries, memory) =
         (program.zeros::<i64>(THREADS * LOG_LENGTH), program.zeros::<i32>(THREADS * 64));
@@ -65,7 +72,7 @@ macro_rules! programs {
     )*};
 }
 
-programs!(classes constants layout lifetimes loops order references templates);
+programs!(classes constants cxx20 extensions layout lifetimes loops order references templates);
 
 fn refusal(source: &str) -> String {
     Translator::new().translate_source("test.cu", source).expect_err("it is refused").to_string()

@@ -68,6 +68,8 @@ ARRAY struct array {
     }
 };
 
+template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
+
 ARRAY constexpr bool operator==(const array<T, N>& a, const array<T, N>& b) {
     for (size_t i = 0; i < N; i++) {
         if (!(a[i] == b[i])) return false;

@@ -1,11 +1,37 @@
-// Containers that only the host can use, as the bytes that they take in a class that kernels see.
-// libstdc++ and libc++ agree on these sizes.
-#pragma cu2cl provides vector shared_ptr
+// Classes that only the host can use, as the bytes that libstdc++ gives them in a class that
+// kernels see.
+#pragma cu2cl provides vector string deque list queue stack priority_queue map multimap set multiset
+#pragma cu2cl provides unordered_map unordered_set shared_ptr weak_ptr unique_ptr function
+#pragma cu2cl provides mutex thread ifstream ofstream fstream mt19937 mt19937_64
+
+#define OPAQUE(name, count) class name { unsigned long words[count]; };
 
 namespace std {
 
-template <class T> class vector { unsigned long words[3]; };
-template <> class vector<bool>;
-template <class T> class shared_ptr { unsigned long words[2]; };
+template <class T> OPAQUE(vector, 3)
+template <> OPAQUE(vector<bool>, 5)
+template <class T> OPAQUE(deque, 10)
+template <class T> OPAQUE(list, 3)
+template <class T> OPAQUE(queue, 10)
+template <class T> OPAQUE(stack, 10)
+template <class T> OPAQUE(priority_queue, 4)
+template <class Key, class T> OPAQUE(map, 6)
+template <class Key, class T> OPAQUE(multimap, 6)
+template <class Key> OPAQUE(set, 6)
+template <class Key> OPAQUE(multiset, 6)
+template <class Key, class T> OPAQUE(unordered_map, 7)
+template <class Key> OPAQUE(unordered_set, 7)
+template <class T> OPAQUE(shared_ptr, 2)
+template <class T> OPAQUE(weak_ptr, 2)
+template <class T> OPAQUE(unique_ptr, 1)
+template <class T> OPAQUE(function, 4)
+OPAQUE(string, 4)
+OPAQUE(mutex, 5)
+OPAQUE(thread, 1)
+OPAQUE(ifstream, 65)
+OPAQUE(ofstream, 64)
+OPAQUE(fstream, 66)
+OPAQUE(mt19937, 625)
+OPAQUE(mt19937_64, 313)
 
-}
+}  // namespace std

@@ -24,6 +24,8 @@ PAIR struct pair {
     constexpr pair(const pair<A, B>& other) : first(other.first), second(other.second) {}
 };
 
+PAIR pair(First, Second) -> pair<First, Second>;
+
 PAIR constexpr pair<decay_t<First>, decay_t<Second>> make_pair(First&& first, Second&& second) {
     return {static_cast<First&&>(first), static_cast<Second&&>(second)};
 }

@@ -11,13 +11,17 @@
     template <class... T> [[cu2cl::trait(#name)]] constexpr bool name##_v = false; AS_CLASS(name)
 #define DIFFERS(name, remover) TRAIT(name, !is_same_v<T, remover<T>>)
 
+// Defined in `integer/wide.h`.
+template <bool IsSigned> struct __int128_of;
+
 namespace std {
 
 template <class T, class... Options>
 constexpr bool __is_among = (is_same_v<remove_cv_t<T>, Options> || ...);
 
 BUILT_IN(is_enum)
-BUILT_IN(is_class)
+template <class... T> [[cu2cl::trait("is_class")]] constexpr bool __is_class_v = false;
+TRAIT(is_class, __is_class_v<T> && !__is_among<T, __int128_of<false>, __int128_of<true>>)
 BUILT_IN(is_union)
 BUILT_IN(is_function)
 
@@ -33,9 +37,9 @@ TRAIT(is_void, __is_among<T, void>)
 TRAIT(is_null_pointer, __is_among<T, decltype(nullptr)>)
 TRAIT(is_floating_point, __is_among<T, float, double>)
 TRAIT(is_unsigned, __is_among<T, bool, unsigned char, unsigned short, unsigned, unsigned long,
-                              unsigned long long, char16_t, char32_t>)
-TRAIT(is_signed, __is_among<T, char, signed char, short, int, long, long long, wchar_t> ||
-                     is_floating_point_v<T>)
+                              unsigned long long, char16_t, char32_t, __int128_of<false>>)
+TRAIT(is_signed, __is_among<T, char, signed char, short, int, long, long long, wchar_t,
+                            __int128_of<true>> || is_floating_point_v<T>)
 TRAIT(is_arithmetic, is_signed_v<T> || is_unsigned_v<T>)
 TRAIT(is_integral, is_arithmetic_v<T> && !is_floating_point_v<T>)
 TRAIT(is_fundamental, is_arithmetic_v<T> || is_void_v<T> || is_null_pointer_v<T>)

@@ -87,3 +87,5 @@ template <class... T> constexpr bool operator<(const tuple<T...>& a, const tuple
 }
 
 ORDERINGS(template <class... T>, tuple<T...>)
+
+template <class... T> tuple(T...) -> tuple<T...>;
