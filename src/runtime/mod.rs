@@ -29,7 +29,7 @@ const ALIASES: [(&str, &str); 5] = [
         "builtin_types.h channel_descriptor.h common_functions.h cuda_device_runtime_api.h \
          cuda_profiler_api.h cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h \
          device_functions.h device_launch_parameters.h device_types.h driver_functions.h \
-         library_types.h math_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h \
+         math_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h \
          sm_30_intrinsics.h sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h \
          sm_61_intrinsics.h surface_functions.h surface_types.h texture_fetch_functions.h \
          vector_functions.h curand.h",

@@ -3,6 +3,8 @@
 #define __LIBRARY_TYPES_H__
 #pragma GCC system_header
 
+#include "cuda_runtime.h"
+
 typedef enum cudaDataType_t {
     CUDA_R_32F,
     CUDA_R_64F,
