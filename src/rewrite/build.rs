@@ -1,7 +1,8 @@
 //! Small pieces of the intermediate form that several passes build.
 
 use crate::ir::{
-    Expr, ExprKind, Function, LocalId, Space, Stmt, StmtKind, Struct, Type, Variable, mark,
+    Builtin, BuiltinId, Expr, ExprKind, Function, LocalId, Mark, Module, Space, Stmt, StmtKind,
+    Struct, Type, Variable, mark,
 };
 use crate::lower::has_effects;
 use crate::source::Span;
@@ -72,6 +73,17 @@ pub fn replace_parameter(function: &mut Function, index: usize, ty: Type) -> Exp
     let new = Variable { span: old.span, ..variable(format!("{}_argument", old.name), ty) };
     function.parameters[index] = function.locals.alloc(new);
     local(function, function.parameters[index])
+}
+
+/// A builtin without effects, from its `opencl` template and the snippet that it needs.
+pub fn pure_builtin(module: &mut Module, template: &str, snippet: Option<&str>) -> BuiltinId {
+    let mark = |mark: &str, argument: Option<&str>| Mark {
+        name: mark.to_owned(),
+        arguments: argument.map(str::to_owned).into_iter().collect(),
+    };
+    let mut marks = vec![mark("opencl", Some(template)), mark("pure", None)];
+    marks.extend(snippet.map(|name| mark("support", Some(name))));
+    module.builtins.alloc(Builtin { name: snippet.unwrap_or(template).to_owned(), marks })
 }
 
 /// Whether a struct is one of CUDA's vector types that OpenCL has too.

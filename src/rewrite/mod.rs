@@ -2,6 +2,7 @@
 
 mod build;
 mod convergence;
+mod conversions;
 mod describe;
 mod failures;
 mod fp64;
@@ -14,6 +15,7 @@ mod recursion;
 mod shared;
 mod shifts;
 mod spaces;
+mod tables;
 mod variables;
 mod vectors;
 
@@ -40,10 +42,12 @@ pub fn rewrite(module: &mut Module, settings: &Settings, problems: &mut Vec<Prob
     passes.run(ptx::run);
     passes.run(failures::run);
     passes.run(convergence::run);
+    let fixed_tables = tables::find(passes.module);
     let host_variables = passes.run(placement::run);
     // Hosts see CUDA's types, which the passes below replace.
     let mut description = describe::Description::new(passes.module, &host_variables);
     passes.run(fp64::demote);
+    passes.run(conversions::run);
     let findings = passes.run(|module, context| {
         let originals = module.roots.clone();
         let findings = spaces::run(module, context);
@@ -51,6 +55,7 @@ pub fn rewrite(module: &mut Module, settings: &Settings, problems: &mut Vec<Prob
         findings
     });
     passes.run(printf::run);
+    passes.run(|module, _| tables::run(module, fixed_tables));
     passes.run(|module, _| parameters::add_member_pointers(module, &mut description));
     passes.run(|module, _| variables::run(module, &findings.aliased, &mut description));
     passes.run(|module, _| parameters::make_legal(module));

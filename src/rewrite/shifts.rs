@@ -6,10 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Context;
+use super::{Context, build};
 use crate::ir::{
-    BinaryOp, Builtin, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Mark, Module, Scalar,
-    StmtKind, Type,
+    BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Module, Scalar, StmtKind, Type,
 };
 
 pub fn run(module: &mut Module, _: &mut Context) {
@@ -45,13 +44,7 @@ pub fn run(module: &mut Module, _: &mut Context) {
 fn helper(module: &mut Module, op: BinaryOp, scalar: Scalar) -> BuiltinId {
     let direction = if op == BinaryOp::ShiftLeft { "left" } else { "right" };
     let name = format!("cu2cl_{}_shift_{direction}", scalar.name());
-    let mark = |mark: &str, arguments| Mark { name: mark.to_owned(), arguments };
-    let marks = vec![
-        mark("opencl", vec![name.clone()]),
-        mark("support", vec![name.clone()]),
-        mark("pure", Vec::new()),
-    ];
-    module.builtins.alloc(Builtin { name, marks })
+    build::pure_builtin(module, &name, Some(&name))
 }
 
 /// The variable that an expression changes, or takes the address of.

@@ -38,6 +38,30 @@ fn math_and_conversions() {
 }
 
 #[test]
+fn casts_to_integers_clamp() {
+    run_checks("casts", 1);
+}
+
+/// Not under Oclgrind, whose saturating conversions mistake NaN.
+#[test]
+fn a_float_nan_becomes_a_zero_word() {
+    let program = build("casts");
+    let failed = program.zeros(100);
+    program.kernel("check_nan").block([1]).run(&[&failed]);
+    assert_none_failed(&failed);
+}
+
+#[test]
+fn packed_integers_match_their_lanes() {
+    run_checks("packed", 1);
+}
+
+#[test]
+fn loads_keep_their_values() {
+    run_checks("loads", 1);
+}
+
+#[test]
 fn narrow_floats() {
     run_checks("narrow_floats", 1);
 }

@@ -5,11 +5,14 @@
 //! undo another thread's store to its neighbour. So `&v.y` becomes `(float*)&v + 1`, and a store to
 //! a component in memory that threads share goes through such a pointer.
 
+mod early_reads;
+
 use std::rc::Rc;
 
 use la_arena::Arena;
 use rustc_hash::FxHashSet;
 
+use self::early_reads::EarlyReads;
 use super::Context;
 use crate::ir::{
     self, BinaryOp, Expr, ExprKind, Mark, Module, Pointer, Space, StmtKind, Struct, StructId, Type,
@@ -30,6 +33,8 @@ pub fn run(module: &mut Module, _context: &mut Context) {
     }
     for id in module.callee_first(&module.roots) {
         let function = &mut module.functions[id];
+        EarlyReads { builtins: &module.builtins, vectors: &vectors, locals: &mut function.locals }
+            .function(&mut function.body);
         let components = Components { vectors: &vectors, locals: &function.locals };
         function.body.walk_expressions_mut(&mut |expr| components.rewrite(expr));
         function.body.walk_statements_mut(&mut |statement| {

@@ -118,3 +118,20 @@ fn no_type_starts_like_an_opaque_one_of_opencl() {
     assert!(translation.opencl.contains(signature), "{}", translation.opencl);
     assert_eq!(translation.manifest.structs[0].name, "sampler_table");
 }
+
+#[test]
+fn only_reads_of_a_table_that_cannot_become_literals_are_look_ups() {
+    let opencl = harness::translate(
+        "constexpr int steps[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+         __constant__ const int chosen[8] = {2, 7, 1, 8, 2, 8, 1, 8};
+         __device__ int fixed(int turn) { return steps[turn]; }
+         __device__ int scattered(int key) { return steps[key]; }
+         __global__ void sum(int* out) {
+             for (int i = 0; i < 8; i++) *out += fixed(i) + scattered(*out & 7) + chosen[*out & 7];
+         }",
+    )
+    .opencl;
+    for read in ["return steps[turn];", "return CU2CL_LOOK_UP(int, steps[key]);", "+ chosen["] {
+        assert!(opencl.contains(read), "{read} is not in {opencl}");
+    }
+}
