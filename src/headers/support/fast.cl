@@ -9,3 +9,25 @@
 #define CU2CL_FAST(function) function
 #define CU2CL_FAST_DIVIDE(x, y) ((x) / (y))
 #endif
+
+//@ cu2cl_fast_tanh CU2CL_HAS_SM80
+float cu2cl_fast_tanh(float x) {
+#if CU2CL_HAS_SM80
+    __asm__("tanh.approx.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return tanh(x);
+#endif
+}
+
+//@ cu2cl_fast_pow
+// For `--use_fast_math`, which flushes denormal numbers, as NVIDIA's `native_exp2` does not.
+float cu2cl_fast_pow(float x, float y) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+    __asm__("ex2.approx.ftz.f32 %0, %1;" : "=f"(x) : "f"(x * y));
+    return x;
+#else
+    return native_exp2(native_log2(x) * y);
+#endif
+}

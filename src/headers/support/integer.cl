@@ -51,6 +51,43 @@ uint cu2cl_dp4a_unsigned(uint a, uint b, uint sum) {
 #endif
 }
 
-//@ cu2cl_sum_of_lanes
-uint cu2cl_sum_of_2(ushort2 lanes) { return lanes.x + lanes.y; }
-uint cu2cl_sum_of_4(uchar4 lanes) { return lanes.x + lanes.y + lanes.z + lanes.w; }
+//@ cu2cl_spread_signs2
+uint cu2cl_spread_signs2(uint x) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("prmt.b32 %0, %0, 0, 0xbb99;" : "+r"(x));
+    return x;
+#else
+    return (x >> 15 & 0x00010001) * 0xffff;
+#endif
+}
+
+//@ cu2cl_spread_signs4
+uint cu2cl_spread_signs4(uint x) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("prmt.b32 %0, %0, 0, 0xba98;" : "+r"(x));
+    return x;
+#else
+    return (x >> 7 & 0x01010101) * 0xff;
+#endif
+}
+
+//@ cu2cl_byte_differences
+uint cu2cl_byte_differences(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("vabsdiff4.u32.u32.u32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(0));
+    return a;
+#else
+    return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));
+#endif
+}
+
+//@ cu2cl_sum_of_byte_differences
+uint cu2cl_sum_of_byte_differences(uint a, uint b) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("vabsdiff4.u32.u32.u32.add %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(0));
+    return a;
+#else
+    uchar4 differences = abs_diff(as_uchar4(a), as_uchar4(b));
+    return differences.x + differences.y + differences.z + differences.w;
+#endif
+}

@@ -71,9 +71,17 @@ uint cu2cl_combine(char operation, uint a, uint b) {
     return operation == '+' ? a + b : operation == '|' ? a | b : operation == '^' ? a ^ b : max(a, b);
 }
 
-//@ cu2cl_ptx_reduce cu2cl_combine cu2cl_ptx_ballot cu2cl_ptx_shfl cu2cl_ptx_shfl_xor
+//@ cu2cl_ptx_reduce CU2CL_HAS_SM80 cu2cl_combine cu2cl_ptx_ballot cu2cl_ptx_shfl cu2cl_ptx_shfl_xor
 #ifdef __NV_CL_C_VERSION
 uint cu2cl_ptx_reduce(uint mask, uint value, char operation) {
+#if CU2CL_HAS_SM80
+#define CU2CL_REDUX(name) __asm__ volatile("redux.sync." name " %0, %0, %1;" : "+r"(value) : "r"(mask))
+    if (operation == '+') CU2CL_REDUX("add.u32");
+    else if (operation == '|') CU2CL_REDUX("or.b32");
+    else if (operation == '^') CU2CL_REDUX("xor.b32");
+    else CU2CL_REDUX("max.u32");
+    return value;
+#else
     uint members = cu2cl_ptx_ballot(mask, 1), total = 0;
     if (members == ~0u) {
         for (uint bits = 16; bits > 0; bits /= 2)
@@ -83,6 +91,7 @@ uint cu2cl_ptx_reduce(uint mask, uint value, char operation) {
     for (uint rest = members; rest != 0; rest &= rest - 1)
         total = cu2cl_combine(operation, total, cu2cl_ptx_shfl(mask, value, 31 - clz(rest & -rest), 32));
     return total;
+#endif
 }
 #endif
 

@@ -1,7 +1,7 @@
 // CUB: reductions and scans over a warp, or over a part of one.
 #pragma cu2cl provides WarpReduce WarpScan
 #pragma cu2cl needs cub
-#pragma cu2cl after cub/operators.h warps/ranks.h warps/shuffles_any.h
+#pragma cu2cl after cub/operators.h warps/ranks.h warps/reductions.h warps/shuffles_any.h
 
 namespace cub {
 
@@ -15,6 +15,11 @@ template <int Threads> struct LogicalWarp {
     }
 };
 
+// A whole warp has an instruction for these.
+template <class T, class Op> constexpr bool is_word_sum = false;
+template <> constexpr bool is_word_sum<int, Sum> = true;
+template <> constexpr bool is_word_sum<unsigned, Sum> = true;
+
 template <class T, int Threads = 32, int Arch = 0> struct WarpReduce {
     using Warp = LogicalWarp<Threads>;
     struct TempStorage {};
@@ -22,11 +27,15 @@ template <class T, int Threads = 32, int Arch = 0> struct WarpReduce {
     WarpReduce(TempStorage&) {}
 
     template <class Op> static T Reduce(T value, Op op, int valid = Threads) {
-        for (int delta = 1; delta < Threads; delta *= 2) {
-            T after = cu2cl::shuffle_down(Warp::lanes(), value, delta, Warp::width);
-            if (Warp::rank() + delta < valid && Warp::rank() + delta < Threads) value = op(value, after);
+        if constexpr (Threads == 32 && is_word_sum<T, Op>) {
+            return __reduce_add_sync(Warp::lanes(), Warp::rank() < valid ? value : T());
+        } else {
+            for (int delta = 1; delta < Threads; delta *= 2) {
+                T after = cu2cl::shuffle_down(Warp::lanes(), value, delta, Warp::width);
+                if (Warp::rank() + delta < valid && Warp::rank() + delta < Threads) value = op(value, after);
+            }
+            return value;
         }
-        return value;
     }
 
     static T Sum(T value, int valid = Threads) { return Reduce(value, cub::Sum(), valid); }

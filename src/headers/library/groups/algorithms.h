@@ -2,7 +2,7 @@
 // operations, which is CUDA's.
 #pragma cu2cl provides reduce inclusive_scan exclusive_scan plus less greater bit_and bit_or bit_xor
 #pragma cu2cl needs cooperative_groups
-#pragma cu2cl after groups/tiles.h
+#pragma cu2cl after groups/tiles.h warps/reductions.h
 
 namespace cooperative_groups {
 
@@ -68,6 +68,16 @@ auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
         return reduce(tiled_partition<warps>(tile), total, op);
     }
 }
+
+// A whole warp has an instruction for these.
+#define WARP_REDUCE(T, Op, name) \
+    template <class Parent> T reduce(const thread_block_tile<32, Parent>&, T value, Op<T>) { \
+        return __reduce_##name##_sync(0xffffffffu, value); \
+    }
+#define WARP_REDUCES(T) WARP_REDUCE(T, plus, add) WARP_REDUCE(T, less, min) WARP_REDUCE(T, greater, max)
+
+WARP_REDUCES(int)
+WARP_REDUCES(unsigned)
 
 template <class T, class Op> auto reduce(const coalesced_group& group, T value, Op op) {
     return group.shfl(inclusive_scan(group, value, op), group.size() - 1);

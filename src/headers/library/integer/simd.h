@@ -1,60 +1,77 @@
-// Operations on the four bytes or two halves of a word, as OpenCL's on small vectors.
+// Operations on the four bytes or two halves of a word. They work on the whole word and keep
+// carries inside each lane, since a GPU's compiler would take a small vector apart.
 #pragma cu2cl provides __vabs* __vadd* __vavg* __vcmp* __vhadd* __vmax* __vmin* __vneg* __vsad*
 #pragma cu2cl provides __vset* __vsub*
 
-#define WORD(text) [[cu2cl::opencl(text), cu2cl::pure]] unsigned
-#define TWO_WORDS (unsigned, unsigned)
+#define SUPPORT(name) [[cu2cl::opencl(name), cu2cl::support(name), cu2cl::pure]]
+#define OF_ONE(name, result) inline unsigned name(unsigned a) { return result; }
+#define OF_TWO(name, result) inline unsigned name(unsigned a, unsigned b) { return result; }
 
-#define CALL(name, function, as) \
-    WORD("as_uint(" #function "(" as "($0), " as "($1)))") name TWO_WORDS;
-#define INFIX(name, op, as) WORD("as_uint(" as "($0) " #op " " as "($1))") name TWO_WORDS;
+namespace cu2cl {
 
-// OpenCL's comparisons give all ones in a lane, as `__vcmp` does. `__vset` keeps the lowest.
-#define COMPARE(name, op, as, ones) \
-    INFIX(__vcmp##name, op, as) \
-    inline unsigned __vset##name(unsigned a, unsigned b) { return __vcmp##name(a, b) & ones; }
+// Fills each lane with its highest bit.
+SUPPORT("cu2cl_spread_signs2") unsigned spread_signs2(unsigned);
+SUPPORT("cu2cl_spread_signs4") unsigned spread_signs4(unsigned);
 
-#define BY_SIGN(kind, as, ones) \
-    CALL(__vmax##kind, max, as) \
-    CALL(__vmin##kind, min, as) \
-    CALL(__vabsdiff##kind, abs_diff, as) \
-    COMPARE(ge##kind, >=, as, ones) \
-    COMPARE(gt##kind, >, as, ones) \
-    COMPARE(le##kind, <=, as, ones) \
-    COMPARE(lt##kind, <, as, ones)
+inline unsigned choose_bits(unsigned mask, unsigned a, unsigned b) { return a & mask | b & ~mask; }
 
-#define SUM(name, n, as) \
-    [[cu2cl::opencl("cu2cl_sum_of_" #n "(abs_diff(" as "($0), " as "($1)))"), \
-      cu2cl::support("cu2cl_sum_of_lanes"), cu2cl::pure]] unsigned name TWO_WORDS;
+}  // namespace cu2cl
 
-#define LANES(n, as_signed, as_unsigned, ones) \
-    BY_SIGN(s##n, as_signed, ones) \
-    BY_SIGN(u##n, as_unsigned, ones) \
-    COMPARE(eq##n, ==, as_unsigned, ones) \
-    COMPARE(ne##n, !=, as_unsigned, ones) \
-    INFIX(__vadd##n, +, as_unsigned) \
-    INFIX(__vsub##n, -, as_unsigned) \
-    CALL(__vaddss##n, add_sat, as_signed) \
-    CALL(__vaddus##n, add_sat, as_unsigned) \
-    CALL(__vsubss##n, sub_sat, as_signed) \
-    CALL(__vsubus##n, sub_sat, as_unsigned) \
-    CALL(__vhaddu##n, hadd, as_unsigned) \
-    CALL(__vavgu##n, rhadd, as_unsigned) \
-    namespace cu2cl { \
-    CALL(average_down##n, hadd, as_signed) \
-    CALL(average_up##n, rhadd, as_signed) \
-    } \
+// `__vcmp` gives all ones in a lane, and `__vset` keeps the lowest.
+#define COMPARE(name, low, mask) \
+    OF_TWO(__vcmp##name, mask) \
+    OF_TWO(__vset##name, __vcmp##name(a, b) & low)
+
+#define ORDER(kind, low, greater) \
+    COMPARE(gt##kind, low, greater) \
+    COMPARE(lt##kind, low, __vcmpgt##kind(b, a)) \
+    COMPARE(ge##kind, low, ~__vcmpgt##kind(b, a)) \
+    COMPARE(le##kind, low, ~__vcmpgt##kind(a, b)) \
+    OF_TWO(__vmax##kind, cu2cl::choose_bits(__vcmpgt##kind(a, b), a, b)) \
+    OF_TWO(__vmin##kind, cu2cl::choose_bits(__vcmpgt##kind(a, b), b, a))
+
+// The result, except in the lanes whose `overflow` is negative, which get the limit on `a`'s side.
+#define SATURATED(name, n, high, wrapped, overflow) \
+    inline unsigned name(unsigned a, unsigned b) { \
+        unsigned result = wrapped, limit = cu2cl::spread_signs##n(a) ^ ~high; \
+        return cu2cl::choose_bits(cu2cl::spread_signs##n(overflow), limit, result); \
+    }
+
+// `low` and `high` have the lowest and the highest bit of each lane. Flipping the highest turns the
+// order of signed numbers into that of unsigned ones.
+#define LANES(n, low, high) \
+    OF_TWO(__vadd##n, (a & ~high) + (b & ~high) ^ (a ^ b) & high) \
+    OF_TWO(__vsub##n, (a | high) - (b & ~high) ^ (a ^ ~b) & high) \
+    OF_TWO(__vhaddu##n, (a & b) + (((a ^ b) & ~low) >> 1)) \
+    OF_TWO(__vavgu##n, (a | b) - (((a ^ b) & ~low) >> 1)) \
+    COMPARE(ne##n, low, cu2cl::spread_signs##n(((a ^ b) & ~high) + ~high | a ^ b)) \
+    COMPARE(eq##n, low, ~__vcmpne##n(a, b)) \
+    ORDER(u##n, low, cu2cl::spread_signs##n(__vhaddu##n(a, ~b))) \
+    ORDER(s##n, low, __vcmpgtu##n(a ^ high, b ^ high)) \
+    OF_TWO(__vaddus##n, __vadd##n(a, b) | cu2cl::spread_signs##n(__vhaddu##n(a, b))) \
+    OF_TWO(__vsubus##n, __vsub##n(a, b) & __vcmpgtu##n(a, b)) \
+    SATURATED(__vaddss##n, n, high, __vadd##n(a, b), ~(a ^ b) & (a ^ result)) \
+    SATURATED(__vsubss##n, n, high, __vsub##n(a, b), (a ^ b) & (a ^ result)) \
     /* A signed average rounds away from zero. */ \
     inline unsigned __vavgs##n(unsigned a, unsigned b) { \
-        unsigned down = cu2cl::average_down##n(a, b), negative = __vcmplts##n(down, 0); \
-        return (down & negative) | (cu2cl::average_up##n(a, b) & ~negative); \
+        unsigned down = __vhaddu##n(a ^ high, b ^ high), up = __vavgu##n(a ^ high, b ^ high); \
+        return cu2cl::choose_bits(cu2cl::spread_signs##n(down), up, down) ^ high; \
     } \
-    SUM(__vsads##n, n, as_signed) \
-    SUM(__vsadu##n, n, as_unsigned) \
-    inline unsigned __vneg##n(unsigned a) { return __vsub##n(0, a); } \
-    inline unsigned __vnegss##n(unsigned a) { return __vsubss##n(0, a); } \
-    inline unsigned __vabs##n(unsigned a) { return __vmaxs##n(a, __vneg##n(a)); } \
-    inline unsigned __vabsss##n(unsigned a) { return __vmaxs##n(a, __vnegss##n(a)); }
+    OF_ONE(__vneg##n, __vsub##n(0, a)) \
+    OF_ONE(__vnegss##n, __vsubss##n(0, a))
 
-LANES(2, "as_short2", "as_ushort2", 0x00010001)
-LANES(4, "as_char4", "as_uchar4", 0x01010101)
+#define DIFFERENCES(n, high) \
+    OF_TWO(__vabsdiffs##n, __vabsdiffu##n(a ^ high, b ^ high)) \
+    OF_TWO(__vsads##n, __vsadu##n(a ^ high, b ^ high)) \
+    OF_ONE(__vabs##n, __vabsdiffs##n(a, 0)) \
+    OF_ONE(__vabsss##n, __vabs##n(a) ^ cu2cl::spread_signs##n(__vabs##n(a)))
+
+LANES(2, 0x00010001u, 0x80008000u)
+OF_TWO(__vabsdiffu2, __vmaxu2(a, b) - __vminu2(a, b))
+OF_TWO(__vsadu2, (__vabsdiffu2(a, b) & 0xffff) + (__vabsdiffu2(a, b) >> 16))
+DIFFERENCES(2, 0x80008000u)
+
+LANES(4, 0x01010101u, 0x80808080u)
+SUPPORT("cu2cl_byte_differences") unsigned __vabsdiffu4(unsigned, unsigned);
+SUPPORT("cu2cl_sum_of_byte_differences") unsigned __vsadu4(unsigned, unsigned);
+DIFFERENCES(4, 0x80808080u)

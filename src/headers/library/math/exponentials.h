@@ -9,7 +9,8 @@ UNARY_OR_FAST(exp10)
 UNARY(expm1)
 
 #if __CU2CL_FAST_MATH__
-[[cu2cl::opencl("native_exp2(native_log2($0) * $1)"), cu2cl::pure]] float powf(float, float);
+[[cu2cl::opencl("cu2cl_fast_pow"), cu2cl::support("cu2cl_fast_pow"), cu2cl::pure]]
+float powf(float, float);
 inline float pow(float x, float y) { return powf(x, y); }
 OPENCL(pow) double pow(double, double);
 PROMOTE_TWO(pow)

@@ -15,7 +15,7 @@ FAST("CU2CL_FAST(exp2)(CU2CL_FAST(log2)($0) * $1)") float __powf(float, float);
 FAST("CU2CL_FAST(sin)($0)") float __sinf(float);
 FAST("CU2CL_FAST(cos)($0)") float __cosf(float);
 FAST("CU2CL_FAST(tan)($0)") float __tanf(float);
-AS("tanh") float __tanhf(float);
+AS("cu2cl_fast_tanh") [[cu2cl::support("cu2cl_fast_tanh")]] float __tanhf(float);
 FAST("CU2CL_FAST_DIVIDE($0, $1)") float __fdividef(float, float);
 
 // Not `clamp`, as NaN must give zero.

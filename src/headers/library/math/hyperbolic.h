@@ -1,11 +1,20 @@
 // Hyperbolic functions and their inverses.
 #pragma cu2cl provides sinh sinhf cosh coshf tanh tanhf asinh asinhf acosh acoshf atanh atanhf
-#pragma cu2cl after math/promoted.h
+#pragma cu2cl after math/fast.h math/promoted.h
 #include "overloads.inc"
 
 UNARY(sinh)
 UNARY(cosh)
-UNARY(tanh)
 UNARY(asinh)
 UNARY(acosh)
 UNARY(atanh)
+
+#if __CU2CL_FAST_MATH__
+inline float tanhf(float x) { return __tanhf(x); }
+inline float tanh(float x) { return __tanhf(x); }
+OPENCL(tanh) double tanh(double);
+PROMOTE_ONE(tanh)
+IN_STD(tanh)
+#else
+UNARY(tanh)
+#endif

@@ -2,96 +2,147 @@
 // memory, so they need no image support. A channel travels as the bits of a 32-bit number.
 #pragma cu2cl provides sample_texture
 #pragma cu2cl after math/exponentials.h math/magnitudes.h math/rounding.h shared/math/bit_casts.h
+#pragma cu2cl after conversions/to_integers.h math/remainders.h runtime/read_only.h
 #pragma cu2cl after shared/textures/description.h textures/types.h
 
 namespace cu2cl {
 
 typedef const TextureDescription* Texture;
 
-template <int count> struct Channels { unsigned bits[count]; };
+template <int count, class Bits = unsigned>
+struct alignas(count * sizeof(Bits)) Channels {
+    Bits bits[count];
+};
 
 [[cu2cl::opencl("cu2cl_half_to_float"), cu2cl::support("cu2cl_half_to_float"), cu2cl::pure]]
 float half_channel(unsigned short bits);
 
-inline unsigned read_narrow_channel(Texture t, unsigned long address, int channel) {
-    bool is_byte = t->channel_bytes == 1,
-         is_signed = t->channel_kind == cudaChannelFormatKindSigned;
-    int value = is_byte ? ((const unsigned char*)address)[channel]
-                        : ((const unsigned short*)address)[channel];
-    if (t->channel_kind == cudaChannelFormatKindFloat) return __float_as_uint(half_channel(value));
-    if (is_signed) value = is_byte ? (signed char)value : (short)value;
-    if (t->read_mode == cudaReadModeElementType) return value;
-    float unit = fmaxf((float)value / ((is_byte ? 0xff : 0xffff) >> is_signed), -1);
-    if (t->is_srgb && channel < 3) {
+// Whether a setting has this value. A host may list the values that occur, so that the test and the
+// code for other values fall away.
+[[cu2cl::opencl("cu2cl_is_setting"), cu2cl::support("cu2cl_is_setting"), cu2cl::pure]]
+bool is_setting(int setting, int actual, int value);
+#define IS(setting, value) is_setting(setting_##setting, t->setting, value)
+#define HAS_MODE(axis, mode) is_setting(setting_address_mode, t->address_mode[axis], mode)
+
+// `value / greatest`, correctly rounded for every channel of 8 or 16 bits, without a division.
+template <int greatest>
+float as_fraction(float value) {
+    constexpr float most = 1.0 / greatest, rest = 1.0 / greatest - most;
+    return fmaf(value, most, value * rest);
+}
+
+template <class Unsigned, class Signed>
+unsigned widen_channel(Texture t, Unsigned bits, int channel) {
+    if (IS(channel_kind, cudaChannelFormatKindFloat)) return __float_as_uint(half_channel(bits));
+    bool is_signed = IS(channel_kind, cudaChannelFormatKindSigned);
+    if (IS(read_mode, cudaReadModeElementType)) return is_signed ? (Signed)bits : bits;
+    constexpr int greatest = (Unsigned)-1;
+    float unit = is_signed ? fmaxf(as_fraction<greatest / 2>((Signed)bits), -1)
+                           : as_fraction<greatest>(bits);
+    if (!IS(is_srgb, 0) && channel < 3) {
         unit = unit <= 0.04045f ? unit / 12.92f : powf((unit + 0.055f) / 1.055f, 2.4f);
     }
     return __float_as_uint(unit);
 }
 
-// A negative index stands for the border.
-template <int count>
-Channels<count> read_texel(Texture t, int x, int y, int z) {
-    bool is_float = t->channel_kind == cudaChannelFormatKindFloat || t->read_mode;
-    unsigned long address = t->texels + z * t->slice_pitch + y * t->row_pitch +
-                            (long)x * t->channels * t->channel_bytes;
-    Channels<count> texel;
-    for (int i = 0; i < count; i++) {
-        if ((x | y | z) < 0)
-            texel.bits[i] = is_float ? __float_as_uint(t->border[i]) : (int)t->border[i];
-        else if (i >= t->channels) texel.bits[i] = 0;
-        else if (t->channel_bytes == 4) texel.bits[i] = ((const unsigned*)address)[i];
-        else texel.bits[i] = read_narrow_channel(t, address, i);
-    }
+// The channels as they are stored. Those that the texture lacks are zero.
+template <int count, class Bits>
+Channels<count, Bits> load_channels(Texture t, unsigned long row, unsigned x) {
+    if (IS(channels, count)) return __ldg((const Channels<count, Bits>*)row + x);
+    const Bits* first = (const Bits*)row + (unsigned long)x * t->channels;
+    Channels<count, Bits> texel;
+    for (int i = 0; i < count; i++) texel.bits[i] = i < t->channels ? first[i] : 0;
     return texel;
 }
 
-// The one or two texels that a coordinate reads along an axis, and the weight of the second.
+template <int count, class Unsigned, class Signed>
+Channels<count> read_narrow_texel(Texture t, unsigned long row, unsigned x) {
+    Channels<count, Unsigned> stored = load_channels<count, Unsigned>(t, row, x);
+    Channels<count> texel;
+    for (int i = 0; i < count; i++) texel.bits[i] = widen_channel<Unsigned, Signed>(t, stored.bits[i], i);
+    return texel;
+}
+
+template <int count>
+Channels<count> read_texel(Texture t, unsigned x, unsigned y, unsigned z) {
+    unsigned long row = t->texels + z * t->slice_pitch + y * t->row_pitch;
+    if (IS(channel_bytes, 4)) return load_channels<count, unsigned>(t, row, x);
+    if (IS(channel_bytes, 2)) return read_narrow_texel<count, unsigned short, short>(t, row, x);
+    return read_narrow_texel<count, unsigned char, signed char>(t, row, x);
+}
+
+// A place along an axis. It is always in range, so that a load need not wait for a test.
+struct Position {
+    int index;
+    bool is_border;
+};
+
+template <int count>
+Channels<count> texel_or_border(Texture t, Position x, Position y, Position z) {
+    Channels<count> texel = read_texel<count>(t, x.index, y.index, z.index);
+    if (!x.is_border && !y.is_border && !z.is_border) return texel;
+    bool is_float =
+        IS(channel_kind, cudaChannelFormatKindFloat) || !IS(read_mode, cudaReadModeElementType);
+    for (int i = 0; i < count; i++)
+        texel.bits[i] = is_float ? __float_as_uint(t->border[i]) : (int)t->border[i];
+    return texel;
+}
+
+inline int clamped_index(int index, int size) {
+    int below_size = index < size - 1 ? index : size - 1;
+    return below_size > 0 ? below_size : 0;
+}
+
+inline Position position(Texture t, int axis, int size, int index) {
+    int clamped = clamped_index(index, size);
+    if (!IS(has_normalized_coordinates, 0) && HAS_MODE(axis, cudaAddressModeWrap))
+        return {index == clamped ? index : size - 1 - clamped};
+    return {clamped, HAS_MODE(axis, cudaAddressModeBorder) && index != clamped};
+}
+
+inline float in_texels(Texture t, int axis, int size, float x) {
+    if (IS(has_normalized_coordinates, 0)) return x;
+    if (HAS_MODE(axis, cudaAddressModeWrap)) x -= floorf(x);
+    if (HAS_MODE(axis, cudaAddressModeMirror)) x = fabsf(x - 2 * rintf(x / 2));
+    return x * size;
+}
+
+inline Position nearest(Texture t, int axis, int size, float x) {
+    return position(t, axis, size, __float2int_rd(in_texels(t, axis, size, x)));
+}
+
+// The two texels that a filtered coordinate reads along an axis, and the weight of the second.
 struct Neighbours {
-    int first, second;
+    Position first, second;
     float weight;
 };
 
-inline int addressed_index(int index, int size, int mode) {
-    if (index >= 0 && index < size) return index;
-    if (mode == cudaAddressModeBorder) return -1;
-    if (mode == cudaAddressModeWrap) return index < 0 ? size - 1 : 0;
-    return index < 0 ? 0 : size - 1;
-}
-
-inline Neighbours neighbours(Texture t, int axis, int size, float x, bool is_linear) {
-    int mode = t->address_mode[axis];
-    if (t->has_normalized_coordinates) {
-        if (mode == cudaAddressModeWrap) x -= floorf(x);
-        if (mode == cudaAddressModeMirror) x = fabsf(x - 2 * rintf(x / 2));
-        x *= size;
-    } else if (mode != cudaAddressModeBorder) {
-        mode = cudaAddressModeClamp;
-    }
-    x = fminf(fmaxf(is_linear ? x - 0.5f : x, -2), size + 1);
-    int index = floorf(x);
+inline Neighbours neighbours(Texture t, int axis, int size, float x) {
+    x = fminf(fmaxf(in_texels(t, axis, size, x) - 0.5f, -2), size + 1);
+    int index = __float2int_rd(x);
     // The hardware's weights have eight bits.
-    float weight = is_linear ? floorf((x - index) * 256 + 0.5f) / 256 : 0;
-    return {addressed_index(index, size, mode), addressed_index(index + 1, size, mode), weight};
+    float weight = floorf((x - index) * 256 + 0.5f) / 256;
+    return {position(t, axis, size, index), position(t, axis, size, index + 1), weight};
 }
 
+// A texel without weight does not count, as it may be NaN.
 template <int count>
 Channels<count> blend(Channels<count> a, Channels<count> b, float weight) {
     for (int i = 0; i < count; i++) {
         float sum = (1 - weight) * __uint_as_float(a.bits[i]) + weight * __uint_as_float(b.bits[i]);
-        a.bits[i] = __float_as_uint(sum);
+        a.bits[i] = weight == 0 ? a.bits[i] : __float_as_uint(sum);
     }
     return a;
 }
 
-// Blends along the first `axes` axes. A texel without weight is not read, as it may be NaN.
+// Blends along the first `axes` axes.
 template <int count, int axes>
 Channels<count> filter(Texture t, Neighbours x, Neighbours y, Neighbours z) {
     if constexpr (axes == 0) {
-        return read_texel<count>(t, x.first, y.first, z.first);
+        return texel_or_border<count>(t, x.first, y.first, z.first);
     } else {
         float weight = axes == 1 ? x.weight : axes == 2 ? y.weight : z.weight;
         Channels<count> first = filter<count, axes - 1>(t, x, y, z);
-        if (weight == 0) return first;
         if (axes == 1) x.first = x.second;
         if (axes == 2) y.first = y.second;
         if (axes == 3) z.first = z.second;
@@ -101,12 +152,15 @@ Channels<count> filter(Texture t, Neighbours x, Neighbours y, Neighbours z) {
 
 template <int count, int axes>
 Channels<count> sample_texture(Texture t, float x, float y, float z, int layer) {
-    bool is_linear = t->filter_mode == cudaFilterModeLinear;
-    Neighbours column = neighbours(t, 0, t->width, x, is_linear), row = {};
-    Neighbours slice = {addressed_index(layer, t->depth, cudaAddressModeClamp)};
-    if (axes > 1) row = neighbours(t, 1, t->height, y, is_linear);
-    if (axes > 2) slice = neighbours(t, 2, t->depth, z, is_linear);
-    return filter<count, axes>(t, column, row, slice);
+    Neighbours row = {}, slice = {{clamped_index(layer, t->depth)}};
+    if (IS(filter_mode, cudaFilterModePoint)) {
+        if (axes > 1) row.first = nearest(t, 1, t->height, y);
+        if (axes > 2) slice.first = nearest(t, 2, t->depth, z);
+        return texel_or_border<count>(t, nearest(t, 0, t->width, x), row.first, slice.first);
+    }
+    if (axes > 1) row = neighbours(t, 1, t->height, y);
+    if (axes > 2) slice = neighbours(t, 2, t->depth, z);
+    return filter<count, axes>(t, neighbours(t, 0, t->width, x), row, slice);
 }
 
 template <int count, int axes>
@@ -138,19 +192,19 @@ Channels<count> sample_cube(Texture t, float x, float y, float z, int layer, flo
 // Outside the texture it reads zeros.
 template <int count>
 Channels<count> fetch_texel(Texture t, int x) {
-    if (x < 0 || x >= t->width) return {};
-    return read_texel<count>(t, x, 0, 0);
+    bool is_inside = (unsigned)x < t->width;
+    Channels<count> texel = read_texel<count>(t, is_inside ? x : 0, 0, 0);
+    return is_inside ? texel : Channels<count>{};
 }
 
 // One channel of the four texels that linear filtering would blend.
 inline Channels<4> gather_texels(Texture t, float x, float y, int channel) {
-    Neighbours column = neighbours(t, 0, t->width, x, true),
-               row = neighbours(t, 1, t->height, y, true);
+    Neighbours column = neighbours(t, 0, t->width, x), row = neighbours(t, 1, t->height, y);
     Channels<4> corners;
     for (int i = 0; i < 4; i++) {
-        int across = i == 1 || i == 2 ? column.second : column.first;
+        Position across = i == 1 || i == 2 ? column.second : column.first;
         corners.bits[i] =
-            read_texel<4>(t, across, i < 2 ? row.second : row.first, 0).bits[channel & 3];
+            texel_or_border<4>(t, across, i < 2 ? row.second : row.first, {}).bits[channel & 3];
     }
     return corners;
 }

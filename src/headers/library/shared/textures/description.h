@@ -24,4 +24,17 @@ struct TextureDescription {
     int reserved;
 };
 
+// The settings that choose how a texel is read. `CU2CL_TEXTURE_SETTINGS` has a byte for each, in
+// this order from the lowest, with a bit for each value that the setting may have.
+enum TextureSetting {
+    setting_channels,
+    setting_channel_bytes,
+    setting_channel_kind,
+    setting_address_mode,
+    setting_filter_mode,
+    setting_read_mode,
+    setting_is_srgb,
+    setting_has_normalized_coordinates
+};
+
 }  // namespace cu2cl
