@@ -18,6 +18,31 @@ __global__ void count_from_far(int* const __restrict__ out, int index, const int
     out[index] = maybe ? 1 : 2;
 }
 
+__global__ void add_to(int* sum, const int* term) { *sum += *term; }
+__global__ void add_through(int* sum, int* const* term) { *sum += **term; }
+struct Large {
+    int items[1000];
+};
+__global__ void last_of(int* out, Large large) { *out = large.items[999]; }
+
+// However often a kernel has run, it sees each copy and fill, and a copy sees what it wrote.
+void check_long_runs() {
+    int *sum = upload<int>({0}), expected = 0;
+    for (int value = 1; value <= 4; value++) {
+        int* const term = upload<int>({value});
+        int* const* const stored = upload<int*>({term});
+        for (int round = 0; round < 500; round++) {
+            add_to<<<1, 1>>>(sum, term);
+            add_through<<<1, 1>>>(sum, stored);
+            if (round == 99) OK(cudaMemsetAsync(term, 0, sizeof(int)));
+            if (round == 199) OK(cudaMemcpy(term, &value, sizeof value, cudaMemcpyHostToDevice));
+        }
+        expected += 800 * value;
+        EXPECT(fetch(sum, 1)[0] == expected);
+        OK(cudaFree(term));
+    }
+}
+
 int main() {
     int* out = upload<int>({0});
     const auto result = [&](dim3 block) {
@@ -47,5 +72,13 @@ int main() {
             EXPECT(fetch(out, 1)[0] == (maybe ? 1 : 2));
         }
     }
+
+    // These parameters are larger than PoCL says that it takes.
+    Large large;
+    large.items[999] = 7;
+    last_of<<<1, 1>>>(out, large);
+    EXPECT(fetch(out, 1)[0] == 7);
+
+    check_long_runs();
     std::puts("passed");
 }

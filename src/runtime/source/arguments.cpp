@@ -8,8 +8,6 @@
 namespace cu2cl {
 namespace {
 
-enum Form : char { as_bytes, shared_pointer };
-
 bool is_stray(const void* address, const Device& device) {
     const Allocation* const allocation = find_allocation(address);
     return address && (!allocation || allocation->device != &device);
@@ -34,6 +32,26 @@ void declare_allocations(cl::Kernel kernel, const Device& device) {
     cl::check(cl::SetKernelExecInfo(kernel, cl::kernel_svm_pointers,
                                     pointers.size() * sizeof(void*), pointers.data()),
               "declaring the allocations that a kernel may use");
+}
+
+// Notes the launch's uses of memory, and tells whether the driver must learn of any.
+bool declare_uses(const Device& device, const std::vector<Parameter>& parameters,
+                  const std::vector<const void*>& pointers, bool may_reach_anything) {
+    bool has_news = false;
+    if (may_reach_anything) {
+        for (auto& [start, allocation] : allocations().by_start) {
+            if (allocation.device == &device && allocation.svm)
+                has_news |= declare_use(allocation, true);
+        }
+        return has_news;
+    }
+    for (size_t index = 0; index < parameters.size(); index++) {
+        if (!pointers[index]) continue;
+        const bool is_written =
+            parameters[index].is_written || parameters[index].kind == Parameter::variable;
+        has_news |= declare_use(*find_allocation(pointers[index]), is_written);
+    }
+    return has_news;
 }
 
 }  // namespace
@@ -69,13 +87,17 @@ cl::Kernel Arguments::set(const void* const* values, dim3 grid, dim3 block, size
 
     Variant& variant = has_stray ? address_variant(loaded, kernel)
                                  : choose_variant(module, loaded, kernel, grid, block);
-    KernelObject& object = object_of(variant, *kernel.description, forms);
     const bool may_reach_anything = has_stray || kernel.description->loads_pointers;
     if (may_reach_anything) host_memory.prepare_all();
+    const bool may_be_bare = stream.device.is_nvidia && specialisation_wish() != Wish::never &&
+                             !declare_uses(stream.device, parameters, pointers, may_reach_anything);
+    KernelObject* const bare =
+        may_be_bare ? bare_object(loaded, variant, *kernel.description, forms) : nullptr;
+    KernelObject& object = bare ? *bare : object_of(variant, *kernel.description, forms);
     if (object.allocations_generation != allocations().generation) {
         // An address may now belong to another allocation.
         for (std::string& argument : object.arguments) argument.clear();
-        if (may_reach_anything) declare_allocations(object.handle, stream.device);
+        if (may_reach_anything && !bare) declare_allocations(object.handle, stream.device);
         object.allocations_generation = allocations().generation;
     }
 
@@ -89,7 +111,7 @@ cl::Kernel Arguments::set(const void* const* values, dim3 grid, dim3 block, size
                 return cl::SetKernelArg(object.handle, index, std::max<size_t>(shared_bytes, 4),
                                         nullptr);
             });
-        } else if (forms[index] == shared_pointer) {
+        } else if (object.forms[index] == shared_pointer) {
             set_if_changed(object, index, value, bytes, [&] {
                 return cl::SetKernelArgSVMPointer(object.handle, index, pointers[index]);
             });

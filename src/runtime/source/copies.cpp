@@ -85,6 +85,9 @@ Region region_of(const cudaPitchedPtr& pointer) {
 }  // namespace
 
 void transfer(Device& device, void* to, const void* from, size_t bytes) {
+    for (Allocation* side : {find_allocation(to), find_allocation(from)}) {
+        if (side) side->declared = Declared::nothing;
+    }
     cl::check(cl::EnqueueSVMMemcpy(device.service, true, to, from, bytes, 0, nullptr, nullptr),
               "copying memory");
 }
@@ -116,7 +119,9 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
 
     begin_command(*stream);
     for (Allocation* side : {target, source}) {
-        if (side) lend(*stream, *side);
+        if (!side) continue;
+        lend(*stream, *side);
+        side->declared = Declared::nothing;
     }
     // The program may reuse its ordinary memory as soon as even an asynchronous copy returns.
     const bool waits =
@@ -165,6 +170,7 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
 
     begin_command(*stream);
     lend(*stream, allocation);
+    allocation.declared = Declared::nothing;
     for_each_row(to, to, extent, [&](char* row, char*, size_t bytes) {
         const size_t pattern_bytes =
             std::gcd(std::gcd(reinterpret_cast<uintptr_t>(row), bytes), sizeof word);

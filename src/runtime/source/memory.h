@@ -19,6 +19,9 @@ enum class Memory {
     registered,
 };
 
+// What launches have told the driver of an allocation since it was last copied or filled.
+enum class Declared { nothing, read, written };
+
 struct Allocation {
     Device* device = nullptr;
     Memory kind = Memory::device;
@@ -29,6 +32,8 @@ struct Allocation {
     void* svm = nullptr;
     // Or the mapped buffer whose host memory it is.
     cl::Buffer buffer = nullptr;
+
+    Declared declared = Declared::nothing;
 
     // Coarse-grained managed memory: it is unmapped, for the device to use.
     bool is_lent = false;

@@ -169,9 +169,13 @@ LoadedModule& load(Module& module, Device& device) {
     const auto found = module.loaded.find(&device);
     if (found != module.loaded.end()) return found->second;
     const Translation& translation = choose_translation(module, device);
-    return module.loaded[&device] = {&device, &translation, nullptr,
-                                     std::vector<Kernel>(translation.kernels.size()),
-                                     std::vector<char*>(translation.variables.size())};
+    return module.loaded[&device] = {
+               &device,
+               &translation,
+               nullptr,
+               std::vector<Kernel>(translation.kernels.size()),
+               std::vector<char*>(translation.variables.size()),
+               translation.source.find("CU2CL_TEXTURE_SETTINGS") != std::string::npos};
 }
 
 Symbol find_kernel(const void* stub) {

@@ -2,6 +2,7 @@
 // variables that the manifest describes. `src/host/table.rs` writes what is read here.
 #pragma once
 
+#include <set>
 #include <string_view>
 
 #include "memory.h"
@@ -62,9 +63,13 @@ struct Translation {
     std::vector<VariableDescription> variables;
 };
 
+// How an argument is passed.
+enum Form : char { as_bytes, shared_pointer };
+
 // The driver's kernel, with the arguments that it has now, which need not be set again.
 struct KernelObject {
     cl::Kernel handle = nullptr;
+    std::string forms;
     std::vector<std::string> arguments;
     uint64_t allocations_generation = 0;
 };
@@ -73,10 +78,19 @@ struct KernelObject {
 struct Variant {
     cl::Program program = nullptr;
     // By the form of each pointer argument, which NVIDIA's driver does not let change.
-    std::map<std::string, KernelObject> objects;
+    std::map<std::string, KernelObject> objects, bare_objects;
     // What a specialised one was built for. With a version of zero it reads its constants.
     dim3 block;
-    uint64_t constants_version = 0;
+    uint64_t constants_version = 0, texture_settings = 0;
+};
+
+// A program's twin, which takes addresses as plain numbers.
+struct BareProgram {
+    cl::Program program = nullptr;
+    // The PTX names of the parameters that do.
+    std::set<std::string> addresses;
+    // How many launches could have used it, and at which it is built.
+    size_t launches = 0, due = 0;
 };
 
 struct Kernel {
@@ -96,6 +110,8 @@ struct LoadedModule {
     cl::Program program = nullptr;
     std::vector<Kernel> kernels;
     std::vector<char*> variables;
+    bool samples_textures;
+    std::map<cl::Program, BareProgram> bare_programs{};
 };
 
 struct Shadow {
@@ -135,11 +151,28 @@ Variant& address_variant(const LoadedModule& module, Kernel& kernel);
 Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
                         dim3 block);
 
+// What `CU2CL_SPECIALISE` says.
+enum class Wish { none, always, never };
+Wish specialisation_wish();
+
+// Notes that a launch uses the allocation, and tells whether the driver must learn of that.
+bool declare_use(Allocation& allocation, bool is_written);
+// The kernel for a launch that declares nothing, once there is one.
+KernelObject* bare_object(LoadedModule& module, Variant& variant, const KernelDescription& kernel,
+                          const std::string& forms);
+
 enum class Caching { none, on_disk };
 // Null if the driver refuses the source; the log then says why.
 cl::Program build(const Device& device, const Translation& translation, std::string_view source,
                   Caching caching, std::string& log);
 cl::Program build_or_fail(const LoadedModule& module, std::string_view source);
+cl::Program build_from_binary(const Device& device, const Translation& translation,
+                              const std::string& binary);
+size_t binary_size(cl::Program program);
+// Empty if the driver gives none.
+std::string binary_of(cl::Program program);
+KernelObject create_object(cl::Program program, const KernelDescription& description,
+                           const std::string& forms);
 KernelObject& object_of(Variant& variant, const KernelDescription& description,
                         const std::string& forms);
 

@@ -58,12 +58,8 @@ std::string read_binary(const std::string& path) {
 
 // The file appears whole or not at all, however many programs write it at once.
 void write_binary(const std::string& path, cl::Program program) {
-    size_t size = 0;
-    cl::GetProgramInfo(program, cl::program_binary_sizes, sizeof size, &size, nullptr);
-    std::string binary(size, '\0');
-    char* target = binary.data();
-    if (!size || cl::GetProgramInfo(program, cl::program_binaries, sizeof target, &target, nullptr))
-        return;
+    const std::string binary = binary_of(program);
+    if (binary.empty()) return;
 
     for (size_t slash = 0; (slash = path.find('/', slash + 1)) != std::string::npos;) {
         mkdir(path.substr(0, slash).c_str(), 0700);
@@ -77,17 +73,16 @@ void write_binary(const std::string& path, cl::Program program) {
     if (!is_written || std::rename(temporary.c_str(), path.c_str())) unlink(temporary.c_str());
 }
 
-cl::Program build_from_binary(const Device& device, const std::string& binary,
-                              const std::string& options) {
-    if (binary.empty()) return nullptr;
-    const char* bytes = binary.data();
-    const size_t size = binary.size();
-    cl::Program program =
-        cl::CreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr);
-    if (!program || !cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr))
-        return program;
-    cl::ReleaseProgram(program);
-    return nullptr;
+std::string build_options(const Device& device, const Translation& translation) {
+    // Warnings about generated code would only clutter the program's own output.
+    std::string options = translation.options + " -w";
+    if (cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::exact_divide_sqrt) {
+        options += " " + translation.exact_division_option;
+    }
+    if (device.is_nvidia)
+        options += " -DCU2CL_NV_SM=" +
+                   std::to_string(device.properties.major * 10 + device.properties.minor);
+    return options;
 }
 
 cl::Program build_from_source(const Device& device, std::string_view source,
@@ -129,20 +124,42 @@ void require_runnable(const KernelDescription& kernel, const Device& device) {
 
 }  // namespace
 
+size_t binary_size(cl::Program program) {
+    size_t size = 0;
+    cl::GetProgramInfo(program, cl::program_binary_sizes, sizeof size, &size, nullptr);
+    return size;
+}
+
+std::string binary_of(cl::Program program) {
+    std::string binary(binary_size(program), '\0');
+    char* target = binary.data();
+    if (binary.empty() ||
+        cl::GetProgramInfo(program, cl::program_binaries, sizeof target, &target, nullptr))
+        return "";
+    return binary;
+}
+
+cl::Program build_from_binary(const Device& device, const Translation& translation,
+                              const std::string& binary) {
+    if (binary.empty()) return nullptr;
+    const std::string options = build_options(device, translation);
+    const char* bytes = binary.data();
+    const size_t size = binary.size();
+    cl::Program program =
+        cl::CreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr);
+    if (!program || !cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr))
+        return program;
+    cl::ReleaseProgram(program);
+    return nullptr;
+}
+
 cl::Program build(const Device& device, const Translation& translation, std::string_view source,
                   Caching caching, std::string& log) {
-    // Warnings about generated code would only clutter the program's own output.
-    std::string options = translation.options + " -w";
-    if (cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::exact_divide_sqrt) {
-        options += " " + translation.exact_division_option;
-    }
-    if (device.is_nvidia)
-        options += " -DCU2CL_NV_SM=" +
-                   std::to_string(device.properties.major * 10 + device.properties.minor);
+    const std::string options = build_options(device, translation);
     if (device.is_pocl) choose_pocl_method(device, translation);
 
     const std::string path = caching == Caching::on_disk ? cache_path(device, source, options) : "";
-    cl::Program program = build_from_binary(device, read_binary(path), options);
+    cl::Program program = build_from_binary(device, translation, read_binary(path));
     if (!program) {
         program = build_from_source(device, source, options, log);
         if (program && !path.empty()) write_binary(path, program);
@@ -161,14 +178,18 @@ cl::Program build_or_fail(const LoadedModule& module, std::string_view source) {
                    " refused the OpenCL C, which `cu2cl cc --keep` shows:\n" + log);
 }
 
+KernelObject create_object(cl::Program program, const KernelDescription& description,
+                           const std::string& forms) {
+    cl::Status status;
+    const cl::Kernel handle = cl::CreateKernel(program, description.name.c_str(), &status);
+    cl::check(status, "creating a kernel");
+    return {handle, forms, std::vector<std::string>(description.parameters.size())};
+}
+
 KernelObject& object_of(Variant& variant, const KernelDescription& description,
                         const std::string& forms) {
     KernelObject& object = variant.objects[forms];
-    if (object.handle) return object;
-    cl::Status status;
-    object.handle = cl::CreateKernel(variant.program, description.name.c_str(), &status);
-    cl::check(status, "creating a kernel");
-    object.arguments.resize(description.parameters.size());
+    if (!object.handle) object = create_object(variant.program, description, forms);
     return object;
 }
 

@@ -1,4 +1,5 @@
-// Builds a kernel for one block shape and for the present values of its `__constant__` variables.
+// Builds a kernel for one block shape, for the present values of its `__constant__` variables, and
+// for the kinds of texture that the program has made.
 //
 // nvcc's kernels read such variables as operands of instructions, while an argument costs a load.
 // A large launch gets its own build at once, in place of the whole module's, so that most programs
@@ -7,6 +8,7 @@
 #include <cstring>
 
 #include "modules.h"
+#include "textures.h"
 
 namespace cu2cl {
 namespace {
@@ -19,8 +21,7 @@ constexpr size_t most_frozen_bytes = 32 << 10;
 constexpr size_t launches_to_settle = 1000;
 
 bool is_wanted(const Device& device, dim3 grid, dim3 block) {
-    static const char* const wish = std::getenv("CU2CL_SPECIALISE");
-    if (wish && *wish) return std::strcmp(wish, "always") == 0;
+    if (specialisation_wish() != Wish::none) return specialisation_wish() == Wish::always;
     const double threads = double(grid.x) * grid.y * grid.z * block.x * block.y * block.z;
     // PoCL builds for each block shape by itself, and gains nothing from constants.
     return device.is_nvidia && threads >= least_threads;
@@ -91,10 +92,21 @@ std::string head_with_addresses(const KernelDescription& kernel, std::string_vie
     return signature + " {\n" + pointers;
 }
 
+std::string index_macros(const Device& device, dim3 block) {
+    std::string text =
+        "#undef get_local_size\n#define get_local_size(axis) ((size_t)((axis) == 0 ? " +
+        std::to_string(block.x) + " : (axis) == 1 ? " + std::to_string(block.y) + " : " +
+        std::to_string(block.z) + "))\n";
+    if (!device.is_nvidia) return text;
+    // Translations use only the low 32 bits of a global index, which NVIDIA's compiler misses.
+    return text + R"(#define get_local_id(axis) (get_local_size(axis) == 1 ? 0 : get_local_id(axis))
+#define get_global_id(axis) \
+    ((size_t)((uint)get_group_id(axis) * (uint)get_local_size(axis) + (uint)get_local_id(axis)))
+)";
+}
+
 std::string specialised_source(Module& module, const LoadedModule& loaded,
                                const KernelDescription& kernel, const Variant& variant) {
-    const std::string x = std::to_string(variant.block.x), y = std::to_string(variant.block.y),
-                      z = std::to_string(variant.block.z);
     std::string definitions, redirections;
     size_t frozen_bytes = 0;
     for (const auto& constant : kernel.constants) {
@@ -108,15 +120,22 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
             constant.parameter + " = (__constant void*)cu2cl_values_" + constant.parameter + ";\n";
     }
 
-    const std::string sizes =
-        "#undef get_local_size\n#define get_local_size(axis) ((size_t)((axis) == 0 ? " + x +
-        " : (axis) == 1 ? " + y + " : " + z + "))\n";
-    return sizes + source_with_head(*loaded.translation, kernel, [&](std::string_view head) {
+    std::string macros = index_macros(*loaded.device, variant.block);
+    if (variant.texture_settings)
+        macros +=
+            "#define CU2CL_TEXTURE_SETTINGS " + std::to_string(variant.texture_settings) + "ul\n";
+    return macros + source_with_head(*loaded.translation, kernel, [&](std::string_view head) {
                return definitions + std::string(head) + redirections;
            });
 }
 
 }  // namespace
+
+Wish specialisation_wish() {
+    static const char* const wish = std::getenv("CU2CL_SPECIALISE");
+    if (!wish || !*wish) return Wish::none;
+    return std::strcmp(wish, "always") == 0 ? Wish::always : Wish::never;
+}
 
 Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
     if (!kernel.by_address.program) {
@@ -137,10 +156,11 @@ Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, di
         return generic_variant(loaded, kernel);
 
     const uint64_t version = settled_version(module, device, kernel);
+    const uint64_t settings = loaded.samples_textures ? texture_settings() : 0;
     Variant* usable = nullptr;
     for (Variant& variant : kernel.specialised) {
         if (!variant.program || variant.block.x != block.x || variant.block.y != block.y ||
-            variant.block.z != block.z)
+            variant.block.z != block.z || variant.texture_settings != settings)
             continue;
         if (variant.constants_version == version) return variant;
         if (variant.constants_version == 0) usable = &variant;
@@ -149,6 +169,7 @@ Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, di
         Variant& variant = kernel.specialised.emplace_back();
         variant.block = block;
         variant.constants_version = version;
+        variant.texture_settings = settings;
         const std::string source = specialised_source(module, loaded, *kernel.description, variant);
         std::string log;
         // Values may differ in every run, and would fill the disk.

@@ -20,6 +20,7 @@ struct Textures {
     std::map<cudaTextureObject_t, Texture> objects;
     // The object that each bound reference's variable holds.
     std::map<const char*, cudaTextureObject_t> bindings;
+    uint64_t settings = 0;
 };
 
 Textures& live_textures() {
@@ -74,16 +75,38 @@ std::vector<TextureDescription> describe_resource(const cudaResourceDesc& resour
 }
 
 void add_sampling(TextureDescription& description, const cudaTextureDesc& sampling) {
-    std::copy_n(sampling.addressMode, 3, description.address_mode);
+    // Modes that act alike get one name, so that a specialised kernel has fewer to tell apart.
+    const int sizes[] = {description.width, description.height, description.depth};
+    int last_inside = cudaAddressModeClamp;
+    for (int axis = 0; axis < 3; axis++) {
+        const int mode = sampling.addressMode[axis];
+        const bool is_border = mode == cudaAddressModeBorder;
+        if (!is_border && sampling.normalizedCoords && sizes[axis] > 1) last_inside = mode;
+        description.address_mode[axis] = is_border ? mode : last_inside;
+    }
     std::copy_n(sampling.borderColor, 4, description.border);
     description.filter_mode = sampling.filterMode;
     description.read_mode = sampling.readMode;
-    description.is_srgb = sampling.sRGB;
-    description.has_normalized_coordinates = sampling.normalizedCoords;
+    description.is_srgb = sampling.sRGB != 0;
+    description.has_normalized_coordinates = sampling.normalizedCoords != 0;
     description.mipmap_filter_mode = sampling.mipmapFilterMode;
     description.mipmap_bias = sampling.mipmapLevelBias;
     description.least_mipmap_level = sampling.minMipmapLevelClamp;
     description.greatest_mipmap_level = sampling.maxMipmapLevelClamp;
+}
+
+void note_settings(const TextureDescription& description) {
+    const auto note = [](TextureSetting setting, int value) {
+        live_textures().settings |= uint64_t(1) << (8 * setting + (value & 7));
+    };
+    note(setting_channels, description.channels);
+    note(setting_channel_bytes, description.channel_bytes);
+    note(setting_channel_kind, description.channel_kind);
+    for (int mode : description.address_mode) note(setting_address_mode, mode);
+    note(setting_filter_mode, description.filter_mode);
+    note(setting_read_mode, description.read_mode);
+    note(setting_is_srgb, description.is_srgb);
+    note(setting_has_normalized_coordinates, description.has_normalized_coordinates);
 }
 
 cudaTextureObject_t create_texture(const cudaResourceDesc& resource,
@@ -102,6 +125,7 @@ cudaTextureObject_t create_texture(const cudaResourceDesc& resource,
     const auto object = reinterpret_cast<uintptr_t>(start);
     for (size_t level = 0; level < levels.size(); level++) {
         add_sampling(levels[level], sampling);
+        note_settings(levels[level]);
         if (level > 0) levels[level - 1].next_level = object + level * sizeof levels[0];
     }
     transfer(device, start, levels.data(), bytes);
@@ -150,6 +174,8 @@ cudaResourceDesc resource_of(cudaArray_const_t array) {
 }
 
 }  // namespace
+
+uint64_t texture_settings() { return live_textures().settings; }
 
 void forget_textures(Device& device) {
     Textures& live = live_textures();

@@ -24,6 +24,9 @@ size_t bytes_of_texel(const cudaChannelFormatDesc& format);
 const cudaArray& find_array(cudaArray_const_t handle);
 const cudaMipmappedArray& find_mipmap(cudaMipmappedArray_const_t handle);
 
+// The values that any texture has had so far, in the form of `CU2CL_TEXTURE_SETTINGS`.
+uint64_t texture_settings();
+
 // Before a reset frees their memory.
 void forget_arrays(Device& device);
 void forget_textures(Device& device);
