@@ -16,7 +16,7 @@
 //!
 //! Each translation runs on a stack of its own, and a panic becomes an `internal` diagnostic.
 //! To keep such a panic quiet, the first translation wraps the process's panic hook, which still
-//! gets the panics of all other threads.
+//! gets all other panics.
 //!
 //! The feature `cli`, which is on by default, builds the `cu2cl` command. The library needs none
 //! of it.

@@ -4,13 +4,14 @@
 //!   hold macros only; `#pragma cu2cl enable NAME` in one opens the library parts that need `NAME`.
 //!   `include/cu2cl/predefined.h` and `include/cuda_runtime.h` are read before the user's file.
 //! - `library/` has the declarations, in CUDA, as many small parts. A part is read only if the
-//!   user's tokens, or those of another part that is read, spell a name that it provides. Parts
-//!   never see the user's macros, only `include/cu2cl/predefined.h`, their own, and
-//!   `__CU2CL_NVIDIA__` and `__CU2CL_FAST_MATH__` (0 or 1). A part opens with
-//!   `#pragma cu2cl provides NAME…`, where `*` is a wildcard, and `#pragma cu2cl needs NAME` if it
-//!   belongs to a header. Parts are read in the order of their paths, except that a part comes
-//!   after each that it names in `#pragma cu2cl after PATH…`. A user's declaration hides the
-//!   library's, or replaces it if it is a function with the same parameters.
+//!   user's tokens, or those of another part that is read, spell a name that it provides; the
+//!   bodies of plain host functions do not count. Of its free functions, only those whose names are
+//!   spelled are kept. Parts never see the user's macros, only `include/cu2cl/predefined.h`, their
+//!   own, and `__CU2CL_NVIDIA__` and `__CU2CL_FAST_MATH__` (0 or 1). A part opens with `#pragma
+//!   cu2cl provides NAME…`, where `*` is a wildcard, and `#pragma cu2cl needs NAME` if it belongs
+//!   to a header. Parts are read in the order of their paths, except that a part comes after each
+//!   that it names in `#pragma cu2cl after PATH…`. A user's declaration hides the library's, or
+//!   replaces it if it is a function with the same parameters.
 //! - `support/` has OpenCL C for what CUDA cannot say, such as a vendor's fast path under `#if`.
 //!   A line `//@ NAME [OTHER…]` opens a snippet and lists those that must precede it.
 //!
@@ -63,11 +64,6 @@ impl Folder {
 /// The snippet of `support/` that has this name.
 pub fn snippet(name: &str) -> Option<&'static Snippet> {
     index::find(index::SNIPPETS, name).next()
-}
-
-#[cfg(test)]
-pub fn library_texts() -> impl Iterator<Item = &'static str> {
-    index::LIBRARY.iter().map(|&(_, text)| text)
 }
 
 /// Whether `name` is a well-known header that only host code has a use for.

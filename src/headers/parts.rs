@@ -5,10 +5,9 @@ use wildmatch::WildMatch;
 
 use super::index::{NAMES, PARTS, PATTERNS, find};
 
-/// The parts that the names seen so far call for.
+/// The parts that the names spelled so far call for.
 #[derive(Default)]
 pub struct Selection<'a> {
-    seen: FxHashSet<&'a str>,
     enabled: FxHashSet<&'a str>,
     wanted: FxHashSet<usize>,
     /// Wanted, and not yet handed out.
@@ -16,15 +15,23 @@ pub struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
+    #[cfg(test)]
+    pub fn everything() -> Self {
+        Self {
+            enabled: PARTS.iter().flat_map(|part| part.needs).copied().collect(),
+            wanted: (0..PARTS.len()).collect(),
+            waiting: (0..PARTS.len()).collect(),
+        }
+    }
+
     pub fn enable(&mut self, name: &'a str) {
         self.enabled.insert(name);
     }
 
-    pub fn see(&mut self, name: &'a str) {
-        if self.seen.insert(name) {
-            let parts = find(NAMES, name).copied().chain(parts_by_pattern(name));
-            self.waiting.extend(parts.filter(|&part| self.wanted.insert(part)));
-        }
+    /// Calls for the parts that provide `name`.
+    pub fn want(&mut self, name: &str) {
+        let parts = find(NAMES, name).copied().chain(parts_by_pattern(name));
+        self.waiting.extend(parts.filter(|&part| self.wanted.insert(part)));
     }
 
     /// A part to read: its place in the order of all parts, and its path.

@@ -66,7 +66,9 @@ pub fn scan<'a>(
     most: usize,
 ) -> Result<Scanned<'a>, Problem> {
     let spliced = Spliced::new(arena, text);
-    let mut scanned = Scanned::default();
+    // Few files have more tokens than this, and what stays unused costs nothing.
+    let lexemes = Vec::with_capacity(most.min(text.len() / 3));
+    let mut scanned = Scanned { lexemes, ..Scanned::default() };
     let (mut starts_line, mut follows_space, mut line_is_blank) = (true, false, true);
     let mut lexer = Shape::lexer(spliced.text);
     while let Some(shape) = lexer.next()

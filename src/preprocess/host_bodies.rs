@@ -8,105 +8,29 @@
 //! - Its name is spelled only by other such functions and their prototypes.
 //! - The file has no kernel template, whose instances are read from host code.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashSet;
 
-use crate::lex::{Token, TokenKind};
+use super::declarations::{Declaration, declarations, has, names};
+use crate::lex::Token;
 
 /// The stretches of `tokens` around those bodies.
 pub fn without_host_bodies<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
     let declarations = declarations(tokens);
-    let head = |declaration: &Declaration| &tokens[declaration.start..declaration.body.start];
-    if declarations.iter().map(head).any(|it| has(it, &["template"]) && has(it, &["__global__"])) {
+    if declarations.iter().any(|it| has(it.head, &["template"]) && has(it.head, &["__global__"])) {
         return vec![tokens];
     }
-    let (mut plain, mut spelled_elsewhere) = (Vec::new(), FxHashSet::default());
-    for declaration in &declarations {
-        let whole = &tokens[declaration.start..declaration.body.end];
-        match plain_name(head(declaration)).filter(|_| !has(whole, &["__device__", "__global__"])) {
-            Some(name) => plain.push((name, &declaration.body)),
-            None => spelled_elsewhere.extend(whole.iter().filter(is_name).map(|it| it.text)),
-        }
-    }
-    let (mut stretches, mut start) = (Vec::new(), 0);
-    for (_, body) in plain.into_iter().filter(|(name, _)| !spelled_elsewhere.contains(name)) {
-        stretches.push(&tokens[start..body.start]);
-        start = body.end;
-    }
-    stretches.push(&tokens[start..]);
-    stretches
+    let others = declarations.iter().filter(|it| !is_plain_host_function(it));
+    let spelled_elsewhere: FxHashSet<_> = others.flat_map(|it| names(it.whole)).collect();
+    let is_out_of_reach = |declaration: &Declaration| {
+        declaration.function_name().is_some_and(|name| !spelled_elsewhere.contains(name))
+    };
+    declarations.iter().map(|it| if is_out_of_reach(it) { it.head } else { it.whole }).collect()
 }
 
-/// A declaration at namespace scope.
-struct Declaration {
-    start: usize,
-    /// The braces that end it. Empty, and at its end, if it ends in another way.
-    body: Range<usize>,
-}
-
-fn declarations(tokens: &[Token]) -> Vec<Declaration> {
-    let (mut declarations, mut start, mut index) = (Vec::new(), 0, 0);
-    while let Some(token) = tokens.get(index) {
-        let opens_scope = token.text == "{" && is_namespace_or_linkage(&tokens[start..index]);
-        let end = if opens_scope { index + 1 } else { after_group(tokens, index) };
-        // After a brace, punctuation goes on with the declaration, as in `: a{1}, b(2) {`.
-        let goes_on = tokens.get(end).is_some_and(|next| !is_name(&next) && next.text != "}");
-        if opens_scope || matches!(token.text, ";" | "}") {
-            declarations.push(Declaration { start, body: index..index });
-            start = end;
-        } else if token.text == "{" && !goes_on {
-            declarations.push(Declaration { start, body: index..end });
-            start = end;
-        }
-        index = end;
-    }
-    declarations
-}
-
-fn is_namespace_or_linkage(head: &[Token]) -> bool {
-    match head {
-        [only, language] if only.text == "extern" => language.kind == TokenKind::String,
-        _ => has(&head[..head.len().min(2)], &["namespace"]),
-    }
-}
-
-/// The index after a token, or after the whole group if it opens a bracket.
-fn after_group(tokens: &[Token], start: usize) -> usize {
-    let mut depth = 0;
-    let length = tokens[start..].iter().position(|token| {
-        match token.text {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth -= 1,
-            _ => {}
-        }
-        depth <= 0
-    });
-    length.map_or(tokens.len(), |length| start + length + 1)
-}
-
-/// The name in `type name(…)`, if no word before it lets device code see into the function.
-fn plain_name<'a>(head: &[Token<'a>]) -> Option<&'a str> {
-    let opener = head.iter().position(|token| token.text == "(")?;
-    let [.., before, name] = &head[..opener] else { return None };
-    // `struct alignas(16) {` looks the same. In a template's header, `class` is harmless.
-    let is_class = |pair: &[Token]| pair[1].text == "class" && !has(&pair[..1], &["<", ","]);
-    let is_plain = is_name(&name)
-        && head[0].text != "class"
-        && !head[..opener].windows(2).any(is_class)
-        && !has(&head[..opener], &["struct", "union", "enum"])
-        && before.text != "::"
-        && after_group(head, opener) == head.len()
-        && !has(&head[..opener], &["constexpr", "consteval", "auto", "operator", "=", "{"]);
-    is_plain.then_some(name.text)
-}
-
-fn is_name(token: &&Token) -> bool {
-    token.kind == TokenKind::Identifier
-}
-
-fn has(tokens: &[Token], words: &[&str]) -> bool {
-    tokens.iter().any(|token| words.contains(&token.text))
+fn is_plain_host_function(declaration: &Declaration) -> bool {
+    declaration.function_name().is_some()
+        && !has(declaration.head, &["constexpr", "consteval", "auto"])
+        && !has(declaration.whole, &["__device__", "__global__"])
 }
 
 #[cfg(test)]

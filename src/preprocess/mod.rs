@@ -5,6 +5,7 @@
 //! kernels and the parts of the library that those name.
 
 mod condition;
+mod declarations;
 mod define;
 mod directive;
 mod expand;
@@ -66,8 +67,21 @@ pub fn preprocess<'a>(
     let mut preprocessor = Preprocessor::new(arena, sources, settings, problems);
     let library_macros = preprocessor.predefine(settings);
     preprocessor.read_user_files(input, settings);
-    preprocessor.prepend_library(&library_macros);
+    preprocessor.prepend_library(&library_macros, library::is_implied);
     preprocessor.finish()
+}
+
+/// The tokens of all parts of the library.
+#[cfg(test)]
+pub fn whole_library<'a>(arena: &'a Bump, sources: &mut SourceMap) -> Tokens<'a> {
+    let (settings, mut problems) = Default::default();
+    let mut preprocessor = Preprocessor::new(arena, sources, &settings, &mut problems);
+    let macros = preprocessor.predefine(&settings);
+    preprocessor.selection = Selection::everything();
+    preprocessor.prepend_library(&macros, |_| true);
+    let tokens = preprocessor.finish();
+    assert_eq!(problems, []);
+    tokens
 }
 
 /// The tokens of `text`, which must have no error, without the library.

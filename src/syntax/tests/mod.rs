@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::Parser;
 use super::ast::{BodyId, DeclarationKind, Keywords, Launch, Unit};
 use crate::diagnostics::{Code, Problem};
-use crate::preprocess::{Input, for_test, preprocess};
+use crate::preprocess::for_test;
 
 const PRELUDE: &str = "
     typedef int T;
@@ -195,22 +195,10 @@ fn damaged_text_never_panics() {
 
 #[test]
 fn the_whole_library_parses() {
-    let mut text = String::new();
-    for line in crate::headers::library_texts().flat_map(str::lines) {
-        if let Some(names) = line.strip_prefix("#pragma cu2cl provides") {
-            text +=
-                &format!("__device__ void mention() {{ {} }}\n", names.replace(['*', '\\'], ""));
-        } else if let Some(header) = line.strip_prefix("#pragma cu2cl needs") {
-            text += &format!("#pragma cu2cl enable {header}\n");
-        }
-    }
-    let (arena, mut sources, mut problems) = (Bump::new(), Default::default(), Vec::new());
-    let input = Input::Text { name: "all.cu", text: &text };
-    let tokens = preprocess(&arena, &mut sources, input, &Default::default(), &mut problems);
-    let (mut parser, unit) = Parser::new(&arena, &tokens).unwrap();
-    problems.extend(unit.problems);
-    let in_library = parser.context.bodies.iter().filter(|body| body.at.end <= tokens.user.start);
-    let bodies = in_library.count() as u32;
+    let (arena, mut sources) = (Bump::new(), Default::default());
+    let tokens = crate::preprocess::whole_library(&arena, &mut sources);
+    let (mut parser, Unit { mut problems, .. }) = Parser::new(&arena, &tokens).unwrap();
+    let bodies = parser.context.bodies.len() as u32;
     problems.extend((0..bodies).filter_map(|body| parser.body(BodyId(body)).err()).flatten());
     let places: Vec<_> = problems.iter().map(|it| (sources.place(it.span), &it.message)).collect();
     assert!(places.is_empty() && bodies > 1000, "{places:#?} in {bodies} bodies");
