@@ -12,6 +12,10 @@ __global__ void over_warps(Report* report) {
     cub::WarpScan<int, 8>(for_scan).ExclusiveSum(x, before, total);
     EXPECT(before, sum_of(t / 8 * 8, t));
     EXPECT(total, sum_of(t / 8 * 8, t / 8 * 8 + 8));
+    EXPECT(cub::LaneId(), t % 32);
+    EXPECT(cub::ShuffleIndex<8>(x, 3, ALL), input(t / 8 * 8 + 3));
+    EXPECT(cub::ShuffleUp<8>(x, 2, 1, ALL), input(t % 8 >= 3 ? t - 2 : t));
+    EXPECT(cub::ShuffleDown<32>(x, 2, 20, ALL), input(t % 32 <= 18 ? t + 2 : t));
 }
 
 // Block: 80 1 1

@@ -137,6 +137,7 @@ uint cu2cl_match_any(uint mask, uint value, bool active, __local uint* lanes) {
 #else
     __local const uint* row = cu2cl_exchange(value, lanes);
     uint equals = 0;
+    #pragma unroll
     for (uint lane = 0; lane < 32; lane++) equals |= (uint)(row[lane] == value) << lane;
     return equals & members;
 #endif
@@ -150,6 +151,7 @@ uint cu2cl_reduce(uint mask, uint value, char operation, bool active, __local ui
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     uint total = 0;
+    #pragma unroll
     for (uint lane = 0; lane < 32; lane++)
         total = cu2cl_combine(operation, total, row[lane] & -(mask >> lane & 1));
     return total;

@@ -10,7 +10,8 @@
 //! 3. `uniformity` analyses each function, callees first.
 //! 4. `masking` rebuilds those that hold collectives, callers first. A function has at most two
 //!    versions: one that all work-items call, and one that takes a flag.
-//! 5. `scratch` hands the `__local` arrays down.
+//! 5. `split_warps` reports lanes that were meant to meet, and now come in turn.
+//! 6. `scratch` hands the `__local` arrays down.
 
 mod barriers;
 mod exposure;

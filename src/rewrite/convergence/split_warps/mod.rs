@@ -126,8 +126,11 @@ impl<'m> Checker<'_, '_, 'm> {
         let mut later = after.clone();
         for (index, statement) in block.statements.iter().enumerate().rev() {
             if let StmtKind::Label(name) = &statement.kind {
-                let skipped = self.in_statements(&block.statements[..index]);
-                self.warn(self.facts.exit(Exit::Label(name)), statement.span, &skipped, &later);
+                let way = self.facts.exit(Exit::Label(name));
+                if way.splits_warps() && !later.is_empty() {
+                    let skipped = self.in_statements(&block.statements[..index]);
+                    self.warn(way, statement.span, &skipped, &later);
+                }
             } else if self.meetings.program.is_barrier(statement, Intrinsic::Barrier) {
                 later.clear();
             } else if self.facts.holds_collective(statement) {
