@@ -6,6 +6,8 @@ use super::render::render;
 use super::{Code, Diagnostic, Location, Note, Problem, Severity};
 use crate::source::{SourceMap, Span};
 
+const MOST_ERRORS: usize = 1000;
+
 /// How many macros, and how many includes, one message names.
 const LONGEST_CHAIN: usize = 8;
 
@@ -22,6 +24,18 @@ pub fn resolve(sources: &SourceMap, problems: Vec<Problem>) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     placed.retain(|(anchor, problem)| {
         seen.insert((sources.outermost(*anchor).start, problem.code, problem.message.clone()))
+    });
+    let mut errors = 0;
+    placed.retain_mut(|(_, problem)| {
+        if problem.code.is_warning() || problem.code == Code::KernelSkipped {
+            return true;
+        }
+        errors += 1;
+        if errors == MOST_ERRORS + 1 {
+            let message = format!("more than {MOST_ERRORS} errors, which is the limit");
+            *problem = Problem::new(Code::LimitExceeded, problem.span, message);
+        }
+        errors <= MOST_ERRORS + 1
     });
     placed.into_iter().map(|(anchor, problem)| diagnostic(sources, anchor, problem)).collect()
 }

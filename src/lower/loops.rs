@@ -8,6 +8,9 @@ use super::{Lowerer, build};
 use crate::ir::{self, BinaryOp, LoopForm, StmtKind};
 use crate::sema::tree::{Expr, Loop};
 
+/// How many plain copies a repeated step is counted as: it has several statements.
+const STEP_COST: usize = 8;
+
 /// What must run at the end of each round.
 #[derive(Clone)]
 pub enum Epilogue<'p> {
@@ -71,6 +74,7 @@ impl<'p> Lowerer<'p> {
     fn epilogue(&mut self, epilogue: Epilogue<'p>) {
         match epilogue {
             Epilogue::Nothing => {}
+            _ if !self.may_copy(STEP_COST, self.frame.span) => {}
             Epilogue::Step(step) => self.full_effect(step),
             Epilogue::Test(condition, again) => {
                 self.full_expression(|this| this.initialise(again, condition));

@@ -46,6 +46,9 @@ use crate::sema::types::Type;
 use crate::source::Span;
 pub use build::has_effects;
 
+/// Bounds the code that the source only implies, which can grow far faster than the source does.
+const MOST_COPIES: usize = 2_000_000;
+
 /// Lowers what the program's roots reach, and its device variables.
 pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) -> ir::Module {
     let mut lowerer = Lowerer {
@@ -63,6 +66,7 @@ pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) ->
         functions: functions::Functions::default(),
         function_pointers: function_pointers::FunctionPointers::default(),
         globals: FxHashMap::default(),
+        copies: 0,
     };
     lowerer.module.comments = comments::opening(tokens);
     for &global in &program.device_variables {
@@ -96,6 +100,7 @@ struct Lowerer<'p> {
     functions: functions::Functions,
     function_pointers: function_pointers::FunctionPointers,
     globals: FxHashMap<GlobalId, ir::GlobalId>,
+    copies: usize,
 }
 
 /// The state of the function, or static initialiser, that is being lowered.
@@ -169,6 +174,20 @@ impl<'p> Lowerer<'p> {
         let ty = self.ty(ty);
         let id = self.frame.locals.alloc(ir::Variable { ty: ty.clone(), ..Default::default() });
         ir::Expr::local(id, ty)
+    }
+
+    /// Whether there is room for so many more calls of destructors, steps of loops or initial values.
+    fn may_copy(&mut self, count: usize, span: Span) -> bool {
+        let had_room = self.copies <= MOST_COPIES;
+        self.copies = self.copies.saturating_add(count);
+        if had_room && self.copies > MOST_COPIES {
+            let message = format!(
+                "more than {MOST_COPIES} destructor calls, loop steps or initial values would have \
+                 to be written out"
+            );
+            self.problems.push(Problem::new(Code::LimitExceeded, span, message));
+        }
+        self.copies <= MOST_COPIES
     }
 
     fn emit(&mut self, kind: ir::StmtKind) {

@@ -3,7 +3,7 @@
 
 use super::layout::{BaseSlot, FieldSlot};
 use super::order::Effects;
-use super::walk::{contains, is_glvalue};
+use super::walk::{Node, contains, is_glvalue};
 use super::{Lowerer, build};
 use crate::ir::{self, BinaryOp};
 use crate::sema::program::ClassId;
@@ -190,7 +190,12 @@ impl<'p> Lowerer<'p> {
     ) -> ir::Expr {
         let length = self.program.types.element(ty).and_then(|(_, length)| length).unwrap_or(0);
         let fillers = (length as usize).saturating_sub(elements.len());
-        let filler = filler.filter(|filler| !filler.is_zero()).into_iter().cycle().take(fillers);
+        let filler = filler.filter(|filler| {
+            let mut parts = 0;
+            Node::Expr(filler).walk(&mut |_| parts += 1);
+            !filler.is_zero() && self.may_copy(fillers.saturating_mul(parts), self.span(filler.at))
+        });
+        let filler = filler.into_iter().cycle().take(fillers);
         let mut elements: Vec<&Expr> = elements.iter().chain(filler).collect();
         // C fills in the zeros that the author left out.
         while elements.last().is_some_and(|last| last.is_zero() && !self.is_number(last)) {

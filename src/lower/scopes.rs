@@ -120,6 +120,9 @@ impl<'p> Lowerer<'p> {
     }
 
     fn schedule(&mut self, cleanup: Cleanup, is_extended: bool) {
+        if !self.may_copy(1, self.frame.span) {
+            return;
+        }
         let mut scopes = self.frame.scopes.iter_mut().rev();
         if let Some(scope) =
             scopes.find(|scope| !is_extended || matches!(scope.kind, ScopeKind::Block(_)))
@@ -178,7 +181,7 @@ impl<'p> Lowerer<'p> {
 
     /// Destroys an object whose lvalue can be evaluated again and again.
     pub(super) fn destroy(&mut self, place: ir::Expr, ty: Type) {
-        if !self.needs_destruction(ty) {
+        if !self.needs_destruction(ty) || !self.may_copy(1, self.frame.span) {
             return;
         }
         self.frame.effects |= Effects::CALL;

@@ -25,6 +25,8 @@ pub struct ClassInfo<'a> {
     pub bases: Vec<(ClassId, bool)>,
     /// How many bases it has, direct and indirect.
     ancestors: usize,
+    /// How many fields it has, with those of its fields' classes but not of its bases.
+    pub nested_fields: usize,
     /// Its data members, unnamed bit-fields included.
     pub members: Vec<DataMember<'a>>,
     /// The bases whose constructors it inherits.
@@ -84,6 +86,7 @@ impl<'a> Checker<'a> {
             is_dependent: false,
             bases: Vec::new(),
             ancestors: 0,
+            nested_fields: 0,
             members: Vec::new(),
             inherited: Vec::new(),
             holder: None,

@@ -4,6 +4,9 @@ use super::attributes::has_attribute;
 use super::classes::DataMember;
 use super::prelude::*;
 
+/// Much work visits every field of every field, which a few lines of source can make billions.
+const FIELD_LIMIT: usize = 100_000;
+
 /// A class as far as it has been laid out.
 #[derive(Default)]
 pub struct Layout {
@@ -269,9 +272,20 @@ impl<'a> Checker<'a> {
         if field.offset > 1 << 48 {
             return self.fail(Code::LimitExceeded, field.at, "this class is larger than 64 TiB");
         }
+        let inner = self.types().class(self.types().innermost(field.ty));
+        self.classes[class].nested_fields += 1 + inner.map_or(0, |it| self.fields_in_all(it));
+        if self.classes[class].nested_fields > FIELD_LIMIT {
+            let message = format!("this class has more than {FIELD_LIMIT} fields at all depths");
+            return self.fail(Code::LimitExceeded, field.at, message);
+        }
         layout.occupy(8 * (field.offset + size), alignment);
         self.program.classes[class].fields.push(field);
         Ok(())
+    }
+
+    fn fields_in_all(&self, class: ClassId) -> usize {
+        let info = &self.classes[class];
+        info.bases.iter().fold(info.nested_fields, |sum, base| sum + self.fields_in_all(base.0))
     }
 
     fn place_bits(

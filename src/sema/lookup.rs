@@ -1,5 +1,7 @@
 //! Finding what a name, qualified or not, refers to.
 
+use rustc_hash::FxHashSet;
+
 use super::prelude::*;
 use crate::diagnostics::Problem;
 
@@ -286,10 +288,10 @@ impl<'a> Checker<'a> {
 
     /// The functions that argument-dependent lookup adds.
     pub fn find_by_arguments(&mut self, name: &str, operands: &[Operand], position: u32) -> Found {
-        let mut scopes = Vec::new();
+        let (mut scopes, mut seen) = (Vec::new(), FxHashSet::default());
         for operand in operands {
             if let Operand::Value(value) = operand {
-                self.add_associated(value.ty, &mut scopes);
+                self.add_associated(value.ty, &mut scopes, &mut seen);
             }
         }
         let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
@@ -300,17 +302,22 @@ impl<'a> Checker<'a> {
         .collect()
     }
 
-    fn add_associated(&mut self, ty: Type, scopes: &mut Vec<ScopeId>) {
+    fn add_associated(
+        &mut self,
+        ty: Type,
+        scopes: &mut Vec<ScopeId>,
+        seen: &mut FxHashSet<ScopeId>,
+    ) {
         let home = match self.kind(ty) {
             TypeKind::Pointer(to) | TypeKind::Array(to, _) | TypeKind::Reference { to, .. } => {
-                return self.add_associated(to, scopes);
+                return self.add_associated(to, scopes, seen);
             }
             TypeKind::Enum(id) => self.enums[id].scope,
             TypeKind::Class(class) => {
                 // An incomplete class has no friends or bases, but its namespace counts.
                 let _ = self.declare_members(class);
                 let info = &self.classes[class];
-                if scopes.contains(&info.friends) {
+                if !seen.insert(info.friends) {
                     return;
                 }
                 scopes.push(info.friends);
@@ -318,11 +325,11 @@ impl<'a> Checker<'a> {
                     (info.scope, info.bases.clone(), info.instance.clone());
                 for (base, _) in bases {
                     let base = self.class_type(base);
-                    self.add_associated(base, scopes);
+                    self.add_associated(base, scopes, seen);
                 }
                 for argument in instance.iter().flat_map(|(_, arguments)| arguments.iter()) {
                     if let Argument::Type(ty) = argument {
-                        self.add_associated(*ty, scopes);
+                        self.add_associated(*ty, scopes, seen);
                     }
                 }
                 home
@@ -332,11 +339,11 @@ impl<'a> Checker<'a> {
         let around: Vec<_> = self.outwards(home).skip(1).collect();
         for scope in around {
             if let Some(outer) = self.class_of_scope(scope)
-                && !scopes.contains(&self.classes[outer].friends)
+                && seen.insert(self.classes[outer].friends)
             {
                 scopes.push(self.classes[outer].friends);
             } else if let ScopeKind::Namespace { is_inline, .. } = self.scopes[scope].kind {
-                if !scopes.contains(&scope) {
+                if seen.insert(scope) && !scopes.contains(&scope) {
                     scopes.push(scope);
                     self.add_nominated(scope, 0, scopes);
                 }

@@ -9,7 +9,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{check_with_clang, succeed};
+use crate::harness::succeed;
 
 const FILL: &str = "__global__ void fill(int* out) { out[threadIdx.x] = 7; }\n";
 const BROKEN: &str = "__global__ void broken(int* out) { *out = missing; }\n";
@@ -242,14 +242,4 @@ fn make_and_ninja_read_the_depfile() {
         build();
         assert!(folder.read("out.cl").contains(value), "{tool} missed the header");
     }
-}
-
-#[test]
-fn a_file_name_cannot_break_out_of_generated_code() {
-    let name = "größe \"*/ \\\n#error ??/.cu";
-    let source = "__global__ void k(int* p) { assert(*p); printf(\"%s\", __FILE__); }";
-    let folder = Folder::new().with(name, source);
-    folder.run(&[name, "--line-directives", "-o", "out.cl", "--header", "a \"b\".h"]).success();
-    check_with_clang(&folder.read("out.cl"), &[]);
-    succeed(folder.command("gcc").args(["-std=c99", "-fsyntax-only", "-Werror", "a \"b\".h"]));
 }

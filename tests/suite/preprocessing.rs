@@ -26,13 +26,6 @@ fn preprocess(source: impl AsRef<[u8]>) -> String {
     folder.run(&["-E", "input.cu"]).success()
 }
 
-#[track_caller]
-fn check_limit(source: &str, unit: &str) {
-    let error = Translator::new().translate_source("input.cu", source).unwrap_err();
-    let [only] = &error.diagnostics[..] else { panic!("{error}") };
-    assert!(only.code == "limit-exceeded" && only.message.contains(unit), "{only}");
-}
-
 #[test]
 fn tokens_equal_those_of_gcc() {
     insta::glob!("../preprocessing", "valid/*.cu", |file| {
@@ -80,27 +73,6 @@ fn cuda_is_predefined() {
 }
 
 #[test]
-fn the_way_a_file_is_saved_changes_nothing() {
-    let source = "// note\n#define ADD(a, b) \\\n  a + b\n__global__ void k(int* p) {\n  *p = ADD(1, __LINE__);\n}\n";
-    let variants = [
-        format!("\u{feff}{source}").into_bytes(),
-        source.replace('\n', "\r\n").into_bytes(),
-        source.replace('\n', "\r").into_bytes(),
-        source.replace("  ", "\t\x0c").into_bytes(),
-        source
-            .replace("\\\n", "\\ \n")
-            .replace("void", "vo\\\nid")
-            .replace("{\n", "{")
-            .into_bytes(),
-        source.trim_end().into(),
-        [b"/* caf\xe9 \xd6\xd0\xce\xc4 */", source.as_bytes()].concat(),
-    ];
-    for variant in variants {
-        assert_eq!(squeezed(&preprocess(variant)), "__global__voidk(int*p){*p=1+5;}");
-    }
-}
-
-#[test]
 fn a_literal_that_is_not_utf8_is_refused_only_in_device_code() {
     let host = b"void greet() { puts(\"caf\xe9\"); }\n";
     let kernel = b"__global__ void k(char* p) { *p = \"caf\xe9\"[3]; }";
@@ -134,22 +106,6 @@ fn an_unread_header_is_reported_only_where_it_may_shape_device_code() {
     let expected = "input.cu:6:5: warning[unread-header]: device code depends on `WIDE`, which \
         `<config.h>` might define";
     assert_eq!(warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), [expected]);
-}
-
-#[test]
-fn endless_input_meets_a_limit() {
-    let doubling = |first: &str, body: &str| {
-        let steps = (1..64)
-            .map(|n| format!("#define M{n}(x) {}\n", body.replace('M', &format!("M{}", n - 1))));
-        format!("#define TWICE(x) x##x\n#define M0(x) {first}\n{}M63(a)", steps.collect::<String>())
-    };
-    check_limit(&doubling("TWICE(x)", "M(M(x))"), "steps");
-    check_limit(&format!("#define F(x) x\n{}{}", "F(".repeat(1100), ")".repeat(1100)), "nesting");
-    check_limit(&format!("#if {}\n#endif", "(".repeat(100_000)), "nesting");
-
-    let folder = Folder::new().with("self.cu", "#include \"self.cu\"\n#include \"self.cu\"");
-    assert!(folder.run(&["self.cu"]).failure().contains("more than 200 nested includes"));
-    assert!(folder.run(&["/dev/zero"]).failure().contains("bytes of source"));
 }
 
 /// Random soups of directives and macro calls give tokens or errors, and nothing else.

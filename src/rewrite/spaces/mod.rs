@@ -44,11 +44,18 @@ pub fn run(module: &mut Module, context: &mut Context) -> Findings {
         specialise::run(&Program { module, splits: &splits, asking: &asking, aliased: &aliased })
     };
     let mut outcome = specialise(module);
-    if !outcome.stored_constants.is_empty() {
+    if outcome.as_ref().is_ok_and(|outcome| !outcome.stored_constants.is_empty()) {
         // Another kernel may load that address, and would take it for a global one.
         placement::move_addressed_constants(module);
         outcome = specialise(module);
     }
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(function) => {
+            refuse_all(module, function, context);
+            return Findings { follow_foreign_addresses: FxHashSet::default(), aliased };
+        }
+    };
     for (function, span) in outcome.stored_constants {
         let message = "the address of a string literal is stored in device memory";
         let help = "keep the text in a `__device__` array of `char`, or store an index";
@@ -59,6 +66,18 @@ pub fn run(module: &mut Module, context: &mut Context) -> Findings {
     context.problems.extend(outcome.problems);
     *module = outcome.module;
     Findings { follow_foreign_addresses: outcome.follow_foreign_addresses, aliased }
+}
+
+/// Inference has given up at this function, so no kernel has its spaces.
+fn refuse_all(module: &Module, overused: FunctionId, context: &mut Context) {
+    let origin = &module.functions[overused].origin;
+    let message = format!(
+        "`{}` is called with more than {} combinations of address spaces",
+        origin.source_name,
+        solve::MOST_SIGNATURES
+    );
+    let problem = || Problem::new(Code::LimitExceeded, origin.span, message.clone());
+    context.problems.extend(module.roots.iter().map(|&root| (root, problem())));
 }
 
 /// The module as inference reads it.

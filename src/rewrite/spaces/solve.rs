@@ -14,6 +14,9 @@ use super::constraints::{self, Common, Constraint, ESCAPED, Slot, System};
 use super::shape::{Facts, Shape, Shapes};
 use crate::ir::{Function, FunctionId, Space};
 
+/// Each call can double the combinations of spaces that its callees are solved for.
+pub const MOST_SIGNATURES: usize = 4096;
+
 pub type Signature = Vec<Shape>;
 
 pub struct Solution {
@@ -45,6 +48,9 @@ pub struct Solver<'p> {
     pub common: FxHashMap<Common, Shape>,
     /// A common shape has grown since a solution relied on it.
     is_stale: bool,
+    /// The first function with too many signatures. From then on, no solution is complete.
+    pub overused: Option<FunctionId>,
+    signature_counts: FxHashMap<FunctionId, usize>,
     systems: FxHashMap<FunctionId, Rc<System>>,
     solutions: FxHashMap<(FunctionId, Signature), Rc<Solution>>,
 }
@@ -57,11 +63,14 @@ impl<'p> Solver<'p> {
             shapes: Shapes::new(),
             common: FxHashMap::default(),
             is_stale: true,
+            overused: None,
+            signature_counts: FxHashMap::default(),
             systems: FxHashMap::default(),
             solutions: FxHashMap::default(),
         };
         while std::mem::take(&mut solver.is_stale) {
             solver.solutions.clear();
+            solver.signature_counts.clear();
             for &root in &program.module.roots {
                 let signature = solver.root_signature(root);
                 solver.solve(root, signature);
@@ -88,6 +97,9 @@ impl<'p> Solver<'p> {
         if let Some(solution) = self.solutions.get(&key) {
             return solution.clone();
         }
+        let count = self.signature_counts.entry(id).or_default();
+        *count += 1;
+        self.overused = self.overused.or((*count > MOST_SIGNATURES).then_some(id));
         let function = &self.program.module.functions[id];
         let system = (self.systems.entry(id))
             .or_insert_with(|| constraints::build(self.program, &mut self.shapes, function).into());
@@ -198,6 +210,7 @@ impl<'p> Solver<'p> {
                 work.widen(shapes, memory, both);
                 work.widen(shapes, ESCAPED, both);
             }
+            Constraint::Call { .. } if self.overused.is_some() => {}
             Constraint::Call { callee, ref signature } => self.call(callee, signature, work),
         }
     }

@@ -52,8 +52,12 @@ pub struct Specialiser<'p> {
     stored_constants: Vec<(FunctionId, Span)>,
 }
 
-pub fn run(program: &Program) -> Outcome {
-    let source = program.module;
+/// Fails with a function that would need too many copies.
+pub fn run(program: &Program) -> Result<Outcome, FunctionId> {
+    let (source, solver) = (program.module, Solver::new(program));
+    if let Some(function) = solver.overused {
+        return Err(function);
+    }
     let output = Module {
         aliases: source.aliases.clone(),
         builtins: source.builtins.clone(),
@@ -67,7 +71,7 @@ pub fn run(program: &Program) -> Outcome {
     let mut specialiser = Specialiser {
         source,
         output,
-        solver: Solver::new(program),
+        solver,
         vocabulary: Vocabulary::default(),
         struct_of_shape: FxHashMap::default(),
         struct_of_layout: FxHashMap::default(),
@@ -87,10 +91,13 @@ pub fn run(program: &Program) -> Outcome {
             follow_foreign_addresses.insert(instance.id);
         }
     }
+    if let Some(function) = specialiser.solver.overused {
+        return Err(function);
+    }
     specialiser.retype_globals();
     specialiser.name_copies();
     let Specialiser { output: module, problems, stored_constants, .. } = specialiser;
-    Outcome { module, problems, stored_constants, follow_foreign_addresses }
+    Ok(Outcome { module, problems, stored_constants, follow_foreign_addresses })
 }
 
 impl Specialiser<'_> {
