@@ -16,8 +16,10 @@ type Files = BTreeMap<String, String>;
 /// The tables, as Rust.
 pub fn index() -> Outcome<String> {
     let library = read("library")?;
+    let mut include = read("include")?;
+    include.values_mut().for_each(|text| *text = with_definitions_deferred(text));
     let tables = [
-        embedded("INCLUDE", &read("include")?),
+        embedded("INCLUDE", &include),
         embedded("LIBRARY", &library),
         parts(&library)?,
         snippets(&read("support")?),
@@ -45,6 +47,19 @@ fn table(name: &str, row_type: &str, rows: impl IntoIterator<Item = String>) -> 
 
 fn embedded(name: &str, files: &Files) -> String {
     table(name, "(&str, &str)", files.iter().map(|file| format!("{file:?}")))
+}
+
+/// Wraps each run of one-line `#define`s as `src/preprocess/deferred.rs` expects.
+fn with_definitions_deferred(text: &str) -> String {
+    let is_definition = |line: &str| line.starts_with("#define ") && !line.ends_with('\\');
+    let lines: Vec<_> =
+        text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")).collect();
+    let runs = lines.chunk_by(|one, next| is_definition(one) == is_definition(next));
+    runs.map(|run| match is_definition(run[0]) {
+        true => format!("#pragma cu2cl defer R\"defer(\n{}\n)defer\"\n", run.join("\n")),
+        false => run.join("\n") + "\n",
+    })
+    .collect()
 }
 
 fn parts(library: &Files) -> Outcome<String> {

@@ -24,6 +24,11 @@ pub struct Macro<'a> {
 }
 
 impl Macro<'_> {
+    pub fn bodiless(kind: MacroKind, span: Span) -> Rc<Self> {
+        let (body, written, is_active) = Default::default();
+        Rc::new(Self { span, kind, body, written, body_length: 0, is_active })
+    }
+
     /// Each token, and whether a space that counts stands before it.
     fn spelling(&self) -> impl Iterator<Item = (&str, bool)> {
         let body_start = self.written.len() - self.body_length;
@@ -43,6 +48,8 @@ pub enum MacroKind {
     /// Defined, and never replaced: its body is its name, or it is an operator of `#if`.
     Inert,
     Computed(Computed),
+    /// Not parsed yet. Its span is the whole of its `#define`.
+    Deferred,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,10 +90,7 @@ pub fn computed_macros<'a>() -> Macros<'a> {
     ];
     let computed = computed.map(|(name, computed)| (name, MacroKind::Computed(computed)));
     let operators = super::condition::OPERATORS.map(|name| (name, MacroKind::Inert));
-    let bodiless = |(name, kind)| {
-        let (span, body, written, is_active) = Default::default();
-        (name, Rc::new(Macro { span, kind, body, written, body_length: 0, is_active }))
-    };
+    let bodiless = |(name, kind)| (name, Macro::bodiless(kind, Span::default()));
     computed.into_iter().chain(operators).map(bodiless).collect()
 }
 

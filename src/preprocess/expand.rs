@@ -109,6 +109,11 @@ impl<'a> Preprocessor<'a, '_> {
             let Some(definition) = self.expandable(&mut name).cloned() else { return Some(name) };
             let arguments = match definition.kind {
                 MacroKind::Inert => return Some(name),
+                MacroKind::Deferred => {
+                    self.define_deferred(definition.span);
+                    self.push_tokens(vec![name]);
+                    continue;
+                }
                 MacroKind::Computed(computed) => return Some(self.compute(computed, name)),
                 MacroKind::Object => Vec::new(),
                 MacroKind::Function { .. } if !self.is_call_next() => return Some(name),

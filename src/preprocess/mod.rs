@@ -6,6 +6,7 @@
 
 mod condition;
 mod declarations;
+mod deferred;
 mod define;
 mod directive;
 mod expand;

@@ -70,6 +70,7 @@ impl<'a> Preprocessor<'a, '_> {
             }
             ["GCC", "error", ..] => self.error(Code::ErrorDirective, span, spell(&words[2..])),
             ["GCC", "warning", ..] => self.error(Code::WarningDirective, span, spell(&words[2..])),
+            ["cu2cl", "defer", _] if self.is_in_library() => self.defer(words[2].token),
             ["cu2cl", "enable", ref names @ ..] => {
                 names.iter().for_each(|name| self.selection.enable(name));
                 self.output.enabled.extend(names);
