@@ -56,7 +56,9 @@ def reference(unit: Unit, flags: list[str]) -> str | None:
                 stub.parent.mkdir(parents=True, exist_ok=True)
                 stub.touch()
         forced = [f"-include{HEADERS / it}" for it in ("cu2cl/predefined.h", "cuda_runtime.h")]
-        return output_of([*GCC, *ARCHITECTURE, *flags, f"-I{HEADERS}", f"-I{stubs}", *forced, str(unit.source)])
+        return output_of(
+            [*GCC, *ARCHITECTURE, *flags, f"-I{HEADERS}", f"-I{stubs}", *forced, str(unit.source)]
+        )
 
 
 def compare(unit: Unit, cu2cl: str) -> tuple[str, str]:

@@ -52,7 +52,8 @@ fn on_device(source: &Path) -> Vec<i64> {
     entries.read()
 }
 
-fn compare(compiler: Command, source: &Path) {
+/// Checks the device's log against the host's, and returns it.
+fn compare(compiler: Command, source: &Path) -> Vec<i64> {
     let (expected, found) = (on_host(compiler, source), on_device(source));
     assert!(expected.iter().any(|&entry| entry != 0), "{} logs nothing", source.display());
     assert_eq!(expected.len(), found.len());
@@ -60,6 +61,7 @@ fn compare(compiler: Command, source: &Path) {
         let (thread, entry) = (index / LOG_LENGTH, index % LOG_LENGTH);
         assert_eq!(found, *expected, "entry {entry} of thread {thread} in {}", source.display());
     }
+    expected
 }
 
 macro_rules! programs {
@@ -67,7 +69,7 @@ macro_rules! programs {
         #[test]
         fn $name() {
             let source = harness::path(concat!("tests/cxx/", stringify!($name), ".cu"));
-            harness::on_every_driver(|| compare(compiler("CXX", "c++"), &source));
+            harness::on_every_driver(|| drop(compare(compiler("CXX", "c++"), &source)));
         }
     )*};
 }

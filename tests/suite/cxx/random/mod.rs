@@ -11,7 +11,7 @@ use std::{env, fs};
 
 use fastrand::Rng;
 
-use super::{clang, compare};
+use super::{clang, compare, compiler, on_host};
 use crate::harness;
 
 const INTEGERS: &[&str] = &[
@@ -48,7 +48,11 @@ fn programs_log_the_same_as_on_the_host() {
         .filter(|&seed| {
             let source = directory.join(format!("{seed}.cu"));
             fs::write(&source, program(seed)).unwrap();
-            std::panic::catch_unwind(|| compare(clang(), &source)).is_err()
+            std::panic::catch_unwind(|| {
+                let agree = compare(clang(), &source) == on_host(compiler("CXX", "c++"), &source);
+                assert!(agree, "the host's compilers differ on {}", source.display());
+            })
+            .is_err()
         })
         .collect();
     assert!(failures.is_empty(), "the seeds {failures:?} fail; see {}", directory.display());
