@@ -5,7 +5,7 @@ use super::order::Operand;
 use super::{Lowerer, build};
 use crate::ir::{self, BinaryOp, StmtKind};
 use crate::sema::tree::{Expr, ExprKind};
-use crate::sema::types::Type;
+use crate::sema::types::{Scalar, Type};
 
 /// The target and the right side, if there is one.
 fn sides(expr: &Expr) -> (&Expr, Option<&Expr>) {
@@ -18,12 +18,16 @@ fn sides(expr: &Expr) -> (&Expr, Option<&Expr>) {
     }
 }
 
-/// A later pass may write `a <<= b` as `a = shift(a, b)`, which names `a` twice and reads it early.
-fn is_shift(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Compound { op: BinaryOp::ShiftLeft | BinaryOp::ShiftRight, .. })
-}
-
 impl<'p> Lowerer<'p> {
+    /// Later passes write out `a <<= b` and `count *= 1.5f` as `a = f(a, b)`, which names the target
+    /// twice and reads it early.
+    fn is_written_out(&self, expr: &Expr) -> bool {
+        let ExprKind::Compound { op, through, .. } = expr.kind else { return false };
+        let is_float = |ty| self.program.arithmetic(ty).is_some_and(Scalar::is_float);
+        matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight)
+            || is_float(through) && !is_float(expr.ty)
+    }
+
     /// An assignment whose result is not used.
     pub(super) fn assign(&mut self, expr: &'p Expr) {
         let (target, _) = sides(expr);
@@ -48,7 +52,7 @@ impl<'p> Lowerer<'p> {
         let value = self.right_side(expr);
         let place = self.operand(|this| this.place(target));
         let value = self.before_target(expr, value, &place);
-        let is_pinned = is_shift(expr) && build::has_effects(&place.expr);
+        let is_pinned = self.is_written_out(expr) && build::has_effects(&place.expr);
         let place = self.emit_operand(place, false);
         let place = if is_pinned { self.pin(place) } else { place };
         self.assignment(expr, place, value)
@@ -95,7 +99,8 @@ impl<'p> Lowerer<'p> {
         // In `a = b = c` it does not matter which store comes first.
         let is_chain = matches!(expr.kind, ExprKind::Assign(..))
             && matches!(value.expr.kind, ir::ExprKind::Assign(None, ..));
-        let changes = if is_shift(expr) { value.effects.writes } else { value.effects.stores };
+        let changes =
+            if self.is_written_out(expr) { value.effects.writes } else { value.effects.stores };
         let changes_target = changes & self.objects_of(&place.expr) != 0 && !is_chain;
         let must_save = changes_target || value.effects.interferes_with(place.effects);
         let is_array = matches!(value.expr.ty, ir::Type::Array(..));

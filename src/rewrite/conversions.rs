@@ -8,16 +8,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Context, build};
-use crate::ir::{
-    BinaryOp, BuiltinId, Expr, ExprKind, Function, Module, Scalar, StmtKind, Type, UnaryOp,
-};
-use crate::lower::has_effects;
+use crate::ir::{BinaryOp, BuiltinId, Expr, ExprKind, Module, Scalar, StmtKind, Type, UnaryOp};
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
     for id in module.callee_first(&module.roots) {
-        let mut function = std::mem::take(&mut module.functions[id]);
-        let mut body = std::mem::take(&mut function.body);
+        let mut body = std::mem::take(&mut module.functions[id].body);
         let mut saturate = |expr: &mut Expr| {
             let ExprKind::Cast { operand, .. } = &mut expr.kind else { return };
             let Some((from, to)) = float_and_integer(&operand.ty, &expr.ty) else { return };
@@ -43,12 +39,11 @@ pub fn run(module: &mut Module, _: &mut Context) {
                 return;
             }
             statement.each_expression_mut(&mut |expr| {
-                expr.walk_mut(&mut |part| expand_assignment(&mut function, part));
+                expr.walk_mut(&mut expand_assignment);
                 expr.walk_mut(&mut saturate);
             });
         });
-        function.body.statements.append(&mut body.statements);
-        module.functions[id] = function;
+        module.functions[id].body = body;
     }
 }
 
@@ -68,32 +63,14 @@ fn helper(module: &mut Module, from: Scalar, to: Scalar) -> BuiltinId {
 }
 
 /// Writes out the conversion that `count *= 1.5f` hides.
-fn expand_assignment(function: &mut Function, expr: &mut Expr) {
+fn expand_assignment(expr: &mut Expr) {
     let ExprKind::Assign(Some(op), target, value) = &mut expr.kind else { return };
     if float_and_integer(&value.ty, &target.ty).is_none() {
         return;
     }
-    let mut effects = Vec::new();
-    separate_effects(function, target, &mut effects);
     let result = (**target).clone().cast(value.ty.clone()).binary(*op, value.take());
     let result = result.cast(target.ty.clone());
-    let assignment = target.take().assign(result);
-    *expr = effects.into_iter().rfold(assignment, |rest, effect| build::after(effect, rest));
-}
-
-/// Makes a place safe to name twice. Its temporaries are declared at the end of `function`'s body.
-fn separate_effects(function: &mut Function, place: &mut Expr, effects: &mut Vec<Expr>) {
-    let has_place_inside = matches!(place.kind, ExprKind::Member(..) | ExprKind::Decay(_));
-    place.each_operand_mut(&mut |operand| {
-        if has_place_inside || matches!(operand.kind, ExprKind::Decay(_)) {
-            separate_effects(function, operand, effects);
-        } else if has_effects(operand) {
-            let id = function.locals.alloc(build::variable("position", operand.ty.clone()));
-            function.body.statements.push(build::declare(id, None));
-            let value = std::mem::replace(operand, build::local(function, id));
-            effects.push(operand.clone().assign(value));
-        }
-    });
+    *expr = target.take().assign(result);
 }
 
 /// The least and greatest value of a number that is made of constants and of narrow integers.

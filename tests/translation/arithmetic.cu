@@ -76,6 +76,9 @@ __global__ void order(int one) {
     int a = 0, b = 0;
     (one ? a : b) = (counter++, 5);
     EXPECT(a == 5 && b == 0 && counter == 8);
+    counter += 0.5f * next(&counter);
+    values[next(&b)] += 2.5f;
+    EXPECT(counter == 13 && b == 1 && values[1] == 2);
 }
 
 // NVIDIA's hardware shifts every bit out when the count is too large.
