@@ -1,5 +1,12 @@
 // Tiled matrix multiplication. `n` is a multiple of the tile's side.
 
+// PoCL may take wrong branches after barriers that a group can skip, unless another follows them.
+void cu2cl_join(void) {
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
 #define TILE 16
 #if TILE != 16
 #error "This code relies on the value of TILE: edit the CUDA source and translate it again."
@@ -23,5 +30,6 @@ __kernel void multiply(__global const float* a, __global const float* b, __globa
         for (int k = 0; k < TILE; k++) sum += a_tile[ty][k] * b_tile[k][tx];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    cu2cl_join();
     product[row * n + column] = sum;
 }

@@ -132,9 +132,9 @@ __global__ void libraries(Report* report) {
     for (int step = tile.size() / 2; step > 0; step /= 2) value = value * 3 - tile.shfl_down(value, step);
     EXPECT(value, expected(DOWN, ALL, 16));
 
-    __shared__ cub::WarpReduce<int>::TempStorage reducing;
+    __shared__ cub::WarpReduce<float>::TempStorage reducing;
     __shared__ cub::WarpScan<int>::TempStorage scanning;
-    value = cub::WarpReduce<int>(reducing).Sum(input(THREAD), 20);
+    value = cub::WarpReduce<float>(reducing).Sum(input(THREAD), 20);
     if (THREAD % 32 == 0) EXPECT(value, sum_of(THREAD, THREAD + 20));
     cub::WarpScan<int>(scanning).InclusiveSum(input(THREAD), value);
     EXPECT(value, sum_of(THREAD / 32 * 32, THREAD + 1));

@@ -167,6 +167,14 @@ void cu2cl_syncwarp(uint mask) {
 #endif
 }
 
+//@ cu2cl_join
+// PoCL may take wrong branches after barriers that a group can skip, unless another follows them.
+void cu2cl_join(void) {
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
 //@ cu2cl_start_votes cu2cl_thread
 void cu2cl_start_votes(__local uint* votes) {
 #ifndef __NV_CL_C_VERSION

@@ -1,4 +1,4 @@
-//! Drops the warp barriers that have nothing between them and another barrier.
+//! Drops the warp barriers and joins that have nothing between them and another barrier.
 //!
 //! After masking, all work-items reach each barrier and a warp's waits for all its lanes. So one
 //! that stands next to another orders nothing more.
@@ -6,22 +6,25 @@
 use std::mem;
 
 use super::program::{Intrinsic, Program};
-use crate::ir::{Block, Module, Stmt, StmtKind};
+use crate::ir::{Block, BuiltinId, Expr, ExprKind, Function, Module, Stmt, StmtKind};
 
-pub fn drop_repeated(module: &Module, body: &mut Block) {
-    let program = Program::new(module);
-    drop_in_block(&program, body);
+pub fn drop_repeated(module: &Module, join: BuiltinId, function: &mut Function) {
+    let (program, body) = (Program::new(module), &mut function.body);
+    let is_join = |statement: &Stmt| matches!(statement.kind, StmtKind::Expr(Expr { kind: ExprKind::Builtin(id, _), .. }) if id == join);
+    body.statements.pop_if(|last| function.kernel.is_some() && is_join(last));
+    let thin = |block: &mut Block| drop_in_block(&program, block, is_join);
+    thin(body);
     body.walk_statements_mut(&mut |statement| match &mut statement.kind {
-        StmtKind::Block(body) | StmtKind::Switch { body, .. } => drop_in_block(&program, body),
-        StmtKind::Loop(repeat) => drop_in_block(&program, &mut repeat.body),
+        StmtKind::Block(body) | StmtKind::Switch { body, .. } => thin(body),
+        StmtKind::Loop(repeat) => thin(&mut repeat.body),
         StmtKind::If { then, otherwise, .. } => {
-            otherwise.iter_mut().chain([then]).for_each(|side| drop_in_block(&program, side));
+            otherwise.iter_mut().chain([then]).for_each(thin);
         }
         _ => {}
     });
 }
 
-fn drop_in_block(program: &Program, block: &mut Block) {
+fn drop_in_block(program: &Program, block: &mut Block, is_join: impl Fn(&Stmt) -> bool) {
     let is_warp = |statement: &Stmt| {
         let mut is_bare = program.is_barrier(statement, Intrinsic::WarpBarrier);
         statement.each_expression(&mut |call| {
@@ -32,7 +35,8 @@ fn drop_in_block(program: &Program, block: &mut Block) {
     let is_block = |statement: &Stmt| program.is_barrier(statement, Intrinsic::Barrier);
     block.statements.dedup_by(|next, last| {
         let is_repeated = (is_warp(last) && (is_warp(next) || is_block(next)))
-            || (is_block(last) && is_warp(next));
+            || (is_block(last) && is_warp(next))
+            || (is_join(last) && is_block(next));
         if is_repeated {
             last.comments.before.append(&mut next.comments.before);
             if is_block(next) {

@@ -61,7 +61,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
         context.problems.extend(problems.map(|problem| (id, problem)));
         has_flagged_loops.extend(masked.has_flagged_loops.then_some(id));
         stretches.finish(&mut masked.function);
-        barriers::drop_repeated(module, &mut masked.function.body);
+        barriers::drop_repeated(module, support.join, &mut masked.function);
         module.functions[id] = masked.function;
     }
 

@@ -76,6 +76,8 @@ pub struct Summary {
     pub parameters: Vec<ParameterSummary>,
     /// It only returns a harmless expression.
     pub is_harmless: bool,
+    /// Ways with and without a collective may join where it returns.
+    pub may_skip_collectives: bool,
 }
 
 pub struct ParameterSummary {
@@ -89,6 +91,7 @@ static OPAQUE: Summary = Summary {
     result: Variation::new(Level::Unknown, Span { start: 0, end: 0, expansion: 0 }),
     parameters: Vec::new(),
     is_harmless: false,
+    may_skip_collectives: false,
 };
 
 impl Summary {

@@ -19,6 +19,7 @@ pub const PARCEL_WORDS: u32 = 9;
 /// The helpers that the pass calls of its own accord.
 pub struct Support {
     pub warp_barrier: BuiltinId,
+    pub join: BuiltinId,
     any_in_warp: BuiltinId,
     any_in_block: BuiltinId,
     start_lanes: BuiltinId,
@@ -31,6 +32,7 @@ impl Support {
         let mut helper = |name, intrinsic| helper(module, name, intrinsic);
         Self {
             warp_barrier: helper("cu2cl_syncwarp", Some("warp_barrier")),
+            join: helper("cu2cl_join", None),
             any_in_warp: helper("cu2cl_any_warp_active", Some("block_vote")),
             any_in_block: helper("cu2cl_any_active", Some("block_vote")),
             start_lanes: helper("cu2cl_start_lanes", None),

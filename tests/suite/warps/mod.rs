@@ -56,6 +56,11 @@ fn divergence() {
 }
 
 #[test]
+fn branches_after_barriers_that_may_be_skipped() {
+    check_kernels("joins.cu");
+}
+
+#[test]
 fn volatile_memory_in_lock_step() {
     harness::on_every_driver(|| check_kernels("lock_step.cu"));
 }

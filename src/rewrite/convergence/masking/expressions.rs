@@ -55,7 +55,7 @@ impl Masker<'_, '_> {
     }
 
     /// The first operand of `&&`, `||` or `?:`, if it decides whether a collective is reached.
-    fn condition_of_collective<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
+    pub(super) fn condition_of_collective<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
         let holds = |arm| self.collectives.in_expression(arm).is_some();
         match &expr.kind {
             ExprKind::Binary(BinaryOp::And | BinaryOp::Or, condition, arm) if holds(arm) => {

@@ -7,13 +7,14 @@
 
 mod branches;
 mod expressions;
+mod joins;
 mod jumps;
 mod loops;
 mod output;
 
 use rustc_hash::FxHashSet;
 
-use super::levels::Variation;
+use super::levels::{Level, Variation};
 use super::program::{Collectives, Group, Program};
 use super::scratch::Support;
 use super::uniformity::{Exit, Facts, Uniformity, labels};
@@ -208,9 +209,16 @@ impl<'a, 'm> Masker<'a, 'm> {
             let name = (!is_uniform).then(|| format!("before_{label}"));
             self.enter(Exit::Label(label), name.as_deref(), output);
         }
+        let mut has_collective = false;
         for statement in statements {
             output.begin(statement);
             self.statement(statement, output);
+            has_collective |= self.collectives.in_statement(statement).is_some();
+            let is_jumped_to = matches!(&statement.kind, StmtKind::Label(name)
+                if self.facts.exit(Exit::Label(name)).level == Level::Uniform);
+            if (has_collective && is_jumped_to) || self.ends_in_join(statement) {
+                output.push(self.join());
+            }
         }
     }
 

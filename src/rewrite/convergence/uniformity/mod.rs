@@ -20,7 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::exposure;
 use super::levels::{Edge, Graph, Level, Node, Solution, Variation};
 use super::program::{Collectives, ParameterSummary, Program, Summary};
-use crate::ir::{Expr, Function, LocalId, Stmt, StmtKind};
+use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, Stmt, StmtKind};
 use crate::source::Span;
 
 /// What a jump leaves.
@@ -80,12 +80,35 @@ impl<'m> Uniformity<'m> {
                     is_leaked: exposure.leaked.contains(id),
                 })
                 .collect(),
+            may_skip_collectives: uniformity.may_skip_collectives(program, function),
             is_harmless: matches!(
                 &function.body.statements[..],
                 [Stmt { kind: StmtKind::Return(Some(value)), .. }] if program.is_harmless(value)
             ),
         };
         (uniformity, summary)
+    }
+
+    /// Whether it has a `return` inside a statement that comes before or holds a collective, or
+    /// returns a value that only may need one.
+    fn may_skip_collectives(&self, program: &Program, function: &Function) -> bool {
+        function.body.statements[..self.tail].iter().any(|statement| match &statement.kind {
+            StmtKind::Return(Some(value)) => {
+                let mut may_skip = false;
+                value.walk(&mut |part| {
+                    may_skip |= match part.kind {
+                        ExprKind::Call(callee, _) => program.summary(callee).may_skip_collectives,
+                        ExprKind::Conditional(..)
+                        | ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) => {
+                            self.collectives.in_expression(part).is_some()
+                        }
+                        _ => false,
+                    };
+                });
+                may_skip
+            }
+            _ => self.jumps.contains_key(&ptr::from_ref(statement)),
+        })
     }
 
     pub fn solve(&self, arguments: &[Variation], is_flagged: bool) -> Facts<'_, 'm> {
