@@ -76,7 +76,10 @@ const IGNORED_SWITCHES: &str = "-lineinfo --generate-line-info -G --device-debug
     --display-error-number -extra-device-vectorization --extra-device-vectorization -Wreorder \
     -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -Wext-lambda-captures-this \
     -Wdefault-stream-launch -Wmissing-launch-bounds --dont-use-profile -use-local-env \
-    --use-local-env -objtemp --objdir-as-tempdir";
+    --use-local-env -objtemp --objdir-as-tempdir -lto --lto -gen-opt-lto --gen-opt-lto -ewp \
+    --extensible-whole-program -nohdinitlist --no-host-device-initializer-list -nohdmoveforward \
+    --no-host-device-move-forward -noeh --no-exceptions -no-err-no --no-display-error-number \
+    -keep-device-functions --keep-device-functions -jobserver --jobserver";
 
 const IGNORED_WITH_VALUE: &str = "-Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe \
     -Xfatbin -Xcicc -Xarchive --archive-options -code --gpu-code -maxrregcount --maxrregcount \
@@ -84,7 +87,12 @@ const IGNORED_WITH_VALUE: &str = "-Xptxas --ptxas-options -Xnvlink --nvlink-opti
     --prec-sqrt -cudadevrt --cudadevrt -Werror --Werror -dopt \
     --dopt -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error \
     -compress-mode --compress-mode -static-global-template-stub \
-    --static-global-template-stub -ftemplate-backtrace-limit --ftemplate-backtrace-limit";
+    --static-global-template-stub -ftemplate-backtrace-limit --ftemplate-backtrace-limit -Ofc \
+    --Ofast-compile -opt-info --optimization-info -ldir --libdevice-directory -target-dir \
+    --target-directory -brief-diag --brief-diagnostics -jtd --jump-table-density -frandom-seed \
+    --frandom-seed -split-compile-extended --split-compile-extended -device-stack-protector \
+    --device-stack-protector -device-entity-has-hidden-visibility \
+    --device-entity-has-hidden-visibility";
 
 /// The names of the options that we act on and that take a value: short, then long.
 const WITH_VALUE: &[(&str, &str)] = &[
@@ -115,7 +123,8 @@ const WITH_VALUE: &[(&str, &str)] = &[
     ("-ftz", "--ftz"),
     ("-default-stream", "--default-stream"),
     ("-rdc", "--relocatable-device-code"),
-    ("-machine", "--machine"),
+    ("-m", "--machine"),
+    ("-ftemplate-depth", "--ftemplate-depth"),
 ];
 
 /// The runtime stands in for these.
@@ -211,7 +220,10 @@ impl Parser {
             "-g" | "--debug" => options.host_flags.push("-g".into()),
             "-pg" | "--profile" => options.host_flags.push("-pg".into()),
             "-w" | "--disable-warnings" => options.host_flags.push("-w".into()),
-            "-O" | "-Wno-deprecated-declarations" => options.host_flags.push(word.into()),
+            "-O" => options.host_flags.push(word.into()),
+            "-Wno-deprecated-declarations" | "--Wno-deprecated-declarations" => {
+                options.host_flags.push("-Wno-deprecated-declarations".into())
+            }
             "-shared" | "--shared" => options.inputs.push(Input::Linker("-shared".into())),
             "-use_fast_math" | "--use_fast_math" => options.settings.fast_math = true,
             "-keep" | "--keep" | "-save-temps" | "--save-temps" => options.keeps_files = true,
@@ -252,7 +264,8 @@ impl Parser {
                 "`--default-stream per-thread` has no effect: all threads share the legacy default stream",
             ),
             "-ftz" | "-default-stream" => {}
-            "-machine" => ensure!(value == "64", "`--machine {value}` cannot be honoured"),
+            "-ftemplate-depth" => options.host_flags.push(format!("{name}={value}")),
+            "-m" => ensure!(value == "64", "`--machine {value}` cannot be honoured"),
             "-std" => {
                 options.settings.standard = standard(value)?;
                 // Our headers need C++11.
@@ -385,9 +398,9 @@ fn standard(name: &str) -> Result<u32> {
     Ok(match name.rsplit_once("++").map(|(_, year)| year) {
         Some("98" | "03") => 199711,
         Some("11" | "0x") => 201103,
-        Some("14") => 201402,
-        Some("17") => 201703,
-        Some("20") => 202002,
+        Some("14" | "1y") => 201402,
+        Some("17" | "1z") => 201703,
+        Some("20" | "2a") => 202002,
         _ => bail!("`-std={name}` is not a C++ standard from c++03 to c++20"),
     })
 }
@@ -439,7 +452,7 @@ mod tests {
     #[test]
     fn values_come_joined_or_apart_and_in_lists() {
         let options = parsed(
-            "-Ia,b -I c --include-path=d -DN=1,M -D 'F(x,y)=x' -Xcompiler '-Wall -DH,-fPIC'",
+            "-Ia,b -I c --include-path=d -DN=1,M -m 64 -Ofc max -D 'F(x,y)=x' -Xcompiler '-Wall -DH,-fPIC'",
         )
         .unwrap();
         assert_eq!(

@@ -81,6 +81,7 @@ impl Rewriter<'_> {
         let mut index = 0;
         while index < tokens.len() {
             match tokens.text(index) {
+                b"{" if tokens.opens_requirements(index) => index = tokens.partner(index),
                 b"{" => {
                     if self.replaced_body == Some(index) {
                         index = tokens.partner(index);

@@ -37,6 +37,12 @@ fn only_device_functions_lose_their_bodies() {
         "int __device__ operator()(int a) const { b; }",
         &format!("int operator()(int a) const {trap}"),
     );
+    check(
+        "template <> requires requires { 1; } __device__ int f() requires requires(T) { b; } {}",
+        &format!(
+            "template <> requires requires {{ 1; }} int f() requires requires(T) {{ b; }} {trap}"
+        ),
+    );
     check("__device__ operator bool() { b; }", &format!("operator bool() {trap}"));
     check("public: __device__ A(int a) : b{a}, c(1) { d; }", "public: A(int a) : b{a}, c(1) {}");
     check("template <class T> __device__ A<T>::~A() { d; }", "template <class T> A<T>::~A() {}");

@@ -106,10 +106,20 @@ impl<'a> Tokens<'a> {
             .take_while(move |&index| index < range.end)
     }
 
+    /// Whether this brace opens the requirements of a `requires` expression in a constraint.
+    pub fn opens_requirements(&self, brace: usize) -> bool {
+        let before = brace.wrapping_sub(1);
+        let keyword =
+            if self.text(before) == b")" { self.partner(before).wrapping_sub(1) } else { before };
+        self.text(keyword) == b"requires"
+            && matches!(self.before(keyword), b"requires" | b"&" | b"|")
+    }
+
     /// The first of these tokens from `start` on, outside brackets and before the statement ends.
     pub fn find(&self, start: usize, wanted: &[&[u8]]) -> Option<usize> {
         let stops = |text| wanted.contains(&text) || matches!(text, b";" | b"}");
-        let index = self.outermost(start..self.len()).find(|&index| stops(self.text(index)))?;
+        let is_found = |&index: &usize| stops(self.text(index)) && !self.opens_requirements(index);
+        let index = self.outermost(start..self.len()).find(is_found)?;
         wanted.contains(&self.text(index)).then_some(index)
     }
 
