@@ -130,6 +130,11 @@ int main() {
     EXPECT_RESULT(5, widen<<<1, 1>>>(out, __float2half(2), 3LL << 32));
     EXPECT_RESULT(12, widen<<<1, 1>>>(out, make_float2(3, 4)));
     EXPECT_RESULT(105, constants<int, Mode::doubled, true, 'a', 4, -3, green><<<1, 1>>>(out));
+    cudaLaunchAttribute attribute = {cudaLaunchAttributePriority, {1}};
+    cudaLaunchConfig_t config = {1, 1, 0, nullptr, &attribute, 1};
+    EXPECT_RESULT(205, cudaLaunchKernelEx(&config, count<int, short>, out, 2.0, 3));
+    attribute.id = cudaLaunchAttributeCooperative;
+    EXPECT(cudaLaunchKernelEx(&config, sides, out) == cudaErrorNotSupported);
     EXPECT_RESULT(0, count<<<1, 1>>>(out));
     EXPECT_RESULT(205, count<<<1, 1>>>(out, 2, short(3)));
     EXPECT_RESULT(21, apply<triple><<<1, 1>>>(out));

@@ -7,6 +7,7 @@
 
 #ifdef __cplusplus
 extern "C++" {
+#include "cu2cl/launch_config.h"
 #include "cu2cl/overloads.h"
 #include "cu2cl/texture_overloads.h"
 
