@@ -49,9 +49,7 @@ OUT_OF_SCOPE = {
 
 class Verdict(enum.Enum):
     PASSES = "passes"
-    UNINSTANTIATED = (
-        "translates, but its kernel templates are untried, as the host code does not build"
-    )
+    UNINSTANTIATED = "translates, but its kernel templates are untried, as no host code was built"
     REFUSED = "refused"
     REFUSED_BY_BOTH = "refused, and nvcc cannot build it either"
     OUT_OF_SCOPE = "out of scope"
@@ -171,6 +169,8 @@ class Survey:
         if result.verdict is Verdict.FAULT:
             return result
         if any(it["code"] == "no-instance" for it in diagnostics):
+            if self.options.without_host:
+                return Result(Verdict.UNINSTANTIATED, "--without-host", str(source))
             return self.translate_with_host(source, flags)
         return result if "__kernel" in run.stdout else None
 
@@ -273,6 +273,7 @@ def main() -> int:
     parser.add_argument("--clang", default="clang")
     parser.add_argument("--nvcc", help="the nvcc to try on each file that cu2cl refuses")
     parser.add_argument("--include", action="append", default=[], help="a file to read first")
+    parser.add_argument("--without-host", action="store_true", help="never run `cu2cl cc`")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each command")
     parser.add_argument("--examples", type=int, default=2, help="places shown for each cause")
