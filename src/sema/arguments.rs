@@ -183,9 +183,7 @@ impl<'a> Checker<'a> {
             return Ok(Argument::Overloads(self.distinct(&functions.found).into()));
         }
         let value = self.single(operand)?;
-        let is_object = self.types().class(value.ty).is_some()
-            && !matches!(value.kind, ExprKind::Global(_))
-            && self.scalar_conversions(&value).is_empty();
+        let is_object = !matches!(value.kind, ExprKind::Global(_)) && self.is_plain_object(&value);
         if self.has_cxx20
             && (is_object || self.types().scalar(value.ty).is_some_and(Scalar::is_float))
         {
@@ -199,9 +197,14 @@ impl<'a> Checker<'a> {
         self.value_argument(value)
     }
 
+    /// Whether it is a class object that does not convert to a scalar.
+    fn is_plain_object(&mut self, value: &Expr) -> bool {
+        self.types().class(value.ty).is_some() && self.scalar_conversions(value).is_empty()
+    }
+
     fn value_argument(&mut self, value: Expr) -> Checked<Argument> {
         if let ExprKind::Global(global) = value.kind
-            && !self.globals[global].is_readable
+            && (!self.globals[global].is_readable || self.is_plain_object(&value))
             && self.types().element(value.ty).is_none()
         {
             return Ok(Argument::Global(global, self.program.types.reference(value.ty, false)));

@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
             Call { explicit: explicit.as_deref(), ..Call::new(part.text, None, &operands, at) };
         let candidates =
             self.free_candidates(found, within, is_bare && within.is_none(), &mut call)?;
-        if candidates.is_empty() && call.rejected.is_empty() {
+        if candidates.is_empty() && call.rejected.is_empty() && call.unread.is_none() {
             return Err(self.undeclared(within, part, Want::Any));
         }
         let chosen = self.choose_candidate(candidates, &call)?;

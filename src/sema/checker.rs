@@ -230,13 +230,8 @@ impl<'a> Checker<'a> {
         at.start < self.tokens.user.start
     }
 
-    /// Does `work` in a fresh frame.
-    pub fn within<T>(
-        &mut self,
-        scope: ScopeId,
-        at: TokenRange,
-        work: impl FnOnce(&mut Self) -> Checked<T>,
-    ) -> Checked<T> {
+    /// Fails once nesting or the number of instances has passed its limit.
+    pub fn check_limits(&mut self, at: TokenRange) -> Checked<()> {
         if self.depth >= DEPTH_LIMIT || self.stack_start.abs_diff(stack_position()) > STACK_LIMIT {
             self.overflow(
                 at,
@@ -245,9 +240,17 @@ impl<'a> Checker<'a> {
         } else if self.scopes.len() > SCOPE_LIMIT + self.tokens.all.len() {
             self.overflow(at, "templates have too many instances".to_owned());
         }
-        if let Some(failure) = &self.overflow {
-            return Err(failure.clone());
-        }
+        self.overflow.clone().map_or(Ok(()), Err)
+    }
+
+    /// Does `work` in a fresh frame.
+    pub fn within<T>(
+        &mut self,
+        scope: ScopeId,
+        at: TokenRange,
+        work: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        self.check_limits(at)?;
         let outer = std::mem::replace(&mut self.frame, Frame::new(scope));
         self.depth += 1;
         let result = work(self);

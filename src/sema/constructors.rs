@@ -52,6 +52,8 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Expr> {
         let Some(class) = self.types().class(ty) else { return Err(Failure::Silent) };
+        // Constructors that take one another's classes by value can call for each other forever.
+        self.check_limits(at)?;
         self.complete(class, at)?;
         let name = self.program.classes[class].naming.source.clone();
         let mut call = Call::new(&name, None, &operands, at);

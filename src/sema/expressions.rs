@@ -298,7 +298,7 @@ impl<'a> Checker<'a> {
         self.functional_cast(ty, init, at)
     }
 
-    fn measured_type(&mut self, operand: ast::TemplateArgument<'a>) -> Checked<Type> {
+    pub fn measured_type(&mut self, operand: ast::TemplateArgument<'a>) -> Checked<Type> {
         let ty = match (bare_name(operand), operand) {
             (None, ast::TemplateArgument::Type(ty)) => self.type_name(ty)?,
             (Some(name), _) => self.type_of(

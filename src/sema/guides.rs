@@ -138,12 +138,6 @@ impl<'a> Checker<'a> {
         Some(self.implied_guide(template, written, &[]))
     }
 
-    /// The type of a guide's first parameter, without any reference.
-    fn first_parameter(&mut self, guide: DeclaredId) -> Option<Type> {
-        let ty = *self.pattern(guide).ok()?.parameters.first()?;
-        Some(self.types().referent(ty).unwrap_or(ty))
-    }
-
     pub fn deduce_class(
         &mut self,
         template: TemplateId,
@@ -171,10 +165,7 @@ impl<'a> Checker<'a> {
         }
         if matches!(init, Init::Braces(_) | Init::Copy(Operand::List(..))) {
             let mut from_lists = guides.clone();
-            from_lists.retain(|&guide| {
-                self.first_parameter(guide)
-                    .is_some_and(|ty| self.initializer_list_element(ty).is_some())
-            });
+            from_lists.retain(|&guide| self.takes_initializer_list(guide));
             let list = [Operand::List(operands.to_vec(), at)];
             if let Some(ty) = self.guided_type(template, &from_lists, &list, at) {
                 return ty;

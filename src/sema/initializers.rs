@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::expressions::Designator;
 use super::functions::CONSTRUCTOR;
+use super::overloads::{Call, Candidate};
 use super::prelude::*;
 
 /// The elements before a designated one are spelled out, so its index has a limit.
@@ -158,9 +159,12 @@ impl<'a> Checker<'a> {
             (_, []) => self.value_initialize(ty, at),
             (Some(class), _) => {
                 let list = Operand::List(operands.clone(), at);
-                let operands =
-                    if self.takes_initializer_list(class, &list) { vec![list] } else { operands };
-                self.construct(ty, operands, true, Order::LeftToRight, at)
+                match self.list_constructor(class, &list)? {
+                    Some(chosen) => {
+                        self.build_object(class, &chosen, vec![list], Order::LeftToRight, at)
+                    }
+                    None => self.construct(ty, operands, true, Order::LeftToRight, at),
+                }
             }
             (None, [Operand::Value(only)])
                 if is_direct
@@ -178,17 +182,27 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn takes_initializer_list(&mut self, class: ClassId, list: &Operand) -> bool {
-        self.own_functions(class, CONSTRUCTOR).into_iter().any(|declared| {
-            let first = self
-                .pattern(declared)
-                .ok()
-                .and_then(|signature| signature.parameters.first().copied());
-            first.map(|ty| self.types().referent(ty).unwrap_or(ty)).is_some_and(|ty| {
-                self.initializer_list_element(ty).is_some()
-                    && (self.is_dependent(ty) || self.rank(list, ty, true).is_some())
-            })
-        })
+    /// The best constructor that takes the list as a `std::initializer_list`, if any does.
+    fn list_constructor(&mut self, class: ClassId, list: &Operand) -> Checked<Option<Candidate>> {
+        let owners = [&[class], &self.classes[class].inherited[..]].concat();
+        let mut own: Vec<_> =
+            owners.iter().flat_map(|&owner| self.own_functions(owner, CONSTRUCTOR)).collect();
+        own.retain(|&declared| self.takes_initializer_list(declared));
+        let found: Vec<_> = own.into_iter().map(Entity::Function).collect();
+        let name = self.program.classes[class].naming.source.clone();
+        let mut call = Call::new(&name, None, std::slice::from_ref(list), list.at());
+        let candidates = self.candidates(&found, &mut call);
+        (!candidates.is_empty()).then(|| self.choose_candidate(candidates, &call)).transpose()
+    }
+
+    pub fn takes_initializer_list(&mut self, declared: DeclaredId) -> bool {
+        self.first_parameter(declared).is_some_and(|ty| self.initializer_list_element(ty).is_some())
+    }
+
+    /// The type of a function's first parameter, without any reference.
+    pub fn first_parameter(&mut self, declared: DeclaredId) -> Option<Type> {
+        let ty = *self.pattern(declared).ok()?.parameters.first()?;
+        Some(self.types().referent(ty).unwrap_or(ty))
     }
 
     fn initializer_list(

@@ -63,6 +63,7 @@ impl<'a> Checker<'a> {
             Fundamental(words) => self.fundamental(words, specifiers.at),
             Auto(_) | DecltypeAuto => Ok(self.dependent(Dependent::Parameter(0))),
             Decltype(expr) => self.decltype(expr),
+            Typeof(operand) => self.measured_type(operand),
             Named(name) => self.named_type(name),
             Class(class) => self.class_specifier(class, false),
             Enum(syntax) => self.enum_specifier(syntax),

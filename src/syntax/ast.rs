@@ -130,8 +130,9 @@ pub enum TypeSpecifier<'a> {
     /// With the concept that stands before it.
     Auto(Option<&'a Name<'a>>),
     DecltypeAuto,
-    /// `decltype` or `typeof`.
     Decltype(&'a Expr<'a>),
+    /// GNU's, which never gives a reference.
+    Typeof(TemplateArgument<'a>),
     /// With or without `typename`.
     Named(&'a Name<'a>),
     Class(&'a Class<'a>),

@@ -1,7 +1,7 @@
 //! Reads a whole name, with its qualifiers and template arguments, and finds what it stands for.
 
 use super::actions::range;
-use super::ast::{Name, NamePart, TypeSpecifier};
+use super::ast::{Name, NamePart, TemplateArgument, TypeSpecifier};
 use super::classifier::Until;
 use super::context::{Context, Cursor, Outcome};
 use super::keywords::Word;
@@ -219,13 +219,22 @@ impl<'a> Context<'a> {
         Some((self.arena.alloc_str(&format!("operator{space}{symbol}")), end))
     }
 
-    /// `decltype(…)` at `start`.
+    /// `decltype(…)` or `typeof(…)` at `start`.
     pub fn decltype(&mut self, start: u32, scope: ScopeId) -> Outcome<TypeSpecifier<'a>> {
         self.expect(start + 1, "(")?;
         if self.text(start + 2) == "auto" && self.text(start + 3) == ")" {
             return Ok(TypeSpecifier::DecltypeAuto);
         }
-        Ok(TypeSpecifier::Decltype(self.expression(self.inside(start + 1), scope)?))
+        let inside = self.inside(start + 1);
+        if !self.text(start).contains("typeof") {
+            return Ok(TypeSpecifier::Decltype(self.expression(inside, scope)?));
+        }
+        Ok(TypeSpecifier::Typeof(match self.starts_type(inside.start, scope) {
+            true => TemplateArgument::Type(
+                self.type_id(inside.start, Until::Index(inside.end), scope)?.0,
+            ),
+            false => TemplateArgument::Value(self.expression(inside, scope)?),
+        }))
     }
 
     /// Declares the last part of a name as what the whole stands for, as `using a::b;` does.

@@ -59,6 +59,7 @@ __device__ void test(Log& log, int seed, int* global) {
     log(kind(nullptr)), log(kind(1)), log(kind('a')), log(kind(1.f)), log(kind(global)), log(kind(Square{seed}));
     log(Traits<float>::value + 3 * Traits<long>::value + 9 * Traits<short>::value);
     log(Measured<Square, int> + 2 * Measured<Square, long> + 4 * Measured<int, int>);
+    log(std::regular<Vector<2>> + 2 * std::regular<Square> + 4 * std::totally_ordered<float>);
     log(Vector<3>{1, 2, seed}.last()), log(Vector<2>{}.last());
     log(Vector<2>{1, seed} == Vector<2>{1, 3}), log(Vector<2>{1, seed} != Vector<2>{1, 3});
     log(Square{4} == Meters(seed)), log(Square{4} != Meters(seed)), log(Meters() != seed);

@@ -73,6 +73,18 @@ template <class T> struct HasSize {
     static constexpr bool value = sizeof(test<T>(0)) == 1;
 };
 
+template <class T> struct Digits {
+    int value = 0;
+    __device__ Digits(std::initializer_list<T> list) { for (T digit : list) value = 10 * value + digit; }
+    __device__ Digits(T digit, int count) : value(digit * count) {}
+    __device__ Digits(const Digits& other) : value(-other.value) {}
+};
+struct Code : Digits<int> { using Digits::Digits; };
+__device__ int read(const Digits<int>& digits) { return digits.value; }
+
+constexpr std::array<int, 2> bounds{3, 9};
+template <const std::array<int, 2>& Bounds> __device__ int width() { constexpr int w = Bounds[1] - Bounds[0]; return w; }
+
 struct Sized { int size() const; };
 
 struct Copied {
@@ -92,12 +104,18 @@ __device__ void test(Log& log, int seed, int* global) {
         case 'A' ... 'Z': log(2);
         default: log(3);
     }
+    global[0] = seed;
+    __typeof__(global[0]) saved = global[0]++;
+    __typeof__(int*) first = global, second = first + 1;
+    log(saved), log(*first), log(second - global);
     int designated[4] = {[0] = seed, [1] = 5, 6};
     for (int value : designated) log(value);
 
     log(apply<int, scale>(seed)), log(apply<float, &scale>(seed)), log(table[seed & 3] + third);
     log(3.0_half * 2 + 7_half), log(Outer<short>::Inner<3>::value), log(std::lcm(-seed, 6L));
     log(HasSize<std::tuple<>>::value), log(HasSize<Sized>::value);
+    log(Digits{seed, 2}.value), log(Digits(seed, 2).value), log(read({1, seed, 3})), log(Code{4, 5}.value);
+    log(width<bounds>());
     Copied from{{seed, 2}}, to;
     to = from;
     log(to.values[0] + to.values[1]);

@@ -54,6 +54,7 @@ fn declarator(specifiers: &Specifiers, declarator: &Declarator) -> String {
         TypeSpecifier::Fundamental(words) => words.join(" "),
         TypeSpecifier::Auto(_) | TypeSpecifier::DecltypeAuto => "auto".to_owned(),
         TypeSpecifier::Decltype(operand) => format!("decltype {}", expression(operand)),
+        TypeSpecifier::Typeof(operand) => format!("typeof {}", argument(&operand)),
         TypeSpecifier::Named(ty) => name(ty),
         TypeSpecifier::Class(class) => format!(
             "{}{}{}{}{}",

@@ -1,6 +1,7 @@
 // The concepts that classify and compare types.
 #pragma cu2cl provides same_as derived_from convertible_to integral signed_integral unsigned_integral
-#pragma cu2cl provides floating_point invocable constructible_from
+#pragma cu2cl provides floating_point invocable constructible_from predicate default_initializable
+#pragma cu2cl provides copyable semiregular regular equality_comparable totally_ordered
 #pragma cu2cl after c++/traits/conversions.h c++/traits/properties.h
 
 namespace std {
@@ -14,5 +15,13 @@ template <class T> concept floating_point = is_floating_point_v<T>;
 template <class T> concept integral = is_integral_v<T>;
 template <class T> concept signed_integral = integral<T> && is_signed_v<T>;
 template <class T> concept unsigned_integral = integral<T> && !is_signed_v<T>;
+template <class... T> concept predicate = convertible_to<invoke_result_t<T...>, bool>;
+template <class T> concept default_initializable = constructible_from<T>;
+template <class T> concept copyable = is_copy_constructible_v<T> && is_copy_assignable_v<T>;
+template <class T> concept equality_comparable = requires(const T& a) { a == a; a != a; };
+template <class T> concept semiregular = copyable<T> && default_initializable<T>;
+template <class T> concept regular = semiregular<T> && equality_comparable<T>;
+template <class T>
+concept totally_ordered = equality_comparable<T> && requires(const T& a) { a < a; a > a; a <= a; a >= a; };
 
 }  // namespace std

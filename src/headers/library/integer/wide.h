@@ -12,7 +12,7 @@ template <bool IsSigned> struct [[cu2cl::wide_integer]] alignas(16) __int128_of 
 
     __int128_of() = default;
     constexpr __int128_of(Word low, Word high) : low(low), high(high) {}
-    constexpr __int128_of(__int128_of<!IsSigned> other) : low(other.low), high(other.high) {}
+    constexpr __int128_of(const __int128_of<!IsSigned>& other) : low(other.low), high(other.high) {}
 
     template <class T, WHEN(IS_INTEGER(T) && !IS_WIDE(T))>
     constexpr __int128_of(T value) : low(Word(value)), high(value < T(0) ? ~0ull : 0) {}
