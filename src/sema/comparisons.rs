@@ -11,7 +11,11 @@ impl<'a> Checker<'a> {
         [a, b]: [&Operand; 2],
         at: TokenRange,
     ) -> Checked<Option<Expr>> {
-        let has_class = [a, b].iter().any(|operand| matches!(operand, Operand::Value(value) if self.types().class(value.ty).is_some()));
+        let is_class = |operand: &Operand| match operand {
+            Operand::Value(value) => self.types().class(value.ty).is_some(),
+            _ => false,
+        };
+        let has_class = is_class(a) || is_class(b);
         let is_comparison = matches!(op, "==" | "!=" | "<" | "<=" | ">" | ">=");
         if op != "<=>" && (!is_comparison || !has_class || self.has_operator(op, [a, b], at)) {
             return Ok(None);

@@ -67,7 +67,10 @@ impl<'a> Context<'a> {
         {
             return problem;
         }
-        problem.help(format!("`{name}` is not declared; if it is a macro, define it with `-D` or give its header's directory with `-I`"))
+        problem.help(format!(
+            "`{name}` is not declared; if it is a macro, define it with `-D` \
+             or give its header's directory with `-I`"
+        ))
     }
 
     /// The syntax errors in device functions, and that of a brace that is never closed.

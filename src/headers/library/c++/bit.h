@@ -20,7 +20,10 @@ template <class T> constexpr int countl_zero(T x) { return 8 * sizeof(T) - std::
 template <class T> constexpr int countr_zero(T x) { return x ? __builtin_ctzll(x) : 8 * sizeof(T); }
 template <class T> constexpr bool has_single_bit(T x) { return std::popcount(x) == 1; }
 template <class T> constexpr T bit_floor(T x) { return x ? T(1) << (std::bit_width(x) - 1) : 0; }
-template <class T> constexpr T bit_ceil(T x) { return x > 1 ? T(1) << std::bit_width(T(x - 1)) : 1; }
+
+template <class T> constexpr T bit_ceil(T x) {
+    return x > 1 ? T(1) << std::bit_width(T(x - 1)) : 1;
+}
 
 template <class T> constexpr T rotl(T x, int count) {
     constexpr unsigned mask = 8 * sizeof(T) - 1;

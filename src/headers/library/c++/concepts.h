@@ -1,5 +1,6 @@
 // The concepts that classify and compare types.
-#pragma cu2cl provides same_as derived_from convertible_to integral signed_integral unsigned_integral
+#pragma cu2cl provides same_as derived_from convertible_to integral signed_integral
+#pragma cu2cl provides unsigned_integral
 #pragma cu2cl provides floating_point invocable constructible_from predicate default_initializable
 #pragma cu2cl provides copyable semiregular regular equality_comparable totally_ordered
 #pragma cu2cl after c++/traits/conversions.h c++/traits/properties.h
@@ -22,6 +23,7 @@ template <class T> concept equality_comparable = requires(const T& a) { a == a; 
 template <class T> concept semiregular = copyable<T> && default_initializable<T>;
 template <class T> concept regular = semiregular<T> && equality_comparable<T>;
 template <class T>
-concept totally_ordered = equality_comparable<T> && requires(const T& a) { a < a; a > a; a <= a; a >= a; };
+concept totally_ordered =
+    equality_comparable<T> && requires(const T& a) { a < a; a > a; a <= a; a >= a; };
 
 }  // namespace std

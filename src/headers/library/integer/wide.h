@@ -51,7 +51,9 @@ template <bool IsSigned> struct [[cu2cl::wide_integer]] alignas(16) __int128_of 
     constexpr __int128_of operator++(int) { return (++*this).plus(-1); }
     constexpr __int128_of operator--(int) { return (--*this).plus(1); }
 
-    constexpr bool equals(__int128_of other) const { return low == other.low && high == other.high; }
+    constexpr bool equals(__int128_of other) const {
+        return low == other.low && high == other.high;
+    }
 
     constexpr bool is_below(__int128_of other) const {
         if (is_negative() != other.is_negative()) return is_negative();
@@ -78,7 +80,8 @@ template <bool IsSigned> struct [[cu2cl::wide_integer]] alignas(16) __int128_of 
         Word sign = is_negative() ? ~0ull : 0;
         Word lower = count < 64 ? low : high, upper = count < 64 ? high : sign;
         count &= 63;
-        return {lower >> count | upper << 1 << (63 - count), upper >> count | sign << 1 << (63 - count)};
+        return {lower >> count | upper << 1 << (63 - count),
+                upper >> count | sign << 1 << (63 - count)};
     }
 
     constexpr __int128_of divided(__int128_of other, bool wants_remainder) const {
