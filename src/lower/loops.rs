@@ -4,12 +4,9 @@
 use std::ops::Range;
 
 use super::scopes::ScopeKind;
-use super::{Lowerer, build};
+use super::{Lowerer, STATEMENT_COST, build};
 use crate::ir::{self, BinaryOp, LoopForm, StmtKind};
 use crate::sema::tree::{Expr, Loop};
-
-/// How many plain copies a repeated step is counted as: it has several statements.
-const STEP_COST: usize = 8;
 
 /// What must run at the end of each round.
 #[derive(Clone)]
@@ -74,7 +71,7 @@ impl<'p> Lowerer<'p> {
     fn epilogue(&mut self, epilogue: Epilogue<'p>) {
         match epilogue {
             Epilogue::Nothing => {}
-            _ if !self.may_copy(STEP_COST, self.frame.span) => {}
+            _ if !self.may_copy(STATEMENT_COST, self.frame.span) => {}
             Epilogue::Step(step) => self.full_effect(step),
             Epilogue::Test(condition, again) => {
                 self.full_expression(|this| this.initialise(again, condition));

@@ -48,6 +48,8 @@ pub use build::has_effects;
 
 /// Bounds the code that the source only implies, which can grow far faster than the source does.
 const MOST_COPIES: usize = 2_000_000;
+/// What a destructor's call or a loop's step counts as. An initial value counts as one.
+const STATEMENT_COST: usize = 8;
 
 /// Lowers what the program's roots reach, and its device variables.
 pub fn lower(program: &Program, tokens: &Tokens, problems: &mut Vec<Problem>) -> ir::Module {
@@ -176,14 +178,15 @@ impl<'p> Lowerer<'p> {
         ir::Expr::local(id, ty)
     }
 
-    /// Whether there is room for so many more calls of destructors, steps of loops or initial values.
+    /// Whether there is room for so many more copies.
     fn may_copy(&mut self, count: usize, span: Span) -> bool {
         let had_room = self.copies <= MOST_COPIES;
         self.copies = self.copies.saturating_add(count);
         if had_room && self.copies > MOST_COPIES {
             let message = format!(
-                "more than {MOST_COPIES} destructor calls, loop steps or initial values would have \
-                 to be written out"
+                "the output would repeat more than {MOST_COPIES} initial values, or {} destructor \
+                 calls and loop steps",
+                MOST_COPIES / STATEMENT_COST
             );
             self.problems.push(Problem::new(Code::LimitExceeded, span, message));
         }

@@ -2,7 +2,7 @@
 
 use super::loops::Epilogue;
 use super::order::Effects;
-use super::{Lowerer, build};
+use super::{Lowerer, STATEMENT_COST, build};
 use crate::ir::{self, StmtKind};
 use crate::sema::program::ClassId;
 use crate::sema::tree::{Expr, ExprKind};
@@ -120,7 +120,8 @@ impl<'p> Lowerer<'p> {
     }
 
     fn schedule(&mut self, cleanup: Cleanup, is_extended: bool) {
-        if !self.may_copy(1, self.frame.span) {
+        // Past the limit, each further object would still slow down every later exit.
+        if !self.may_copy(0, self.frame.span) {
             return;
         }
         let mut scopes = self.frame.scopes.iter_mut().rev();
@@ -181,7 +182,7 @@ impl<'p> Lowerer<'p> {
 
     /// Destroys an object whose lvalue can be evaluated again and again.
     pub(super) fn destroy(&mut self, place: ir::Expr, ty: Type) {
-        if !self.needs_destruction(ty) || !self.may_copy(1, self.frame.span) {
+        if !self.needs_destruction(ty) || !self.may_copy(STATEMENT_COST, self.frame.span) {
             return;
         }
         self.frame.effects |= Effects::CALL;

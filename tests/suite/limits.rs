@@ -100,8 +100,17 @@ fn constants_and_variables() {
     check(&constant("int a[1 << 28] = {}; return ++a[(1 << 28) - 1];"), "20,000,000 steps");
     check(&constant("return f();"), "more than 512 deep");
     check(&format!("__device__ int a[1 << 28] = {{1}}; {}", kernel("*p = a[1];")), "32 MiB");
-    let filled = "struct S { int x = 1; }; __device__ S a[4000000];";
-    check(&(filled.to_owned() + &kernel("*p = a[1].x;")), "2000000 destructor calls, loop steps");
+    let filled = "struct S { int x = 1; }; __device__ S a[1000001];";
+    check(&(filled.to_owned() + &kernel("*p = a[1].x;")), "2000000 initial values");
+}
+
+#[test]
+fn destructors_on_every_way_out() {
+    let exits = numbered(710, |n| format!("Guard guard{n}; if (p[{n}]) return;"));
+    check(
+        &format!("struct Guard {{ __device__ ~Guard() {{}} }}; {}", kernel(&exits)),
+        "250000 destr",
+    );
 }
 
 /// Each function calls the one before it twice, once with one pointer in another space.
