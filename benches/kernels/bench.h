@@ -42,7 +42,8 @@ template <class T>
 T* uniform(size_t count, double low, double high) {
     static uint32_t seed = 0;
     seed += 0x9e3779b9;
-    return generate(count, [=](size_t i) { return T(low + (high - low) * scramble(seed + i) / 0x1p32); });
+    return generate(count,
+                    [=](size_t i) { return T(low + (high - low) * scramble(seed + i) / 0x1p32); });
 }
 
 // Prints the best time of a call of `launch`, in milliseconds, and a digest of what it computed.

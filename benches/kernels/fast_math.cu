@@ -5,14 +5,16 @@
 __global__ void forces(float* out, const float* in) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     float x = in[i], sum = 0;
-    for (int k = 0; k < 64; k++, x += 0.03f) sum += expf(-x) / sqrtf(x) + rsqrtf(x + 1) + 1 / (x * x);
+    for (int k = 0; k < 64; k++, x += 0.03f)
+        sum += expf(-x) / sqrtf(x) + rsqrtf(x + 1) + 1 / (x * x);
     out[i] = sum;
 }
 
 __global__ void waves(float* out, const float* in) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     float x = in[i], sum = 0;
-    for (int k = 0; k < 64; k++, x += 0.03f) sum += sinf(x) * cosf(x) + logf(x) + powf(x, 1.5f) + tanhf(x);
+    for (int k = 0; k < 64; k++, x += 0.03f)
+        sum += sinf(x) * cosf(x) + logf(x) + powf(x, 1.5f) + tanhf(x);
     out[i] = sum;
 }
 

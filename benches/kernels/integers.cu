@@ -2,7 +2,9 @@
 #include "bench.h"
 
 __device__ uint64_t rotate_left(uint64_t x, int count) { return x << count | x >> (64 - count); }
-__device__ uint32_t rotate_right(uint32_t x, uint32_t count) { return x >> count | x << (32 - count); }
+__device__ uint32_t rotate_right(uint32_t x, uint32_t count) {
+    return x >> count | x << (32 - count);
+}
 
 __global__ void hash(unsigned* out, const unsigned* in, int rounds) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

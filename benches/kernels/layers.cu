@@ -59,14 +59,17 @@ __global__ void polynomial(Pair* out, const Pair* in) {
 template <class T, class Pair>
 void in_16_bits(const char* swish_name, const char* polynomial_name, int count) {
     T *in = generate(count, [](int i) { return T(scramble(i) / 0x1p33f); }), *out = zeros<T>(count);
-    measure(swish_name, out, count, [&] { swish<<<count / 2048, 256>>>((Packed<T>*)out, (Packed<T>*)in); });
-    measure(polynomial_name, out, count, [&] { polynomial<<<count / 512, 256>>>((Pair*)out, (Pair*)in); });
+    measure(swish_name, out, count,
+            [&] { swish<<<count / 2048, 256>>>((Packed<T>*)out, (Packed<T>*)in); });
+    measure(polynomial_name, out, count,
+            [&] { polynomial<<<count / 512, 256>>>((Pair*)out, (Pair*)in); });
 }
 
 int main() {
     const int width = 2048, rows = scaled(1 << 14), count = width * rows;
     float *in = uniform<float>(count, -1, 2), *out = zeros<float>(count);
-    measure("layer_norm", out, count, [&] { layer_norm<<<rows, 256, width * 4>>>(out, in, width); });
+    measure("layer_norm", out, count,
+            [&] { layer_norm<<<rows, 256, width * 4>>>(out, in, width); });
     in_16_bits<half, half2>("swish_half", "polynomial_half", count);
     in_16_bits<nv_bfloat16, nv_bfloat162>("swish_bfloat16", "polynomial_bfloat16", count);
 }

@@ -1,16 +1,21 @@
 // Small tables that each thread reads at a place of its own, declared in each usual way.
 #include "bench.h"
 
-#define FOUR(n) (n) * 77 % 251, (n) * 31 % 241, (n) * 59 % 239, (n) * 13 % 233
+#define FOUR(n) (n) * 77 % 251, (n)*31 % 241, (n)*59 % 239, (n)*13 % 233
 #define SIXTEEN(n) FOUR(n + 1), FOUR(n + 2), FOUR(n + 3), FOUR(n + 4)
 #define SIXTY_FOUR(n) SIXTEEN(n), SIXTEEN(n + 4), SIXTEEN(n + 8), SIXTEEN(n + 12)
-#define TABLE {SIXTY_FOUR(0), SIXTY_FOUR(16), SIXTY_FOUR(32), SIXTY_FOUR(48)}
+#define TABLE \
+    { SIXTY_FOUR(0), SIXTY_FOUR(16), SIXTY_FOUR(32), SIXTY_FOUR(48) }
 
 __device__ const unsigned in_device[256] = TABLE;
 __constant__ unsigned in_constant[256] = TABLE;
 
-struct Device { static __device__ unsigned at(unsigned i) { return in_device[i]; } };
-struct Constant { static __device__ unsigned at(unsigned i) { return in_constant[i]; } };
+struct Device {
+    static __device__ unsigned at(unsigned i) { return in_device[i]; }
+};
+struct Constant {
+    static __device__ unsigned at(unsigned i) { return in_constant[i]; }
+};
 struct Static {
     static __device__ unsigned at(unsigned i) {
         static const unsigned table[256] = TABLE;

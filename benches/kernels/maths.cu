@@ -9,8 +9,13 @@ __global__ void sum_of(T* out, const T* in) {
     out[i] = sum;
 }
 
-#define FUNCTION(Name, expression) \
-    struct Name { template <class T> static __device__ T of(T x) { return expression; } };
+#define FUNCTION(Name, expression)    \
+    struct Name {                     \
+        template <class T>            \
+        static __device__ T of(T x) { \
+            return expression;        \
+        }                             \
+    };
 
 FUNCTION(Division, 1 / x + x / (x + 3) + sqrt(x) + rsqrt(x))
 FUNCTION(Exponentials, exp(-x) + log(x) + exp2(x) + log1p(x))
@@ -39,7 +44,8 @@ void in_both_precisions(const char* single_name, const char* double_name) {
     static float *singles = uniform<float>(count, 0.1, 3), *out = zeros<float>(count);
     static double *doubles = uniform<double>(count, 0.1, 3), *wide = zeros<double>(count);
     measure(single_name, out, count, [] { sum_of<Function><<<count / 256, 256>>>(out, singles); });
-    measure(double_name, wide, count, [] { sum_of<Function><<<count / 256, 256>>>(wide, doubles); });
+    measure(double_name, wide, count,
+            [] { sum_of<Function><<<count / 256, 256>>>(wide, doubles); });
 }
 
 int main() {

@@ -21,7 +21,7 @@ struct __align__(16) Sphere {
     float3 centre;
     float radius;
 
-    __device__ bool improves(Hit& hit, const Ray& ray) const {
+    __device__ bool improves(Hit & hit, const Ray& ray) const {
         float3 offset = ray.origin - centre;
         float along = dot(offset, ray.direction);
         float square = along * along - dot(offset, offset) + radius * radius;
@@ -46,7 +46,8 @@ __global__ void trace(float3* image, int width, int height, const Sphere* sphere
         }
         if (!is_hit) break;
         colour = colour + hit.normal * (hit.shine * 0.3f);
-        ray = {ray.at(hit.distance), ray.direction - hit.normal * (2 * dot(hit.normal, ray.direction))};
+        ray = {ray.at(hit.distance),
+               ray.direction - hit.normal * (2 * dot(hit.normal, ray.direction))};
     }
     image[y * width + x] = colour;
 }

@@ -22,7 +22,8 @@ __global__ void with_shuffles(int* out, const int* in, int count) {
     int sum = warp_scan(i < count ? in[i] : 0);
     if (threadIdx.x % 32 == 31) totals[warp] = sum;
     __syncthreads();
-    if (warp == 0) totals[threadIdx.x] = warp_scan(threadIdx.x < blockDim.x / 32 ? totals[threadIdx.x] : 0);
+    if (warp == 0)
+        totals[threadIdx.x] = warp_scan(threadIdx.x < blockDim.x / 32 ? totals[threadIdx.x] : 0);
     __syncthreads();
     if (i < count) out[i] = sum + (warp ? totals[warp - 1] : 0);
 }
@@ -70,7 +71,8 @@ __global__ void in_lockstep(int* out, const int* in) {
 int main() {
     const int count = scaled(1 << 25);
     int *in = uniform<int>(count, 0, 100), *out = zeros<int>(count);
-    measure("scan_shuffles", out, count, [&] { with_shuffles<<<count / 256, 256>>>(out, in, count); });
+    measure("scan_shuffles", out, count,
+            [&] { with_shuffles<<<count / 256, 256>>>(out, in, count); });
     measure("scan_cub", out, count, [&] { with_cub<<<count / 1024, 256>>>(out, in); });
     measure("reduce_groups", out, count, [&] { with_groups<<<count / 256, 256>>>(out, in); });
     measure("reduce_lockstep", out, count, [&] { in_lockstep<<<count / 512, 256>>>(out, in); });

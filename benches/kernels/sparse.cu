@@ -38,7 +38,8 @@ __global__ void expand(Matrix graph, int* levels, int level, int* reached) {
 int main() {
     const int rows = scaled(1 << 20);
     int entries = 0;
-    const int* starts = generate(rows + 1, [&](int i) { return i ? entries += 4 + scramble(i) % 40 : 0; });
+    const int* starts =
+        generate(rows + 1, [&](int i) { return i ? entries += 4 + scramble(i) % 40 : 0; });
     const Matrix m = {rows, starts, uniform<int>(entries, 0, rows), uniform<float>(entries, 0, 1)};
     const Matrix* stored = generate(1, [&](int) { return m; });
     float *x = uniform<float>(rows, 0, 1), *y = zeros<float>(rows);
@@ -48,6 +49,7 @@ int main() {
     int *levels = zeros<int>(rows), *reached = zeros<int>(1);
     measure("search", levels, rows, [&] {
         cudaMemsetAsync(levels, 0xff, rows * sizeof(int));
-        for (int level = 0; level < 8; level++) expand<<<rows / 256, 256>>>(m, levels, level, reached);
+        for (int level = 0; level < 8; level++)
+            expand<<<rows / 256, 256>>>(m, levels, level, reached);
     });
 }

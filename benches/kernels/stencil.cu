@@ -4,7 +4,8 @@
 constexpr int side = 256, plane = side * side;
 
 __global__ void with_restrict(float* __restrict__ out, const float* __restrict__ in, int depth) {
-    int i = (blockIdx.y * blockDim.y + threadIdx.y + 1) * side + blockIdx.x * blockDim.x + threadIdx.x;
+    int i =
+        (blockIdx.y * blockDim.y + threadIdx.y + 1) * side + blockIdx.x * blockDim.x + threadIdx.x;
 #pragma unroll 4
     for (int z = 1; z < depth - 1; z++) {
         i += plane;
@@ -14,7 +15,8 @@ __global__ void with_restrict(float* __restrict__ out, const float* __restrict__
 }
 
 __global__ void with_ldg(float* out, const float* in, int depth) {
-    int i = (blockIdx.y * blockDim.y + threadIdx.y + 1) * side + blockIdx.x * blockDim.x + threadIdx.x;
+    int i =
+        (blockIdx.y * blockDim.y + threadIdx.y + 1) * side + blockIdx.x * blockDim.x + threadIdx.x;
 #pragma unroll 4
     for (int z = 1; z < depth - 1; z++) {
         i += plane;
@@ -35,7 +37,8 @@ int main() {
     const int depth = scaled(512) + 2, count = depth * plane;
     float *in = uniform<float>(count + plane, 0, 1), *out = zeros<float>(count + plane);
     const dim3 grid(side / 32, side / 8), block(32, 8);
-    measure("stencil_restrict", out, count, [&] { with_restrict<<<grid, block>>>(out, in, depth); });
+    measure("stencil_restrict", out, count,
+            [&] { with_restrict<<<grid, block>>>(out, in, depth); });
     measure("stencil_ldg", out, count, [&] { with_ldg<<<grid, block>>>(out, in, depth); });
     const float* other = uniform<float>(count, 0, 1);
     measure("cache_hints", out, count, [&] {

@@ -41,7 +41,6 @@ int main() {
     for (int k = 0; k < f.taps; k++) f.weights[k] = 1.0f / (k + 1);
     float *in = uniform<float>(count + f.taps, 0, 1), *out = zeros<float>(count);
     measure("struct_argument", out, count, [&] { filter<<<blocks, 256>>>(out, in, f); });
-    measure("pixels", (unsigned char*)sums, 4 * count, [&] {
-        brighten<<<blocks, 256>>>((uchar4*)sums, (uchar4*)words, 1.25f);
-    });
+    measure("pixels", (unsigned char*)sums, 4 * count,
+            [&] { brighten<<<blocks, 256>>>((uchar4*)sums, (uchar4*)words, 1.25f); });
 }

@@ -5,14 +5,16 @@ constexpr int width = 4096;
 
 __global__ void fetch(float* out, cudaTextureObject_t line) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    out[i] = tex1Dfetch<float>(line, i) + tex1Dfetch<float>(line, i + 1) + tex1Dfetch<float>(line, i + width);
+    out[i] = tex1Dfetch<float>(line, i) + tex1Dfetch<float>(line, i + 1) +
+             tex1Dfetch<float>(line, i + width);
 }
 
 __global__ void box(float* out, cudaTextureObject_t image) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     float sum = 0;
     for (int down = -1; down <= 1; down++)
-        for (int across = -1; across <= 1; across++) sum += tex2D<float>(image, x + across, y + down);
+        for (int across = -1; across <= 1; across++)
+            sum += tex2D<float>(image, x + across, y + down);
     out[y * width + x] = sum / 9;
 }
 
@@ -35,7 +37,8 @@ int main() {
     float *in = uniform<float>(count, 0, 1), *out = zeros<float>(count);
     cudaResourceDesc linear = {cudaResourceTypeLinear}, pitched = {cudaResourceTypePitch2D};
     linear.res.linear = {in, cudaCreateChannelDesc<float>(), count * sizeof(float)};
-    pitched.res.pitch2D = {in, cudaCreateChannelDesc<float>(), width, size_t(height), width * sizeof(float)};
+    pitched.res.pitch2D = {in, cudaCreateChannelDesc<float>(), width, size_t(height),
+                           width * sizeof(float)};
     const auto line = texture_of(linear, cudaFilterModePoint);
     const auto nearest = texture_of(pitched, cudaFilterModePoint);
     const auto filtered = texture_of(pitched, cudaFilterModeLinear);

@@ -17,11 +17,13 @@ __global__ void __launch_bounds__(256, 4) multiply(double* c, const double* a, c
         __syncthreads();
         for (int k = 0; k < 16; k++)
             for (int y = 0; y < 4; y++)
-                for (int x = 0; x < 4; x++) sums[y][x] += left[t / 16 * 4 + y][k] * right[k][t % 16 + 16 * x];
+                for (int x = 0; x < 4; x++)
+                    sums[y][x] += left[t / 16 * 4 + y][k] * right[k][t % 16 + 16 * x];
         __syncthreads();
     }
     for (int y = 0; y < 4; y++)
-        for (int x = 0; x < 4; x++) c[(top + t / 16 * 4 + y) * side + first + t % 16 + 16 * x] = sums[y][x];
+        for (int x = 0; x < 4; x++)
+            c[(top + t / 16 * 4 + y) * side + first + t % 16 + 16 * x] = sums[y][x];
 }
 
 __global__ void smooth(float* out, const float* in, size_t count, int steps) {
@@ -53,7 +55,8 @@ __global__ void cluster(double* totals, const float* in, int count) {
         atomicAdd(&sizes[bin], 1);
     }
     __syncthreads();
-    if (threadIdx.x < 64) atomicAdd(&totals[threadIdx.x], double(sums[threadIdx.x]) + sizes[threadIdx.x]);
+    if (threadIdx.x < 64)
+        atomicAdd(&totals[threadIdx.x], double(sums[threadIdx.x]) + sizes[threadIdx.x]);
 }
 
 // Which memory `source` points into is known only at run time.
@@ -73,9 +76,11 @@ int main() {
     const int rows = std::max(scaled(4096), 64), count = scaled(1 << 24), blocks = count / 256;
     double *a = uniform<double>(rows * side, 0, 1), *b = uniform<double>(side * side, 0, 1);
     double *c = zeros<double>(rows * side), *totals = zeros<double>(64);
-    measure("multiply_double", c, rows * side, [&] { multiply<<<dim3(side / 64, rows / 64), 256>>>(c, a, b); });
+    measure("multiply_double", c, rows * side,
+            [&] { multiply<<<dim3(side / 64, rows / 64), 256>>>(c, a, b); });
     float *in = uniform<float>(count + 256, 0, 1), *out = zeros<float>(count);
     measure("smooth", out, count, [&] { smooth<<<blocks, 256>>>(out, in, count, 16); });
-    measure("shared_atomics", totals, 64, [&] { cluster<<<blocks / 64, 256>>>(totals, in, count); });
+    measure("shared_atomics", totals, 64,
+            [&] { cluster<<<blocks / 64, 256>>>(totals, in, count); });
     measure("either_space", out, count, [&] { either_space<<<blocks, 256>>>(out, in, 32); });
 }
