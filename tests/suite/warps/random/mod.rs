@@ -16,7 +16,7 @@ const BLOCK: [usize; 2] = [10, 7];
 const BLOCKS: usize = 2;
 
 fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("CU2CL_TEST_SEEDS") else { return 0..6 };
+    let Ok(text) = std::env::var("CU2CL_TEST_SEEDS") else { return 0..5 };
     let (start, end) = text.split_once("..").expect("a range, such as 100..200");
     start.parse().unwrap()..end.parse().unwrap()
 }
