@@ -24,6 +24,7 @@ typedef enum cudaDataType_t {
     CUDA_C_16BF,
     CUDA_R_8F_E4M3 = 28,
     CUDA_R_8F_E5M2
-} cudaDataType, cudaDataType_t;
+} cudaDataType_t;
+typedef cudaDataType_t cudaDataType;
 
 #endif
