@@ -151,3 +151,13 @@ fn a_lambda_from_host_code_is_named_in_a_warning() {
     assert!(translation.manifest.kernels.is_empty());
     assert!(translation.warnings.iter().any(|one| one.message.contains("lambda from host code")));
 }
+
+#[test]
+fn a_lone_fetch_finds_the_library_parts_behind_it() {
+    for fetch in ["tex1Dfetch<float>(texture, 1)", "tex2DLod<float>(texture, 1, 2, 3)"] {
+        let source = format!(
+            "__global__ void read(cudaTextureObject_t texture, float* out) {{ *out = {fetch}; }}"
+        );
+        assert_eq!(kernels(&Translator::new(), &source), ["read"]);
+    }
+}
