@@ -21,16 +21,16 @@ class Cost:
 
 
 def measure(command: list[str], runs: int = RUNS) -> Cost:
-    """The least wall time of several runs, and the peak memory, which GNU time reports."""
-    best = float("inf")
+    """The median wall time of several runs, and the peak memory, which GNU time reports."""
+    times = []
     for _ in range(runs):
         start = time.perf_counter()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        best = min(best, time.perf_counter() - start)
+        times.append(time.perf_counter() - start)
     report = subprocess.run(
         ["time", "-f", "%M", *command], check=True, capture_output=True, text=True
     )
-    return Cost(best, int(report.stderr.splitlines()[-1]) / 1024)
+    return Cost(statistics.median(times), int(report.stderr.splitlines()[-1]) / 1024)
 
 
 def kernels(count: int) -> str:
