@@ -4,7 +4,7 @@
 A file passes if cu2cl translates it and clang accepts the result as OpenCL C 1.2. Where only the
 host code knows a kernel template's instances, `cu2cl cc` translates those. Include directories are
 guessed from the files' own #include lines. Options after `--`, such as -DNAME, go to cu2cl.
-With --nvcc, the refused files that nvcc cannot build either are counted apart.
+With --nvcc, the files that nvcc refuses too, over the same name, are counted apart.
 The exit status is 1 if cu2cl crashes, hangs or writes OpenCL C that does not build, or if the
 share that passes is below --at-least.
 """
@@ -29,6 +29,7 @@ STANDARD_HEADERS = [REPOSITORY / "src/headers/include", Path("/usr/include")]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*([<"])([^>"\n]+)', re.MULTILINE)
 RENDERED_ERROR = re.compile(r"^error\[([a-z0-9-]+)\]: (.*)(?:\n.*?─ (.*):(\d+):\d+)?", re.MULTILINE)
 NVCC_ERROR = re.compile(r"(?:error|fatal) *: (.*)")
+QUOTED = re.compile(r"`([^`]+)`")
 MISSING_HEADER = re.compile(r"<(\S+)>")
 
 # What cu2cl does not set out to translate, as it shows in an error's message, or among the
@@ -151,10 +152,13 @@ class Survey:
         with tempfile.TemporaryDirectory() as folder:
             command = [self.options.nvcc, "-c", str(source), "-o", f"{folder}/object.o"]
             run = self.run([*command, *self.preludes("-include"), *flags])
-        if run.returncode == 0:
+        # Failing for another reason, such as a header that only nvcc needs, proves nothing.
+        reasons = NVCC_ERROR.findall(run.stdout + run.stderr)
+        names = QUOTED.findall(refused.example)
+        reason = next((it for it in reasons if any(name in it for name in names)), None)
+        if reason is None:
             return refused
-        reason = NVCC_ERROR.search(run.stdout + run.stderr)
-        example = f"{refused.example}; nvcc: {reason[1] if reason else 'no message'}"
+        example = f"{refused.example}; nvcc: {reason}"
         return replace(refused, verdict=Verdict.REFUSED_BY_BOTH, example=example)
 
     def translate(self, source: Path, flags: list[str]) -> Result | None:
