@@ -173,7 +173,9 @@ impl<'a> Checker<'a> {
         }
         match self.guided_type(template, &guides, operands, at) {
             Some(ty) => ty,
-            None if operands.is_empty() => self.template_type(template, Vec::new(), at),
+            None if operands.is_empty() || guides.iter().any(|&it| self.leaves_defaults(it)) => {
+                self.template_type(template, Vec::new(), at)
+            }
             None => {
                 let what = format!(
                     "deducing the arguments of `{}` from this initialiser",
@@ -182,6 +184,17 @@ impl<'a> Checker<'a> {
                 self.refuse(at, &what, "write the template arguments")
             }
         }
+    }
+
+    /// Whether a guide names what only an instance has, such as a nested class, and no template
+    /// parameter. It can then deduce nothing, and building the object shows whether it fits.
+    fn leaves_defaults(&mut self, guide: DeclaredId) -> bool {
+        let (header, at) =
+            (self.declared[guide].header, self.declared[guide].written.item.declarator.at);
+        let tokens = &self.tokens.all[at.start as usize..at.end as usize];
+        let is_spelled = |name| tokens.iter().any(|token| Some(token.text) == name);
+        !header.unwrap_or_default().iter().any(|it| is_spelled(it.name))
+            && self.pattern(guide).is_err()
     }
 
     /// The class that the best of the guides gives, if any of them fits.

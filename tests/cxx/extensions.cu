@@ -40,6 +40,12 @@ template <class T> struct Box {
 Box(char) -> Box<int>;
 template <class T> Box(T, T*, T) -> Box<long>;
 
+template <int Steps = 5> struct Camera {
+    struct Settings { int zoom; };
+    int zoom;
+    __device__ Camera(const Settings& settings) : zoom(settings.zoom * Steps) {}
+};
+
 template <class... T> struct Overloaded : T... { using T::operator()...; };
 template <class... T> Overloaded(T...) -> Overloaded<T...>;
 
@@ -47,6 +53,7 @@ __device__ void guides(Log& log, int seed, int* global) {
     short narrow = seed;
     log(sizeof Box(narrow)), log(sizeof Box('a')), log(sizeof Box(&narrow, 0)), log(sizeof Box(Box(narrow)));
     log(sizeof Box(narrow, global, 1)), log(sizeof Box(1, global, 1));
+    log(Camera(Camera<>::Settings{seed}).zoom);
     Overloaded visit{[](int) { return 1; }, [seed](float) { return seed; }};
     std::array list{1, 2, seed};
     std::tuple parts{1, 2.5f};
