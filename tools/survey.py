@@ -151,7 +151,10 @@ class Survey:
     def ask_nvcc(self, refused: Result, source: Path, flags: list[str]) -> Result:
         with tempfile.TemporaryDirectory() as folder:
             command = [self.options.nvcc, "-c", str(source), "-o", f"{folder}/object.o"]
-            run = self.run([*command, *self.preludes("-include"), *flags])
+            try:
+                run = self.run([*command, *self.preludes("-include"), *flags])
+            except subprocess.TimeoutExpired:
+                return replace(refused, example=f"{refused.example}; nvcc timed out")
         # Failing for another reason, such as a header that only nvcc needs, proves nothing.
         reasons = NVCC_ERROR.findall(run.stdout + run.stderr)
         names = QUOTED.findall(refused.example)
