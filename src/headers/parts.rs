@@ -8,6 +8,7 @@ use super::index::{NAMES, PARTS, PATTERNS, find};
 /// The parts that the names spelled so far call for.
 #[derive(Default)]
 pub struct Selection<'a> {
+    seen: FxHashSet<&'a str>,
     enabled: FxHashSet<&'a str>,
     wanted: FxHashSet<usize>,
     /// Wanted, and not yet handed out.
@@ -18,6 +19,7 @@ impl<'a> Selection<'a> {
     #[cfg(test)]
     pub fn everything() -> Self {
         Self {
+            seen: FxHashSet::default(),
             enabled: PARTS.iter().flat_map(|part| part.needs).copied().collect(),
             wanted: (0..PARTS.len()).collect(),
             waiting: (0..PARTS.len()).collect(),
@@ -29,9 +31,11 @@ impl<'a> Selection<'a> {
     }
 
     /// Calls for the parts that provide `name`.
-    pub fn want(&mut self, name: &str) {
-        let parts = find(NAMES, name).copied().chain(parts_by_pattern(name));
-        self.waiting.extend(parts.filter(|&part| self.wanted.insert(part)));
+    pub fn see(&mut self, name: &'a str) {
+        if self.seen.insert(name) {
+            let parts = find(NAMES, name).copied().chain(parts_by_pattern(name));
+            self.waiting.extend(parts.filter(|&part| self.wanted.insert(part)));
+        }
     }
 
     /// A part to read: its place in the order of all parts, and its path.

@@ -1,7 +1,8 @@
 //! Puts before the user's tokens as much of the library as they need.
 //!
-//! A name that is spelled calls for the parts that provide it. Of those parts' free functions, it
-//! calls only for the ones of that name. What is taken spells more names, and so on.
+//! A name calls for the parts that provide it, and so do all names in those parts. Parsing costs
+//! more than reading, so a part's free function is taken only if its name is spelled by the user,
+//! or by something else that is taken.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ use super::declarations::{Declaration, declarations, names};
 use super::host_bodies::without_host_bodies;
 use super::include::Address;
 use super::{Macros, Preprocessor};
-use crate::headers::{Folder, Selection};
+use crate::headers::Folder;
 use crate::lex::Token;
 
 /// Whether a range loop or a structured binding calls this function without naming it.
@@ -29,17 +30,19 @@ impl<'a> Preprocessor<'a, '_> {
         let mut demand =
             Demand { is_implied, spelled: Default::default(), waiting: Default::default() };
         for tokens in without_host_bodies(&user.all) {
-            demand.take(tokens, &mut self.selection);
+            names(tokens).for_each(|name| self.selection.see(name));
+            demand.take(tokens);
         }
         let mut parts = BTreeMap::new();
         while let Some((place, path)) = self.selection.next_part() {
             self.macros.clone_from(macros);
             self.includes.forget_pragma_once();
             self.read_whole(Address::Embedded(Folder::Library, path.into()));
+            names(&self.output.all).for_each(|name| self.selection.see(name));
             let declarations = declarations(self.arena.alloc_slice_copy(&self.output.all));
             self.output.all.clear();
             for declaration in &declarations {
-                demand.offer(declaration, &mut self.selection);
+                demand.offer(declaration);
             }
             parts.insert(place, declarations);
         }
@@ -59,10 +62,10 @@ struct Demand<'a> {
 }
 
 impl<'a> Demand<'a> {
-    fn offer(&mut self, declaration: &Declaration<'a, 'a>, selection: &mut Selection) {
+    fn offer(&mut self, declaration: &Declaration<'a, 'a>) {
         match self.awaited_name(declaration) {
             Some(name) => self.waiting.entry(name).or_default().push(declaration.whole),
-            None => self.take(declaration.whole, selection),
+            None => self.take(declaration.whole),
         }
     }
 
@@ -72,12 +75,11 @@ impl<'a> Demand<'a> {
         (!self.spelled.contains(name) && !(self.is_implied)(name)).then_some(name)
     }
 
-    fn take(&mut self, tokens: &[Token<'a>], selection: &mut Selection) {
+    fn take(&mut self, tokens: &[Token<'a>]) {
         for name in names(tokens) {
             if self.spelled.insert(name) {
-                selection.want(name);
                 for declaration in self.waiting.remove(name).unwrap_or_default() {
-                    self.take(declaration, selection);
+                    self.take(declaration);
                 }
             }
         }
