@@ -53,6 +53,22 @@ static void copies() {
     EXPECT(cudaGetLastError() == cudaErrorInvalidValue);
 }
 
+// A freed block is reused only where it fits, and by one allocation at a time.
+static void reallocations() {
+    int* held[3] = {};
+    Ints written[3];
+    for (int round = 0; round < 40; round++) {
+        const int slot = round % 3;
+        if (held[slot]) EXPECT(fetch(held[slot], written[slot].size()) == written[slot]);
+        OK(cudaFree(held[slot]));
+        written[slot] = Ints(1 + round * 389 % 700, round);
+        held[slot] = upload(written[slot]);
+    }
+    for (int* block : held) OK(cudaFree(block));
+    EXPECT(cudaFree(held[0]) == cudaErrorInvalidValue);
+    EXPECT(cudaGetLastError() == cudaErrorInvalidValue);
+}
+
 static void memory_of_both_sides() {
     List* list;
     int *pinned, *on_device;
@@ -208,6 +224,7 @@ static void reset() {
 
 int main() {
     copies();
+    reallocations();
     memory_of_both_sides();
     ordering();
     threads();

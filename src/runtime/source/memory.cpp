@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "spare_blocks.h"
+
 namespace cu2cl {
 namespace {
 
@@ -52,13 +54,18 @@ void allocate_shared(Allocation& allocation) {
     const cl::Bits granularity =
         is_shared_with_host && device.is_fine_grained ? cl::memory_fine_grained : cl::Bits{};
     // The spare bytes also keep a pointer one past the end inside the driver's allocation.
-    allocation.svm = cl::SVMAlloc(device.context, cl::memory_read_write | granularity,
-                                  allocation.bytes + alignment, 0);
+    const size_t bytes = allocation.bytes + alignment;
+    allocation.is_reusable = allocation.kind == Memory::device;
+    if (allocation.is_reusable)
+        allocation.svm = take_block(device, bytes);
+    else
+        allocation.svm =
+            cl::SVMAlloc(device.context, cl::memory_read_write | granularity, bytes, 0);
     require(allocation.svm, cudaErrorMemoryAllocation);
     allocation.start = align(allocation.svm);
     if (needs_preparation(allocation)) {
-        cl::check(cl::EnqueueSVMMap(device.service, true, cl::map_read_write, allocation.svm,
-                                    allocation.bytes + alignment, 0, nullptr, nullptr),
+        cl::check(cl::EnqueueSVMMap(device.service, true, cl::map_read_write, allocation.svm, bytes,
+                                    0, nullptr, nullptr),
                   "mapping managed memory");
     }
 }
@@ -145,13 +152,15 @@ void release(const void* start) {
     all.generation++;
     all.needing_preparation -= needs_preparation(allocation);
 
-    const Device& device = *allocation.device;
+    Device& device = *allocation.device;
     if (allocation.twin) release(allocation.twin->start);
     if (allocation.buffer) {
         cl::EnqueueUnmapMemObject(device.service, allocation.buffer, allocation.start, 0, nullptr,
                                   nullptr);
         cl::Finish(device.service);
         cl::ReleaseMemObject(allocation.buffer);
+    } else if (allocation.is_reusable) {
+        give_back_block(device, allocation.svm, allocation.bytes + alignment);
     } else if (allocation.svm) {
         if (needs_preparation(allocation) && !allocation.is_lent) {
             cl::EnqueueSVMUnmap(device.service, allocation.svm, 0, nullptr, nullptr);
@@ -181,6 +190,7 @@ void free_all(Device& device) {
         const Allocation* allocation = find_allocation(start);
         if (allocation && !allocation->twin_of) release(start);
     }
+    free_spare_blocks(device);
 }
 
 Allocation* find_allocation(const void* pointer) {

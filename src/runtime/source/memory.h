@@ -30,6 +30,8 @@ struct Allocation {
     unsigned flags = 0;
     // What `clSVMAlloc` returned, if it lies in shared virtual memory.
     void* svm = nullptr;
+    // It came from `take_block`. Graph memory that later becomes the program's did not.
+    bool is_reusable = false;
     // Or the mapped buffer whose host memory it is.
     cl::Buffer buffer = nullptr;
 
