@@ -137,7 +137,9 @@ fn is_among(words: &str, word: &str) -> bool {
 
 pub fn parse(arguments: Vec<OsString>) -> Result<Options> {
     let words = arguments.into_iter().map(OsString::into_string);
-    let words = words.collect::<Result<_, _>>().map_err(|word| anyhow!("{word:?} is not UTF-8"))?;
+    let words = words
+        .collect::<Result<_, _>>()
+        .map_err(|word| anyhow!("the argument {word:?} is not UTF-8"))?;
     let mut parser = Parser { words, ..Parser::default() };
     while let Some(word) = parser.words.pop_front() {
         parser.word(&word)?;

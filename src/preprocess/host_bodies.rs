@@ -16,7 +16,10 @@ use crate::lex::Token;
 /// The stretches of `tokens` around those bodies.
 pub fn without_host_bodies<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
     let declarations = declarations(tokens);
-    if declarations.iter().any(|it| has(it.head, &["template"]) && has(it.head, &["__global__"])) {
+    if declarations
+        .iter()
+        .any(|it| has(it.head, &["template", "auto"]) && has(it.head, &["__global__"]))
+    {
         return vec![tokens];
     }
     let others = declarations.iter().filter(|it| !is_plain_host_function(it));
@@ -68,6 +71,7 @@ mod tests {
             "struct alignas(16) S { marker m; };",
             "struct __align__(16) { marker m; } s;",
             "int main() { auto f = [] __device__() { marker; }; }",
+            "__global__ void k(auto* p) {} int main() { marker; }",
             "template <int N = int{1}> __global__ void k() {} int main() { marker; }",
         ] {
             assert!(keeps_marker(text), "{text}");

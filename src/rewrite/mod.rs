@@ -16,6 +16,7 @@ mod shared;
 mod shifts;
 mod spaces;
 mod tables;
+mod unset;
 mod variables;
 mod vectors;
 
@@ -40,6 +41,7 @@ pub fn rewrite(module: &mut Module, settings: &Settings, problems: &mut Vec<Prob
     passes.run(recursion::refuse);
     passes.run(shifts::run);
     passes.run(ptx::run);
+    passes.run(unset::run);
     passes.run(failures::run);
     passes.run(convergence::run);
     let fixed_tables = tables::find(passes.module);

@@ -157,6 +157,15 @@ fn a_kernel_for_nvidia_alone_warns_and_fails_at_its_launch() {
 }
 
 #[test]
+fn a_launch_of_a_host_function_ends_the_program() {
+    let folder = tempdir().unwrap();
+    let source = folder.path().join("forgot.cu");
+    fs::write(&source, "void k() {}\nint main() { k<<<1, 1>>>(); }").unwrap();
+    let (succeeded, _, messages) = outcome(&mut program(&build(&source, &[])));
+    assert!(!succeeded && messages.contains("forgot.cu:2: the function before"), "{messages}");
+}
+
+#[test]
 fn errors_point_at_the_users_lines() {
     let kernel = "template <class F>\n__global__ void k(F f) {\n f();\n}\n";
     let messages = refusal(&format!("{kernel}int main() {{\n k<<<1,\n 1>>>(missing);\n}}"));

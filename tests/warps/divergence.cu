@@ -131,3 +131,26 @@ __global__ void rings(Report* report) {
     }
     EXPECT(x, input(warp * 32 + (lane + warp + 1) % 32));
 }
+
+__device__ __noinline__ void store_if(int* place, int value, bool is_set) {
+    if (is_set) *place = value;
+}
+
+// Block: 64 1 1
+__global__ void set_by_one_lane(Report* report) {
+    __shared__ int tickets;
+    int lane = THREAD % 32, base, stored = -1, pair[2];
+    float3 point;
+    if (THREAD == 0) tickets = 0;
+    __syncthreads();
+    if (lane == 0) base = atomicAdd(&tickets, 32);
+    EXPECT(__shfl_sync(ALL, base, 0) % 32, 0);
+    if (lane == 1) pair[1] = atomicAdd(&tickets, 64);
+    EXPECT(__shfl_sync(ALL, pair[1], 1) % 32, 0);
+    if (lane == 2) point.y = atomicAdd(&tickets, 128) % 32 + 5;
+    EXPECT(__shfl_sync(ALL, point.y, 2), 5);
+    store_if(&stored, base, lane == 0);
+    EXPECT(stored == -1, lane != 0);
+    __syncthreads();
+    EXPECT(tickets, 2 * (32 + 64 + 128));
+}

@@ -6,7 +6,7 @@ const PLACE: &str = "__builtin_FILE(), __builtin_LINE()";
 
 impl Rewriter<'_> {
     /// Rewrites `k<<<configuration>>>(arguments)`, if that is what the `<<` at `open` begins, to
-    /// `(__cu2cl_configure(configuration) ? (void)0 : k(arguments))`.
+    /// `(__cu2cl_configure(configuration) ? (void)0 : (k(arguments), __cu2cl_end_launch()))`.
     pub(super) fn launch(&mut self, open: usize) -> Option<()> {
         let tokens = self.tokens;
         if tokens.text(open + 1) != b"<" || tokens.before(open) == b"operator" {
@@ -19,8 +19,8 @@ impl Rewriter<'_> {
         let callee = self.start_of_callee(open)?;
         let kernel = tokens.spell(callee..open);
         self.edits.replace(callee..open + 2, &format!("(__cu2cl_configure({PLACE}, "));
-        self.edits.replace(arguments - 3..arguments, &format!(") ? (void)0 : {kernel}"));
-        self.edits.insert_after(tokens.partner(arguments), ")");
+        self.edits.replace(arguments - 3..arguments, &format!(") ? (void)0 : ({kernel}"));
+        self.edits.insert_after(tokens.partner(arguments), ", __cu2cl_end_launch()))");
         Some(())
     }
 

@@ -17,7 +17,9 @@ fn launches_find_their_callee() {
     for (context, callee) in contexts.iter().flat_map(|it| callees.map(|callee| (it, callee))) {
         check(
             &format!("{context} {callee} << <g >> 1, dim3(b) >> > (f(x));"),
-            &format!("{context} (__cu2cl_configure(g >> 1, dim3(b)) ? (void)0 : {callee}(f(x)));"),
+            &format!(
+                "{context} (__cu2cl_configure(g >> 1, dim3(b)) ? (void)0 : ({callee}(f(x)), __cu2cl_end_launch()));"
+            ),
         );
     }
 }

@@ -1,6 +1,9 @@
 // Checks a launch as CUDA does, and enqueues it or adds it to a graph.
 #include <cu2cl/entry_points.h>
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "arguments.h"
 
 namespace cu2cl {
@@ -21,6 +24,7 @@ struct Configurations {
     static constexpr size_t capacity = 16;
     Configuration ring[capacity];
     size_t count = 0;
+    bool is_last_untaken = false;
 };
 thread_local Configurations configurations;
 
@@ -137,11 +141,22 @@ int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t 
                       cudaStream_t stream) {
     configurations.ring[configurations.count++ % Configurations::capacity] = {
         {file, line, false}, grid, block, shared_bytes, stream};
+    configurations.is_last_untaken = true;
     return 0;
+}
+
+void __cu2cl_end_launch() {
+    if (!configurations.is_last_untaken) return;
+    const Place& place =
+        configurations.ring[(configurations.count - 1) % Configurations::capacity].place;
+    std::fprintf(stderr, "cu2cl: %s:%d: the function before <<<...>>> is not __global__\n",
+                 place.file, place.line);
+    std::exit(EXIT_FAILURE);
 }
 
 void __cu2cl_launch(__cu2cl_module* table, int kernel, const void* const* arguments,
                     const size_t* sizes) {
+    configurations.is_last_untaken = false;
     call("cudaLaunch", [&] {
         if (!configurations.count)
             fail(cudaErrorMissingConfiguration, "a kernel was called without <<<...>>>");

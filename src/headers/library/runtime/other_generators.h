@@ -2,10 +2,13 @@
 #pragma cu2cl provides curandStateMRG32k3a* curandState*Sobol* curandStateMtgp32* curand_poisson*
 #pragma cu2cl needs curand_kernel
 
+#define OTHER \
+    [[cu2cl::unsupported("this generator of cuRAND", "use curandState or curandStatePhilox4_32_10_t")]]
+
 #define GENERATOR(name) \
-    struct [[cu2cl::unsupported("this generator of cuRAND", \
-                                "use curandState or curandStatePhilox4_32_10_t")]] name {}; \
-    typedef name name##_t;
+    struct OTHER name {}; \
+    typedef name name##_t; \
+    OTHER unsigned curand(name* state);
 
 GENERATOR(curandStateMRG32k3a)
 GENERATOR(curandStateMtgp32)

@@ -14,6 +14,8 @@ int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t 
                       cudaStream_t stream = 0);
 void __cu2cl_launch(__cu2cl_module* module, int kernel, const void* const* arguments,
                     const size_t* sizes);
+// Ends the program if what was called took no configuration, and so was no kernel.
+void __cu2cl_end_launch();
 bool __cu2cl_register_kernel(__cu2cl_module* module, int kernel, const void* stub);
 // Returns the address by which the host knows the variable: a managed one's is not its shadow's.
 void* __cu2cl_register_variable(__cu2cl_module* module, int variable, const volatile void* shadow,
