@@ -20,7 +20,7 @@ void cu2cl_unpack(void* values, uint size, uint count, __local const uint* words
 }
 
 #define cu2cl_collect(values, row, warp, parcels) \
-    cu2cl_unpack(values, sizeof *(values), 32, (parcels) + (warp) * 288 + (row) * 32)
+    cu2cl_unpack(values, sizeof *(values), 32, (parcels) + (warp) * 160 + (row) * 32)
 
 int cu2cl_shfl_down_source(int lane, uint delta, int width) {
     int source = lane + (delta & 31);
@@ -41,7 +41,7 @@ void cu2cl_pack(const void* values, uint size, uint count, __local uint* words) 
 }
 
 #define cu2cl_deliver(values, row, warp, parcels) \
-    cu2cl_pack(values, sizeof *(values), 32, (parcels) + (warp) * 288 + (row) * 32)
+    cu2cl_pack(values, sizeof *(values), 32, (parcels) + (warp) * 160 + (row) * 32)
 
 uint cu2cl_thread(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
@@ -49,7 +49,7 @@ uint cu2cl_thread(void) {
 
 __local uint* cu2cl_column(__local uint* parcels) {
     uint thread = cu2cl_thread();
-    return parcels + thread / 32 * 288 + thread % 32;
+    return parcels + thread / 32 * 160 + thread % 32;
 }
 
 #define cu2cl_send(value, row, parcels) \
@@ -75,7 +75,7 @@ bool cu2cl_meet(bool active, __local uint* parcels) {
     if (cu2cl_thread() % 32 != 0) return false;
     __local uint* rows = cu2cl_column(parcels);
     for (uint lane = cu2cl_lanes_present(); lane < 32; lane++)
-        for (uint row = 0; row < 9; row++) rows[row * 32 + lane] = 0;
+        for (uint row = 0; row < 5; row++) rows[row * 32 + lane] = 0;
     return cu2cl_or_lanes(rows) != 0;
 }
 
@@ -164,7 +164,7 @@ int warp_sum(int value, __local uint* lanes, __local uint* parcels) {
 
 // At most 128 work-items in a group.
 __kernel void sum(__global const int* in, __global int* total) {
-    __local uint parcels[CU2CL_SERIAL_WARPS ? 1152 : 1];
+    __local uint parcels[CU2CL_SERIAL_WARPS ? 640 : 1];
     __local uint lanes[288] __attribute__((aligned(16)));
     cu2cl_start_lanes(lanes);
     int value = warp_sum(in[(uint)get_global_id(0)], lanes, parcels);

@@ -135,6 +135,8 @@ pub struct Kernel {
     pub requests: Vec<usize>,
     /// The most threads that its warp scratch has room for, if it has any.
     pub scratch_threads: Option<u32>,
+    /// The size of the scratch that only a CPU needs.
+    pub extra_cpu_local_bytes: u64,
     /// It has barriers in loops of a kind that PoCL must build with `cbs`.
     pub needs_pocl_cbs: bool,
 }

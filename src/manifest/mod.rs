@@ -59,6 +59,10 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     /// Static `__local` memory, with any warp scratch.
     pub local_bytes: u64,
+    /// The most that a CPU adds to `local_bytes`. Unless it is zero, the two come to 32 KiB at
+    /// most and there is no dynamic shared memory, so a host need not check it.
+    #[serde(default)]
+    pub extra_cpu_local_bytes: u64,
     /// The most work-items in a group, from `__launch_bounds__` or the size of the warp scratch.
     pub max_block: Option<u32>,
     /// On a device that lacks one of these, the program builds without this kernel.

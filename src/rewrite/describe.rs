@@ -127,6 +127,7 @@ impl Description {
                 source_name: function.origin.source_name.clone(),
                 parameters,
                 local_bytes: local_bytes(module, function),
+                extra_cpu_local_bytes: kernel.extra_cpu_local_bytes,
                 max_block: bound.into_iter().chain(kernel.scratch_threads).min(),
                 extensions: extensions.of_function(root),
                 capabilities: capabilities

@@ -139,3 +139,34 @@ __global__ void libraries(Report* report) {
     cub::WarpScan<int>(scanning).InclusiveSum(input(THREAD), value);
     EXPECT(value, sum_of(THREAD / 32 * 32, THREAD + 1));
 }
+
+// An empty base that finds its state in the class derived from it, which is no larger.
+template <class Derived, class Via> struct Choice {
+    __device__ int operator()(int a, int b) const {
+        const Via* self = static_cast<const Via*>(this);
+        return static_cast<const Derived*>(self)->mixes ? a * 3 - b : a + b;
+    }
+};
+
+struct Direct : Choice<Direct, Direct> {
+    bool mixes;
+};
+
+struct ByVoid : Choice<ByVoid, void> {
+    bool mixes;
+};
+
+template <class Op> __device__ int butterfly(int value, const Op& op) {
+    for (int step = 16; step > 0; step /= 2) value = op(value, __shfl_xor_sync(ALL, value, step));
+    return value;
+}
+
+// Block: 64 1 1
+__global__ void state_behind_an_empty_base(Report* report) {
+    Direct direct;
+    ByVoid by_void;
+    direct.mixes = by_void.mixes = THREAD < 32;
+    int result = THREAD < 32 ? expected(XOR) : sum_of(32, 64);
+    EXPECT((butterfly<Choice<Direct, Direct>>(input(THREAD), direct)), result);
+    EXPECT((butterfly<Choice<ByVoid, void>>(input(THREAD), by_void)), result);
+}

@@ -53,7 +53,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
     if callees.flagged.is_empty() {
         return;
     }
-    let stretches = Stretches::find(module, &order);
+    let stretches = Stretches::find(module, &order, context.settings.max_block);
     let mut has_flagged_loops = FxHashSet::default();
     for (id, mut masked) in mask(module, &order, &support, &mut callees) {
         let mut reported = FxHashSet::default();

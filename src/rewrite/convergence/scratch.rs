@@ -7,14 +7,29 @@ use rustc_hash::FxHashMap;
 
 use super::program::Group;
 use crate::ir::{
-    Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Mark, Module, Origin, Space, Stmt,
-    StmtKind, Storage, Type, Variable, mark,
+    Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Mark, Module, Origin, Space,
+    Stmt, StmtKind, Storage, Type, Variable, mark,
 };
 use crate::source::Span;
 
 pub const WARP_SIZE: u32 = 32;
 /// How many words a lane can send to its warp's first, as in `support/warps_serial.cl`.
-pub const PARCEL_WORDS: u32 = 9;
+pub const PARCEL_WORDS: u32 = 5;
+
+/// The sizes of the arrays, in words, for a number of warps.
+const LANES: fn(u64) -> u64 = |warps| 72 * warps;
+const VOTES: fn(u64) -> u64 = |warps| 3 + 8 * warps;
+const PARCELS: fn(u64) -> u64 = |warps| u64::from(PARCEL_WORDS * WARP_SIZE) * warps;
+
+/// The bytes that a kernel's scratch takes if it needs every array, each padded to 16.
+pub fn most_bytes(kernel: &Kernel, max_block: u32) -> u64 {
+    let warps = most_threads(kernel, max_block).div_ceil(WARP_SIZE).into();
+    [LANES, VOTES, PARCELS].iter().map(|words| (4 * words(warps)).next_multiple_of(16)).sum()
+}
+
+fn most_threads(kernel: &Kernel, max_block: u32) -> u32 {
+    kernel.launch_bounds.map_or(max_block, |(threads, _)| threads)
+}
 
 /// The helpers that the pass calls of its own accord.
 pub struct Support {
@@ -66,7 +81,7 @@ struct Scratch {
     start: Option<BuiltinId>,
     /// What must be true of a device for it to need the array.
     condition: Option<BuiltinId>,
-    words: fn(warps: u32) -> u32,
+    words: fn(warps: u64) -> u64,
 }
 
 /// Passes scratch to the builtins that need it. `order` has callees before their callers.
@@ -77,21 +92,21 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
             user: "warp_exchange",
             start: Some(support.start_lanes),
             condition: None,
-            words: |warps| 72 * warps,
+            words: LANES,
         },
         Scratch {
             name: "votes",
             user: "block_vote",
             start: Some(support.start_votes),
             condition: None,
-            words: |warps| 3 + 8 * warps,
+            words: VOTES,
         },
         Scratch {
             name: "parcels",
             user: "parcels",
             start: None,
             condition: Some(support.is_serial),
-            words: |warps| PARCEL_WORDS * WARP_SIZE * warps,
+            words: PARCELS,
         },
     ];
     for scratch in arrays {
@@ -141,17 +156,19 @@ impl Scratch {
             return Expr::local(parameter, pointer);
         };
 
-        let threads = kernel.launch_bounds.map_or(max_block, |(threads, _)| threads);
+        let threads = most_threads(kernel, max_block);
         kernel.scratch_threads = Some(threads);
-        let (mut words, mut bounds) = ((self.words)(threads.div_ceil(WARP_SIZE)), Vec::new());
+        let (mut words, mut bounds) =
+            ((self.words)(threads.div_ceil(WARP_SIZE).into()), Vec::new());
         if let Some(condition) = self.condition {
-            // The manifest counts the size that it has on a GPU, where `__local` memory is scarce.
+            // `local_bytes` counts the size that it has on a GPU, where `__local` memory is scarce.
+            kernel.extra_cpu_local_bytes = 4 * words;
             let condition = expr(ExprKind::Builtin(condition, Vec::new()), Type::BOOL);
             let [full, least] = [words, 1].map(|it| Expr::integer(it.into(), Type::INT).into());
             let bound = expr(ExprKind::Conditional(condition.into(), full, least), Type::INT);
             (words, bounds) = (1, vec![Some(bound)]);
         }
-        let ty = Type::Array(Type::UINT.into(), words.into());
+        let ty = Type::Array(Type::UINT.into(), words);
         let array = module.globals.alloc(Global {
             variable: Variable { bounds, ..variable(ty.clone()) },
             storage: Storage::Shared,

@@ -177,6 +177,33 @@ fn each_ladder_has_a_form_for_one_lane() {
 }
 
 #[test]
+fn parcels_are_only_for_kernels_that_then_fit_on_every_device() {
+    let extra_bytes = |bounds: &str, shared: &str| {
+        let translation = harness::translate(&format!(
+            "__device__ int sum(int x) {{
+                 for (int step = 16; step > 0; step /= 2) x += __shfl_xor_sync(~0u, x, step);
+                 return x;
+             }}
+             __device__ char* tile() {{ {shared}; return bytes; }}
+             __global__ void {bounds} k(int* p) {{ *p = __syncthreads_count(sum(tile()[*p])); }}"
+        ));
+        let kernel = &translation.manifest.kernels[0];
+        let extra = kernel.extra_cpu_local_bytes;
+        let declaration = format!("parcels[CU2CL_SERIAL_WARPS ? {} : 1]", extra / 4);
+        assert_eq!(translation.opencl.contains("parcels"), extra > 0);
+        assert_eq!(translation.opencl.contains(&declaration), extra > 0);
+        assert!(kernel.local_bytes + extra <= 32 * 1024);
+        extra
+    };
+    assert_eq!(extra_bytes("", "__shared__ char bytes[2000]"), 20 * 1024);
+    assert_eq!(extra_bytes("", "__shared__ char bytes[2048]"), 0);
+    assert_eq!(extra_bytes("__launch_bounds__(256)", "__shared__ char bytes[24576]"), 20 * 256);
+    assert_eq!(extra_bytes("__launch_bounds__(256)", "extern __shared__ char bytes[]"), 0);
+    let huge = "__global__ void __launch_bounds__(2000000000) k() { __syncthreads(); }";
+    assert_eq!(harness::translate(huge).manifest.kernels[0].extra_cpu_local_bytes, 0);
+}
+
+#[test]
 fn what_cannot_be_run_in_turn_is_refused() {
     for (body, words) in [
         ("if (t < 32) __syncthreads(); else { __syncthreads(); }", "depends on `threadIdx`"),

@@ -186,10 +186,17 @@ pub fn has_variable_index(module: &Module, expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Index(_, index) if module.literal_value(index).is_none())
 }
 
-/// Whether a cast gives no way to memory beyond what its operand leads to.
+pub fn is_empty(module: &Module, ty: &Type) -> bool {
+    ty.as_struct().is_some_and(|id| module.structs[id].fields.is_empty())
+}
+
+/// Whether a cast gives no way to memory beyond what its operand leads to. An empty object is not
+/// sent to the routine, and nor is what shares its address, such as a class derived from it.
 fn stays_within(module: &Module, from: &Type, to: &Type) -> bool {
     let size = |ty| module.size_and_alignment(ty).0;
+    let has_no_data = |ty: &Type| *ty == Type::Void || is_empty(module, ty);
     match (from.as_pointer(), to.as_pointer()) {
+        (Some(from), Some(to)) if has_no_data(&from.pointee) && !has_no_data(&to.pointee) => false,
         (Some(from), Some(to)) => size(&to.pointee) <= size(&from.pointee),
         (None, None) => true,
         _ => *to == Type::Void,

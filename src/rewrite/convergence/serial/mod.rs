@@ -10,6 +10,7 @@
 
 mod arithmetic;
 mod helpers;
+mod room;
 mod routine;
 mod stretches;
 
@@ -45,16 +46,20 @@ struct Plan {
 
 impl Stretches {
     /// Marks the stretches. `order` has callees before their callers.
-    pub fn find(module: &mut Module, order: &[FunctionId]) -> Self {
+    pub fn find(module: &mut Module, order: &[FunctionId], max_block: u32) -> Self {
         let opening = helper(module, "cu2cl_stretch", Some("warp_exchange"));
         let mut found = Self { helpers: Helpers::declare(module), opening, plans: Vec::new() };
         let mut arithmetic = Arithmetic::default();
+        let cramped = room::cramped_functions(module, max_block);
         for &id in order {
             arithmetic.learn(module, id);
             let (function, mut has_shuffles) = (&module.functions[id], false);
             let mut note = |expr: &Expr| has_shuffles |= arithmetic.is_shuffle(module, expr);
             function.body.walk_expressions(&mut note);
-            if has_shuffles && marked_shuffle(&function.origin.marks).is_none() {
+            if has_shuffles
+                && marked_shuffle(&function.origin.marks).is_none()
+                && !cramped.contains(&id)
+            {
                 stretches::mark(module, id, &arithmetic, &mut found);
             }
         }

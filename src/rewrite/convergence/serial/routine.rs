@@ -9,7 +9,7 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::scratch::WARP_SIZE;
-use super::arithmetic::{Arithmetic, has_variable_index, root, shuffle_kind};
+use super::arithmetic::{Arithmetic, has_variable_index, is_empty, root, shuffle_kind};
 use super::helpers::{Helpers, call, number};
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Module, Space, Stmt,
@@ -411,10 +411,6 @@ pub fn plain(kind: StmtKind) -> Stmt {
 fn lanes_of(one: &Variable) -> Variable {
     let ty = Type::Array(one.ty.clone().into(), WARP_SIZE.into());
     Variable { alias: one.alias, ..variable(one.name.clone(), ty) }
-}
-
-pub fn is_empty(module: &Module, ty: &Type) -> bool {
-    ty.as_struct().is_some_and(|id| module.structs[id].fields.is_empty())
 }
 
 fn holds_no_pointer(module: &Module, ty: &Type) -> bool {

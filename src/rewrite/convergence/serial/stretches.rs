@@ -5,9 +5,9 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::scratch::PARCEL_WORDS;
-use super::arithmetic::Arithmetic;
+use super::arithmetic::{Arithmetic, is_empty};
 use super::helpers::{call, number};
-use super::routine::{Routine, is_empty, plain};
+use super::routine::{Routine, plain};
 use super::{Plan, Stretches};
 use crate::ir::{
     Block, Comments, Expr, ExprKind, Function, FunctionId, LocalId, Module, Origin, Space, Stmt,
