@@ -6,12 +6,12 @@
 //! - `library/` has the declarations, in CUDA, as many small parts. A part is read only if the
 //!   user's tokens, or those of another part that is read, spell a name that it provides; the
 //!   bodies of plain host functions do not count. Of its free functions, only those whose names are
-//!   spelled are kept. Parts never see the user's macros, only `include/cu2cl/predefined.h`, their
-//!   own, and `__CU2CL_NVIDIA__` and `__CU2CL_FAST_MATH__` (0 or 1). A part opens with `#pragma
-//!   cu2cl provides NAME…`, where `*` is a wildcard, and `#pragma cu2cl needs NAME` if it belongs
-//!   to a header. Parts are read in the order of their paths, except that a part comes after each
-//!   that it names in `#pragma cu2cl after PATH…`. A user's declaration hides the library's, or
-//!   replaces it if it is a function with the same parameters.
+//!   spelled are kept. Of the user's macros, parts see only `_GLIBCXX_USE_CXX11_ABI`. They also see
+//!   `include/cu2cl/predefined.h`, their own, and `__CU2CL_NVIDIA__` and `__CU2CL_FAST_MATH__` (0 or
+//!   1). A part opens with `#pragma cu2cl provides NAME…`, where `*` is a wildcard, and `#pragma
+//!   cu2cl needs NAME` if it belongs to a header. Parts are read in the order of their paths, except
+//!   that a part comes after each that it names in `#pragma cu2cl after PATH…`. A user's declaration
+//!   hides the library's, or replaces it if it is a function with the same parameters.
 //! - `support/` has OpenCL C for what CUDA cannot say, such as a vendor's fast path under `#if`.
 //!   A line `//@ NAME [OTHER…]` opens a snippet and lists those that must precede it.
 //!
@@ -30,6 +30,7 @@
 //! | `stops_thread` | A thread that calls the function has failed, and its callers return. |
 //! | `index("threadIdx")` | The variable is this built-in index. |
 //! | `vector` | The class is one of CUDA's vector types. |
+//! | `host_object` | The class has only the size of the one that the host knows. |
 //! | `wide_integer` | The class stands for a 128-bit integer. |
 //! | `buffer("NAME")` | The `__device__` variable is a kernel parameter that the library needs. |
 //! | `device_object` | A variable of this class at namespace scope is `__device__` unasked. |

@@ -15,13 +15,16 @@ use super::{Macros, Preprocessor};
 use crate::headers::Folder;
 use crate::lex::Token;
 
+/// Decides the sizes of the host's strings and lists.
+const LAYOUT_MACRO: &str = "_GLIBCXX_USE_CXX11_ABI";
+
 /// Whether a range loop or a structured binding calls this function without naming it.
 pub fn is_implied(name: &str) -> bool {
     matches!(name, "begin" | "end" | "get")
 }
 
 impl<'a> Preprocessor<'a, '_> {
-    /// Each part starts with just `macros` defined.
+    /// Each part starts with just `macros` defined, and the user's [`LAYOUT_MACRO`].
     pub(super) fn prepend_library(&mut self, macros: &Macros<'a>, is_implied: fn(&str) -> bool) {
         if self.is_stopped {
             return;
@@ -34,8 +37,10 @@ impl<'a> Preprocessor<'a, '_> {
             demand.take(tokens);
         }
         let mut parts = BTreeMap::new();
+        let layout = self.macros.remove_entry(LAYOUT_MACRO);
         while let Some((place, path)) = self.selection.next_part() {
             self.macros.clone_from(macros);
+            self.macros.extend(layout.clone());
             self.includes.forget_pragma_once();
             self.read_whole(Address::Embedded(Folder::Library, path.into()));
             names(&self.output.all).for_each(|name| self.selection.see(name));

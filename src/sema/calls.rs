@@ -385,7 +385,7 @@ impl<'a> Checker<'a> {
         let own = self
             .own_functions(class, "operator=")
             .into_iter()
-            .filter(|&declared| !self.declared[declared].is_defaulted());
+            .filter(|&declared| self.declared[declared].is_own_candidate());
         let found: Vec<_> = own.map(Entity::Function).collect();
         let mut call = Call::new("operator=", Some(&target), &operands, at);
         let mut candidates = self.candidates(&found, &mut call);

@@ -137,6 +137,8 @@ pub struct Checker<'a> {
     pub defined_types: FxHashMap<(u32, ScopeId), Type>,
     /// The classes that stand for `long double` and the like.
     pub refused_types: FxHashMap<String, ClassId>,
+    /// The classes that stand for pointers to members, by their class and the member's type.
+    pub member_pointers: FxHashMap<[Type; 2], ClassId>,
     /// The lists that [`Dependent::Applied`] refers to.
     pub argument_lists: Vec<Vec<Argument>>,
     /// A limit was passed. From then on nothing more is checked.
@@ -189,6 +191,7 @@ impl<'a> Checker<'a> {
             specializations: FxHashMap::default(),
             closure_functions: FxHashMap::default(),
             refused_types: FxHashMap::default(),
+            member_pointers: FxHashMap::default(),
             overflow: None,
             invalid_body: None,
             exhausted_trials: 0,

@@ -21,6 +21,8 @@ pub struct ClassInfo<'a> {
     pub chosen: Option<(Option<Vec<Argument>>, Vec<Argument>)>,
     /// It is only a pattern, such as `Vec<T>`.
     pub is_dependent: bool,
+    /// The class and the member's type, if it stands for a pointer to a member.
+    pub member_pointer: Option<[Type; 2]>,
     /// Each with whether it depends on a template parameter.
     pub bases: Vec<(ClassId, bool)>,
     /// How many bases it has, direct and indirect.
@@ -84,6 +86,7 @@ impl<'a> Checker<'a> {
             instance: None,
             chosen: None,
             is_dependent: false,
+            member_pointer: None,
             bases: Vec::new(),
             ancestors: 0,
             nested_fields: 0,

@@ -1,46 +1,103 @@
 //! C++20's comparisons: those that another operator stands in for, and a defaulted `==`.
 
-use super::overloads::Call;
+use super::overloads::{Call, Candidate};
 use super::prelude::*;
 
+/// The best of the operators of one name, for the operands in one order.
+struct Contender {
+    op: &'static str,
+    is_reversed: bool,
+    /// Its ranks are in the order that the operands are written in.
+    candidate: Candidate,
+}
+
 impl<'a> Checker<'a> {
-    /// `a != b` as `!(a == b)`, and `a == b` as `b == a`, where the user declared only the latter.
+    /// `a != b` as `!(a == b)`, and `a == b` as `b == a`, where that fits better than as written.
     pub fn rewritten_comparison(
         &mut self,
         op: &str,
         [a, b]: [&Operand; 2],
         at: TokenRange,
     ) -> Checked<Option<Expr>> {
+        // Of those that fit equally well, the first counts.
+        let forms: &[_] = match op {
+            "==" => &[("==", true), ("<=>", false), ("<=>", true)],
+            "!=" => &[("==", false), ("==", true), ("<=>", false), ("<=>", true)],
+            "<" | "<=" | ">" | ">=" => &[("<=>", false), ("<=>", true)],
+            "<=>" => return Err(self.three_way_refusal(at)),
+            _ => return Ok(None),
+        };
         let is_class = |operand: &Operand| match operand {
             Operand::Value(value) => self.types().class(value.ty).is_some(),
             _ => false,
         };
-        let has_class = is_class(a) || is_class(b);
-        let is_comparison = matches!(op, "==" | "!=" | "<" | "<=" | ">" | ">=");
-        if op != "<=>" && (!is_comparison || !has_class || self.has_operator(op, [a, b], at)) {
+        if !is_class(a) && !is_class(b) {
             return Ok(None);
         }
-        for [left, right] in [[a, b], [b, a]] {
-            if matches!(op, "==" | "!=") && self.has_operator("==", [left, right], at) {
-                let is_equal = self.binary("==", left.clone(), right.clone(), at)?;
-                return if op == "==" { Ok(is_equal) } else { self.unary("!", is_equal, true, at) }
-                    .map(Some);
+        let ordered = |is_reversed| if is_reversed { [b, a] } else { [a, b] }.map(Operand::clone);
+        let direct = self.best_comparison(op, &ordered(false), at)?;
+        let mut best: Option<Contender> = None;
+        for &(other, is_reversed) in forms {
+            let operands = ordered(is_reversed);
+            let Some(mut candidate) = self.best_comparison(other, &operands, at)? else { continue };
+            let declared = candidate.function().and_then(|it| self.functions[it].declared);
+            let is_defaulted = declared.is_some_and(|it| self.declared[it].is_defaulted());
+            if other == "<=>" && matches!(op, "==" | "!=") && !is_defaulted {
+                continue;
             }
+            if is_reversed {
+                candidate.ranks.reverse();
+            }
+            let holder = best.as_ref().map(|it| (&it.candidate, it.is_reversed));
+            if let Some((holder, was_reversed)) = holder.or(direct.as_ref().map(|it| (it, false)))
+                && self.preference(&candidate, holder, is_reversed != was_reversed) != Some(true)
+            {
+                continue;
+            }
+            best = Some(Contender { op: other, is_reversed, candidate });
         }
-        if op == "<=>" || [[a, b], [b, a]].iter().any(|&both| self.has_operator("<=>", both, at)) {
-            return self.refuse(
-                at,
-                "a three-way comparison, `<=>`,",
-                "define `<` and `==`, and use those",
-            );
+        let Some(best) = best else { return Ok(None) };
+        if let Some(builtin) = self.builtin_candidate(op, &ordered(false))
+            && self.preference(&builtin, &best.candidate, false) == Some(true)
+        {
+            return Ok(None);
         }
-        Ok(None)
+        if best.op == "<=>" {
+            return Err(self.three_way_refusal(at));
+        }
+        let function = best.candidate.function().ok_or(Failure::Silent)?;
+        let is_equal = self.call_operator("==", function, ordered(best.is_reversed).into(), at)?;
+        if op == "==" { Ok(is_equal) } else { self.unary("!", is_equal, true, at) }.map(Some)
     }
 
-    fn has_operator(&mut self, op: &str, operands: [&Operand; 2], at: TokenRange) -> bool {
-        let (name, operands) = (format!("operator{op}"), operands.map(Operand::clone));
-        let candidates = self.operator_candidates(op, &mut Call::new(&name, None, &operands, at));
-        candidates.is_ok_and(|candidates| !candidates.is_empty())
+    fn three_way_refusal(&self, at: TokenRange) -> Failure {
+        self.refusal(at, "a three-way comparison, `<=>`,", "define `<` and `==`, and use those")
+    }
+
+    /// The best operator of this name. An ambiguous one is none, since another name may beat it.
+    fn best_comparison(
+        &mut self,
+        op: &str,
+        operands: &[Operand; 2],
+        at: TokenRange,
+    ) -> Checked<Option<Candidate>> {
+        let name = format!("operator{op}");
+        let mut call = Call::new(&name, None, operands, at);
+        let candidates = self.operator_candidates(op, &mut call)?;
+        let Some(best) = self.best(candidates) else { return Ok(None) };
+        let mut best = self.choose_candidate(vec![best], &call)?;
+        // Against an operator of another name or order, a base's member pays for the conversion.
+        if let (Some(function), Operand::Value(object)) = (best.function(), &operands[0])
+            && let Some(this) = self.program.functions[function].this
+            && let Some(class) = self.types().class(object.ty).filter(|_| !this.is(object.ty))
+            && let Some(declared) = self.functions[function].declared
+            && !self.own_functions(class, &name).contains(&declared)
+        {
+            let object = Expr::lvalue(ExprKind::Indeterminate, object.ty, at).into();
+            let parameter = self.program.types.reference(this, false);
+            best.ranks[0] = self.rank(&object, parameter, false).ok_or(Failure::Silent)?;
+        }
+        Ok(Some(best))
     }
 
     /// The body of a defaulted `==`, which is a member or a friend.

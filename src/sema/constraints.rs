@@ -2,6 +2,7 @@
 //! in its signature would.
 
 use super::declarations::Header;
+use super::functions::Declared;
 use super::lookup::Want;
 use super::prelude::*;
 
@@ -43,10 +44,8 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Binary("&&", a, b) => Ok(self.is_satisfied(a)? && self.is_satisfied(b)?),
             ast::ExprKind::Binary("||", a, b) => Ok(self.is_satisfied(a)? || self.is_satisfied(b)?),
             _ => match self.expression(constraint) {
-                // A trait that the library lacks is not thereby false.
-                Err(Failure::Error(problem, _)) if problem.code == Code::Undeclared => {
-                    let what = format!("a constraint in which {}", problem.message);
-                    self.refuse(constraint.at, &what, "declare that name")
+                Err(failure) if failure.code() == Some(Code::Undeclared) => {
+                    Err(self.lacking_name(failure))
                 }
                 Err(failure) => or_false(Err(failure)),
                 Ok(value) => {
@@ -55,6 +54,18 @@ impl<'a> Checker<'a> {
                 }
             },
         }
+    }
+
+    /// A name that the library lacks does not make a constraint false.
+    fn lacking_name(&self, failure: Failure) -> Failure {
+        let Failure::Error(problem, at) = failure else { return failure };
+        self.refusal(at, &format!("a constraint in which {}", problem.message), "declare that name")
+    }
+
+    /// Whether it is `name(`, which valid code may leave undeclared for its arguments to find.
+    fn is_unqualified_call(&self, at: TokenRange) -> bool {
+        let around = self.tokens.all.get((at.start as usize).saturating_sub(1)..);
+        matches!(around, Some([before, _, after, ..]) if before.text != "::" && after.text == "(")
     }
 
     pub fn require_satisfied(&mut self, clause: &'a ast::Expr<'a>) -> Checked<()> {
@@ -108,11 +119,17 @@ impl<'a> Checker<'a> {
         parameters: &'a [ast::Parameter<'a>],
         requirements: &[ast::Requirement<'a>],
     ) -> Checked<bool> {
-        or_false(self.in_block(|checker| {
+        let result = self.in_block(|checker| {
             checker.parameters(parameters)?;
+            let mut verdict = Ok(true);
             for &requirement in requirements {
                 let is_met = match requirement {
                     ast::Requirement::Nested(constraint) => checker.is_satisfied(constraint)?,
+                    ast::Requirement::NoExcept(at) => {
+                        verdict =
+                            checker.refuse(at, "a `noexcept` requirement", "remove `noexcept`");
+                        true
+                    }
                     ast::Requirement::Type(written) => {
                         let ty = checker.type_name(written)?;
                         if checker.is_dependent(ty) {
@@ -131,8 +148,25 @@ impl<'a> Checker<'a> {
                     return Ok(false);
                 }
             }
-            Ok(true)
-        }))
+            verdict
+        });
+        match result {
+            Err(failure @ Failure::Error(_, at))
+                if failure.code() == Some(Code::Undeclared) && !self.is_unqualified_call(at) =>
+            {
+                Err(self.lacking_name(failure))
+            }
+            result => or_false(result),
+        }
+    }
+
+    /// Whether `a` is, if one of the two functions asks for more than the other.
+    pub fn is_more_constrained(&mut self, a: DeclaredId, b: DeclaredId) -> Option<bool> {
+        let [first, second] = [a, b].map(|declared| {
+            let Declared { header, written, scope, .. } = self.declared[declared];
+            self.alternatives(header.unwrap_or_default(), written.item.clause, scope)
+        });
+        Some(subsumes(&first, &second)).filter(|&narrows| narrows != subsumes(&second, &first))
     }
 
     /// All that a declaration in `scope` asks for, with concepts replaced by their definitions.

@@ -17,7 +17,7 @@ impl<'a> Checker<'a> {
     ) -> Vec<Candidate> {
         let is_usable = |checker: &Self, declared: &DeclaredId| {
             let declared = &checker.declared[*declared];
-            !declared.is_defaulted() && (is_direct || !declared.written.has(Keywords::EXPLICIT))
+            declared.is_own_candidate() && (is_direct || !declared.written.has(Keywords::EXPLICIT))
         };
         let own: Vec<_> = self
             .own_functions(class, CONSTRUCTOR)

@@ -66,13 +66,20 @@ impl<'a> Checker<'a> {
                 elements(self, a, b)?;
                 deduce(slots, index, Argument::Parameter(other))
             }
-            (Function(a), Function(b)) if a.is_variadic == b.is_variadic => {
+            (Function(a), Function(b))
+                if a.is_variadic == b.is_variadic && a.qualifiers == b.qualifiers =>
+            {
                 self.unify(a.result, b.result, slots)?;
                 self.unify_arguments(
                     &self.as_arguments(&a.parameters),
                     &self.as_arguments(&b.parameters),
                     slots,
                 )
+            }
+            (Class(a), Class(b)) if let Some([owner, member]) = self.classes[a].member_pointer => {
+                let actual = self.classes[b].member_pointer?;
+                self.unify(owner, actual[0], slots)?;
+                self.unify(member, actual[1], slots)
             }
             (Class(a), Class(b)) => {
                 let ((x, patterns), (y, actuals)) =
@@ -199,6 +206,9 @@ impl<'a> Checker<'a> {
                 }
                 TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => {
                     vec![Argument::Type(to)]
+                }
+                TypeKind::Class(class) if let Some(parts) = self.classes[class].member_pointer => {
+                    parts.map(Argument::Type).into()
                 }
                 TypeKind::Class(class) if self.is_dependent(*ty) => {
                     self.classes[class].instance.iter().flat_map(|(_, all)| all.to_vec()).collect()
@@ -368,13 +378,17 @@ impl<'a> Checker<'a> {
         first: DeclaredId,
         second: DeclaredId,
         count: usize,
+        is_reversed: bool,
     ) -> bool {
-        let (Some(a), Some(b)) = (
-            self.ordering_parameters(first, second, count),
-            self.ordering_parameters(second, first, count),
+        let (Some(mut a), Some(b)) = (
+            self.ordering_parameters(first, second, count, is_reversed),
+            self.ordering_parameters(second, first, count, is_reversed),
         ) else {
             return false;
         };
+        if is_reversed {
+            a.reverse();
+        }
         let (narrows, widens) = (self.accepts(second, &b, &a), self.accepts(first, &a, &b));
         if narrows != widens || !narrows {
             return narrows;
@@ -400,18 +414,20 @@ impl<'a> Checker<'a> {
         verdicts.next().unwrap_or_else(|| has_pack(self, second) && !has_pack(self, first))
     }
 
-    /// A member that is compared with a non-member counts its object as a parameter.
+    /// A member that is compared with a non-member, or in reverse, counts its object as a parameter.
     fn ordering_parameters(
         &mut self,
         declared: DeclaredId,
         other: DeclaredId,
         count: usize,
+        is_reversed: bool,
     ) -> Option<Vec<Type>> {
         let signature = self.pattern(declared).ok()?;
         let mut parameters = signature.parameters.clone();
         let is_other_free = self.pattern(other).ok()?.this.is_none();
         if let Some(this) = signature.this.filter(|_| {
-            is_other_free && self.declared[declared].written.name().starts_with("operator")
+            (is_other_free || is_reversed)
+                && self.declared[declared].written.name().starts_with("operator")
         }) {
             parameters.insert(0, self.program.types.reference(this, false));
         }

@@ -17,6 +17,16 @@ pub struct Outside<'a> {
     pub scope: ScopeId,
 }
 
+/// A token in a form that two declarations of one function agree on.
+#[derive(PartialEq)]
+enum Word<'a> {
+    Text(&'a str),
+    TemplateParameter(usize),
+    Parameter(usize),
+    /// What a parameter of an enclosing template stands for.
+    Outer(Argument),
+}
+
 /// The explicit specialisations of the function templates of one name in one scope.
 pub type Specializations = Rc<FxHashMap<FunctionId, DeclaredId>>;
 
@@ -203,9 +213,9 @@ impl<'a> Checker<'a> {
             is_outside
                 || has_body != groups[index].iter().any(|&other| self.declared[other].has_body())
         };
-        exact.or_else(|| {
-            fitting.into_iter().find(is_loose).filter(|_| is_outside || text.len() <= 1)
-        })
+        let is_plain =
+            text.iter().filter(|it| !matches!(it, Word::TemplateParameter(_))).count() <= 1;
+        exact.or_else(|| fitting.into_iter().find(is_loose).filter(|_| is_outside || is_plain))
     }
 
     fn has_same_signature(&mut self, a: DeclaredId, b: DeclaredId, is_outside: bool) -> bool {
@@ -235,22 +245,49 @@ impl<'a> Checker<'a> {
             && (!results_count || a.result == b.result)
     }
 
-    /// Its constraints as written, but for its own template parameters' names.
-    fn constraint_text(&self, declared: &Declared<'a>) -> Vec<&'a str> {
+    /// The tokens of a part of a declaration, whatever its parameters are called.
+    fn words(&self, declared: &Declared<'a>, at: TokenRange) -> Vec<Word<'a>> {
         let header = declared.header.unwrap_or_default();
-        let concepts = header.iter().filter_map(|one| Some(one.concept?.at));
-        let clauses =
-            header.iter().filter_map(|one| one.clause).chain(declared.written.item.clause);
-        let ranges = concepts.chain(clauses.map(|clause| clause.at));
-        let tokens = ranges.flat_map(|at| &self.tokens.all[at.start as usize..at.end as usize]);
+        let parameter = |name: &str| {
+            let is_named =
+                |it: &ast::Parameter| it.ty.declarator.name.is_some_and(|it| it.last.text == name);
+            let outer = || {
+                let bindings =
+                    self.outwards(declared.scope).map(|scope| self.bindings(scope, name));
+                match &bindings.flatten().next()?.entity {
+                    Entity::Argument(argument) => Some(Word::Outer(argument.clone())),
+                    _ => None,
+                }
+            };
+            (header.iter().position(|it| it.name == Some(name)).map(Word::TemplateParameter))
+                .or_else(|| declared.parameters().iter().position(is_named).map(Word::Parameter))
+                .or_else(outer)
+        };
+        let mut previous = "";
+        let tokens = self.tokens.all[at.start as usize..at.end as usize].iter();
         tokens
-            .map(|token| token.text)
-            .filter(|text| header.iter().all(|one| one.name != Some(text)))
+            .map(|token| match std::mem::replace(&mut previous, token.text) {
+                "::" | "." | "->" => Word::Text(token.text),
+                _ => parameter(token.text).unwrap_or(Word::Text(token.text)),
+            })
             .collect()
     }
 
+    fn constraint_text(&self, declared: &Declared<'a>) -> Vec<Word<'a>> {
+        let mut text = Vec::new();
+        for (index, parameter) in declared.header.unwrap_or_default().iter().enumerate() {
+            if let Some(concept) = parameter.concept {
+                text.extend(self.words(declared, concept.at));
+                text.push(Word::TemplateParameter(index));
+            }
+            text.extend(parameter.clause.iter().flat_map(|it| self.words(declared, it.at)));
+        }
+        text.extend(declared.written.item.clause.iter().flat_map(|it| self.words(declared, it.at)));
+        text
+    }
+
     /// The text of a template's value parameters' types and of the types that its pattern lost.
-    fn fingerprint(&mut self, declared: DeclaredId) -> Vec<&'a str> {
+    fn fingerprint(&mut self, declared: DeclaredId) -> Vec<Word<'a>> {
         let unknown = self.dependent(Dependent::Unknown);
         let Ok(pattern) = self.pattern(declared) else { return Vec::new() };
         let Declared { header, written, .. } = self.declared[declared];
@@ -281,11 +318,7 @@ impl<'a> Checker<'a> {
         let names = specifiers.iter().filter_map(|specifiers| {
             if let ast::TypeSpecifier::Named(name) = specifiers.ty { Some(name.at) } else { None }
         });
-        let tokens = names.flat_map(|at| &self.tokens.all[at.start as usize..at.end as usize]);
-        tokens
-            .map(|token| token.text)
-            .filter(|text| header.iter().all(|one| one.name != Some(text)))
-            .collect()
+        names.flat_map(|at| self.words(&self.declared[declared], at)).collect()
     }
 
     /// The declaration that has the body.

@@ -25,6 +25,8 @@ pub struct Declared<'a> {
     /// All declarations of the same function. The first stands for them.
     pub group: Option<Rc<[DeclaredId]>>,
     pub is_overloaded: bool,
+    /// False for a special member that constraints rule out.
+    pub is_eligible: bool,
     pattern: Lazy<Rc<Signature>>,
     instances: FxHashMap<Vec<Argument>, Checked<FunctionId>>,
 }
@@ -69,6 +71,11 @@ impl<'a> Declared<'a> {
         matches!(self.written.item.initializer, Some(ast::Initializer::Default))
     }
 
+    /// Whether it competes in overload resolution. A defaulted one does so as an implicit member.
+    pub fn is_own_candidate(&self) -> bool {
+        self.is_eligible && !self.is_defaulted()
+    }
+
     pub fn is_deleted(&self) -> bool {
         matches!(self.written.item.initializer, Some(ast::Initializer::Delete))
     }
@@ -107,6 +114,7 @@ impl<'a> Checker<'a> {
             guide: None,
             group: None,
             is_overloaded: false,
+            is_eligible: true,
             pattern: Lazy::Pending,
             instances: FxHashMap::default(),
         })

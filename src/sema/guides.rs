@@ -52,6 +52,14 @@ impl<'a> Checker<'a> {
         is_guide
     }
 
+    pub fn adopt_broken_guide(&mut self, class: &'a str, problem: usize, at: TokenRange) {
+        if let Ok([Entity::Template(template)]) = self.find(class, at.start, Want::Type).as_deref()
+        {
+            let failure = Failure::Error(Rc::new(self.syntax_problems[problem].clone()), at);
+            self.templates[*template].unread_guide = Some(failure);
+        }
+    }
+
     fn mark_as_guide(&mut self, declared: DeclaredId, guide: Guide<'a>) {
         self.declared[declared].guide = Some(guide);
         self.declared[declared].group = Some([declared].into());
@@ -144,6 +152,10 @@ impl<'a> Checker<'a> {
         init: &Init,
         at: TokenRange,
     ) -> Checked<Type> {
+        if let Some(failure) = self.templates[template].unread_guide.clone() {
+            let note = "this may need that deduction guide; write the template arguments here";
+            return Err(self.noted(failure, at, note));
+        }
         let mut guides = self.templates[template].guides.clone();
         let operands = init.operands();
         if let [Operand::Value(value)] = operands
@@ -208,7 +220,7 @@ impl<'a> Checker<'a> {
         let found: Vec<_> = guides.iter().copied().map(Entity::Function).collect();
         let mut call = Call::new(self.templates[template].name, None, operands, at);
         let candidates = self.candidates(&found, &mut call);
-        (!candidates.is_empty()).then(|| {
+        (!candidates.is_empty() || call.unread.is_some()).then(|| {
             let chosen = self.choose_candidate(candidates, &call)?;
             let guide = &self.functions[chosen.function().ok_or(Failure::Silent)?];
             if !guide.signature.result.is(Type::VOID) {

@@ -88,8 +88,26 @@ impl<'a> Checker<'a> {
         let parts = (self.has_cxx20 && self.is_aggregate(ty)).then(|| operands.clone());
         self.construct(ty, operands, true, Order::Unspecified, at).or_else(|failure| {
             let converted = source.and_then(|source| self.convert_as(source.into(), ty, true).ok());
-            converted.or_else(|| self.list_initialize(ty, parts?, true, at).ok()).ok_or(failure)
+            converted.or_else(|| self.aggregate_from_parentheses(ty, parts?, at)).ok_or(failure)
         })
+    }
+
+    /// Unlike braces, parentheses hold exactly one operand for each part that they initialise.
+    fn aggregate_from_parentheses(
+        &mut self,
+        ty: Type,
+        operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Option<Expr> {
+        let class = &self.program.classes[self.types().class(ty)?];
+        let bases: Vec<_> = class.bases.iter().map(|base| base.class).collect();
+        let fields: Vec<_> = class.fields.iter().map(|field| field.ty).collect();
+        let bases: Vec<_> = bases.into_iter().map(|base| self.class_type(base)).collect();
+        let mut parts = bases.into_iter().chain(fields).zip(&operands);
+        if parts.any(|(part, operand)| self.elides_braces(part, Some(operand))) {
+            return None;
+        }
+        self.list_initialize(ty, operands, true, at).ok()
     }
 
     /// The `T` of `std::initializer_list<T>`.
@@ -410,19 +428,23 @@ impl<'a> Checker<'a> {
         rest: &mut VecDeque<Operand>,
         at: TokenRange,
     ) -> Checked<Expr> {
-        let is_elided = self.is_aggregate(ty)
-            && match rest.front() {
-                Some(Operand::List(..)) => false,
-                Some(Operand::Value(value)) if self.is_string_for(ty, value) => false,
-                Some(operand) => {
-                    self.types().element(ty).is_some() || self.rank(operand, ty, true).is_none()
-                }
-                None => true,
-            };
+        let is_elided = self.elides_braces(ty, rest.front());
         match rest.pop_front_if(|_| !is_elided) {
             Some(operand) => self.convert(operand, ty),
             None => self.aggregate(ty, rest, false, at),
         }
+    }
+
+    fn elides_braces(&mut self, part: Type, next: Option<&Operand>) -> bool {
+        self.is_aggregate(part)
+            && match next {
+                Some(Operand::List(..)) => false,
+                Some(Operand::Value(value)) if self.is_string_for(part, value) => false,
+                Some(operand) => {
+                    self.types().element(part).is_some() || self.rank(operand, part, true).is_none()
+                }
+                None => true,
+            }
     }
 
     fn omitted_part(&mut self, ty: Type, at: TokenRange) -> Checked<Expr> {

@@ -46,16 +46,20 @@ impl<'a> Checker<'a> {
             }
             Operand::Functions(functions) => {
                 let function = self.only_function(&functions).ok()?;
-                (self.program.functions[function].this?, self.program.functions[function].ty)
+                let this = self.program.functions[function].this?;
+                if let Err(failure) = self.result_of(function, at) {
+                    return Some(Err(failure));
+                }
+                let ty = self.program.functions[function].ty;
+                let rvalue_qualifier = self.functions[function].signature.rvalue_qualifier;
+                (this, self.program.types.for_object(ty, this, rvalue_qualifier))
             }
             _ => return None,
         };
         Some(match self.frame.is_unevaluated {
-            true => Ok(Expr::prvalue(
-                ExprKind::Indeterminate,
-                self.member_pointer_type(class, member, at),
-                at,
-            )),
+            true => self
+                .member_pointer_type(class, member, at)
+                .map(|ty| Expr::prvalue(ExprKind::Indeterminate, ty, at)),
             false => Err(self.member_pointer_refusal(at)),
         })
     }

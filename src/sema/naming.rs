@@ -131,7 +131,11 @@ impl<'a> Checker<'a> {
                 return format!("{} {bounds}", self.show(self.types().innermost(ty)));
             }
             TypeKind::Function(function) => {
+                let qualifiers = function.qualifiers;
                 format!("{} ({})", self.show(function.result), list(&function.parameters))
+                    + if qualifiers.is_const { " const" } else { "" }
+                    + if qualifiers.is_volatile { " volatile" } else { "" }
+                    + qualifiers.rvalue_qualifier.map_or("", |it| if it { " &&" } else { " &" })
             }
             TypeKind::Dependent(_) => "auto".to_owned(),
         };

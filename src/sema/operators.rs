@@ -81,12 +81,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn dispatch(
-        &mut self,
-        op: &str,
-        mut operands: Vec<Operand>,
-        at: TokenRange,
-    ) -> Checked<Dispatch> {
+    fn dispatch(&mut self, op: &str, operands: Vec<Operand>, at: TokenRange) -> Checked<Dispatch> {
         let is_users = |operand: &Operand| matches!(operand, Operand::Value(value) if matches!(self.types().kind(value.ty), TypeKind::Class(_) | TypeKind::Enum(_)));
         if !operands.iter().any(is_users) {
             return Ok(Dispatch::Builtin(operands));
@@ -110,6 +105,16 @@ impl<'a> Checker<'a> {
         }
         let function =
             self.choose_candidate(candidates, &call)?.function().ok_or(Failure::Silent)?;
+        self.call_operator(op, function, operands, at).map(Dispatch::Called)
+    }
+
+    pub fn call_operator(
+        &mut self,
+        op: &str,
+        function: FunctionId,
+        mut operands: Vec<Operand>,
+        at: TokenRange,
+    ) -> Checked<Expr> {
         let order = match op {
             "<<" | ">>" | "[]" | "&&" | "||" | "," => Order::LeftToRight,
             "==" | "!=" | "<=" | ">=" => Order::Unspecified,
@@ -118,7 +123,7 @@ impl<'a> Checker<'a> {
         };
         let is_member = self.program.functions[function].this.is_some();
         let object = if is_member { Some(self.single(operands.remove(0))?) } else { None };
-        self.build_call(function, object, operands, order, at).map(Dispatch::Called)
+        self.build_call(function, object, operands, order, at)
     }
 
     pub fn operator_candidates(&mut self, op: &str, call: &mut Call) -> Checked<Vec<Candidate>> {
@@ -165,7 +170,7 @@ impl<'a> Checker<'a> {
     }
 
     /// How well the language's own operator fits, if it can take these operands at all.
-    fn builtin_candidate(&mut self, op: &str, operands: &[Operand]) -> Option<Candidate> {
+    pub fn builtin_candidate(&mut self, op: &str, operands: &[Operand]) -> Option<Candidate> {
         let takes_anything = op == "," || (op == "&" && operands.len() == 1);
         let is_assignment = op.ends_with('=') && !matches!(op, "==" | "!=" | "<=" | ">=")
             || matches!(op, "++" | "--");

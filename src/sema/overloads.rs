@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::constraints::subsumes;
 use super::expressions::Functions;
-use super::functions::Declared;
+use super::guides::Guide;
 use super::prelude::*;
 use super::ranks::{Rank, Tier};
 use super::special_members::Special;
@@ -100,11 +99,7 @@ impl<'a> Checker<'a> {
                 });
             match function.and_then(|function| self.viable(function, call)) {
                 Ok(candidate) => candidates.push(candidate),
-                Err(failure)
-                    if failure.is_refusal()
-                        && (self.declared[declared].written.item.clause.is_some()
-                            || self.pattern(declared).is_ok()) =>
-                {
+                Err(failure) if self.may_fit_despite(&failure, declared, operands.len()) => {
                     call.unread = Some(failure)
                 }
                 Err(failure) => {
@@ -113,6 +108,31 @@ impl<'a> Checker<'a> {
             }
         }
         candidates
+    }
+
+    /// Whether a function might take `count` arguments, and fails only by a limit of ours.
+    fn may_fit_despite(&mut self, failure: &Failure, declared: DeclaredId, count: usize) -> bool {
+        let lacks_result = matches!(self.declared[declared].guide, Some(Guide::Written))
+            && failure.code() == Some(Code::Undeclared)
+            && self.pattern(declared).is_ok();
+        if !failure.is_refusal() && !lacks_result {
+            return false;
+        }
+        let takes_count = self.group(declared).iter().any(|&other| {
+            let parameters = self.declared[other].parameters();
+            let is_open = parameters.iter().any(|it| it.ty.declarator.is_pack)
+                || self.declared[other].written.signature().is_some_and(|it| it.is_variadic);
+            // `(void)` is written as one parameter.
+            is_open
+                || count == parameters.len()
+                || count == 0 && parameters.len() == 1
+                || parameters.get(count).is_some_and(|next| next.default.is_some())
+        });
+        // Device code cannot mean a host function whose very parameters are refused.
+        takes_count
+            && (self.keywords(declared).has(Keywords::DEVICE | Keywords::CONSTEXPR)
+                || self.declared[declared].written.item.clause.is_some()
+                || self.pattern(declared).is_ok())
     }
 
     pub fn viable(&mut self, function: FunctionId, call: &Call) -> Checked<Candidate> {
@@ -189,39 +209,43 @@ impl<'a> Checker<'a> {
     }
 
     fn is_better(&mut self, a: &Candidate, b: &Candidate) -> bool {
+        self.preference(a, b, false).unwrap_or_else(|| {
+            a.parameters == b.parameters && self.precedence(a) > self.precedence(b)
+        })
+    }
+
+    /// Whether the language prefers `a`, if it can tell them apart. One of two comparisons may take
+    /// its operands in reverse.
+    pub fn preference(&mut self, a: &Candidate, b: &Candidate, is_reversed: bool) -> Option<bool> {
         let orders = || a.ranks.iter().zip(&b.ranks).map(|(a, b)| a.compare(b));
         if orders().any(|order| order == Ordering::Greater) {
-            return false;
+            return Some(false);
         }
         if orders().any(|order| order == Ordering::Less) {
-            return true;
+            return Some(true);
         }
         if let Some(order) =
             a.after.zip(b.after).map(|(a, b)| a.compare(&b)).filter(|order| order.is_ne())
         {
-            return order.is_lt();
+            return Some(order.is_lt());
         }
+        let count = a.ranks.len();
         match (self.template_behind(a), self.template_behind(b)) {
-            (None, Some(_)) => return true,
-            (Some(_), None) => return false,
-            (Some(x), Some(y)) if self.is_more_specialized(x, y, a.ranks.len()) => return true,
-            (Some(x), Some(y)) if self.is_more_specialized(y, x, a.ranks.len()) => return false,
+            (None, Some(_)) => return Some(true),
+            (Some(_), None) => return Some(false),
+            (Some(x), Some(y)) if self.is_more_specialized(x, y, count, is_reversed) => {
+                return Some(true);
+            }
+            (Some(x), Some(y)) if self.is_more_specialized(y, x, count, is_reversed) => {
+                return Some(false);
+            }
             _ => {}
         }
         let declared = |candidate: &Candidate| self.functions[candidate.function()?].declared;
-        if let Some((x, y)) = declared(a).zip(declared(b)) {
-            let [first, second] = [x, y].map(|declared| {
-                let Declared { header, written, scope, .. } = self.declared[declared];
-                self.alternatives(header.unwrap_or_default(), written.item.clause, scope)
-            });
-            if subsumes(&first, &second) != subsumes(&second, &first) {
-                return subsumes(&first, &second);
-            }
-            if let Some((x, y)) = self.declared[x].guide.zip(self.declared[y].guide) {
-                return x.priority() > y.priority();
-            }
-        }
-        a.parameters == b.parameters && self.precedence(a) > self.precedence(b)
+        let (x, y) = declared(a).zip(declared(b))?;
+        self.is_more_constrained(x, y).or_else(|| {
+            Some(self.declared[x].guide?.priority() > self.declared[y].guide?.priority())
+        })
     }
 
     /// Chooses between functions of one signature: a derived class's hides its base's, a user's

@@ -1,6 +1,7 @@
 //! The constructors and assignments that a class has without writing them.
 
-use super::functions::{CONSTRUCTOR, Signature};
+use super::declarations::Written;
+use super::functions::{CONSTRUCTOR, Declared, Signature};
 use super::prelude::*;
 
 /// The longest array that is copied element by element.
@@ -26,6 +27,8 @@ pub struct Specials {
     pub has_trivial_copy: bool,
     pub has_trivial_assignment: bool,
     pub has_standard_layout: bool,
+    /// It is or holds a class of which only the size is known, such as `std::vector`.
+    pub has_host_objects: bool,
     written_out: [Option<FunctionId>; 5],
 }
 
@@ -47,7 +50,8 @@ impl<'a> Checker<'a> {
             .iter()
             .skip(1)
             .all(|parameter| parameter.default.is_some());
-        let signature = self.pattern(declared).ok()?;
+        let unconstrained = self.without_clause(declared);
+        let signature = self.pattern(unconstrained).ok()?;
         let Some(&first) = signature.parameters.first() else {
             return is_constructor.then_some(Special::Default);
         };
@@ -63,6 +67,38 @@ impl<'a> Checker<'a> {
         })
     }
 
+    fn without_clause(&mut self, declared: DeclaredId) -> DeclaredId {
+        let Declared { written, header, scope, home, .. } = self.declared[declared];
+        if written.item.clause.is_none() {
+            return declared;
+        }
+        let item = self.arena.alloc(ast::InitDeclarator { clause: None, ..*written.item });
+        self.new_declared(Written { item, ..written }, header, scope, home)
+    }
+
+    /// Rules out the special members whose `requires` fails, or asks for less than another's.
+    fn mark_ineligible(&mut self, functions: &[DeclaredId]) -> Checked<()> {
+        if functions.iter().all(|&function| self.declared[function].written.item.clause.is_none()) {
+            return Ok(());
+        }
+        let mut satisfied = Vec::new();
+        for &function in functions {
+            match self.pattern(function) {
+                Ok(it) => {
+                    satisfied.push((function, (self.bound_name(function), it.parameters.clone())))
+                }
+                Err(failure) if failure.is_refusal() => return Err(failure),
+                Err(_) => self.declared[function].is_eligible = false,
+            }
+        }
+        for (function, form) in &satisfied {
+            self.declared[*function].is_eligible = !satisfied.iter().any(|(other, other_form)| {
+                other_form == form && self.is_more_constrained(*other, *function) == Some(true)
+            });
+        }
+        Ok(())
+    }
+
     /// Works out what a class that has its fields can do without being told.
     pub fn find_special_members(&mut self, class: ClassId) -> Checked<()> {
         let ty = self.class_type(class);
@@ -76,15 +112,24 @@ impl<'a> Checker<'a> {
         let is_provided = |checker: &Self, function: DeclaredId| {
             !checker.declared[function].is_defaulted() && !checker.declared[function].is_deleted()
         };
-        for function in constructors.iter().copied().chain(self.own_functions(class, "operator=")) {
-            if let Some(kind) = self.special_kind(ty, function) {
-                declared[kind as usize] = true;
+        let specials = constructors.iter().copied().chain(self.own_functions(class, "operator="));
+        let specials: Vec<_> = specials
+            .filter_map(|function| Some((function, self.special_kind(ty, function)?)))
+            .collect();
+        self.mark_ineligible(&Vec::from_iter(specials.iter().map(|&(function, _)| function)))?;
+        for (function, kind) in specials {
+            declared[kind as usize] = true;
+            if self.declared[function].is_eligible {
                 defaulted[kind as usize] |= self.declared[function].is_defaulted();
                 provided[kind as usize] |= is_provided(self, function);
             }
         }
         let destructors = self.own_functions(class, "~");
-        let destructor = destructors.iter().copied().find(|&function| is_provided(self, function));
+        self.mark_ineligible(&destructors)?;
+        let destructor = destructors
+            .iter()
+            .copied()
+            .find(|&function| self.declared[function].is_eligible && is_provided(self, function));
         let destructor =
             destructor.map(|function| self.instance(function, Vec::new())).transpose()?;
 
@@ -136,6 +181,8 @@ impl<'a> Checker<'a> {
                 && !(info.has_hidden_data && info.has_public_data)
                 && !has_references
                 && all(|part| part.has_standard_layout),
+            has_host_objects: mark(&checked.marks, "host_object").is_some()
+                || !all(|part| !part.has_host_objects),
             written_out: [None; 5],
         };
         let needs_destruction = destructor.is_some()

@@ -19,6 +19,8 @@ pub struct Template<'a> {
     specializations: Vec<Specialization<'a>>,
     /// The user's deduction guides.
     pub guides: Vec<DeclaredId>,
+    /// A guide that does not parse.
+    pub unread_guide: Option<Failure>,
     /// The guides that its constructors imply.
     pub implied_guides: Option<Rc<[DeclaredId]>>,
     is_defined: bool,
@@ -149,6 +151,7 @@ impl<'a> Checker<'a> {
             primary,
             specializations: Vec::new(),
             guides: Vec::new(),
+            unread_guide: None,
             implied_guides: None,
             is_defined: false,
             has_adopted: false,

@@ -66,13 +66,14 @@ impl<'a> Checker<'a> {
         let Some((&first, rest)) = types.split_first() else {
             return self.fail(Code::InvalidTemplate, at, format!("`{name}` needs a type"));
         };
-        let class = self.types().class(first);
+        let class = self.types().class(first).filter(|_| !self.is_member_pointer(first));
         let is_union = |checker: &mut Self, class| {
             checker.declare_members(class).is_ok() && checker.program.classes[class].is_union
         };
         Ok(match (name, rest) {
             ("is_same", &[second]) => first == second,
             ("is_enum", _) => matches!(self.kind(first), TypeKind::Enum(_)),
+            ("is_member_pointer", _) => self.is_member_pointer(first),
             ("is_function", _) => self.types().function(first).is_some(),
             ("is_class", _) => class.is_some_and(|class| !is_union(self, class)),
             ("is_union", _) => class.is_some_and(|class| is_union(self, class)),
@@ -106,7 +107,10 @@ impl<'a> Checker<'a> {
         };
         let values = types.iter().map(value).collect();
         self.within(self.global_scope, at, |checker| {
-            Ok(checker.unevaluated(|checker| operation(checker, values)).is_ok())
+            match checker.unevaluated(|checker| operation(checker, values)) {
+                Err(failure) if failure.is_refusal() => Err(failure),
+                result => Ok(result.is_ok()),
+            }
         })
     }
 
@@ -116,6 +120,10 @@ impl<'a> Checker<'a> {
             self.complete(class, at)?;
         }
         let facts = class.map(|class| (&self.program.classes[class], self.classes[class].specials));
+        if name.starts_with("is_trivially") && facts.is_some_and(|(_, it)| it.has_host_objects) {
+            let what = format!("`{name}` of `{}`, which only the host can build,", self.show(ty));
+            return self.refuse(at, &what, "write the answer as `true` or `false`");
+        }
         let is_object = !matches!(
             self.kind(ty),
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Reference { .. }

@@ -2,12 +2,11 @@
 
 use super::lookup::Want;
 use super::prelude::*;
+use super::types::FunctionQualifiers;
 
 /// The largest object, far beyond any device's memory, so that sizes never overflow.
 const SIZE_LIMIT: u64 = 1 << 46;
 const PART_LIMIT: u32 = 4096;
-/// How the name of a pointer to a member ends.
-const MEMBER_POINTER: &str = "::*";
 
 pub fn qualify(mut ty: Type, keywords: Keywords) -> Type {
     ty.is_const |= keywords.has(Keywords::CONST);
@@ -62,7 +61,10 @@ impl<'a> Checker<'a> {
             Missing => Ok(Type::INT),
             Fundamental(words) => self.fundamental(words, specifiers.at),
             Auto(_) | DecltypeAuto => Ok(self.dependent(Dependent::Parameter(0))),
-            Decltype(expr) => self.decltype(expr),
+            Decltype(expr) => {
+                let ty = self.decltype(expr);
+                self.deferring_refusal(ty)
+            }
             Typeof(operand) => self.measured_type(operand),
             Named(name) => self.named_type(name),
             Class(class) => self.class_specifier(class, false),
@@ -135,20 +137,35 @@ impl<'a> Checker<'a> {
         self.unusable_type(name, self.refusal(at, &format!("`{name}`"), way_round), at)
     }
 
-    /// Traits may ask whether a class has a member, so a pointer to one has a type.
-    pub fn member_pointer_type(&mut self, class: Type, member: Type, at: TokenRange) -> Type {
-        if self.is_dependent(class) || self.is_dependent(member) {
-            return self.dependent(Dependent::Unknown);
+    /// Traits may ask about a class's members, so a pointer to one has a type: an unusable class.
+    pub fn member_pointer_type(
+        &mut self,
+        owner: Type,
+        member: Type,
+        at: TokenRange,
+    ) -> Checked<Type> {
+        let parts = [owner.unqualified(), member];
+        if !self.is_dependent(owner)
+            && (self.types().class(owner).is_none() || self.is_member_pointer(owner))
+        {
+            let message = format!("`{}` is not a class", self.show(owner));
+            return self.fail(Code::TypeMismatch, at, message);
         }
-        let name =
-            format!("{} {}{MEMBER_POINTER}", self.show(member), self.show(class.unqualified()));
-        self.unusable_type(&name, self.member_pointer_refusal(at), at)
+        if let Some(&known) = self.member_pointers.get(&parts) {
+            return Ok(self.class_type(known));
+        }
+        let name = format!("{} {}::*", self.show(member), self.show(parts[0]));
+        let class =
+            self.new_class(self.global_scope, self.naming(self.global_scope, &name, &[]), at);
+        self.classes[class].members_state = Lazy::Done(Err(self.member_pointer_refusal(at)));
+        self.classes[class].is_dependent = parts.iter().any(|&part| self.is_dependent(part));
+        self.classes[class].member_pointer = Some(parts);
+        self.member_pointers.insert(parts, class);
+        Ok(self.class_type(class))
     }
 
     pub fn is_member_pointer(&self, ty: Type) -> bool {
-        self.types()
-            .class(ty)
-            .is_some_and(|class| self.program.classes[class].naming.name.ends_with(MEMBER_POINTER))
+        self.types().class(ty).is_some_and(|class| self.classes[class].member_pointer.is_some())
     }
 
     pub fn member_pointer_refusal(&self, at: TokenRange) -> Failure {
@@ -300,7 +317,7 @@ impl<'a> Checker<'a> {
                 ast::Derivation::MemberPointer(class, keywords) => {
                     let ty = match self.named_type(class) {
                         Err(Failure::Dependent) => self.dependent(Dependent::Unknown),
-                        class => self.member_pointer_type(class?, ty, at),
+                        class => self.member_pointer_type(class?, ty, at)?,
                     };
                     qualify(ty, keywords)
                 }
@@ -324,7 +341,9 @@ impl<'a> Checker<'a> {
                     let result = signature
                         .trailing_return
                         .map_or(Ok(ty), |result| checker.type_name(result))?;
-                    Ok(checker.function_type(result, parameters, signature.is_variadic))
+                    let ty = checker.function_type(result, parameters, signature.is_variadic);
+                    let this = qualify(Type::VOID, signature.keywords);
+                    Ok(checker.program.types.for_object(ty, this, signature.rvalue_qualifier))
                 })?,
             };
             if !self.has_parts_within(ty, &mut { PART_LIMIT }) {
@@ -365,6 +384,7 @@ impl<'a> Checker<'a> {
             result,
             parameters,
             is_variadic,
+            qualifiers: FunctionQualifiers::default(),
         })))
     }
 
@@ -383,7 +403,8 @@ impl<'a> Checker<'a> {
                 .dependent(Dependent::Array(element.unqualified(), index))
                 .qualified_like(element));
         }
-        let (expr, length) = match self.constant_integer(bound) {
+        let length = self.constant_integer(bound);
+        let (expr, length) = match self.deferring_refusal(length) {
             Err(Failure::Dependent) => {
                 return Ok(self
                     .dependent(Dependent::Array(element.unqualified(), u32::MAX))

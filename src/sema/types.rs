@@ -156,6 +156,15 @@ pub struct FunctionType {
     pub result: Type,
     pub parameters: Vec<Type>,
     pub is_variadic: bool,
+    pub qualifiers: FunctionQualifiers,
+}
+
+/// What follows the parameters in the type that a pointer to a member function points to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FunctionQualifiers {
+    pub is_const: bool,
+    pub is_volatile: bool,
+    pub rvalue_qualifier: Option<bool>,
 }
 
 pub struct Types {
@@ -204,6 +213,14 @@ impl Types {
 
     pub fn array(&mut self, element: Type, length: Option<u64>) -> Type {
         self.intern(TypeKind::Array(element.unqualified(), length)).qualified_like(element)
+    }
+
+    /// The function type `ty`, for an object that is qualified as `this` is.
+    pub fn for_object(&mut self, ty: Type, this: Type, rvalue_qualifier: Option<bool>) -> Type {
+        let Some(function) = self.function(ty) else { return ty };
+        let Type { is_const, is_volatile, .. } = this;
+        let qualifiers = FunctionQualifiers { is_const, is_volatile, rvalue_qualifier };
+        self.intern(TypeKind::Function(Rc::new(FunctionType { qualifiers, ..(*function).clone() })))
     }
 
     pub fn scalar(&self, ty: Type) -> Option<Scalar> {

@@ -294,6 +294,8 @@ pub enum DeclarationKind<'a> {
     /// Nothing that matters here: a lone `;`, `friend class X;`.
     Empty,
     Broken(&'a Broken<'a>),
+    /// A deduction guide for this class that does not parse, and its index in [`Unit::problems`].
+    BrokenGuide(&'a str, usize),
 }
 
 /// A declaration that does not parse, which is an error only if device code needs it.
@@ -503,6 +505,8 @@ pub enum ExprKind<'a> {
 pub enum Requirement<'a> {
     /// `e;` or `{ e } -> Concept;`
     Expr(&'a Expr<'a>, Option<&'a Name<'a>>),
+    /// The `noexcept` of `{ e } noexcept;`, after the requirement for `e`.
+    NoExcept(TokenRange),
     /// `typename T::type;`
     Type(&'a TypeName<'a>),
     /// `requires e;`

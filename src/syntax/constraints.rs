@@ -56,6 +56,10 @@ impl<'a> Context<'a> {
                 end = self.after(end);
             }
             requirements.push(self.requirement(range(first, end), scope)?);
+            let word = self.after(first);
+            if self.text(first) == "{" && self.text(word) == "noexcept" {
+                requirements.push(Requirement::NoExcept(range(word, word + 1)));
+            }
             first = end + 1;
         }
         Ok(ExprKind::Requires(self.builder.slice(parameters), self.builder.slice(requirements)))

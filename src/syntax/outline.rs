@@ -67,13 +67,15 @@ impl<'a> Context<'a> {
                 Ok((DeclarationKind::Linkage { declarations }, end))
             }
             _ => {
-                if let Some(end) = self.after_deduction_guide(start, scope) {
-                    // One that does not parse must not hide its class.
-                    let guide = self.plain_declaration(start, limit, scope);
-                    return Ok((
-                        guide.map_or(DeclarationKind::Empty, |(guide, _)| guide.kind),
-                        end,
-                    ));
+                if let Some((class, end)) = self.deduction_guide(start, scope) {
+                    return Ok(match self.plain_declaration(start, limit, scope) {
+                        Ok((guide, _)) => (guide.kind, end),
+                        // It must not hide its class, as a broken declaration of that name would.
+                        Err(problem) => {
+                            self.problems.push(*problem);
+                            (DeclarationKind::BrokenGuide(class, self.problems.len() - 1), end)
+                        }
+                    });
                 }
                 let (declaration, end) = self.plain_declaration(start, limit, scope)?;
                 let DeclarationKind::Simple(simple) = declaration.kind else {
@@ -166,8 +168,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The index after `Name(…) -> Name<…>;`, if that is what starts at `start`.
-    fn after_deduction_guide(&self, start: u32, scope: ScopeId) -> Option<u32> {
+    /// The name in `Name(…) -> Name<…>;` and the index after it all, if that starts at `start`.
+    fn deduction_guide(&self, start: u32, scope: ScopeId) -> Option<(&'a str, u32)> {
         let name = (start..).find(|&index| !matches!(self.word(index), Word::Specifier(_)))?;
         let mut index = self.after(name + 1);
         let is_guide = self.is_name(name)
@@ -178,7 +180,7 @@ impl<'a> Context<'a> {
         while is_guide && !matches!(self.text(index), ";" | "}" | "") {
             index = self.after(index);
         }
-        (is_guide && self.text(index) == ";").then_some(index + 1)
+        (is_guide && self.text(index) == ";").then_some((self.text(name), index + 1))
     }
 
     fn note_kernels_and_host_code(&mut self, simple: &'a Simple<'a>, scope: ScopeId) {
@@ -188,7 +190,10 @@ impl<'a> Context<'a> {
                 && keywords.has(Keywords::GLOBAL)
             {
                 self.kernels.insert(name.last.text);
-                if self.scopes.kind(scope) == ScopeKind::TemplateHeader {
+                let is_auto =
+                    |it: &Parameter| matches!(it.ty.specifiers.ty, TypeSpecifier::Auto(_));
+                let has_auto = matches!(item.declarator.derivations.last(), Some(Derivation::Function(it)) if it.parameters.iter().any(is_auto));
+                if has_auto || self.scopes.kind(scope) == ScopeKind::TemplateHeader {
                     self.kernel_templates.insert(name.last.text);
                 }
             }

@@ -11,7 +11,7 @@ template <class T, class Result>
 concept Measured = requires(const T& shape, int scale) {
     typename T::Unit;
     shape.sides;
-    { shape.area(scale) } noexcept -> std::same_as<Result>;
+    { shape.area(scale) } -> std::same_as<Result>;
     requires sizeof(T) > 1;
 };
 
@@ -53,6 +53,47 @@ struct Meters {
     friend bool operator==(Meters, Meters) = default;
 };
 
+struct Loose {
+    int value;
+    __device__ bool operator==(long) const { return false; }
+    friend __device__ bool operator==(int left, const Loose& right) { return left == right.value; }
+};
+
+struct Base { __device__ bool operator!=(int) const { return true; } };
+struct Derived : Base { __device__ bool operator==(int other) const { return other == 3; } };
+
+template <class T> struct Guard {
+    int* mark;
+    __device__ Guard(int* mark) : mark(mark) {}
+    __device__ Guard(const Guard& other) : mark(other.mark) { *mark += 1; }
+    Guard(const Guard&) requires(sizeof(T) == 4) = default;
+    __device__ Guard& operator=(const Guard&) requires(sizeof(T) == 8) { return *mark += 10, *this; }
+    Guard& operator=(const Guard&) = default;
+    __device__ ~Guard() { *mark += 100; }
+    ~Guard() requires(sizeof(T) == 4) = default;
+    __device__ ~Guard() requires(sizeof(T) == 1) { *mark += 10000; }
+};
+
+template <class T> __device__ int guarded() {
+    int mark = 0;
+    {
+        Guard<T> first(&mark), second(first);
+        second = first;
+    }
+    return mark;
+}
+
+struct Sizes {
+    template <class A, class B> requires(sizeof(A) < sizeof(B)) static __device__ int order(A, B);
+    template <class A, class B> requires(sizeof(B) < sizeof(A)) static __device__ int order(A, B);
+    template <std::integral A, class B> static __device__ int whole(A, B);
+    template <class A, std::integral B> static __device__ int whole(A, B);
+};
+template <class B, class A> requires(sizeof(A) < sizeof(B)) __device__ int Sizes::order(B, A) { return 2; }
+template <class X, class Y> requires(sizeof(X) < sizeof(Y)) __device__ int Sizes::order(X, Y) { return 1; }
+template <class A, std::integral B> __device__ int Sizes::whole(A, B) { return 2; }
+template <std::integral A, class B> __device__ int Sizes::whole(A, B) { return 1; }
+
 template <class A, class B> struct Both { A first; B second; };
 
 __device__ void test(Log& log, int seed, int* global) {
@@ -63,6 +104,10 @@ __device__ void test(Log& log, int seed, int* global) {
     log(Vector<3>{1, 2, seed}.last()), log(Vector<2>{}.last());
     log(Vector<2>{1, seed} == Vector<2>{1, 3}), log(Vector<2>{1, seed} != Vector<2>{1, 3});
     log(Square{4} == Meters(seed)), log(Square{4} != Meters(seed)), log(Meters() != seed);
+    log(Loose{seed} == seed), log(Loose{seed} != seed), log(Loose{seed} == long(seed));
+    log(Derived() != 3), log(Derived() != seed), log(Base() != 3);
+    log(guarded<char>()), log(guarded<short>()), log(guarded<int>()), log(guarded<long>());
+    log(Sizes::order('a', 1)), log(Sizes::order(1, 'a')), log(Sizes::whole(1, 1.f)), log(Sizes::whole(1.f, 1));
     std::integral auto total = sum(seed, 2L, 'a');
     log(total + square(3) + limit);
 

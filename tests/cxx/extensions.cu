@@ -53,7 +53,8 @@ __device__ void guides(Log& log, int seed, int* global) {
     short narrow = seed;
     log(sizeof Box(narrow)), log(sizeof Box('a')), log(sizeof Box(&narrow, 0)), log(sizeof Box(Box(narrow)));
     log(sizeof Box(narrow, global, 1)), log(sizeof Box(1, global, 1));
-    log(Camera(Camera<>::Settings{seed}).zoom);
+    Camera<>::Settings settings{seed};
+    log(Camera(settings).zoom);
     Overloaded visit{[](int) { return 1; }, [seed](float) { return seed; }};
     std::array list{1, 2, seed};
     std::tuple parts{1, 2.5f};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cu2cl::{Severity, Translator};
@@ -16,14 +16,21 @@ fn files(folder: &str) -> Vec<PathBuf> {
     files
 }
 
+fn translator_for(file: &Path) -> Translator {
+    let mut translator = Translator::new();
+    translator.standard(if file.ends_with("cxx20.cu") { 202002 } else { 201703 });
+    translator
+}
+
 #[test]
 fn claims_hold_here_and_under_the_host_compiler() {
     for file in files("tests/checking/valid") {
+        let standard = if file.ends_with("cxx20.cu") { "-std=gnu++20" } else { "-std=c++17" };
         harness::succeed(
-            Command::new("c++").args(["-std=c++17", "-w", "-fsyntax-only", "-x", "c++"]).arg(&file),
+            Command::new("c++").args([standard, "-w", "-fsyntax-only", "-x", "c++"]).arg(&file),
         );
         let translation =
-            Translator::new().translate_file(&file).unwrap_or_else(|error| panic!("{error}"));
+            translator_for(&file).translate_file(&file).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(translation.manifest.kernels[0].name, "claims");
     }
 }
@@ -38,7 +45,7 @@ fn errors_are_at_the_marked_lines() {
             .zip(1..)
             .filter_map(|(line, number)| Some((number, line.split_once("// ")?.1)))
             .collect();
-        let error = Translator::new().translate_file(&file).err().unwrap();
+        let error = translator_for(&file).translate_file(&file).err().unwrap();
         let errors = error.diagnostics.iter().filter(|one| one.severity == Severity::Error);
         let found: BTreeSet<_> =
             errors.map(|one| (one.location.as_ref().unwrap().line, one.code)).collect();
@@ -67,6 +74,17 @@ fn instances_come_from_launches_declarations_and_requests() {
     let mut found = kernels(Translator::new().instantiate("fill<short, size>"), source);
     found.sort();
     assert_eq!(found, ["fill<char, 2>", "fill<float, 1>", "fill<int, 4>", "fill<short, 3>"]);
+}
+
+#[test]
+fn an_auto_parameter_makes_a_kernel_a_template() {
+    let source = "
+        __global__ void fill(auto* out) { *out = 1; }
+        void run(float* data) { fill<<<1, 1>>>(data); }
+        void hand_over() { cudaFuncSetCacheConfig(fill<int>, cudaFuncCachePreferL1); }";
+    let mut found = kernels(Translator::new().standard(202002), source);
+    found.sort();
+    assert_eq!(found, ["fill<float>", "fill<int>"]);
 }
 
 #[test]

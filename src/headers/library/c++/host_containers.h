@@ -4,14 +4,18 @@
 #pragma cu2cl provides unordered_map unordered_set shared_ptr weak_ptr unique_ptr function
 #pragma cu2cl provides mutex thread ifstream ofstream fstream mt19937 mt19937_64
 
-#define OPAQUE(name, count) class name { unsigned long words[count]; };
+#ifndef _GLIBCXX_USE_CXX11_ABI
+#define _GLIBCXX_USE_CXX11_ABI 1
+#endif
+
+#define OPAQUE(name, count) class [[cu2cl::host_object]] name { unsigned long words[count]; };
 
 namespace std {
 
 template <class T> OPAQUE(vector, 3)
 template <> OPAQUE(vector<bool>, 5)
 template <class T> OPAQUE(deque, 10)
-template <class T> OPAQUE(list, 3)
+template <class T> OPAQUE(list, _GLIBCXX_USE_CXX11_ABI ? 3 : 2)
 template <class T> OPAQUE(queue, 10)
 template <class T> OPAQUE(stack, 10)
 template <class T> OPAQUE(priority_queue, 4)
@@ -25,7 +29,7 @@ template <class T> OPAQUE(shared_ptr, 2)
 template <class T> OPAQUE(weak_ptr, 2)
 template <class T> OPAQUE(unique_ptr, 1)
 template <class T> OPAQUE(function, 4)
-OPAQUE(string, 4)
+OPAQUE(string, _GLIBCXX_USE_CXX11_ABI ? 4 : 1)
 OPAQUE(mutex, 5)
 OPAQUE(thread, 1)
 OPAQUE(ifstream, 65)
