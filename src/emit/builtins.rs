@@ -13,7 +13,7 @@ impl Printer<'_> {
         // A lone word is a function, unless it is a macro such as `NAN`.
         let is_word = template.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
         if is_word && (!arguments.is_empty() || template.contains(char::is_lowercase)) {
-            let arguments = arguments.iter().map(|argument| self.overloading(argument).item());
+            let arguments = arguments.iter().map(|it| one_argument(self.overloading(it).item()));
             return Text::primary(template + &layout::list("(", arguments, ")"));
         }
         let mut pieces = template.split('$');
@@ -27,7 +27,7 @@ impl Printer<'_> {
             if before.is_empty() && after.is_empty() && text.is_empty() {
                 return argument;
             }
-            text += &argument.at(precedence_between(before, after));
+            text += &one_argument(argument.at(precedence_between(before, after)));
             text += &breakable(after);
             before = after;
         }
@@ -60,6 +60,24 @@ impl Printer<'_> {
             _ => self.typed(argument),
         }
     }
+}
+
+/// Any builtin may be a macro, ours or a driver's, and braces do not keep a macro's argument whole.
+fn one_argument(text: String) -> String {
+    let (mut depth, mut quote) = (0, None);
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        match (character, quote) {
+            ('\\', _) => _ = characters.next(),
+            (_, Some(closing)) if character == closing => quote = None,
+            ('"' | '\'', None) => quote = Some(character),
+            ('(', None) => depth += 1,
+            (')', None) => depth -= 1,
+            (',', None) if depth == 0 => return format!("({text})"),
+            _ => {}
+        }
+    }
+    text
 }
 
 /// Whether this `int` is printed as a narrower type, for C to promote. An argument is not promoted.

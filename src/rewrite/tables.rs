@@ -7,7 +7,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{build, placement};
+use super::{build, placement, variables};
 use crate::ir::{
     Expr, ExprKind, FunctionId, GlobalId, LocalId, Module, Space, StmtKind, Storage, post_order,
 };
@@ -26,7 +26,7 @@ pub fn find(module: &Module) -> FxHashSet<GlobalId> {
 
 pub fn run(module: &mut Module, mut tables: FxHashSet<GlobalId>) {
     tables.retain(|&id| module.globals[id].variable.space == Space::Constant);
-    if tables.is_empty() {
+    if tables.is_empty() || has_constant_parameters(module) {
         return;
     }
     let order = module.callee_first(&module.roots);
@@ -39,6 +39,14 @@ pub fn run(module: &mut Module, mut tables: FxHashSet<GlobalId>) {
         });
         module.functions[id].body = body;
     }
+}
+
+/// NVIDIA's assembler refuses the macro's instruction in a program where any kernel has one. They
+/// come only from variables: a kernel's own pointers are global.
+fn has_constant_parameters(module: &Module) -> bool {
+    let uses = variables::uses(module);
+    let mut used = module.roots.iter().flat_map(|root| &uses[root]).map(|&id| &module.globals[id]);
+    used.any(|global| global.variable.space == Space::Constant && global.storage != Storage::Frozen)
 }
 
 /// Something whose value may or may not be known once calls are inlined and loops unrolled.

@@ -34,26 +34,6 @@ void declare_allocations(cl::Kernel kernel, const Device& device) {
               "declaring the allocations that a kernel may use");
 }
 
-// Notes the launch's uses of memory, and tells whether the driver must learn of any.
-bool declare_uses(const Device& device, const std::vector<Parameter>& parameters,
-                  const std::vector<const void*>& pointers, bool may_reach_anything) {
-    bool has_news = false;
-    if (may_reach_anything) {
-        for (auto& [start, allocation] : allocations().by_start) {
-            if (allocation.device == &device && allocation.svm)
-                has_news |= declare_use(allocation, true);
-        }
-        return has_news;
-    }
-    for (size_t index = 0; index < parameters.size(); index++) {
-        if (!pointers[index]) continue;
-        const bool is_written =
-            parameters[index].is_written || parameters[index].kind == Parameter::variable;
-        has_news |= declare_use(*find_allocation(pointers[index]), is_written);
-    }
-    return has_news;
-}
-
 }  // namespace
 
 const void* Arguments::address_for(const Parameter& parameter, const void* const* values) {
@@ -88,9 +68,18 @@ cl::Kernel Arguments::set(const void* const* values, dim3 grid, dim3 block, size
     Variant& variant = has_stray ? address_variant(loaded, kernel)
                                  : choose_variant(module, loaded, kernel, grid, block);
     const bool may_reach_anything = has_stray || kernel.description->loads_pointers;
-    if (may_reach_anything) host_memory.prepare_all();
-    const bool may_be_bare = stream.device.is_nvidia && specialisation_wish() != Wish::never &&
-                             !declare_uses(stream.device, parameters, pointers, may_reach_anything);
+    if (may_reach_anything) {
+        host_memory.prepare_all();
+        uses.add_everything();
+    }
+    for (size_t index = 0; index < parameters.size(); index++) {
+        const Parameter& parameter = parameters[index];
+        if (pointers[index])
+            uses.add(pointers[index],
+                     parameter.is_written || parameter.kind == Parameter::variable);
+    }
+    // Reports are read outside the stream, while later launches run.
+    const bool may_be_bare = uses.may_be_bare() && !kernel.reports_failures;
     KernelObject* const bare =
         may_be_bare ? bare_object(loaded, variant, *kernel.description, forms) : nullptr;
     KernelObject& object = bare ? *bare : object_of(variant, *kernel.description, forms);

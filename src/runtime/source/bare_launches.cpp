@@ -4,13 +4,21 @@
 // tiny kernel. It needs to know only when an allocation passes from a copy or a fill to a kernel.
 // So a program that is launched often gets a twin, whose PTX is the same except that it does not
 // mark addresses as pointers, and the twin runs while the driver has nothing new to learn.
-#include <algorithm>
-#include <utility>
+//
+// OpenCL does not allow this, so it is done only as `tests/programs/frequent_launches.cu` tests it.
+#include "bare_launches.h"
 
-#include "modules.h"
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
 
 namespace cu2cl {
 namespace {
+
+constexpr int tested_driver = 580;
+// A driver that is short of room may move out memory that no launch names.
+constexpr size_t most_allocated_bytes = 256 << 20;
 
 // Building the twin takes a time that grows with its size, and must be worth the while.
 constexpr size_t least_launches = 1000, bytes_for_a_launch = 16;
@@ -41,13 +49,69 @@ const BareProgram* bare_program(LoadedModule& module, cl::Program program) {
     return bare.program ? &bare : nullptr;
 }
 
+void set_declared(Allocation& allocation, Declared declared) {
+    size_t& undeclared = allocation.device->bare_launches.undeclared;
+    undeclared -= allocation.declared != Declared::written;
+    undeclared += declared != Declared::written;
+    allocation.declared = declared;
+}
+
 }  // namespace
 
-bool declare_use(Allocation& allocation, bool is_written) {
+bool suits_bare_launches(const Device& device) {
+    const char* const wish = std::getenv("CU2CL_BARE_LAUNCHES");
+    if (!device.is_nvidia || (wish && *wish) || specialisation_wish() == Wish::never) return false;
+    const std::string version = cl::text(cl::GetDeviceInfo, device.id, cl::driver_version);
+    // WSL lacks this file. There Windows manages the device's memory.
+    return std::atoi(version.c_str()) == tested_driver && access("/dev/nvidiactl", F_OK) == 0;
+}
+
+// Declarations follow the host's order, which is the device's only within one stream.
+void note_command(const Stream& stream) {
+    BareLaunches& bare = stream.device.bare_launches;
+    if (bare.stream && bare.stream != &stream) bare.are_allowed = false;
+    bare.stream = &stream;
+}
+
+void note_allocation(const Allocation& allocation) {
+    if (!allocation.svm) return;
+    BareLaunches& bare = allocation.device->bare_launches;
+    bare.undeclared++;
+    bare.allocated_bytes += allocation.bytes;
+    // The host's turns at memory that it shares are not tracked.
+    const bool is_shared = allocation.is_managed() || allocation.is_on_host();
+    if (is_shared || bare.allocated_bytes > most_allocated_bytes) bare.are_allowed = false;
+}
+
+void note_release(const Allocation& allocation) {
+    if (!allocation.svm) return;
+    BareLaunches& bare = allocation.device->bare_launches;
+    bare.undeclared -= allocation.declared != Declared::written;
+    bare.allocated_bytes -= allocation.bytes;
+}
+
+void forget_declaration(Allocation& allocation) { set_declared(allocation, Declared::nothing); }
+
+void MemoryUses::add(const void* pointer, bool is_written) {
+    if (!device.bare_launches.are_allowed || is_everything) return;
+    Allocation* const allocation = find_allocation(pointer);
     const Declared needed = is_written ? Declared::written : Declared::read;
-    // The host's turns at these would have to be tracked too.
-    if (allocation.is_managed() || allocation.twin_of) return true;
-    return std::exchange(allocation.declared, std::max(allocation.declared, needed)) < needed;
+    if (allocation->declared < needed) news.emplace_back(allocation, needed);
+}
+
+bool MemoryUses::has_news() const {
+    return is_everything ? device.bare_launches.undeclared > 0 : !news.empty();
+}
+
+void MemoryUses::note_declared() {
+    if (!device.bare_launches.are_allowed || !has_news()) return;
+    for (const auto& [allocation, needed] : news)
+        set_declared(*allocation, std::max(allocation->declared, needed));
+    if (!is_everything) return;
+    for (auto& [start, allocation] : allocations().by_start) {
+        if (allocation.device == &device && allocation.svm)
+            set_declared(allocation, Declared::written);
+    }
 }
 
 KernelObject* bare_object(LoadedModule& module, Variant& variant, const KernelDescription& kernel,

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "bare_launches.h"
 #include "memory.h"
 
 namespace cu2cl {
@@ -86,7 +87,7 @@ Region region_of(const cudaPitchedPtr& pointer) {
 
 void transfer(Device& device, void* to, const void* from, size_t bytes) {
     for (Allocation* side : {find_allocation(to), find_allocation(from)}) {
-        if (side) side->declared = Declared::nothing;
+        if (side) forget_declaration(*side);
     }
     cl::check(cl::EnqueueSVMMemcpy(device.service, true, to, from, bytes, 0, nullptr, nullptr),
               "copying memory");
@@ -121,7 +122,7 @@ void copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind, cudaSt
     for (Allocation* side : {target, source}) {
         if (!side) continue;
         lend(*stream, *side);
-        side->declared = Declared::nothing;
+        forget_declaration(*side);
     }
     // The program may reuse its ordinary memory as soon as even an asynchronous copy returns.
     const bool waits =
@@ -170,7 +171,7 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
 
     begin_command(*stream);
     lend(*stream, allocation);
-    allocation.declared = Declared::nothing;
+    forget_declaration(allocation);
     for_each_row(to, to, extent, [&](char* row, char*, size_t bytes) {
         const size_t pattern_bytes =
             std::gcd(std::gcd(reinterpret_cast<uintptr_t>(row), bytes), sizeof word);

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "bare_launches.h"
 #include "memory.h"
 #include "modules.h"
 #include "streams.h"
@@ -131,6 +132,7 @@ std::vector<Device> choose_devices() {
         device.is_pocl = contains(device.platform_name, "Portable Computing Language");
         device.is_fine_grained = (svm & cl::svm_fine_buffers) && !wants_coarse;
         device.properties = read_properties(device);
+        device.bare_launches.are_allowed = suits_bare_launches(device);
         chosen.push_back(device);
     }
     return chosen;

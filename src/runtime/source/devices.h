@@ -12,6 +12,17 @@ namespace cu2cl {
 
 struct Stream;
 
+// What `bare_launches.cpp` knows of a device.
+struct BareLaunches {
+    // Once this is false it stays so, and the rest means nothing.
+    bool are_allowed = false;
+    // The only one that has had commands.
+    const Stream* stream = nullptr;
+    size_t allocated_bytes = 0;
+    // How many allocations are not declared as written.
+    size_t undeclared = 0;
+};
+
 struct Device {
     int index = 0;
     cl::Platform platform = nullptr;
@@ -34,6 +45,7 @@ struct Device {
     // Holds back kernels that print; see `hold_output`.
     cl::SharedEvent output_gate;
     int launches_behind_gate = 0;
+    BareLaunches bare_launches;
 
     // Settings that mean nothing to OpenCL, kept for the calls that read them back.
     unsigned flags = 0;

@@ -118,6 +118,7 @@ void launch(Symbol symbol, const Configuration& configuration, const void* const
     cl::check(cl::EnqueueNDRangeKernel(stream->queue, handle, 3, nullptr, global, local, 0, nullptr,
                                        nullptr),
               "launching a kernel");
+    passed.uses.note_declared();
     note_launch(*stream, name, passed.report);
     passed.host_memory.finish();
     // An idle device should start now; a busy one gets the rest in a batch.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "spare_blocks.h"
+#include "bare_launches.h"
 
 namespace cu2cl {
 namespace {
@@ -23,6 +24,7 @@ Allocation& add(const Allocation& allocation) {
     Allocations& all = allocations();
     all.generation++;
     all.needing_preparation += needs_preparation(allocation);
+    note_allocation(allocation);
     return all.by_start[allocation.start] = allocation;
 }
 
@@ -151,6 +153,7 @@ void release(const void* start) {
     all.by_start.erase(entry);
     all.generation++;
     all.needing_preparation -= needs_preparation(allocation);
+    note_release(allocation);
 
     Device& device = *allocation.device;
     if (allocation.twin) release(allocation.twin->start);

@@ -155,12 +155,6 @@ Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, di
 enum class Wish { none, always, never };
 Wish specialisation_wish();
 
-// Notes that a launch uses the allocation, and tells whether the driver must learn of that.
-bool declare_use(Allocation& allocation, bool is_written);
-// The kernel for a launch that declares nothing, once there is one.
-KernelObject* bare_object(LoadedModule& module, Variant& variant, const KernelDescription& kernel,
-                          const std::string& forms);
-
 enum class Caching { none, on_disk };
 // Null if the driver refuses the source; the log then says why.
 cl::Program build(const Device& device, const Translation& translation, std::string_view source,

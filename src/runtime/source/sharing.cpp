@@ -88,6 +88,8 @@ Allocation& twin_of(Allocation& on_host) {
     if (!on_host.twin) {
         on_host.twin = &allocate(*on_host.device, on_host.bytes, Memory::internal);
         on_host.twin->twin_of = &on_host;
+        // Copies to and from twins are not tracked.
+        on_host.device->bare_launches.are_allowed = false;
     }
     return *on_host.twin;
 }

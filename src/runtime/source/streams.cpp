@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "bare_launches.h"
 #include "memory.h"
 
 namespace cu2cl {
@@ -90,6 +91,7 @@ void begin_command(Stream& stream) {
     require(!stream.capture, cudaErrorStreamCaptureUnsupported);
     require_healthy(stream.device);
     order_against_default(stream);
+    note_command(stream);
     stream.serial++;
 }
 

@@ -135,3 +135,33 @@ fn only_reads_of_a_table_that_cannot_become_literals_are_look_ups() {
         assert!(opencl.contains(read), "{read} is not in {opencl}");
     }
 }
+
+#[test]
+fn no_table_is_looked_up_in_a_file_where_a_kernel_has_a_constant_parameter() {
+    let opencl = harness::translate(
+        "constexpr int steps[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+         __constant__ int weights[4];
+         __device__ int weight() { return weights[1]; }
+         __global__ void step(int* out) { *out = steps[*out]; }
+         __global__ void weigh(int* out) { *out = weight(); }",
+    )
+    .opencl;
+    assert!(opencl.contains("__constant int* weights") && !opencl.contains("cvta"), "{opencl}");
+}
+
+#[test]
+fn commas_in_braces_do_not_split_the_argument_of_a_macro() {
+    let opencl = harness::translate(
+        "constexpr int steps[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+         struct Pair { int a, b; };
+         __global__ void pairs(float* out, int i) {
+             out[0] = steps[Pair{i, 2}.a];
+             out[1] = __fdividef(Pair{i, 2}.a, Pair{3, i}.b);
+             out[2] = __int_as_float(Pair{i, 2}.a);
+             out[3] = __int_as_float('(' + Pair{i, 2}.a);
+         }",
+    )
+    .opencl;
+    assert!(opencl.contains("CU2CL_LOOK_UP(int, (steps["), "{opencl}");
+    harness::check_with_clang(&opencl, &[]);
+}
