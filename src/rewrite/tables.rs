@@ -26,14 +26,16 @@ pub fn find(module: &Module) -> FxHashSet<GlobalId> {
 
 pub fn run(module: &mut Module, mut tables: FxHashSet<GlobalId>) {
     tables.retain(|&id| module.globals[id].variable.space == Space::Constant);
-    if tables.is_empty() || has_constant_parameters(module) {
+    if tables.is_empty() {
         return;
     }
+    let support =
+        if has_constant_parameters(module) { "look_up_beside_constants" } else { "CU2CL_LOOK_UP" };
     let order = module.callee_first(&module.roots);
     let unknown = unknown_values(module, &order, &tables);
     for id in order {
         let mut body = std::mem::take(&mut module.functions[id].body);
-        let mut reads = Reads { module, tables: &tables, unknown: &unknown, function: id };
+        let mut reads = Reads { module, tables: &tables, unknown: &unknown, function: id, support };
         body.walk_statements_mut(&mut |statement| {
             statement.each_expression_mut(&mut |expr| reads.rewrite(expr, true));
         });
@@ -133,6 +135,8 @@ struct Reads<'r> {
     tables: &'r FxHashSet<GlobalId>,
     unknown: &'r FxHashSet<Value>,
     function: FunctionId,
+    /// The support code that defines the macro.
+    support: &'static str,
 }
 
 impl Reads<'_> {
@@ -145,7 +149,7 @@ impl Reads<'_> {
         expr.each_operand_mut(&mut |operand| self.rewrite(operand, are_read));
         if let Some(scalar) = expr.ty.as_scalar().filter(|_| is_scattered) {
             let template = format!("CU2CL_LOOK_UP({}, $0)", scalar.name());
-            let id = build::pure_builtin(self.module, &template, Some("CU2CL_LOOK_UP"));
+            let id = build::pure_builtin(self.module, &template, Some(self.support));
             let (ty, span) = (expr.ty.clone(), expr.span);
             *expr = Expr::new(ExprKind::Builtin(id, vec![expr.take()]), ty, span);
         }

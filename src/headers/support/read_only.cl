@@ -83,9 +83,18 @@ uint4 cu2cl_read_only_uint4_$space(const __$space uint4* address) {
 #endif
 }
 
+//@ CU2CL_PLAIN_TABLES
+// NVIDIA's assembler refuses `cvta.const` if any kernel has a `__constant` parameter, as one here
+// does. A host that leaves those kernels out may say so.
+#ifndef CU2CL_NO_CONSTANT_PARAMETERS
+#define CU2CL_PLAIN_TABLES
+#endif
+
+//@ look_up_beside_constants CU2CL_PLAIN_TABLES CU2CL_LOOK_UP
+
 //@ CU2CL_LOOK_UP
 // Threads that read different places of a table are quicker through the cache of global memory.
-#ifdef __NV_CL_C_VERSION
+#if defined(__NV_CL_C_VERSION) && !defined(CU2CL_PLAIN_TABLES)
 ulong cu2cl_global_address(__constant void* element) {
     ulong address;
     __asm__("cvta.const.u64 %0, %1;" : "=l"(address) : "l"((ulong)element));

@@ -121,6 +121,7 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
     }
 
     std::string macros = index_macros(*loaded.device, variant.block);
+    if (kernel.constants.empty()) macros += "#define CU2CL_NO_CONSTANT_PARAMETERS\n";
     if (variant.texture_settings)
         macros +=
             "#define CU2CL_TEXTURE_SETTINGS " + std::to_string(variant.texture_settings) + "ul\n";

@@ -146,7 +146,15 @@ fn no_table_is_looked_up_in_a_file_where_a_kernel_has_a_constant_parameter() {
          __global__ void weigh(int* out) { *out = weight(); }",
     )
     .opencl;
-    assert!(opencl.contains("__constant int* weights") && !opencl.contains("cvta"), "{opencl}");
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("tables.cl");
+    std::fs::write(&file, opencl).unwrap();
+    let for_nvidia = |options: &[&str]| {
+        let mut clang = harness::clang();
+        harness::succeed(clang.args(["-E", "-D__NV_CL_C_VERSION"]).args(options).arg(&file))
+    };
+    assert!(!for_nvidia(&[]).contains("cvta.const"));
+    assert!(for_nvidia(&["-DCU2CL_NO_CONSTANT_PARAMETERS"]).contains("cvta.const"));
 }
 
 #[test]
