@@ -5,7 +5,7 @@
 //!   `include/cu2cl/predefined.h` and `include/cuda_runtime.h` are read before the user's file.
 //! - `library/` has the declarations, in CUDA, as many small parts. A part is read only if the
 //!   user's tokens, or those of another part that is read, spell a name that it provides; the
-//!   bodies of plain host functions do not count. Of its free functions, only those whose names are
+//!   bodies of plain host functions do not count. Of its declarations, only those whose names are
 //!   spelled are kept. Of the user's macros, parts see only `_GLIBCXX_USE_CXX11_ABI`. They also see
 //!   `include/cu2cl/predefined.h`, their own, and `__CU2CL_NVIDIA__` and `__CU2CL_FAST_MATH__` (0 or
 //!   1). A part opens with `#pragma cu2cl provides NAME…`, where `*` is a wildcard, and `#pragma

@@ -35,12 +35,26 @@ impl<'a> Declaration<'_, 'a> {
         is_plain.then_some(name.text)
     }
 
-    /// The name, if this has the form `using ::name`.
-    pub fn imported_name(&self) -> Option<&'a str> {
-        match self.head {
-            [using, scope, name] if (using.text, scope.text) == ("using", "::") => Some(name.text),
-            _ => None,
+    /// The name, if this plainly declares one function, class, alias or trait and nothing else.
+    pub fn only_name(&self) -> Option<&'a str> {
+        if self.whole.last()?.text != ";" {
+            return self.function_name();
         }
+        let mut outside = Vec::new();
+        let mut index = 0;
+        while let Some(token) = self.whole.get(index) {
+            outside.extend((token.text != "[").then_some(token.text));
+            index = after_group(self.whole, index);
+        }
+        let starts = (0..outside.len()).filter(|&start| start == 0 || outside[start - 1] == ">");
+        let mut names = starts.filter_map(|start| match outside[start..] {
+            ["struct" | "class", name, "{" | ":" | "<" | ";", ..]
+            | ["using", "::", name, ";"]
+            | ["using", name, "=", ..]
+            | ["constexpr", "bool", name, "=", ..] => Some(name),
+            _ => None,
+        });
+        self.function_name().or_else(|| names.next())
     }
 }
 
@@ -96,4 +110,30 @@ pub fn names<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
 
 pub fn has(tokens: &[Token], words: &[&str]) -> bool {
     tokens.iter().any(|token| words.contains(&token.text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_plain_declaration_has_a_name() {
+        for (text, name) in [
+            ("template <class T> [[a(1)]] inline T f(T x) { return x; }", Some("f")),
+            ("template <class T = int> class [[a]] c : b<T> { struct inner {}; };", Some("c")),
+            ("template <template <class> class U> struct c<U<int>>;", Some("c")),
+            ("template <class T> using a = typename b<T>::type;", Some("a")),
+            ("template <class T> constexpr bool v = w<T> && x<T>;", Some("v")),
+            ("using ::f;", Some("f")),
+            ("struct c {} variable;", None),
+            ("typedef struct c {} alias;", None),
+            ("enum class e { one };", None),
+            ("c operator+(c, c);", None),
+            ("template <class T> c(T) -> c<T>;", None),
+        ] {
+            let arena = bumpalo::Bump::new();
+            let tokens = crate::preprocess::for_test(&arena, text);
+            assert_eq!(declarations(&tokens.all)[0].only_name(), name, "{text}");
+        }
+    }
 }

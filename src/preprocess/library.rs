@@ -1,7 +1,7 @@
 //! Puts before the user's tokens as much of the library as they need.
 //!
 //! A name calls for the parts that provide it, and so do all names in those parts. Parsing costs
-//! more than reading, so a part's free function is taken only if its name is spelled by the user,
+//! more than reading, so a part's declaration is taken only if its name is spelled by the user,
 //! or by something else that is taken.
 
 use std::collections::BTreeMap;
@@ -18,9 +18,9 @@ use crate::lex::Token;
 /// Decides the sizes of the host's strings and lists.
 const LAYOUT_MACRO: &str = "_GLIBCXX_USE_CXX11_ABI";
 
-/// Whether a range loop or a structured binding calls this function without naming it.
+/// Whether a range loop, a structured binding or a braced list uses this without naming it.
 pub fn is_implied(name: &str) -> bool {
-    matches!(name, "begin" | "end" | "get")
+    matches!(name, "begin" | "end" | "get" | "initializer_list" | "tuple_element" | "tuple_size")
 }
 
 impl<'a> Preprocessor<'a, '_> {
@@ -76,7 +76,7 @@ impl<'a> Demand<'a> {
 
     /// The name that would have to be spelled for the declaration to be taken.
     fn awaited_name(&self, declaration: &Declaration<'_, 'a>) -> Option<&'a str> {
-        let name = declaration.function_name().or(declaration.imported_name())?;
+        let name = declaration.only_name()?;
         (!self.spelled.contains(name) && !(self.is_implied)(name)).then_some(name)
     }
 
