@@ -219,6 +219,10 @@ def generalise(message: str) -> str:
     return re.sub(r"`[^`]*`|'[^']*'", "_", message)
 
 
+def out_of_scope(text: str) -> str | None:
+    return next((cause for cause, words in OUT_OF_SCOPE.items() if re.search(words, text)), None)
+
+
 def refusal(errors: list[dict[str, Any]], source: Path) -> Result:
     def example(error: dict[str, Any]) -> str:
         place = error.get("location")
@@ -230,14 +234,14 @@ def refusal(errors: list[dict[str, Any]], source: Path) -> Result:
         if error["code"] == "internal":
             return Result(Verdict.FAULT, error["message"], str(source))
     for error in errors:
-        text = f"{error['code']}: {error['message']}"
-        if error["code"] == "undeclared":
-            headers = MISSING_HEADER.findall(error.get("help") or "")
-            # Thrust's names are qualified, so they show in the message itself.
-            text += "".join(f" {it}" for it in headers if not it.startswith("thrust/"))
-        for cause, pattern in OUT_OF_SCOPE.items():
-            if re.search(pattern, text):
-                return Result(Verdict.OUT_OF_SCOPE, cause, example(error))
+        if cause := out_of_scope(f"{error['code']}: {error['message']}"):
+            return Result(Verdict.OUT_OF_SCOPE, cause, example(error))
+    for error in (it for it in errors if it["code"] == "undeclared"):
+        # Thrust's names are qualified, so they show in the message itself.
+        headers = MISSING_HEADER.findall(error.get("help") or "")
+        if cause := out_of_scope(" ".join(it for it in headers if not it.startswith("thrust/"))):
+            guess = f"presumably {cause}: a name is undeclared, and such a header is missing"
+            return Result(Verdict.OUT_OF_SCOPE, guess, example(error))
     first = errors[0]
     cause = f"{first['code']}: {generalise(first['message'])}"
     return Result(Verdict.REFUSED, cause, example(first))
