@@ -2,6 +2,8 @@
 
 mod arguments;
 mod depfile;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod messages;
 mod output;
 
@@ -21,6 +23,8 @@ pub(crate) use output::replace;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::use_huge_pages();
     let mut words = std::env::args_os();
     if words.next().is_some_and(|program| Path::new(&program).file_stem() == Some("nvcc".as_ref()))
     {
