@@ -37,24 +37,26 @@ impl<'a> Declaration<'_, 'a> {
 
     /// The name, if this plainly declares one function, class, alias or trait and nothing else.
     pub fn only_name(&self) -> Option<&'a str> {
-        if self.whole.last()?.text != ";" {
-            return self.function_name();
-        }
-        let mut outside = Vec::new();
+        self.function_name().or_else(|| self.type_or_trait_name())
+    }
+
+    fn type_or_trait_name(&self) -> Option<&'a str> {
+        self.whole.last().filter(|last| last.text == ";")?;
+        let mut outside = Vec::with_capacity(self.whole.len());
         let mut index = 0;
         while let Some(token) = self.whole.get(index) {
             outside.extend((token.text != "[").then_some(token.text));
             index = after_group(self.whole, index);
         }
-        let starts = (0..outside.len()).filter(|&start| start == 0 || outside[start - 1] == ">");
-        let mut names = starts.filter_map(|start| match outside[start..] {
+        let mut starts =
+            (0..outside.len()).filter(|&start| start == 0 || outside[start - 1] == ">");
+        starts.find_map(|start| match outside[start..] {
             ["struct" | "class", name, "{" | ":" | "<" | ";", ..]
             | ["using", "::", name, ";"]
             | ["using", name, "=", ..]
             | ["constexpr", "bool", name, "=", ..] => Some(name),
             _ => None,
-        });
-        self.function_name().or_else(|| names.next())
+        })
     }
 }
 

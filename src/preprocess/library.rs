@@ -46,13 +46,13 @@ impl<'a> Preprocessor<'a, '_> {
             names(&self.output.all).for_each(|name| self.selection.see(name));
             let declarations = declarations(self.arena.alloc_slice_copy(&self.output.all));
             self.output.all.clear();
-            for declaration in &declarations {
-                demand.offer(declaration);
-            }
-            parts.insert(place, declarations);
+            let offered: Vec<_> =
+                declarations.iter().map(|it| (demand.offer(it), it.whole)).collect();
+            parts.insert(place, offered);
         }
-        let taken = parts.values().flatten().filter(|it| demand.awaited_name(it).is_none());
-        let library: Vec<_> = taken.flat_map(|declaration| declaration.whole).copied().collect();
+        let is_taken = |name: Option<_>| name.is_none_or(|name| demand.spelled.contains(name));
+        let taken = parts.into_values().flatten().filter(|&(awaited, _)| is_taken(awaited));
+        let library = taken.map(|(_, tokens)| tokens).collect::<Vec<_>>().concat();
         user.shift(library.len() as u32);
         user.all.splice(..0, library);
         self.output = user;
@@ -67,17 +67,15 @@ struct Demand<'a> {
 }
 
 impl<'a> Demand<'a> {
-    fn offer(&mut self, declaration: &Declaration<'a, 'a>) {
-        match self.awaited_name(declaration) {
+    /// Takes the declaration, or returns the name that has to be spelled first.
+    fn offer(&mut self, declaration: &Declaration<'a, 'a>) -> Option<&'a str> {
+        let is_awaited = |name: &&str| !self.spelled.contains(name) && !(self.is_implied)(name);
+        let awaited = declaration.only_name().filter(is_awaited);
+        match awaited {
             Some(name) => self.waiting.entry(name).or_default().push(declaration.whole),
             None => self.take(declaration.whole),
         }
-    }
-
-    /// The name that would have to be spelled for the declaration to be taken.
-    fn awaited_name(&self, declaration: &Declaration<'_, 'a>) -> Option<&'a str> {
-        let name = declaration.only_name()?;
-        (!self.spelled.contains(name) && !(self.is_implied)(name)).then_some(name)
+        awaited
     }
 
     fn take(&mut self, tokens: &[Token<'a>]) {
