@@ -105,6 +105,19 @@ def growth(cu2cl: str, scratch: Path) -> None:
         )
 
 
+def growth_in_instructions(cu2cl: str, scratch: Path) -> None:
+    """Unlike time, these counts do not depend on the caches or on what else the machine does."""
+    source, counts = scratch / "grown.cu", scratch / "counts"
+    callgrind = ["valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={counts}"]
+    for generate in GROWING:
+        totals = []
+        for count in (200, 2000):
+            source.write_text(generate(count))
+            subprocess.run([*callgrind, cu2cl, source, "-o", scratch / "out"], check=True)
+            totals.append(int(counts.read_text().partition("summary:")[2].split()[0]))
+        print(f"{generate.__name__:12}{totals[1] / totals[0]:5.1f}", flush=True)
+
+
 def against_nvcc(cu2cl: str, folder: Path, flags: list[str], scratch: Path) -> None:
     ours, theirs = [], []
     for source in sorted(folder.glob("*.cu")):
@@ -126,11 +139,14 @@ def main() -> int:
     parser.add_argument("folder", nargs="?", type=Path, help="programs to time beside nvcc")
     parser.add_argument("-I", dest="includes", action="append", default=[])
     parser.add_argument("--cu2cl", default="target/release/cu2cl")
+    parser.add_argument("--instructions", action="store_true", help="count them, under valgrind")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.folder:
             flags = [f"-I{folder}" for folder in options.includes]
             against_nvcc(options.cu2cl, options.folder, flags, Path(scratch))
+        elif options.instructions:
+            growth_in_instructions(options.cu2cl, Path(scratch))
         else:
             growth(options.cu2cl, Path(scratch))
     return 0
