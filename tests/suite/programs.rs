@@ -80,6 +80,12 @@ fn textures_and_surfaces_are_bound() {
 }
 
 #[test]
+fn a_specialised_kernel_wraps_around_a_texture() {
+    let directory = build(&fixture("wrapped_texture.cu"), &[]);
+    assert_eq!(succeed(program(&directory).env("CU2CL_SPECIALISE", "always")), "passed\n");
+}
+
+#[test]
 fn specialised_kernels_follow_their_constants_blocks_and_pointers() {
     let directory = build(&fixture("specialised.cu"), &[]);
     for wish in ["always", "never"] {

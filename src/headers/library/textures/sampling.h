@@ -94,10 +94,12 @@ inline int clamped_index(int index, int size) {
 }
 
 inline Position position(Texture t, int axis, int size, int index) {
-    int clamped = clamped_index(index, size);
+    // Comparing the index with its clamped value would be shorter, but for Hopper, ptxas 13.0 fuses
+    // that test into the clamp and gets it wrong.
+    bool is_inside = (unsigned)index < size;
     if (!IS(has_normalized_coordinates, 0) && HAS_MODE(axis, cudaAddressModeWrap))
-        return {index == clamped ? index : size - 1 - clamped};
-    return {clamped, HAS_MODE(axis, cudaAddressModeBorder) && index != clamped};
+        return {is_inside ? index : index < 0 ? size - 1 : 0};
+    return {clamped_index(index, size), HAS_MODE(axis, cudaAddressModeBorder) && !is_inside};
 }
 
 inline float in_texels(Texture t, int axis, int size, float x) {
@@ -192,6 +194,8 @@ Channels<count> sample_cube(Texture t, float x, float y, float z, int layer, flo
 // Outside the texture it reads zeros.
 template <int count>
 Channels<count> fetch_texel(Texture t, int x) {
+    // Comparing the index with its clamped value would be shorter, but for Hopper, ptxas 13.0 fuses
+    // that test into the clamp and gets it wrong.
     bool is_inside = (unsigned)x < t->width;
     Channels<count> texel = read_texel<count>(t, is_inside ? x : 0, 0, 0);
     return is_inside ? texel : Channels<count>{};
