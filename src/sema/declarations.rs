@@ -252,14 +252,7 @@ impl<'a> Checker<'a> {
             attributes: &[],
             at: name.at,
         };
-        self.arena.alloc(ast::InitDeclarator {
-            declarator,
-            bindings: &[],
-            bit_width: None,
-            clause: None,
-            initializer: None,
-            at: name.at,
-        })
+        self.arena.alloc(ast::InitDeclarator::bare(declarator))
     }
 
     /// Declares the class or enumeration that a declaration's specifiers introduce.

@@ -58,14 +58,7 @@ impl<'a> Written<'a> {
         let at = range(position, position);
         let declarator =
             Declarator { name: None, derivations: &[], is_pack: false, attributes: &[], at };
-        let item = InitDeclarator {
-            declarator,
-            bindings: &[],
-            bit_width: None,
-            clause: None,
-            initializer: None,
-            at,
-        };
+        let item = InitDeclarator::bare(declarator);
         Self { item, strays: Keywords::default() }
     }
 

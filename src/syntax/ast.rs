@@ -331,6 +331,14 @@ pub struct InitDeclarator<'a> {
     pub at: TokenRange,
 }
 
+impl<'a> InitDeclarator<'a> {
+    /// The declarator with nothing after it.
+    pub fn bare(declarator: Declarator<'a>) -> Self {
+        let at = declarator.at;
+        Self { declarator, bindings: &[], bit_width: None, clause: None, initializer: None, at }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Initializer<'a> {
     /// `= e`, `= {…}`, and a pure function's `= 0`.

@@ -242,14 +242,6 @@ impl<'a> Context<'a> {
 
 /// A parameter or an alias as a declaration.
 fn simple_of<'a>(context: &Context<'a>, ty: &TypeName<'a>) -> Simple<'a> {
-    let (declarator, at) = (ty.declarator, ty.declarator.at);
-    let item = InitDeclarator {
-        declarator,
-        bindings: &[],
-        bit_width: None,
-        clause: None,
-        initializer: None,
-        at,
-    };
+    let item = InitDeclarator::bare(ty.declarator);
     Simple { specifiers: ty.specifiers, declarators: context.builder.slice(vec![item]), at: ty.at }
 }
