@@ -42,6 +42,7 @@ pub mod manifest;
 mod marks;
 mod numbering;
 mod operators;
+mod outline;
 mod pipeline;
 mod preprocess;
 mod rewrite;

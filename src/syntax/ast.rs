@@ -5,6 +5,7 @@
 //! an [`ExprKind::Name`] that names a type, or a [`TypeSpecifier::Named`] that names a value.
 
 use crate::diagnostics::Problem;
+pub use crate::outline::Keywords;
 use crate::preprocess::TokenRange;
 
 pub struct Unit<'a> {
@@ -82,50 +83,6 @@ pub struct Attribute<'a> {
     pub name: &'a str,
     pub arguments: &'a [Expr<'a>],
     pub at: TokenRange,
-}
-
-/// A set of keywords.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Keywords(pub u32);
-
-impl Keywords {
-    pub const CONST: Self = Self(1);
-    pub const VOLATILE: Self = Self(1 << 1);
-    pub const RESTRICT: Self = Self(1 << 2);
-    pub const TYPEDEF: Self = Self(1 << 3);
-    pub const STATIC: Self = Self(1 << 4);
-    pub const EXTERN: Self = Self(1 << 5);
-    pub const INLINE: Self = Self(1 << 6);
-    pub const CONSTEXPR: Self = Self(1 << 7);
-    pub const FRIEND: Self = Self(1 << 8);
-    pub const VIRTUAL: Self = Self(1 << 9);
-    pub const EXPLICIT: Self = Self(1 << 10);
-    pub const MUTABLE: Self = Self(1 << 11);
-    pub const THREAD_LOCAL: Self = Self(1 << 12);
-    pub const GLOBAL: Self = Self(1 << 13);
-    pub const DEVICE: Self = Self(1 << 14);
-    pub const HOST: Self = Self(1 << 15);
-    pub const SHARED: Self = Self(1 << 16);
-    pub const CONSTANT: Self = Self(1 << 17);
-    pub const MANAGED: Self = Self(1 << 18);
-    pub const LOCAL: Self = Self(1 << 19);
-    pub const FORCEINLINE: Self = Self(1 << 20);
-    pub const NOINLINE: Self = Self(1 << 21);
-    /// A concept is a `constexpr bool` variable template with this.
-    pub const CONCEPT: Self = Self(1 << 22);
-
-    /// Whether the sets have a keyword in common.
-    pub fn has(self, any: Self) -> bool {
-        self.0 & any.0 != 0
-    }
-}
-
-impl std::ops::BitOr for Keywords {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -4,8 +4,8 @@ use super::actions::range;
 use super::ast::{Attribute, Expr, ExprKind, TemplateArgument};
 use super::classifier::Until;
 use super::context::{Context, Outcome};
-use super::keywords::Word;
 use super::scopes::ScopeId;
+use crate::outline::Word;
 use crate::preprocess::TokenRange;
 
 impl<'a> Context<'a> {

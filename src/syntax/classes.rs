@@ -4,10 +4,10 @@ use super::actions::range;
 use super::ast::{Access, Attribute, Base, Class, Enum, TypeSpecifier};
 use super::classifier::Until;
 use super::context::{Context, Cursor, Outcome};
-use super::keywords::Word;
 use super::names::{Reading, Role};
 use super::scopes::{Entity, Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::{Code, Problem};
+use crate::outline::Word;
 
 pub struct Tagged<'a> {
     pub ty: TypeSpecifier<'a>,

@@ -10,13 +10,13 @@ use super::actions::{Builder, Parsed, range};
 use super::ast::*;
 use super::classifier::{Classifier, Until};
 use super::grammar::PhraseParser;
-use super::keywords::Word;
 use super::launches::HostCode;
 use super::names::{Reading, Role};
 use super::scopes::{ScopeId, Scopes};
 use super::terminal::Entry;
 use crate::diagnostics::{Code, Problem};
 use crate::lex::TokenKind;
+use crate::outline::Word;
 use crate::preprocess::{TokenRange, Tokens};
 
 /// How deeply namespaces, classes and template arguments may nest, as each level recurses.

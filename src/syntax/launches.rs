@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::actions::range;
 use super::ast::*;
 use super::context::Context;
-use super::keywords::Word;
 use super::names::Role;
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
+use crate::outline::Word;
 use crate::preprocess::TokenRange;
 
 /// A host function's body, a variable's initializer, or a declaration that did not parse.

@@ -13,7 +13,6 @@ mod classes;
 mod classifier;
 mod constraints;
 mod context;
-mod keywords;
 mod launches;
 mod names;
 mod outline;

@@ -4,10 +4,10 @@ use super::actions::range;
 use super::ast::{Name, NamePart, TemplateArgument, TypeSpecifier};
 use super::classifier::Until;
 use super::context::{Context, Cursor, Outcome};
-use super::keywords::Word;
 use super::scopes::{Entity, Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::Code;
 use crate::lex::TokenKind;
+use crate::outline::Word;
 
 /// What the place of a name says about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

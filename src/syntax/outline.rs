@@ -3,10 +3,10 @@
 use super::actions::range;
 use super::ast::*;
 use super::context::{Context, Outcome};
-use super::keywords::Word;
 use super::launches::HostCode;
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
 use crate::lex::TokenKind;
+use crate::outline::Word;
 use crate::preprocess::TokenRange;
 
 impl<'a> Context<'a> {

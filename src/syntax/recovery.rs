@@ -4,10 +4,10 @@
 use super::actions::range;
 use super::ast::{Arity, Broken, Declaration, DeclarationKind, Keywords};
 use super::context::Context;
-use super::keywords::Word;
 use super::launches::HostCode;
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::Problem;
+use crate::outline::Word;
 
 #[derive(Default)]
 pub struct Sketch {

@@ -18,6 +18,7 @@ const ORDER: &[&str] = &[
     "tables",
     "headers",
     "lex",
+    "outline",
     "preprocess",
     "syntax",
     "sema",
@@ -33,7 +34,7 @@ const ORDER: &[&str] = &[
     "cli",
     "lib",
 ];
-const FRONT_END: &[&str] = &["lex", "preprocess", "syntax", "sema", "lower"];
+const FRONT_END: &[&str] = &["lex", "outline", "preprocess", "syntax", "sema", "lower"];
 const BACK_END: &[&str] = &["ir", "rewrite", "emit", "manifest", "bindings"];
 
 /// The names after `crate::` outside comments and tests, each with its file.

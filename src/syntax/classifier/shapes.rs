@@ -3,9 +3,9 @@
 use super::Classifier;
 use super::frame::{Place, Shape, State};
 use crate::lex::TokenKind;
+use crate::outline::Word;
 use crate::syntax::ast::Keywords;
 use crate::syntax::context::{Context, Cursor};
-use crate::syntax::keywords::Word;
 use crate::syntax::names::{Reading, Role};
 
 impl<'a> Classifier<'_, 'a> {

@@ -4,13 +4,13 @@ use super::frame::{Place, Shape, State};
 use super::{Classifier, Until};
 use crate::diagnostics::{Code, Problem};
 use crate::lex::TokenKind;
+use crate::outline::Word;
 use crate::syntax::actions::range;
 use crate::syntax::ast::{
     Derivation, Expr, ExprKind, Keywords, Name, TemplateParameter, TemplateParameterKind,
     TypeSpecifier,
 };
 use crate::syntax::context::{Cursor, Outcome};
-use crate::syntax::keywords::Word;
 use crate::syntax::names::{Reading, Role};
 use crate::syntax::scopes::{Kind, ScopeId, ScopeKind};
 use crate::syntax::terminal::Terminal;
