@@ -7,7 +7,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::{declarations, has};
-use super::{Preprocessor, TokenRange};
+use super::tokens::UnreadHeader;
+use super::{Preprocessor, TokenRange, search};
 use crate::headers::{KnownHeader, is_foreign_macro, is_own_macro};
 use crate::lex::{Lexeme, Token};
 use crate::source::Span;
@@ -50,7 +51,10 @@ impl<'a> Preprocessor<'a, '_> {
     /// A header that nothing is known of may also add to the templates that precede it.
     pub(super) fn pass_over_unknown(&mut self, name: &str, span: Span) {
         let header = &*self.arena.alloc_str(name);
-        self.output.unread_headers.push((header, span));
+        let before = self.position();
+        let may_have_device_code = !search::is_installed_for_host(name);
+        let unread = UnreadHeader { name: header, span, before, may_have_device_code };
+        self.output.unread_headers.push(unread);
         let start = std::mem::replace(&mut self.doubts.searched, self.output.all.len());
         let earlier = declarations(&self.output.all[start..]);
         let templates = earlier.iter().filter(|it| has(it.head, &["template"]));
@@ -72,7 +76,7 @@ impl<'a> Preprocessor<'a, '_> {
         let header = match (known, self.output.unread_headers.first()) {
             (Some(&(_, header, at)), _) => Some((header, at)),
             _ if self.replay.is_none() && is_own_macro(name, self.standard) => None,
-            (_, Some(&unknown)) if !is_foreign_macro(name) => Some(unknown),
+            (_, Some(unknown)) if !is_foreign_macro(name) => Some((unknown.name, unknown.span)),
             _ => return None,
         };
         Some(Doubt { span, question: Question::Macro { name, header } })

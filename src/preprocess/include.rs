@@ -269,6 +269,6 @@ pub fn text_of(source: impl Read) -> std::io::Result<String> {
     decode(&bytes)
 }
 
-fn read_text(path: &Path) -> std::io::Result<String> {
+pub(super) fn read_text(path: &Path) -> std::io::Result<String> {
     text_of(std::fs::File::open(path)?)
 }

@@ -5,8 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::Preprocessor;
-use super::include::{Address, HeaderName};
+use super::include::{Address, HeaderName, read_text};
 use crate::headers::{Folder, known_header};
 use crate::settings::host_compiler::SearchPath;
 
@@ -93,6 +95,29 @@ pub fn installed(name: &str) -> Option<PathBuf> {
     let listed = lists.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
     let usual = ["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
     listed.chain(usual.map(PathBuf::from)).find(|folder| holds(folder, name))
+}
+
+/// Whether the header is installed, and neither it nor any that it may include says `__device__`.
+pub fn is_installed_for_host(name: &str) -> bool {
+    let Some(folder) = installed(name) else { return false };
+    let (mut pending, mut seen) = (vec![folder.join(name)], FxHashSet::default());
+    while let Some(path) = pending.pop() {
+        if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+            continue;
+        }
+        let Ok(text) = read_text(&path) else { return false };
+        if text.contains("__device__") {
+            return false;
+        }
+        let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+        let operands = directives.filter_map(|it| it.trim_start().strip_prefix("include"));
+        let names = operands.filter_map(|it| it.split(['<', '>', '"']).nth(1));
+        for name in names.filter(|name| known_header(name).is_none()) {
+            let beside = path.parent().filter(|folder| holds(folder, name)).map(PathBuf::from);
+            pending.extend(beside.or_else(|| installed(name)).map(|folder| folder.join(name)));
+        }
+    }
+    true
 }
 
 impl Address {

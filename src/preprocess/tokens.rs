@@ -35,6 +35,18 @@ pub struct MacroUse<'a> {
     pub is_library: bool,
 }
 
+/// A `<header>` that was not found and is not a well-known one.
+#[derive(Clone, Copy, Debug)]
+pub struct UnreadHeader<'a> {
+    pub name: &'a str,
+    /// Where it is included.
+    pub span: Span,
+    /// The index of the token that follows.
+    pub before: u32,
+    /// False only if it is installed in a system folder, and seen there to be for the host.
+    pub may_have_device_code: bool,
+}
+
 /// The parts of the device library that the file uses, then the file, then the requested kernels.
 #[derive(Default)]
 pub struct Tokens<'a> {
@@ -57,8 +69,7 @@ pub struct Tokens<'a> {
     pub set_aside: FxHashSet<&'a str>,
     /// A skipped group includes one of the user's files.
     pub has_skipped_include: bool,
-    /// Each `<header>` that was not found and is not a well-known one, and where it was included.
-    pub unread_headers: Vec<(&'a str, Span)>,
+    pub unread_headers: Vec<UnreadHeader<'a>>,
     /// The tokens (perhaps none) whose presence or value hung on something that is not known.
     pub doubtful: Vec<(TokenRange, Doubt<'a>)>,
     /// The names that may have declarations which were not read.
@@ -120,6 +131,9 @@ impl Tokens<'_> {
         }
         for comment in &mut self.comments {
             comment.before += count;
+        }
+        for header in &mut self.unread_headers {
+            header.before += count;
         }
     }
 }

@@ -126,7 +126,7 @@ fn what_an_unread_header_may_change_in_device_code_is_refused() {
         ("#define N 1\n#ifdef WIDE\n#undef N\n#define N 2\n#endif", "*p = N;"),
         ("#ifdef WIDE\n#define abs(x) x\n#endif", "*p = abs(-1);"),
         (
-            "__device__ int f(long) { return 1; }\n\
+            "template <class T> __device__ int f(T) { return 1; }\n\
              #ifdef WIDE\n__device__ int f(int) { return 2; }\n#endif",
             "*p = f(0);",
         ),
@@ -152,6 +152,49 @@ fn an_unread_header_may_specialise_the_templates_before_it() {
     assert_eq!(found(template, "#include <tuning.h>"), [expected]);
     assert_eq!(found("#include <tuning.h>", template), [""; 0]);
     assert_eq!(found(template, "#include <boost/timer.hpp>"), [""; 0]);
+}
+
+#[test]
+fn an_unread_header_may_overload_a_function_whose_call_converts() {
+    let found = |before: &str, call: &str, after: &str| {
+        let source = format!(
+            "{before}\n__device__ int f(long) {{ return 1; }}\n\
+             __device__ int g(const int* p) {{ return *p; }}\n\
+             struct S {{ __device__ int m(long) {{ return 1; }} \
+                         __device__ operator float() {{ return 1; }} }};\n\
+             __device__ int operator+(S, double) {{ return 1; }}\n\
+             __global__ void k(int* p) {{ *p = {call}; }}\n{after}"
+        );
+        doubts(&Translator::new(), &source)
+    };
+    let include = "#include <more.h>";
+    let expected = "`<more.h>` was not read, and might overload `f` for the arguments (int)";
+    assert_eq!(found(include, "f(0)", ""), [expected]);
+    for call in ["sizeof(f(0))", "S() + 1.0f", "sqrtf(S())"] {
+        assert_eq!(found(include, call, "").len(), 1, "{call}");
+    }
+    for call in ["f(0L)", "g(p)", "S().m(0)", "sqrtf(*p)"] {
+        assert_eq!(found(include, call, ""), [""; 0], "{call}");
+    }
+    assert_eq!(found("", "f(0)", include), [""; 0]);
+    assert_eq!(found("#include <mpi.h>", "f(0)", ""), [""; 0]);
+}
+
+#[test]
+fn an_installed_header_overloads_nothing_unless_it_leads_to_device_code() {
+    let rest = "__device__ int f(long) { return 1; }\n__global__ void k(int* p) { *p = f(0); }";
+    let folder = Folder::new()
+        .with("system/host.h", "#include \"host.h\"\n#include <stdio.h>\nint g(int);")
+        .with("system/outer.h", "# include <inner/inner.h>")
+        .with("system/inner/inner.h", "__device__ int f(int) { return 2; }")
+        .with("host.cu", format!("#include <host.h>\n{rest}"))
+        .with("outer.cu", format!("#include <outer.h>\n{rest}"));
+    let messages = |file| {
+        let output = cu2cl().current_dir(folder.path("")).env("CPATH", "system").arg(file).output();
+        String::from_utf8(output.unwrap().stderr).unwrap()
+    };
+    assert_eq!(messages("host.cu"), "");
+    assert!(messages("outer.cu").contains("`<outer.h>` was not read, and might overload `f`"));
 }
 
 #[test]

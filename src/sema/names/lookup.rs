@@ -300,7 +300,7 @@ impl<'a> Checker<'a> {
             .unread_headers
             .iter()
             .take(6)
-            .map(|(name, _)| format!("<{name}>"))
+            .map(|header| format!("<{}>", header.name))
             .collect();
         failure.help(format!("declare it, or if it is in a header that was not found ({}), give that header's directory with `-I`", headers.join(", ")))
     }

@@ -3,6 +3,7 @@
 mod comparisons;
 pub mod conversion_sequences;
 mod operators;
+mod unread;
 
 use std::cmp::Ordering;
 
@@ -285,7 +286,10 @@ impl<'a> Checker<'a> {
         let best = self.best_index(&candidates);
         self.settle_doubts(best.map(|best| &candidates[best]), call)?;
         match best {
-            Some(best) => Ok(candidates.swap_remove(best)),
+            Some(best) => {
+                self.expect_no_unread_overload(&candidates[best], call)?;
+                Ok(candidates.swap_remove(best))
+            }
             _ if candidates.is_empty() => {
                 Err(self.unless_lacking_overload(self.no_match(call), call))
             }
