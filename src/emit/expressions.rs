@@ -395,10 +395,7 @@ fn has_size_type(expr: &Expr) -> bool {
 }
 
 fn is_null(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Cast { operand, .. } => is_null(operand),
-        kind => matches!(kind, ExprKind::Null),
-    }
+    matches!(expr.without_casts().kind, ExprKind::Null)
 }
 
 fn is_float_literal(expr: &Expr) -> bool {

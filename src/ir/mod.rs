@@ -7,12 +7,16 @@
 //! - Lvalues are `Local`, `Global`, `String`, `Dereference`, `Index` and a `Member` of an lvalue.
 //!   Using one as an operand reads it.
 //! - Names may clash or be no identifiers until the `names` pass.
+//! - Every statement and expression has a [`NodeId`], by which analyses key their facts.
 //! - Only what [`Module::roots`] reach is printed, so passes leave dead entries in the arenas.
 
+pub mod build;
 mod constants;
 mod extensions;
+mod handles;
 #[cfg(feature = "cli")]
 mod print;
+mod queries;
 mod reach;
 mod support;
 mod tree;
@@ -26,12 +30,13 @@ pub use crate::marks::{Mark, mark};
 pub use crate::operators::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
 pub use extensions::{Extensions, FP64};
+pub use handles::{NodeId, NodeMap};
+pub use queries::{ends_in_jump, has_effects};
 pub use reach::{Item, Reach, post_order};
 pub use support::words;
 pub use tree::*;
 pub use types::*;
 pub use validate::Spaces;
-pub use visit::has_effects;
 
 pub type AliasId = Idx<Alias>;
 pub type BuiltinId = Idx<Builtin>;

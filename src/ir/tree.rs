@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::handles::Identity;
 use super::{
-    BinaryOp, BuiltinId, Comments, ConstantId, FunctionId, GlobalId, LocalId, LoopForm, Type,
-    UnaryOp,
+    BinaryOp, BuiltinId, Comments, ConstantId, FunctionId, GlobalId, LocalId, LoopForm, NodeId,
+    Type, UnaryOp,
 };
 use crate::source::Span;
 
@@ -20,6 +21,7 @@ pub struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
     pub comments: Comments,
+    pub identity: Identity,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +83,7 @@ pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
+    pub identity: Identity,
 }
 
 #[derive(Clone, Debug)]
@@ -159,7 +162,11 @@ pub enum WorkItem {
 
 impl Stmt {
     pub fn new(kind: StmtKind, span: Span) -> Self {
-        Self { kind, span, comments: Comments::default() }
+        Self { kind, span, comments: Comments::default(), identity: Identity::new() }
+    }
+
+    pub fn id(&self) -> NodeId {
+        self.identity.0
     }
 }
 
@@ -171,7 +178,11 @@ impl From<Vec<Stmt>> for Block {
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
-        Self { kind, ty, span }
+        Self { kind, ty, span, identity: Identity::new() }
+    }
+
+    pub fn id(&self) -> NodeId {
+        self.identity.0
     }
 
     pub fn integer(value: i128, ty: Type) -> Self {

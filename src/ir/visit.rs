@@ -130,13 +130,3 @@ impl Block {
         }
     }
 }
-
-/// Whether an expression calls or changes anything.
-pub fn has_effects(expr: &Expr) -> bool {
-    use ExprKind::{Assign, Builtin, Call, Step};
-    let mut found = false;
-    expr.walk(&mut |part| {
-        found |= matches!(part.kind, Call(..) | Builtin(..) | Assign(..) | Step { .. })
-    });
-    found
-}

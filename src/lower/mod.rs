@@ -5,7 +5,6 @@
 //! value, its address, or to build it somewhere; `order` keeps operands in sequence when some of
 //! them need statements. Types, functions, variables and constants are lowered on first use.
 
-mod build;
 mod expressions;
 mod functions;
 mod objects;

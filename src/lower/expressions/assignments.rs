@@ -2,8 +2,8 @@
 //! result is the target itself.
 
 use super::order::Operand;
-use crate::ir::{self, BinaryOp, StmtKind};
-use crate::lower::{Lowerer, build};
+use crate::ir::{self, BinaryOp, StmtKind, build};
+use crate::lower::Lowerer;
 use crate::sema::checked::tree::{Expr, ExprKind};
 use crate::sema::checked::types::{Scalar, Type};
 

@@ -4,10 +4,10 @@
 //! writing that. A field that no one word can hold is kept in pieces.
 
 use super::order::Operand;
-use crate::ir::{self, BinaryOp, Scalar, Type};
+use crate::ir::{self, BinaryOp, Scalar, Type, build};
+use crate::lower::Lowerer;
 use crate::lower::objects::layout::{self, FieldSlot};
 use crate::lower::walk::same_object;
-use crate::lower::{Lowerer, build};
 use crate::sema::checked::program::{Class, Field, Program};
 use crate::sema::checked::tree::{Expr, ExprKind};
 

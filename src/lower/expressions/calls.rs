@@ -2,9 +2,9 @@
 
 use super::order::{Effects, MEMORY, Operand};
 use crate::diagnostics::{Code, Problem};
-use crate::ir;
+use crate::ir::{self, build};
+use crate::lower::Lowerer;
 use crate::lower::walk::is_glvalue;
-use crate::lower::{Lowerer, build};
 use crate::sema::checked::program::{FunctionId, FunctionKind};
 use crate::sema::checked::tree::{Expr, ExprKind, Order};
 

@@ -1,8 +1,8 @@
 //! The library's one-line functions, such as `make_float4`, `std::move` and forwarding overloads,
 //! are replaced by what they return, so that the output has none of the library's plumbing.
 
-use crate::ir::{self, BinaryOp, ExprKind, StmtKind};
-use crate::lower::{Lowerer, build};
+use crate::ir::{self, BinaryOp, ExprKind, StmtKind, build};
+use crate::lower::Lowerer;
 use crate::source::Span;
 
 /// A function's only expression, which reads no parameter twice.
@@ -30,7 +30,7 @@ impl Template {
                         *part = arguments[index].take();
                     }
                 }
-                ExprKind::Dereference(pointer) => *part = build::dereference(pointer.take()),
+                ExprKind::Dereference(pointer) => *part = build::folded_dereference(pointer.take()),
                 ExprKind::Cast { operand, .. } => {
                     if let Some(literal) = super::literals::converted(operand, &part.ty) {
                         *part = literal;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::ir::{self, Notation};
+use crate::ir::{self, Notation, build};
 use crate::lex::{Token, TokenKind};
-use crate::lower::{Lowerer, build};
+use crate::lower::Lowerer;
 use crate::preprocess::TokenRange;
 use crate::sema::checked::tree::{Expr, ExprKind};
 use crate::sema::checked::types::{Scalar, Type};

@@ -6,8 +6,8 @@
 
 use std::ops::BitOrAssign;
 
-use crate::ir::{self, ExprKind, StmtKind};
-use crate::lower::{Lowerer, build};
+use crate::ir::{self, ExprKind, StmtKind, build};
+use crate::lower::Lowerer;
 
 /// A set of objects: one bit for all that pointers reach, and the rest shared among the other
 /// variables. Two that share a bit cost at worst a needless temporary.
@@ -118,7 +118,7 @@ impl Lowerer<'_> {
             return place;
         }
         let pointer = self.address_of(place);
-        build::dereference(self.save_as("target", pointer))
+        build::folded_dereference(self.save_as("target", pointer))
     }
 
     /// Emits an lvalue that can be evaluated again, also after a store to it.

@@ -1,9 +1,9 @@
 //! Glvalues: the object that an expression names, and its address.
 
-use crate::ir;
+use crate::ir::{self, build};
+use crate::lower::Lowerer;
 use crate::lower::objects::layout::{BaseSlot, FieldSlot};
 use crate::lower::walk::{is_glvalue, same_object};
-use crate::lower::{Lowerer, build};
 use crate::sema::checked::program::{ClassId, LocalId};
 use crate::sema::checked::tree::{Expr, ExprKind};
 use crate::sema::checked::types::Type;
@@ -34,9 +34,9 @@ impl<'p> Lowerer<'p> {
             Derived(base, index) => {
                 let offset = self.class(expr.ty).map_or(0, |class| class.bases[*index].offset);
                 let (pointer, ty) = (self.address(base), self.pointer_to(expr.ty));
-                build::dereference(build::offset_pointer(pointer, -(offset as i64), ty))
+                build::folded_dereference(build::offset_pointer(pointer, -(offset as i64), ty))
             }
-            Dereference(pointer) => build::dereference(self.value(pointer)),
+            Dereference(pointer) => build::folded_dereference(self.value(pointer)),
             Index(pointer, index) => {
                 let (left, right) = (self.value_operand(pointer), self.value_operand(index));
                 // `i[p]` evaluates `i` first.
@@ -52,7 +52,7 @@ impl<'p> Lowerer<'p> {
                 self.requalified(place, expr.ty)
             }
             Conditional(condition, then, otherwise) if is_glvalue(expr) => {
-                build::dereference(self.choose(condition, [then, otherwise], Self::address))
+                build::folded_dereference(self.choose(condition, [then, otherwise], Self::address))
             }
             Comma(first, second) if is_glvalue(expr) => {
                 self.effect(first);
@@ -62,7 +62,7 @@ impl<'p> Lowerer<'p> {
                 self.assigned_place(expr)
             }
             Call { .. } | CallPointer(..) if is_glvalue(expr) => {
-                build::dereference(self.call(expr, None))
+                build::folded_dereference(self.call(expr, None))
             }
             Initialised => {
                 let building = self.frame.building.iter().rfind(|(ty, _)| ty.is(expr.ty));
@@ -93,8 +93,8 @@ impl<'p> Lowerer<'p> {
             return *pointer;
         }
         let (is_const, is_volatile) = self.qualifiers(&place);
-        let (ty, span) = (build::pointer_type(place.ty.clone(), is_const, is_volatile), place.span);
-        ir::Expr::new(ir::ExprKind::AddressOf(Box::new(place)), ty, span)
+        let ty = build::pointer_type(place.ty.clone(), is_const, is_volatile);
+        build::address_of(place, ty)
     }
 
     pub(super) fn decay(&self, array: ir::Expr) -> ir::Expr {
@@ -137,7 +137,7 @@ impl<'p> Lowerer<'p> {
             return place;
         }
         let pointer = self.pointer_to(ty);
-        build::dereference(build::explicit_cast(self.address_of(place), pointer))
+        build::folded_dereference(build::explicit_cast(self.address_of(place), pointer))
     }
 
     fn local_place(&mut self, id: LocalId, expr: &'p Expr) -> ir::Expr {
@@ -184,7 +184,7 @@ impl<'p> Lowerer<'p> {
         let place = self.member(holder, first + member);
         if self.is_reference(self.program.classes[class].fields[index].ty) {
             self.note_read(&place);
-            return build::dereference(place);
+            return build::folded_dereference(place);
         }
         // A `mutable` field of a constant object needs a cast.
         self.requalified(place, expr.ty)
@@ -219,7 +219,11 @@ impl<'p> Lowerer<'p> {
             is_const,
             is_volatile,
         );
-        build::dereference(build::offset_pointer(self.address_of(object), base.offset as i64, ty))
+        build::folded_dereference(build::offset_pointer(
+            self.address_of(object),
+            base.offset as i64,
+            ty,
+        ))
     }
 
     /// Converts a pointer between a class and one of its bases. A null pointer stays null.
@@ -236,7 +240,7 @@ impl<'p> Lowerer<'p> {
         let may_be_null = offset != 0 && !matches!(pointer.kind, ir::ExprKind::AddressOf(_));
         let pointer = if may_be_null { self.save(pointer) } else { pointer };
         let moved = if is_upwards {
-            let object = build::dereference(pointer.clone());
+            let object = build::folded_dereference(pointer.clone());
             let base =
                 path.iter().fold(object, |object, &(id, base)| self.base_in(object, id, base));
             self.address_of(base).cast(ty.clone())

@@ -1,9 +1,9 @@
 //! Expressions for their value, and for their effects alone.
 
 use super::order::{Effects, MEMORY, Operand};
-use crate::ir::{self, BinaryOp, StmtKind};
+use crate::ir::{self, BinaryOp, StmtKind, build};
+use crate::lower::Lowerer;
 use crate::lower::walk::{Node, is_glvalue};
-use crate::lower::{Lowerer, build};
 use crate::sema::checked::tree::{Expr, ExprKind, Stmt};
 use crate::sema::checked::types::Type;
 
@@ -220,7 +220,7 @@ impl<'p> Lowerer<'p> {
         self.aim(&chosen, self.targets_of(&then) | self.targets_of(&otherwise));
         first.push(chosen.clone().assign(then).into_statement());
         second.push(chosen.clone().assign(otherwise.cast(chosen.ty.clone())).into_statement());
-        self.emit(build::branch(condition, first, second));
+        self.emit(build::folded_if(condition, first, second));
         self.fix(&chosen);
         chosen
     }
@@ -233,8 +233,9 @@ impl<'p> Lowerer<'p> {
         }
         let holds = self.declare("holds", ir::Type::BOOL, Some(left));
         statements.push(holds.clone().assign(right).into_statement());
-        let goes_on = if op == BinaryOp::And { holds.clone() } else { build::not(holds.clone()) };
-        self.emit(build::branch(goes_on, statements, Vec::new()));
+        let goes_on =
+            if op == BinaryOp::And { holds.clone() } else { build::folded_not(holds.clone()) };
+        self.emit(build::folded_if(goes_on, statements, Vec::new()));
         self.fix(&holds);
         holds
     }
@@ -321,7 +322,7 @@ impl<'p> Lowerer<'p> {
         if then.is_empty() && otherwise.is_empty() {
             self.discard(condition);
         } else {
-            self.emit(build::branch(condition, then, otherwise));
+            self.emit(build::folded_if(condition, then, otherwise));
         }
     }
 }

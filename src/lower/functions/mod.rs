@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use super::expressions::inline::Template;
 use super::statements::lifetimes::ScopeKind;
 use super::walk::{Node, contains, same_object};
-use super::{Frame, Lowerer, build};
-use crate::ir;
+use super::{Frame, Lowerer};
+use crate::ir::{self, build};
 use crate::sema::checked::program::{Function, FunctionId, FunctionKind, LocalId};
 use crate::sema::checked::tree::{Body, Expr, ExprKind, StmtKind, Subobject};
 use crate::sema::checked::types::Type;
@@ -210,7 +210,7 @@ impl<'p> Lowerer<'p> {
         let id = self.variable(name, ty);
         parameters.push(id);
         self.frame.fixed.insert(id);
-        build::dereference(self.local(id))
+        build::folded_dereference(self.local(id))
     }
 
     /// The variable of the outermost block that every `return` copies, if there is one. Compilers
@@ -256,7 +256,7 @@ impl<'p> Lowerer<'p> {
             }
         }
         self.contents(&body.block);
-        if returns_object && !build::ends_in_jump(&self.frame.statements) {
+        if returns_object && !ir::ends_in_jump(&self.frame.statements) {
             self.leave_function(None);
         }
     }

@@ -8,11 +8,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{self, StmtKind};
+use crate::ir::{self, StmtKind, build};
 use crate::lower::expressions::calls;
 use crate::lower::spelling::constants::Named;
 use crate::lower::spelling::names;
-use crate::lower::{Frame, Lowerer, build};
+use crate::lower::{Frame, Lowerer};
 use crate::sema::checked::program::{FunctionId, FunctionKind};
 use crate::sema::checked::types::Type;
 

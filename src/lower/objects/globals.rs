@@ -1,8 +1,8 @@
 //! Variables that are not automatic, and the built-in indices.
 
-use crate::ir::{self, WorkItem};
+use crate::ir::{self, WorkItem, build};
+use crate::lower::Lowerer;
 use crate::lower::spelling::names;
-use crate::lower::{Lowerer, build};
 use crate::sema::checked::program::{Global, GlobalId, Storage};
 
 pub fn name(global: &Global) -> String {
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         let lowered = self.global(id);
         let ty = self.module.globals[lowered].variable.ty.clone();
         let place = ir::Expr::new(ir::ExprKind::Global(lowered), ty, self.frame.span);
-        if is_reference { build::dereference(place) } else { place }
+        if is_reference { build::folded_dereference(place) } else { place }
     }
 
     pub fn built_in_index(&self, id: GlobalId) -> Option<WorkItem> {

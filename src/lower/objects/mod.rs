@@ -6,10 +6,10 @@ mod image;
 pub mod layout;
 pub mod types;
 
+use super::Lowerer;
 use super::expressions::order::Effects;
 use super::walk::{Node, contains, is_glvalue};
-use super::{Lowerer, build};
-use crate::ir::{self, BinaryOp};
+use crate::ir::{self, BinaryOp, build};
 use crate::sema::checked::program::ClassId;
 use crate::sema::checked::tree::{Expr, ExprKind};
 use crate::sema::checked::types::Type;
@@ -93,7 +93,7 @@ impl<'p> Lowerer<'p> {
                 let condition = self.value(condition);
                 let [then, otherwise] = [then, otherwise]
                     .map(|side| self.skippable(|this| this.initialise(place.clone(), side)).0);
-                self.emit(build::branch(condition, then, otherwise));
+                self.emit(build::folded_if(condition, then, otherwise));
             }
             Comma(first, second) => {
                 self.effect(first);
@@ -181,7 +181,7 @@ impl<'p> Lowerer<'p> {
             _ => build::explicit_cast(pointer, ty),
         };
         let pointer = self.save_as("target", pointer);
-        self.initialise(build::dereference(pointer.clone()), value);
+        self.initialise(build::folded_dereference(pointer.clone()), value);
         self.frame.effects |= Effects::CALL;
         pointer
     }

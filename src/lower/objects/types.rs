@@ -3,8 +3,8 @@
 
 use std::rc::Rc;
 
-use crate::ir;
-use crate::lower::{Lowerer, build};
+use crate::ir::{self, build};
+use crate::lower::Lowerer;
 use crate::preprocess::TokenRange;
 use crate::sema::checked::program::{Class, Spelling};
 use crate::sema::checked::types::{Scalar, Type, TypeKind};

@@ -2,9 +2,9 @@
 //! the expressions that C too accepts as constant.
 
 use super::names;
-use crate::ir;
+use crate::ir::{self, build};
+use crate::lower::Lowerer;
 use crate::lower::walk::same_object;
-use crate::lower::{Lowerer, build};
 use crate::sema::checked::program::{EnumId, FunctionId, GlobalId, Naming, Storage};
 use crate::sema::checked::tree::{Expr, ExprKind};
 

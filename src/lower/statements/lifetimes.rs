@@ -1,9 +1,9 @@
 //! Lifetimes: temporaries, and the destructors that run on every way out of a scope.
 
 use super::loops::Epilogue;
-use crate::ir::{self, StmtKind};
+use crate::ir::{self, StmtKind, build};
 use crate::lower::expressions::order::Effects;
-use crate::lower::{Lowerer, STATEMENT_COST, build};
+use crate::lower::{Lowerer, STATEMENT_COST};
 use crate::sema::checked::program::ClassId;
 use crate::sema::checked::tree::{Expr, ExprKind};
 use crate::sema::checked::types::Type;
@@ -39,7 +39,7 @@ impl<'p> Lowerer<'p> {
     pub fn in_scope<T>(&mut self, kind: ScopeKind<'p>, work: impl FnOnce(&mut Self) -> T) -> T {
         self.frame.scopes.push(Scope { kind, cleanups: Vec::new() });
         let result = work(self);
-        if !build::ends_in_jump(&self.frame.statements) {
+        if !ir::ends_in_jump(&self.frame.statements) {
             self.leave_scopes(self.frame.scopes.len() - 1);
         }
         self.frame.scopes.pop();
@@ -97,7 +97,7 @@ impl<'p> Lowerer<'p> {
                 _ => this.destroy(place, ty),
             });
             match flag {
-                Some(flag) => self.emit(build::branch(flag, statements, Vec::new())),
+                Some(flag) => self.emit(build::folded_if(flag, statements, Vec::new())),
                 None => self.emit_all(statements),
             }
         }

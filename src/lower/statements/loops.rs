@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::lifetimes::ScopeKind;
-use crate::ir::{self, BinaryOp, LoopForm, StmtKind};
-use crate::lower::{Lowerer, STATEMENT_COST, build};
+use crate::ir::{self, BinaryOp, LoopForm, StmtKind, build};
+use crate::lower::{Lowerer, STATEMENT_COST};
 use crate::sema::checked::tree::{Expr, Loop};
 
 /// What must run at the end of each round.
@@ -51,7 +51,7 @@ impl<'p> Lowerer<'p> {
             } else if let Some(condition) = condition.take() {
                 let leave = vec![ir::Stmt::new(StmtKind::Break, self.frame.span)];
                 top.push(ir::Stmt::new(
-                    build::branch(condition, Vec::new(), leave),
+                    build::folded_if(condition, Vec::new(), leave),
                     self.frame.span,
                 ));
             }
@@ -59,7 +59,7 @@ impl<'p> Lowerer<'p> {
         let mut body =
             self.in_scope(ScopeKind::Loop(epilogue.clone()), |this| this.block(&repeat.body));
         body.statements.splice(0..0, top);
-        if !build::ends_in_jump(&body.statements) {
+        if !ir::ends_in_jump(&body.statements) {
             body.statements.extend(self.capture(|this| this.epilogue(epilogue)).0);
         }
         if repeat.form != LoopForm::For {

@@ -4,11 +4,11 @@ pub mod lifetimes;
 mod loops;
 pub mod tidy;
 
+use super::Lowerer;
 use super::expressions::order::Effects;
 use super::functions::Outcome;
 use super::walk::{contains, is_glvalue, same_object};
-use super::{Lowerer, build};
-use crate::ir;
+use crate::ir::{self, build};
 use crate::sema::checked::program::{LocalId, Storage};
 use crate::sema::checked::tree::{Asm, Expr, ExprKind, Stmt, StmtKind};
 use crate::sema::checked::types::Type;
@@ -238,7 +238,7 @@ impl<'p> Lowerer<'p> {
         let mut place = self.local(variable);
         if self.is_reference(ty) {
             self.fix(&place);
-            place = build::dereference(place);
+            place = build::folded_dereference(place);
         } else if !self.frame.usage.aliased.contains(&id)
             && !self.is_reference(local.ty)
             && !self.is_immovable(ty)

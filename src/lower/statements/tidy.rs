@@ -12,15 +12,7 @@ pub fn taken_side(
     then: Block,
     otherwise: Option<Block>,
 ) -> Result<Vec<ir::Stmt>, Box<StmtKind>> {
-    let is_entered = || {
-        let mut found = false;
-        for side in otherwise.iter().chain([&then]) {
-            side.walk_statements(&mut |statement| {
-                found |= matches!(statement.kind, StmtKind::Label(_))
-            });
-        }
-        found
-    };
+    let is_entered = || then.has_labels() || otherwise.iter().any(Block::has_labels);
     match literal(&condition).filter(|_| !is_entered()) {
         Some(0) => Ok(otherwise.unwrap_or_default().statements),
         Some(_) => Ok(then.statements),

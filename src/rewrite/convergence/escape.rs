@@ -31,15 +31,6 @@ pub fn find(program: &Program, function: &Function) -> Escapes {
     finder.found
 }
 
-/// The variable that an lvalue is, or is a member of.
-pub fn variable_of(place: &Expr) -> Option<LocalId> {
-    match &place.kind {
-        ExprKind::Local(id) => Some(*id),
-        ExprKind::Member(whole, _) => variable_of(whole),
-        _ => None,
-    }
-}
-
 struct Finder<'p> {
     program: &'p Program<'p>,
     found: Escapes,
@@ -56,12 +47,12 @@ impl Finder<'_> {
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.place(place, is_captured),
             ExprKind::Assign(_, target, value) => {
                 self.write(target);
-                self.found.captured.extend(variable_of(target).filter(|_| is_captured));
+                self.found.captured.extend(target.local_under_members().filter(|_| is_captured));
                 self.value(value, true);
             }
             ExprKind::Step { target, .. } => {
                 self.write(target);
-                self.found.captured.extend(variable_of(target).filter(|_| is_captured));
+                self.found.captured.extend(target.local_under_members().filter(|_| is_captured));
             }
             ExprKind::Call(callee, arguments) => {
                 let summary = self.program.summary(*callee);
@@ -85,7 +76,7 @@ impl Finder<'_> {
     }
 
     fn write(&mut self, target: &Expr) {
-        if variable_of(target).is_none() {
+        if target.local_under_members().is_none() {
             self.place(target, true);
         }
     }

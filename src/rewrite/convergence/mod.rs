@@ -42,7 +42,6 @@ use super::Context;
 use crate::ir::{ExprKind, Function, FunctionId, Module};
 use crate::settings::Target;
 use levels::{Divergence, Level};
-pub use lockstep::is_volatile;
 use masking::{Masked, Masker};
 use program::{Intrinsic, Program};
 use scratch::Support;

@@ -1,13 +1,11 @@
 //! What is known of functions and builtins from outside, and of an expression by itself.
 
-use std::ptr;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::levels::{Divergence, Level};
 use crate::ir::{
-    BinaryOp, Block, Builtin, BuiltinId, Expr, ExprKind, Function, FunctionId, Module, Stmt,
-    StmtKind, WorkItem, mark,
+    BinaryOp, Block, Builtin, BuiltinId, Expr, ExprKind, Function, FunctionId, Module, NodeMap,
+    Stmt, StmtKind, WorkItem, mark,
 };
 use crate::source::Span;
 
@@ -54,17 +52,13 @@ impl Intrinsic {
 
 /// Whether a block has `__syncthreads`, or calls one of the functions that are known to have it.
 pub fn holds_barrier(module: &Module, block: &Block, known: &FxHashSet<FunctionId>) -> bool {
-    let mut found = false;
-    block.walk_expressions(&mut |expr| {
-        found |= match &expr.kind {
-            ExprKind::Call(callee, _) => known.contains(callee),
-            ExprKind::Builtin(id, _) => {
-                Intrinsic::of(&module.builtins[*id]) == Some(Intrinsic::Barrier)
-            }
-            _ => false,
+    block.contains_expression(|expr| match &expr.kind {
+        ExprKind::Call(callee, _) => known.contains(callee),
+        ExprKind::Builtin(id, _) => {
+            Intrinsic::of(&module.builtins[*id]) == Some(Intrinsic::Barrier)
         }
-    });
-    found
+        _ => false,
+    })
 }
 
 /// Whether a loop's body has a `continue` that belongs to it.
@@ -239,11 +233,11 @@ impl<'m> Program<'m> {
     }
 }
 
-/// The statements and expressions of one function that hold a collective, at any depth.
+/// The widest collective that each statement and expression of one function holds, at any depth.
 #[derive(Default)]
 pub struct Collectives {
-    statements: FxHashMap<*const Stmt, Group>,
-    expressions: FxHashMap<*const Expr, Group>,
+    statements: NodeMap<Option<Group>>,
+    expressions: NodeMap<Option<Group>>,
 }
 
 impl Collectives {
@@ -254,11 +248,11 @@ impl Collectives {
     }
 
     pub fn in_expression(&self, expr: &Expr) -> Option<Group> {
-        self.expressions.get(&ptr::from_ref(expr)).copied()
+        self.expressions[expr.id()]
     }
 
     pub fn in_statement(&self, statement: &Stmt) -> Option<Group> {
-        self.statements.get(&ptr::from_ref(statement)).copied()
+        self.statements[statement.id()]
     }
 
     pub fn in_block(&self, block: &Block) -> Option<Group> {
@@ -283,14 +277,14 @@ impl Collectives {
             _ => None,
         };
         statement.each_expression(&mut |it| group = group.max(self.note_expression(program, it)));
-        self.statements.extend(group.map(|group| (ptr::from_ref(statement), group)));
+        self.statements.insert(statement.id(), group);
         group
     }
 
     fn note_expression(&mut self, program: &Program, expr: &Expr) -> Option<Group> {
         let mut group = program.group_of(expr);
         expr.each_operand(&mut |it| group = group.max(self.note_expression(program, it)));
-        self.expressions.extend(group.map(|group| (ptr::from_ref(expr), group)));
+        self.expressions.insert(expr.id(), group);
         group
     }
 }

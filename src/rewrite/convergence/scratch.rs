@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::program::Group;
 use crate::ir::{
     Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Mark, Module, Origin, Space,
-    Stmt, StmtKind, Storage, Type, Variable, mark,
+    Stmt, StmtKind, Storage, Type, Variable, build, mark,
 };
 use crate::source::Span;
 
@@ -195,7 +195,7 @@ impl Scratch {
         let start = self.start.map(|start| {
             expr(ExprKind::Builtin(start, vec![pointer.clone()]), Type::Void).into_statement()
         });
-        let declaration = Stmt::new(StmtKind::DeclareGlobal(vec![array]), Span::default());
+        let declaration = build::statement(StmtKind::DeclareGlobal(vec![array]));
         body.splice(0..0, [declaration].into_iter().chain(start));
         pointer
     }

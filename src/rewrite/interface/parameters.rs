@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 use super::describe::Description;
 use crate::ir::{
     Comments, Expr, ExprKind, Field, Function, LocalId, Module, Origin, Pointer, Scalar, Space,
-    Struct, StructId, Type, post_order,
+    Struct, StructId, Type, build, post_order,
 };
-use crate::rewrite::build;
+use crate::rewrite::builtins;
 
 /// A pointer inside a struct that is passed by value.
 pub struct MemberPointer {
@@ -177,7 +177,7 @@ fn needs_bytes(module: &Module, id: StructId) -> bool {
     let is_forbidden = |field: &Field| {
         matches!(field.variable.ty.without_arrays(), Type::Pointer(_) | &Type::BOOL)
     };
-    record.alignment > 8 && !build::is_opencl_vector(record)
+    record.alignment > 8 && !builtins::is_opencl_vector(record)
         || (post_order([id], |id| module.held_structs(id)).into_iter())
             .any(|part| module.structs[part].fields.iter().any(is_forbidden))
 }

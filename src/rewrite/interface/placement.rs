@@ -67,26 +67,15 @@ pub fn move_addressed_constants(module: &mut Module) {
     }
 }
 
-/// The variable that an lvalue is, or is a part of.
-pub fn variable_of(place: &Expr) -> Option<GlobalId> {
-    match &place.kind {
-        ExprKind::Global(id) => Some(*id),
-        ExprKind::Member(whole, _) => variable_of(whole),
-        ExprKind::Index(pointer, _) => match &pointer.kind {
-            ExprKind::Decay(array) => variable_of(array),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
 fn find_addressed(expr: &Expr, found: &mut Vec<GlobalId>) {
     match &expr.kind {
         ExprKind::Index(pointer, index) if matches!(pointer.kind, ExprKind::Decay(_)) => {
             pointer.each_operand(&mut |array| find_addressed(array, found));
             return find_addressed(index, found);
         }
-        ExprKind::AddressOf(place) | ExprKind::Decay(place) => found.extend(variable_of(place)),
+        ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
+            found.extend(place.underlying_global())
+        }
         _ => {}
     }
     expr.each_operand(&mut |operand| find_addressed(operand, found));

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::variables;
 use crate::ir::{
     Comments, ExprKind, Field, Function, FunctionId, GlobalId, LocalId, Mark, Module, Origin,
-    Space, StmtKind, Storage, Struct, StructId, Type, Variable,
+    Space, Stmt, StmtKind, Storage, Struct, StructId, Type, Variable, build,
 };
-use crate::rewrite::build;
+use crate::rewrite::builtins;
 
 /// Compilers merge neighbouring accesses into one of this width, if they know it to be aligned.
 const WIDEST_ACCESS: u64 = 16;
@@ -73,12 +73,12 @@ impl Hoisting {
             cast_alignments.insert(id, strictest);
             let function = &mut module.functions[id];
             let outermost = function.body.statements.iter().filter(|_| function.kernel.is_some());
-            let staying: FxHashSet<_> = outermost.map(std::ptr::from_ref).collect();
+            let staying: FxHashSet<_> = outermost.map(Stmt::id).collect();
             function.body.walk_statements_mut(&mut |statement| {
                 if let StmtKind::DeclareGlobal(globals) = &statement.kind
                     && let Some(&first) = globals.first()
                     && module.globals[first].storage == Storage::Shared
-                    && !staying.contains(&std::ptr::from_ref(statement))
+                    && !staying.contains(&statement.id())
                 {
                     comments.insert(first, std::mem::take(&mut statement.comments));
                 }
@@ -163,7 +163,7 @@ impl Hoisting {
 
 fn is_vector(module: &Module, ty: &Type) -> bool {
     let id = ty.without_arrays().as_struct();
-    id.is_some_and(|id| build::is_opencl_vector(&module.structs[id]))
+    id.is_some_and(|id| builtins::is_opencl_vector(&module.structs[id]))
 }
 
 fn ulong2(module: &mut Module) -> StructId {

@@ -21,9 +21,8 @@ use super::describe::Description;
 use super::shared;
 use crate::ir::{
     Expr, ExprKind, Function, FunctionId, Global, GlobalId, LocalId, Module, Pointer, Space,
-    StmtKind, Storage, Type, Variable, mark,
+    StmtKind, Storage, Type, Variable, build, mark,
 };
-use crate::rewrite::build;
 
 /// For each function, the variables that it reaches, in the order of the kernel contract.
 pub type Uses = FxHashMap<FunctionId, Vec<GlobalId>>;

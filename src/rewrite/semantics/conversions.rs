@@ -12,8 +12,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BinaryOp, BuiltinId, Expr, ExprKind, Module, Scalar, StmtKind, Type, UnaryOp};
-use crate::rewrite::{Context, build};
+use crate::ir::{
+    BinaryOp, BuiltinId, Expr, ExprKind, Module, Scalar, StmtKind, Type, UnaryOp, build,
+};
+use crate::rewrite::{Context, builtins};
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
@@ -60,10 +62,10 @@ fn float_and_integer(from: &Type, to: &Type) -> Option<(Scalar, Scalar)> {
 /// OpenCL's own function will do where CUDA, too, turns NaN into zero.
 fn helper(module: &mut Module, from: Scalar, to: Scalar) -> BuiltinId {
     if from.size() == 4 && to.size() == 4 {
-        build::pure_builtin(module, &format!("convert_{}_sat", to.name()), None)
+        builtins::pure_builtin(module, &format!("convert_{}_sat", to.name()), None)
     } else {
         let name = format!("cu2cl_{}_to_{}", from.name(), to.name());
-        build::pure_builtin(module, &name, Some(&name))
+        builtins::pure_builtin(module, &name, Some(&name))
     }
 }
 

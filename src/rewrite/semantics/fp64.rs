@@ -16,9 +16,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
     Builtin, BuiltinId, ConstantKind, Expr, ExprKind, FP64, Function, Mark, Module, Pointer,
-    Scalar, Storage, StructId, Type, Variable, mark, post_order, words,
+    Scalar, Storage, StructId, Type, Variable, build, mark, post_order, words,
 };
-use crate::rewrite::{Context, build};
+use crate::rewrite::Context;
 use crate::source::Span;
 
 pub fn demote(module: &mut Module, context: &mut Context) {
@@ -140,8 +140,7 @@ impl Demotion {
         for index in arguments.into_iter().rev() {
             let id = function.parameters[index];
             let bits = build::replace_parameter(function, index, Type::ULONG);
-            let value =
-                Expr::new(ExprKind::Builtin(self.narrow, vec![bits]), Type::FLOAT, Span::default());
+            let value = build::call_builtin(self.narrow, vec![bits], Type::FLOAT);
             function.body.statements.insert(0, build::declare(id, Some(value)));
         }
     }

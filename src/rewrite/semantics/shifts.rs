@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{
     BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Module, Scalar, StmtKind, Type,
 };
-use crate::rewrite::{Context, build};
+use crate::rewrite::{Context, builtins};
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
@@ -50,7 +50,7 @@ pub fn run(module: &mut Module, _: &mut Context) {
 fn helper(module: &mut Module, op: BinaryOp, scalar: Scalar) -> BuiltinId {
     let direction = if op == BinaryOp::ShiftLeft { "left" } else { "right" };
     let name = format!("cu2cl_{}_shift_{direction}", scalar.name());
-    build::pure_builtin(module, &name, Some(&name))
+    builtins::pure_builtin(module, &name, Some(&name))
 }
 
 /// The variable that an expression changes, or takes the address of.
@@ -61,7 +61,7 @@ fn changed(expr: &Expr) -> Option<LocalId> {
     else {
         return None;
     };
-    if let ExprKind::Local(id) = target.kind { Some(id) } else { None }
+    target.as_local()
 }
 
 /// The greatest values of a function's small variables: those that never change, and counters.

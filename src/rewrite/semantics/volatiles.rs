@@ -11,18 +11,17 @@
 
 use std::mem;
 
-use crate::ir::{BuiltinId, Expr, ExprKind, Function, Module, Space, StmtKind, Type};
-use crate::rewrite::convergence::is_volatile;
-use crate::rewrite::{Context, build};
+use crate::ir::{BuiltinId, Expr, ExprKind, Function, Module, Space, StmtKind, Type, build};
+use crate::rewrite::{Context, builtins};
 use crate::settings::Target;
 
 pub fn run(module: &mut Module, context: &mut Context) {
     if context.settings.target == Target::Nvidia {
         return;
     }
-    let fresh = build::helper(module, "CU2CL_FRESH", "CU2CL_FRESH", &["device_scope"]);
-    let publish = build::helper(module, "CU2CL_PUBLISH()", "CU2CL_PUBLISH", &["device_scope"]);
-    let publish = Expr::new(ExprKind::Builtin(publish, Vec::new()), Type::Void, Default::default());
+    let fresh = builtins::helper(module, "CU2CL_FRESH", "CU2CL_FRESH", &["device_scope"]);
+    let publish = builtins::helper(module, "CU2CL_PUBLISH()", "CU2CL_PUBLISH", &["device_scope"]);
+    let publish = build::call_builtin(publish, Vec::new(), Type::Void);
     for id in module.callee_first(&module.roots) {
         let mut function = mem::take(&mut module.functions[id]);
         Accesses { module, fresh, publish: &publish }.function(&mut function);
@@ -73,7 +72,7 @@ impl Accesses<'_> {
         else {
             return false;
         };
-        is_volatile(self.module, target) && global_pointer(target).is_some()
+        self.module.is_volatile(target) && global_pointer(target).is_some()
     }
 
     fn has_store_within(&self, expr: &mut Expr) -> bool {
@@ -83,7 +82,7 @@ impl Accesses<'_> {
     }
 
     fn refresh(&self, expr: &mut Expr, is_read: bool) {
-        let is_polled = is_read && is_volatile(self.module, expr);
+        let is_polled = is_read && self.module.is_volatile(expr);
         match &mut expr.kind {
             ExprKind::AddressOf(place) | ExprKind::Decay(place) | ExprKind::Member(place, _) => {
                 self.refresh(place, false);

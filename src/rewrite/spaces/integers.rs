@@ -40,11 +40,7 @@ pub fn uses_low_bits_only(expr: &Expr, is_offset: bool) -> bool {
 }
 
 pub fn is_null(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Null | ExprKind::Integer(0, _) => true,
-        ExprKind::Cast { operand, .. } => is_null(operand),
-        _ => false,
-    }
+    matches!(expr.without_casts().kind, ExprKind::Null | ExprKind::Integer(0, _))
 }
 
 /// Whether C's aliasing rules could forbid using memory as a `to`, when it was last pointed to as

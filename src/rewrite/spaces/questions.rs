@@ -5,10 +5,9 @@
 use super::shape::{Shape, Shapes};
 use super::solve::Solution;
 use crate::ir::{
-    BinaryOp, Block, Builtin, Expr, ExprKind, Function, Module, Space, Stmt, StmtKind, Type,
-    UnaryOp, mark,
+    BinaryOp, Block, Builtin, Expr, ExprKind, Function, Module, Space, Stmt, StmtKind, UnaryOp,
+    build, mark,
 };
-use crate::rewrite::build;
 
 /// The space that a builtin asks about. CUDA's local memory is OpenCL's private.
 pub fn asked_space(builtin: &Builtin) -> Option<Space> {
@@ -62,7 +61,7 @@ fn truth(expr: &Expr) -> Option<bool> {
 fn fold(expr: &mut Expr) {
     let folded = match &mut expr.kind {
         ExprKind::Unary(UnaryOp::Not, operand) => {
-            truth(operand).map(|value| Expr::integer((!value).into(), Type::BOOL))
+            truth(operand).map(|value| build::boolean(!value))
         }
         ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => truth(left)
             .map(|value| if value == (*op == BinaryOp::Or) { left.take() } else { right.take() }),
@@ -102,16 +101,6 @@ fn prune(block: &mut Block) {
 
 /// Whether control can jump into a statement.
 fn has_entries(statement: &Stmt) -> bool {
-    let in_block = |block: &Block| {
-        let mut found = false;
-        block.walk_statements(&mut |inner| found |= matches!(inner.kind, StmtKind::Label(_)));
-        found
-    };
-    match &statement.kind {
-        StmtKind::Label(_) | StmtKind::Case(_) => true,
-        StmtKind::If { then, otherwise, .. } => in_block(then) || otherwise.iter().any(in_block),
-        StmtKind::Block(body) | StmtKind::Switch { body, .. } => in_block(body),
-        StmtKind::Loop(repeat) => in_block(&repeat.body),
-        _ => false,
-    }
+    matches!(statement.kind, StmtKind::Label(_) | StmtKind::Case(_))
+        || statement.blocks().any(Block::has_labels)
 }

@@ -14,8 +14,7 @@ use super::tagged::TagNames;
 use super::types::Layout;
 use super::{Program, questions, split};
 use crate::diagnostics::Problem;
-use crate::ir::{Function, FunctionId, Module, Space, StructId};
-use crate::rewrite::build;
+use crate::ir::{Function, FunctionId, Module, Space, StructId, build};
 use crate::source::Span;
 
 pub struct Specialised {

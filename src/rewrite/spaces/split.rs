@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Stmt, StmtKind, post_order,
+    Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, NodeMap, Stmt, StmtKind, build,
+    post_order,
 };
-use crate::rewrite::build;
 
 /// Each branch copies the state of all candidates. A variable that is not split is still right: at
 /// worst it gets a tag.
@@ -29,7 +29,8 @@ pub fn split(function: &mut Function) -> Splits {
         state: Some((0..candidates.len()).collect()),
         merged: vec![Vec::new(); candidates.len()],
         candidates,
-        occurrences: FxHashMap::default(),
+        occurrences: NodeMap::default(),
+        used: Vec::new(),
         breaks: Vec::new(),
         continues: Vec::new(),
         switch_entry: None,
@@ -40,8 +41,11 @@ pub fn split(function: &mut Function) -> Splits {
         webs.candidates.iter().map(|(&id, &index)| (web_of[index], id)).collect();
     let mut splits = Vec::new();
     function.body.walk_expressions_mut(&mut |expr| {
-        let version = webs.occurrences.get(&std::ptr::from_ref(expr));
-        if let (ExprKind::Local(id), Some(&version)) = (&mut expr.kind, version) {
+        let node = expr.id();
+        if let ExprKind::Local(id) = &mut expr.kind
+            && webs.candidates.contains_key(id)
+            && let Some(version) = webs.occurrences[node]
+        {
             *id = *variables.entry(web_of[version]).or_insert_with(|| {
                 let part = function.locals.alloc(function.locals[*id].clone());
                 splits.push((part, *id));
@@ -85,7 +89,7 @@ pub fn rejoin(function: &mut Function, splits: &Splits, word: impl Fn(LocalId) -
 
 /// Declares a variable in the outermost block, at the first statement that names it.
 fn declare(body: &mut Block, id: LocalId) {
-    let is_it = |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if local == id);
+    let is_it = |expr: &Expr| expr.as_local() == Some(id);
     let mentions = |statement: &Stmt| {
         let mut count = 0;
         let alone = Block::from(vec![statement.clone()]);
@@ -157,7 +161,10 @@ struct Webs {
     state: State,
     /// For each version, those that meet in it. An assignment's has none.
     merged: Vec<Vec<usize>>,
-    occurrences: FxHashMap<*const Expr, usize>,
+    /// The version at each mention of a candidate that control can reach.
+    occurrences: NodeMap<Option<usize>>,
+    /// The versions that are mentioned.
+    used: Vec<usize>,
     breaks: Vec<State>,
     continues: Vec<State>,
     switch_entry: State,
@@ -245,17 +252,17 @@ impl Webs {
         let version = self.version(Vec::new());
         if let (Some(&index), Some(state)) = (self.candidates.get(&id), &mut self.state) {
             state[index] = version;
-            self.occurrences.insert(target, version);
         }
+        self.uses(target);
     }
 
     /// An assignment inside an expression counts as a use: it stays in the current web.
     fn uses(&mut self, expr: &Expr) {
         expr.walk(&mut |expr| {
-            if let (ExprKind::Local(id), Some(state)) = (&expr.kind, &self.state)
-                && let Some(&index) = self.candidates.get(id)
-            {
-                self.occurrences.insert(expr, state[index]);
+            if let Some(&index) = expr.as_local().and_then(|id| self.candidates.get(&id)) {
+                let version = self.state.as_ref().map(|state| state[index]);
+                self.occurrences.insert(expr.id(), version);
+                self.used.extend(version);
             }
         });
     }
@@ -280,7 +287,7 @@ impl Webs {
     /// Each version's web. Versions that meet are connected only if something uses the result.
     fn connect(&self) -> Vec<usize> {
         let mut neighbours = vec![Vec::new(); self.merged.len()];
-        let used = self.occurrences.values().copied();
+        let used = self.used.iter().copied();
         for version in post_order(used, |version| self.merged[version].clone()) {
             for &source in &self.merged[version] {
                 neighbours[version].push(source);

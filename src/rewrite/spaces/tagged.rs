@@ -12,9 +12,8 @@ use super::specialise::Specialiser;
 use super::types::space_word;
 use crate::ir::{
     Alias, AliasId, BinaryOp, Block, Comments, Constant, ConstantId, ConstantKind, Expr, ExprKind,
-    Function, Notation, Origin, Pointer, Scalar, Space, Stmt, StmtKind, Type, UnaryOp,
+    Function, Notation, Origin, Pointer, Scalar, Space, Stmt, StmtKind, Type, UnaryOp, build,
 };
-use crate::rewrite::build;
 use crate::source::Span;
 
 /// Addresses begin with `0000`, or with `1111` on devices that extend their sign. Those of shared
@@ -191,7 +190,7 @@ impl<'p> Specialiser<'p> {
             let bare = |statements| Block { statements, is_bare: true };
             let condition = self.is_in(argument.value.clone(), space);
             let test = StmtKind::If { condition, then: bare(then), otherwise: Some(bare(chain)) };
-            chain = vec![Stmt::new(test, Span::default())];
+            chain = vec![build::statement(test)];
         }
         chain
     }
@@ -258,7 +257,7 @@ fn is_string(expr: &Expr) -> bool {
 fn returning(value: Expr) -> Vec<Stmt> {
     let kind =
         if value.ty == Type::Void { StmtKind::Expr(value) } else { StmtKind::Return(Some(value)) };
-    vec![Stmt::new(kind, Span::default())]
+    vec![build::statement(kind)]
 }
 
 fn generated() -> Origin {

@@ -15,8 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{
     Expr, ExprKind, FunctionId, GlobalId, LocalId, Module, Space, StmtKind, Storage, post_order,
 };
-use crate::rewrite::build;
-use crate::rewrite::interface::{placement, variables};
+use crate::rewrite::builtins;
+use crate::rewrite::interface::variables;
 
 /// In fewer bytes, threads cannot read many different places.
 const LEAST_BYTES: u64 = 32;
@@ -107,13 +107,15 @@ fn unknown_values(
             _ => {}
         });
         function.body.walk_expressions(&mut |expr| match &expr.kind {
-            ExprKind::Assign(_, target, value) => variable_of(target)
+            ExprKind::Assign(_, target, value) => target
+                .local_under_members()
                 .into_iter()
                 .for_each(|it| depend(Value::Local(id, it), Some(value))),
             // Anything may be stored through its address.
-            ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
-                variable_of(place).into_iter().for_each(|it| depend(Value::Local(id, it), None))
-            }
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) => place
+                .local_under_members()
+                .into_iter()
+                .for_each(|it| depend(Value::Local(id, it), None)),
             ExprKind::Call(callee, arguments) => {
                 for (&parameter, argument) in
                     module.functions[*callee].parameters.iter().zip(arguments)
@@ -126,14 +128,6 @@ fn unknown_values(
     }
     let dependants_of = |value| dependants.remove(&value).unwrap_or_default();
     post_order([Value::AtRunTime], dependants_of).into_iter().collect()
-}
-
-fn variable_of(place: &Expr) -> Option<LocalId> {
-    match &place.kind {
-        ExprKind::Local(id) => Some(*id),
-        ExprKind::Member(whole, _) => variable_of(whole),
-        _ => None,
-    }
 }
 
 struct Reads<'r> {
@@ -149,13 +143,13 @@ impl Reads<'_> {
     fn rewrite(&mut self, expr: &mut Expr, is_read: bool) {
         let is_scattered = is_read
             && is_element(expr)
-            && placement::variable_of(expr).is_some_and(|id| self.tables.contains(&id))
+            && expr.underlying_global().is_some_and(|id| self.tables.contains(&id))
             && sources(expr, self.function, self.tables).iter().any(|it| self.unknown.contains(it));
         let are_read = !matches!(expr.kind, ExprKind::AddressOf(_));
         expr.each_operand_mut(&mut |operand| self.rewrite(operand, are_read));
         if let Some(scalar) = expr.ty.as_scalar().filter(|_| is_scattered) {
             let template = format!("CU2CL_LOOK_UP({}, $0)", scalar.name());
-            let id = build::pure_builtin(self.module, &template, Some(self.support));
+            let id = builtins::pure_builtin(self.module, &template, Some(self.support));
             let (ty, span) = (expr.ty.clone(), expr.span);
             *expr = Expr::new(ExprKind::Builtin(id, vec![expr.take()]), ty, span);
         }

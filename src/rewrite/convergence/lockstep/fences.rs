@@ -6,10 +6,10 @@ use la_arena::Arena;
 use rustc_hash::FxHashSet;
 
 use super::memory::View;
+use crate::ir::build::{declare, variable};
 use crate::ir::{
     Block, BuiltinId, Expr, ExprKind, Function, LocalId, Notation, Stmt, StmtKind, Type, Variable,
 };
-use crate::rewrite::build::{declare, variable};
 use crate::source::Span;
 
 /// The stores at the `locked` places are left alone.

@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::memory::is_volatile;
 use super::waits::{Poll, Waits, atomic};
 use crate::ir::{Block, Expr, ExprKind, FunctionId, Module, StmtKind};
 use crate::source::Span;
@@ -98,7 +97,7 @@ impl Walker<'_> {
             (_, ExprKind::Assign(None, target, value)) if is_zero(value) => {
                 let is_element = matches!(&target.kind, ExprKind::Index(_, index)
                     if self.module.literal_value(index).is_none());
-                (is_volatile(self.module, target) && !is_element).then_some(Holder::Nobody)
+                (self.module.is_volatile(target) && !is_element).then_some(Holder::Nobody)
             }
             _ => None,
         }

@@ -2,27 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::escape::variable_of;
 use crate::ir::{
     Expr, ExprKind, FunctionId, Global, LocalId, Loop, Module, Stmt, StmtKind, Storage, Type, mark,
 };
 use crate::source::Span;
-
-/// Whether an lvalue is `volatile` memory.
-pub fn is_volatile(module: &Module, place: &Expr) -> bool {
-    match &place.kind {
-        ExprKind::Global(id) => module.globals[*id].variable.is_volatile,
-        ExprKind::Dereference(pointer) | ExprKind::Index(pointer, _) => match &pointer.kind {
-            ExprKind::Decay(array) if is_volatile(module, array) => true,
-            _ => pointer.ty.as_pointer().is_some_and(|pointer| pointer.is_volatile),
-        },
-        ExprKind::Member(whole, index) => {
-            let fields = whole.ty.as_struct().map(|id| &module.structs[id].fields);
-            fields.is_some_and(|it| it[*index].variable.is_volatile) || is_volatile(module, whole)
-        }
-        _ => false,
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Memory {
@@ -93,7 +76,7 @@ impl View<'_> {
         statement.each_expression(&mut |expr| {
             expr.walk(&mut |part| {
                 if let ExprKind::Assign(None, target, value) = &part.kind {
-                    copy(variable_or_array_of(target), value);
+                    copy(target.underlying_local(), value);
                 }
             });
         });
@@ -132,7 +115,7 @@ impl View<'_> {
 
     /// Whether this is a `volatile` scalar in this memory.
     pub fn is_polled(&self, place: &Expr) -> bool {
-        place.ty.as_scalar().is_some() && is_volatile(self.module, place) && self.may_hold(place)
+        place.ty.as_scalar().is_some() && self.module.is_volatile(place) && self.may_hold(place)
     }
 
     /// The read that a loop repeats, if the loop does nothing else that could end it.
@@ -158,7 +141,7 @@ impl View<'_> {
                         && !only_waits.contains(&builtin.name.as_str());
                 }
             }
-            ExprKind::Assign(None, target, value) if variable_of(target).is_some() => {
+            ExprKind::Assign(None, target, value) if target.local_under_members().is_some() => {
                 makes_progress |= reads_assigned_variable(value, target);
             }
             ExprKind::Assign(..) | ExprKind::Step { .. } | ExprKind::Call(..) => {
@@ -170,17 +153,6 @@ impl View<'_> {
         [&repeat.condition, &repeat.step].into_iter().flatten().for_each(|it| it.walk(&mut note));
         repeat.body.walk_expressions(&mut note);
         poll.filter(|_| !makes_progress)
-    }
-}
-
-/// The variable that an lvalue is, or is a member or an element of.
-fn variable_or_array_of(place: &Expr) -> Option<LocalId> {
-    match &place.kind {
-        ExprKind::Index(pointer, _) => match &pointer.kind {
-            ExprKind::Decay(array) => variable_or_array_of(array),
-            _ => None,
-        },
-        _ => variable_of(place),
     }
 }
 
@@ -197,7 +169,7 @@ fn reads_assigned_variable(value: &Expr, target: &Expr) -> bool {
     let mut reads = false;
     value.walk(&mut |part| {
         if let ExprKind::Local(id) = part.kind {
-            reads |= part.ty.as_pointer().is_none() || variable_of(target) == Some(id);
+            reads |= part.ty.as_pointer().is_none() || target.local_under_members() == Some(id);
         }
     });
     reads

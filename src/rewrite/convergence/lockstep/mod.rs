@@ -24,7 +24,6 @@ use crate::diagnostics::{Code, Problem};
 use crate::ir::{BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, StmtKind};
 use crate::source::Span;
 use locks::Locks;
-pub use memory::is_volatile;
 use memory::{Memory, View};
 use waits::{Poll, Waits};
 

@@ -2,9 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::escape::variable_of;
 use super::super::program::holds_barrier;
-use super::memory::is_volatile;
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, FunctionId, LocalId, Loop, Module, StmtKind, UnaryOp,
 };
@@ -65,7 +63,7 @@ impl Waits {
             }
             (Some(("CAS" | "Exch", _)), _) => Some(Poll::Swap),
             (_, ExprKind::Call(callee, _)) => self.polls.get(callee).copied(),
-            _ => (expr.ty.as_scalar().is_some() && is_volatile(module, expr)).then_some(Poll::Wait),
+            _ => (expr.ty.as_scalar().is_some() && module.is_volatile(expr)).then_some(Poll::Wait),
         }
     }
 
@@ -108,7 +106,7 @@ impl Waits {
         let mut is_counted = false;
         if let Some(condition) = &repeat.condition {
             condition.walk(&mut |part| {
-                let values = variable_of(part).and_then(|id| assignments.get(&id));
+                let values = part.local_under_members().and_then(|id| assignments.get(&id));
                 is_counted |= values.is_some_and(|values| values.iter().any(Option::is_none));
             });
         }
@@ -147,7 +145,8 @@ fn assignments(repeat: &Loop) -> FxHashMap<LocalId, Vec<Option<Expr>>> {
             ExprKind::Step { target, .. } => (target, None),
             _ => return,
         };
-        variable_of(target)
+        target
+            .local_under_members()
             .into_iter()
             .for_each(|id| found.entry(id).or_default().push(value.clone()));
     };
@@ -179,7 +178,7 @@ fn may_end_loop(side: &Block) -> bool {
     side.statements.iter().any(|statement| match &statement.kind {
         StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) | StmtKind::Goto(_) => true,
         StmtKind::Expr(Expr { kind: ExprKind::Assign(None, target, _), .. }) => {
-            variable_of(target).is_some()
+            target.local_under_members().is_some()
         }
         _ => false,
     })

@@ -3,10 +3,11 @@
 use super::super::levels::Level;
 use super::super::program::Group;
 use super::super::uniformity::{Exit, labels};
-use super::output::{Output, boolean, declaration, not};
+use super::output::Output;
 use super::{Masker, explained};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{BinaryOp, Block, Expr, LocalId, Stmt, StmtKind, Type};
+use crate::ir::build::{boolean, declare, not};
+use crate::ir::{BinaryOp, Block, Expr, LocalId, Stmt, StmtKind, Type, build};
 use crate::source::Span;
 
 impl<'m> Masker<'_, 'm> {
@@ -41,7 +42,7 @@ impl<'m> Masker<'_, 'm> {
     fn side(&mut self, flag: LocalId, block: &'m Block, output: &mut Output) {
         let statements = self.under(flag, None, |this| this.block(block)).statements;
         if statements.iter().any(|statement| matches!(statement.kind, StmtKind::Declare(_))) {
-            output.push(Stmt::new(StmtKind::Block(statements.into()), Span::default()));
+            output.push(build::statement(StmtKind::Block(statements.into())));
         } else {
             statements.into_iter().for_each(|statement| output.push(statement));
         }
@@ -82,7 +83,7 @@ impl<'m> Masker<'_, 'm> {
         body: &'m Block,
         output: &mut Output,
     ) {
-        let exit = Exit::Break(statement);
+        let exit = Exit::Break(statement.id());
         let selector = self.for_all(value, output);
         if self.facts.exit(exit).is_uniform() {
             self.enter(exit, None, output);
@@ -100,7 +101,7 @@ impl<'m> Masker<'_, 'm> {
 
         let mut cases = Output::default();
         let chosen = self.variable("chosen", value.ty.clone());
-        cases.push(declaration(chosen, selector));
+        cases.push(declare(chosen, Some(selector)));
         let chosen = Expr::local(chosen, value.ty.clone());
         let in_case = self.declare_flag("in_case", boolean(false), &mut cases);
         for label in labels(&body.statements) {

@@ -2,9 +2,9 @@
 
 use super::super::levels::{Divergence, Level};
 use super::Masker;
-use super::output::{Output, declaration, not};
+use super::output::Output;
+use crate::ir::build::{declare, not, zero};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, Type};
-use crate::rewrite::build::zero;
 
 impl Masker<'_, '_> {
     /// An expression that all work-items may evaluate, with the right value in the active ones.
@@ -35,7 +35,7 @@ impl Masker<'_, '_> {
         if self.guard().is_none() || self.program.is_harmless(&rest) {
             return rest;
         }
-        let (active, otherwise) = (Box::new(self.activity()), Box::new(zero(&expr.ty)));
+        let (active, otherwise) = (Box::new(self.activity()), Box::new(zero(expr.ty.clone())));
         Expr::new(
             ExprKind::Conditional(active, Box::new(rest), otherwise),
             expr.ty.clone(),
@@ -105,10 +105,10 @@ impl Masker<'_, '_> {
             let call = self.collective(expr, output);
             if expr.ty == Type::Void {
                 output.push(call.into_statement());
-                return zero(&Type::Void);
+                return zero(Type::Void);
             }
             let value = self.variable("received", expr.ty.clone());
-            output.push(declaration(value, call));
+            output.push(declare(value, Some(call)));
             return Expr::new(ExprKind::Local(value), expr.ty.clone(), expr.span);
         }
         if let ExprKind::Comma(first, second) = &expr.kind {
@@ -181,8 +181,8 @@ impl Masker<'_, '_> {
     }
 }
 
-/// The same operation on other operands. The analysis knows the old ones by their addresses, so
-/// `rebuild` is given those and not copies.
+/// The same operation on other operands. The analysis knows only the old ones, so `rebuild` is
+/// given those and not clones.
 fn with_operands(expr: &Expr, mut rebuild: impl FnMut(&Expr) -> Expr) -> Expr {
     let mut operands = Vec::new();
     expr.each_operand(&mut |operand| operands.push(rebuild(operand)));

@@ -5,13 +5,10 @@
 //! `if (uniform) { barrier(…); if (t > 9) a(); } if (t > 9) b();` calls `b` in all or in none. A
 //! barrier at the join keeps it whole. `../pocl` shapes the ways that lead there.
 
-use std::ptr;
-
 use super::super::uniformity::Exit;
 use super::Masker;
+use crate::ir::build::{after, call_builtin};
 use crate::ir::{Expr, ExprKind, LocalId, Loop, Stmt, StmtKind, Type, WorkItem};
-use crate::rewrite::build::after;
-use crate::source::Span;
 
 impl Masker<'_, '_> {
     /// Notes the expression after which a statement has no more branches, so that its join can be
@@ -24,7 +21,7 @@ impl Masker<'_, '_> {
             StmtKind::Declare(variables) => variables.last().and_then(|it| it.1.as_ref()),
             _ => None,
         };
-        self.joined_later = last.filter(|it| self.is_join(it)).map(ptr::from_ref);
+        self.joined_later = last.filter(|it| self.is_join(it)).map(Expr::id);
     }
 
     /// Whether ways join at the end of a statement. `before` are the earlier ones of its block.
@@ -37,7 +34,8 @@ impl Masker<'_, '_> {
             _ if self.collectives.in_statement(statement).is_none() => false,
             StmtKind::If { condition, .. } => self.decides_for_all(condition),
             StmtKind::Loop(repeat) => {
-                self.facts.exit(Exit::Break(statement)).is_uniform() && !has_one_way_out(repeat)
+                self.facts.exit(Exit::Break(statement.id())).is_uniform()
+                    && !has_one_way_out(repeat)
             }
             _ => false,
         };
@@ -46,7 +44,7 @@ impl Masker<'_, '_> {
 
     /// The expression that was `rebuilt` from `source`, and a barrier if ways join at its end.
     pub(super) fn joined(&mut self, source: &Expr, rebuilt: Expr) -> Expr {
-        if !self.is_join(source) || self.joined_later == Some(ptr::from_ref(source)) {
+        if !self.is_join(source) || self.joined_later == Some(source.id()) {
             return rebuilt;
         }
         if rebuilt.ty == Type::Void {
@@ -71,7 +69,7 @@ impl Masker<'_, '_> {
     }
 
     pub(super) fn join(&self) -> Expr {
-        Expr::new(ExprKind::Builtin(self.support.join, Vec::new()), Type::Void, Span::default())
+        call_builtin(self.support.join, Vec::new(), Type::Void)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::super::uniformity::Exit;
 use super::Masker;
-use super::output::{Output, boolean};
-use crate::ir::{Block, Expr, Stmt, StmtKind, Type};
-use crate::rewrite::build::zero;
+use super::output::Output;
+use crate::ir::build::{boolean, zero};
+use crate::ir::{Block, Expr, Stmt, StmtKind, Type, build};
 use crate::source::Span;
 
 /// Where a jump stands within an ordinary statement.
@@ -36,7 +36,7 @@ impl Masker<'_, '_> {
             output.close();
         }
         if let Some(end) = replaced.end {
-            output.push(Stmt::new(StmtKind::Label(end), Span::default()));
+            output.push(build::statement(StmtKind::Label(end)));
         }
     }
 
@@ -128,7 +128,7 @@ impl Masker<'_, '_> {
     /// Returns what the work-item has kept, if it has kept anything.
     pub(super) fn real_return(&self, span: Span) -> Stmt {
         let ty = &self.source.result;
-        let value = self.result.map_or_else(|| zero(ty), |it| Expr::local(it, ty.clone()));
+        let value = self.result.map_or_else(|| zero(ty.clone()), |it| Expr::local(it, ty.clone()));
         Stmt::new(StmtKind::Return((*ty != Type::Void).then_some(value)), span)
     }
 

@@ -16,7 +16,7 @@ impl<'m> Masker<'_, 'm> {
             self.statement(init, &mut before);
         }
         let mut before = before.into_statements();
-        let rebuilt = if self.facts.exit(Exit::Break(statement)).is_uniform() {
+        let rebuilt = if self.facts.exit(Exit::Break(statement.id())).is_uniform() {
             let init =
                 before.pop_if(|it| matches!(it.kind, StmtKind::Declare(_) | StmtKind::Expr(_)));
             Loop { init, ..self.uniform_loop(statement, repeat, &mut before) }
@@ -38,7 +38,7 @@ impl<'m> Masker<'_, 'm> {
         repeat: &'m Loop,
         before: &mut Vec<Stmt>,
     ) -> Loop {
-        let exit = Exit::Break(statement);
+        let exit = Exit::Break(statement.id());
         let mut setup = Output::default();
         let mut condition = repeat.condition.as_ref().map(|it| self.for_all(it, &mut setup));
         if self.guard().is_some() && self.facts.exit(exit).level > Level::Fixed {
@@ -87,7 +87,7 @@ impl<'m> Masker<'_, 'm> {
         let was_in_warp_loop = self.is_in_warp_loop;
         self.is_in_warp_loop |= group == Group::Warp;
         let mut body = Output::default();
-        let vote = self.under(in_loop, Some(Exit::Break(statement)), |this| {
+        let vote = self.under(in_loop, Some(Exit::Break(statement.id())), |this| {
             this.turn(statement, repeat, &mut body);
             if let Some(step) = &repeat.step {
                 this.effect(step, &mut body);
@@ -105,7 +105,7 @@ impl<'m> Masker<'_, 'm> {
 
     /// The loop's body, with a flag of its own if only some work-items `continue`.
     fn turn(&mut self, statement: &'m Stmt, repeat: &'m Loop, output: &mut Output) {
-        let exit = Exit::Continue(statement);
+        let exit = Exit::Continue(statement.id());
         let needs_flag = !self.facts.exit(exit).is_uniform() && continues(&repeat.body);
         self.enter(exit, needs_flag.then_some("in_turn"), output);
         self.block_into(&repeat.body, output);

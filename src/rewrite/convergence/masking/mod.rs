@@ -20,10 +20,12 @@ use super::scratch::Support;
 use super::uniformity::{Exit, Facts, Uniformity, labels};
 use super::{Callees, Version};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{Block, Expr, ExprKind, Function, LocalId, Stmt, StmtKind, Type, Variable};
-use crate::rewrite::build::{declare, zero};
+use crate::ir::build::{boolean, declare, not, when, zero};
+use crate::ir::{
+    Block, Expr, ExprKind, Function, LocalId, NodeId, Stmt, StmtKind, Type, Variable, build,
+};
 use crate::source::Span;
-use output::{Output, boolean, declaration, not};
+use output::Output;
 
 pub struct Masked {
     pub function: Function,
@@ -56,7 +58,7 @@ pub struct Masker<'a, 'm> {
     is_in_warp_loop: bool,
     has_flags: bool,
     /// The expression of the statement at hand whose join comes after that statement.
-    joined_later: Option<*const Expr>,
+    joined_later: Option<NodeId>,
     /// To be declared at the top.
     temporaries: Vec<LocalId>,
 }
@@ -120,9 +122,11 @@ impl<'a, 'm> Masker<'a, 'm> {
 
         let mut body = Vec::new();
         if let Some(active) = self.guard().filter(|_| !is_flagged) {
-            body.push(declaration(active, boolean(true)));
+            body.push(declare(active, Some(boolean(true))));
         }
-        body.extend(self.result.map(|result| declaration(result, zero(&self.source.result))));
+        body.extend(
+            self.result.map(|result| declare(result, Some(zero(self.source.result.clone())))),
+        );
         body.extend(self.temporaries.iter().map(|&id| declare(id, None)));
         body.extend(output.into_statements());
         self.masked.function.body.statements = body;
@@ -149,7 +153,7 @@ impl<'a, 'm> Masker<'a, 'm> {
                 [] => output.push(leave),
                 [Stmt { kind: StmtKind::Return(Some(value)), .. }]
                     if self.result.is_none() && self.program.is_harmless(value) => {}
-                _ => output.push(output::when(not(Expr::local(active, Type::BOOL)), vec![leave])),
+                _ => output.push(when(not(Expr::local(active, Type::BOOL)), vec![leave])),
             }
         }
         tail.iter().for_each(|statement| output.push(statement.clone()));
@@ -171,7 +175,7 @@ impl<'a, 'm> Masker<'a, 'm> {
 
     fn declare_flag(&mut self, name: &str, value: Expr, output: &mut Output) -> LocalId {
         let flag = self.variable(name, Type::BOOL);
-        output.push(declaration(flag, value));
+        output.push(declare(flag, Some(value)));
         self.has_flags = true;
         flag
     }
@@ -206,7 +210,7 @@ impl<'a, 'm> Masker<'a, 'm> {
         if self.guard().is_none() || block.statements.iter().any(|it| self.must_be_opened(it)) {
             self.statements(&block.statements, output);
         } else if !block.statements.is_empty() {
-            self.ordinary(Stmt::new(StmtKind::Block(block.clone()), Span::default()), output);
+            self.ordinary(build::statement(StmtKind::Block(block.clone())), output);
         }
     }
 

@@ -2,9 +2,8 @@
 
 use std::mem;
 
-use crate::ir::{
-    BinaryOp, Block, Comments, Expr, ExprKind, LocalId, Stmt, StmtKind, Type, UnaryOp,
-};
+use crate::ir::build::when;
+use crate::ir::{BinaryOp, Comments, Expr, LocalId, Stmt, StmtKind, Type};
 
 #[derive(Default)]
 pub struct Output {
@@ -74,28 +73,4 @@ impl Output {
         statement.comments.after = statement.comments.after.or(after);
         statement
     }
-}
-
-pub fn boolean(value: bool) -> Expr {
-    Expr::integer(value.into(), Type::BOOL)
-}
-
-pub fn not(condition: Expr) -> Expr {
-    let span = condition.span;
-    Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(condition)), Type::BOOL, span)
-}
-
-pub fn declaration(id: LocalId, value: Expr) -> Stmt {
-    let span = value.span;
-    Stmt::new(StmtKind::Declare(vec![(id, Some(value))]), span)
-}
-
-pub fn when(condition: Expr, statements: Vec<Stmt>) -> Stmt {
-    let is_bare =
-        matches!(&statements[..], [Stmt { kind: StmtKind::Expr(_) | StmtKind::Return(_), .. }]);
-    let span = statements.first().map_or(condition.span, |first| first.span);
-    Stmt::new(
-        StmtKind::If { condition, then: Block { statements, is_bare }, otherwise: None },
-        span,
-    )
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::super::program::continues;
 use super::super::uniformity::labels as labels_of;
 use super::{Barriers, is_arithmetic};
+use crate::ir::build::after;
 use crate::ir::{Block, Expr, ExprKind, Loop, LoopForm, StmtKind};
-use crate::rewrite::build::after;
 
 impl Barriers<'_> {
     pub(super) fn is_open(&self, repeat: &Loop) -> bool {

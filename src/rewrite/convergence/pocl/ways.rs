@@ -8,8 +8,8 @@ use std::mem;
 
 use super::super::program::continues;
 use super::{Barriers, is_arithmetic};
+use crate::ir::build::{declare, variable};
 use crate::ir::{Block, Expr, ExprKind, Function, Stmt, StmtKind, Type};
-use crate::rewrite::build::{declare, variable};
 use crate::source::Span;
 
 impl Barriers<'_> {

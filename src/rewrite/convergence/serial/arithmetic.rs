@@ -3,10 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::escape::variable_of;
 use super::super::program::Program;
 use crate::ir::{
-    BinaryOp, Expr, ExprKind, Function, FunctionId, LocalId, Mark, Module, StmtKind, Type, mark,
+    BinaryOp, Expr, ExprKind, Function, FunctionId, Mark, Module, StmtKind, Type, mark,
 };
 
 /// The most operations in a function that is read as the shuffles that it returns.
@@ -47,18 +46,6 @@ pub fn shuffle_kind<'m>(module: &'m Module, call: &Expr) -> Option<&'m str> {
 
 pub fn marked_shuffle(marks: &[Mark]) -> Option<&str> {
     Some(mark(marks, "shuffle")?.first()?)
-}
-
-/// The variable that an lvalue is, or is a member or an element of.
-pub fn root(place: &Expr) -> Option<LocalId> {
-    match &place.kind {
-        ExprKind::Member(whole, _) => root(whole),
-        ExprKind::Index(pointer, _) => match &pointer.kind {
-            ExprKind::Decay(array) => root(array),
-            _ => None,
-        },
-        _ => variable_of(place),
-    }
 }
 
 impl Arithmetic {
@@ -118,11 +105,11 @@ impl Arithmetic {
             Cast { operand, .. } => stays_within(module, &operand.ty, &expr.ty),
             Binary(op, left, right) => is_safe(*op, left, right),
             Assign(op, target, value) => {
-                traits.writes_through_pointers = root(target).is_none();
+                traits.writes_through_pointers = target.underlying_local().is_none();
                 op.is_none_or(|op| is_safe(op, target, value))
             }
             Step { target, .. } => {
-                traits.writes_through_pointers = root(target).is_none();
+                traits.writes_through_pointers = target.underlying_local().is_none();
                 !is_pointer(target)
             }
             Call(id, _) => {

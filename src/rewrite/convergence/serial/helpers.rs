@@ -1,8 +1,7 @@
 //! The builtins for `support/warps_serial.cl`.
 
 use super::super::scratch::helper;
-use crate::ir::{BuiltinId, Expr, ExprKind, Module, Type};
-use crate::source::Span;
+use crate::ir::{BuiltinId, Module};
 
 const SHUFFLES: [&str; 4] = ["shfl", "shfl_up", "shfl_down", "shfl_xor"];
 
@@ -39,12 +38,4 @@ impl Helpers {
         let index = SHUFFLES.iter().position(|it| *it == kind);
         self.sources[index.expect("the library marks only these shuffles")]
     }
-}
-
-pub fn call(builtin: BuiltinId, arguments: Vec<Expr>, ty: Type) -> Expr {
-    Expr::new(ExprKind::Builtin(builtin, arguments), ty, Span::default())
-}
-
-pub fn number(value: u64) -> Expr {
-    Expr::integer(value.into(), Type::INT)
 }

@@ -19,15 +19,14 @@ use std::mem;
 use rustc_hash::FxHashSet;
 
 use super::scratch::helper;
+use crate::ir::build::{address_of, declare, local, variable};
 use crate::ir::{
     BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, FunctionId, LocalId, Module, Space, Stmt,
-    StmtKind, Type,
+    StmtKind, Type, build,
 };
-use crate::rewrite::build::{address_of, declare, local, variable};
 use crate::source::Span;
-use arithmetic::{Arithmetic, marked_shuffle, root};
-use helpers::{Helpers, call, number};
-use routine::plain;
+use arithmetic::{Arithmetic, marked_shuffle};
+use helpers::Helpers;
 
 pub struct ShuffleRegions {
     helpers: Helpers,
@@ -78,7 +77,7 @@ impl ShuffleRegions {
             block.statements.remove(0);
             if matches!(active.kind, ExprKind::Integer(..)) || !plan.concerns_idle_lanes(block) {
                 statement.kind = StmtKind::If {
-                    condition: call(self.helpers.is_serial, Vec::new(), Type::BOOL),
+                    condition: build::call_builtin(self.helpers.is_serial, Vec::new(), Type::BOOL),
                     then: self.second_form(plan, active, function),
                     otherwise: Some(mem::take(block)),
                 };
@@ -104,12 +103,12 @@ impl ShuffleRegions {
     fn second_form(&self, plan: &Plan, active: Expr, function: &mut Function) -> Block {
         let transfer = |builtin, place: Expr, word: u64| {
             let pointer = Type::pointer_to(place.ty.clone(), Space::Private);
-            let arguments = vec![address_of(place, pointer), number(word)];
-            call(builtin, arguments, Type::Void).into_statement()
+            let arguments = vec![address_of(place, pointer), build::int(word)];
+            build::call_builtin(builtin, arguments, Type::Void).into_statement()
         };
         let when = |condition, statements: Vec<Stmt>| {
             let then = Block { is_bare: statements.len() == 1, statements };
-            plain(StmtKind::If { condition, then, otherwise: None })
+            build::statement(StmtKind::If { condition, then, otherwise: None })
         };
 
         let mut statements = Vec::new();
@@ -122,11 +121,12 @@ impl ShuffleRegions {
             }
             statements.push(transfer(self.helpers.send, place, *word));
         }
-        let warp = call(self.helpers.warp, Vec::new(), Type::UINT);
+        let warp = build::call_builtin(self.helpers.warp, Vec::new(), Type::UINT);
         let run = Expr::new(ExprKind::Call(plan.routine, vec![warp]), Type::Void, Span::default());
-        let leads = call(self.helpers.meet, vec![active.clone()], Type::BOOL);
+        let leads = build::call_builtin(self.helpers.meet, vec![active.clone()], Type::BOOL);
         statements.push(when(leads, vec![run.into_statement()]));
-        statements.push(call(self.helpers.part, Vec::new(), Type::Void).into_statement());
+        statements
+            .push(build::call_builtin(self.helpers.part, Vec::new(), Type::Void).into_statement());
 
         let receipts = plan.received.iter();
         let receipts =
@@ -155,7 +155,7 @@ fn assigned_by_all(block: &Block, assigned: &mut FxHashSet<LocalId>) {
         match &statement.kind {
             StmtKind::Expr(expr) => expr.walk(&mut |part| {
                 if let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &part.kind {
-                    assigned.extend(root(target));
+                    assigned.extend(target.underlying_local());
                 }
             }),
             StmtKind::Block(body) => assigned_by_all(body, assigned),

@@ -6,14 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::scratch::STAGING_WORDS;
 use super::arithmetic::{Arithmetic, is_empty};
-use super::helpers::{call, number};
-use super::routine::{Routine, plain};
+use super::routine::Routine;
 use super::{Plan, ShuffleRegions};
+use crate::ir::build::{decay, declare, element, local, variable};
 use crate::ir::{
     Block, Comments, Expr, ExprKind, Function, FunctionId, LocalId, Module, Origin, Space, Stmt,
-    StmtKind, Type,
+    StmtKind, Type, build,
 };
-use crate::rewrite::build::{decay, declare, element, local, variable};
 
 /// With fewer words to exchange, a routine's two barriers save none.
 const LEAST_EXCHANGES: usize = 3;
@@ -132,8 +131,8 @@ impl Finder<'_> {
         let helpers = &self.found.helpers;
         let transfer = |builtin, array, word| {
             let first = decay(local(&function, array), Space::Private);
-            let arguments = vec![first, number(word), local(&function, warp)];
-            call(builtin, arguments, Type::Void).into_statement()
+            let arguments = vec![first, build::int(word), local(&function, warp)];
+            build::call_builtin(builtin, arguments, Type::Void).into_statement()
         };
         let mut body = vec![declare(active, None), transfer(helpers.collect, active, 0)];
         let (mut deliveries, mut sent, mut received) = (Vec::new(), Vec::new(), Vec::new());
@@ -162,8 +161,8 @@ impl Finder<'_> {
         body.extend(work.statements.into_iter().chain(deliveries));
 
         // Other devices need not compile it. Inlined, its arrays would be kept for each work-item.
-        let condition = call(helpers.is_serial, Vec::new(), Type::BOOL);
-        let body = plain(StmtKind::If { condition, then: body.into(), otherwise: None });
+        let condition = build::call_builtin(helpers.is_serial, Vec::new(), Type::BOOL);
+        let body = build::statement(StmtKind::If { condition, then: body.into(), otherwise: None });
         let comment = format!("// The shuffles of `{}`, for a whole warp.", self.source.name);
         let routine = self.module.functions.alloc(Function {
             name: format!("{}_for_warp", self.source.name),
@@ -189,9 +188,10 @@ impl Finder<'_> {
         output: &mut Vec<Stmt>,
     ) {
         let before = mem::take(&mut run.statements[0].comments.before);
-        let (index, first) = (number(self.found.plans.len() as u64), output.len());
+        let (index, first) = (build::int(self.found.plans.len() as u64), output.len());
         self.found.plans.push(plan);
-        let mut inside = vec![call(self.found.opening, vec![index], Type::Void).into_statement()];
+        let mut inside =
+            vec![build::call_builtin(self.found.opening, vec![index], Type::Void).into_statement()];
         for statement in run.statements {
             let variables = match statement.kind {
                 StmtKind::Declare(list) if list.iter().any(|it| used_later.contains(&it.0)) => list,
@@ -214,7 +214,7 @@ impl Finder<'_> {
                 inside.push(part);
             }
         }
-        output.push(plain(StmtKind::Block(inside.into())));
+        output.push(build::statement(StmtKind::Block(inside.into())));
         output[first].comments.before = before;
     }
 }

@@ -9,13 +9,13 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::scratch::WARP_SIZE;
-use super::arithmetic::{Arithmetic, has_variable_index, is_empty, root, shuffle_kind};
-use super::helpers::{Helpers, call, number};
+use super::arithmetic::{Arithmetic, has_variable_index, is_empty, shuffle_kind};
+use super::helpers::Helpers;
+use crate::ir::build::{address_of, decay, declare, local, variable, zero};
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Module, Space, Stmt,
-    StmtKind, Type, Variable,
+    StmtKind, Type, Variable, build,
 };
-use crate::rewrite::build::{address_of, decay, declare, local, variable, zero};
 use crate::source::Span;
 
 /// How many turns a loop is taken to have, as a ladder of shuffles does.
@@ -130,14 +130,15 @@ impl<'a> Routine<'a> {
                 if has_variable_index {
                     // What an idle lane holds may lead to an index that no thread comes to.
                     let (condition, then) = (self.is_active(), body.into());
-                    body = vec![plain(StmtKind::If { condition, then, otherwise: None })];
+                    body =
+                        vec![build::statement(StmtKind::If { condition, then, otherwise: None })];
                 }
                 built.extend(offers);
                 built.extend((!body.is_empty()).then(|| self.for_lanes(body)));
                 return Some(());
             }
         };
-        built.push(plain(kind));
+        built.push(build::statement(kind));
         Some(())
     }
 
@@ -158,7 +159,7 @@ impl<'a> Routine<'a> {
             }
             _ => return None,
         };
-        (root(target)? == *counter).then_some(())?;
+        (target.underlying_local()? == *counter).then_some(())?;
         **target = self.shared(target)?;
 
         let outer = self.turns;
@@ -233,7 +234,7 @@ impl<'a> Routine<'a> {
                     Some(block) => Some(self.block_for_one_lane(block)?),
                     None => None,
                 };
-                Some(vec![plain(StmtKind::If { condition, then, otherwise })])
+                Some(vec![build::statement(StmtKind::If { condition, then, otherwise })])
             }
             _ => None,
         }
@@ -272,11 +273,11 @@ impl<'a> Routine<'a> {
             }
             ExprKind::Assign(_, place, _) | ExprKind::Step { target: place, .. } => {
                 place.ty.as_pointer().is_none().then_some(())?;
-                target = root(place);
+                target = place.underlying_local();
             }
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
                 (!self.is_shared(place)).then_some(())?;
-                self.statement.addressed.extend(root(place));
+                self.statement.addressed.extend(place.underlying_local());
             }
             ExprKind::Index(_, index) if has_variable_index(self.module, expr) => {
                 self.is_shared(index).then_some(())?;
@@ -314,7 +315,8 @@ impl<'a> Routine<'a> {
         // The offers are copied before the statement, so it must not have changed them by now.
         let mut is_ready = !self.statement.is_conditional;
         value.walk(&mut |part| {
-            is_ready &= root(part).is_none_or(|id| !self.statement.written.contains(&id));
+            is_ready &=
+                part.underlying_local().is_none_or(|id| !self.statement.written.contains(&id));
         });
         let has_no_effect = |operand| self.arithmetic.has_no_effect(self.module, operand);
         (is_ready && has_no_effect(mask) && has_no_effect(value)).then_some(())?;
@@ -328,14 +330,20 @@ impl<'a> Routine<'a> {
 
         let ty = value.ty.clone();
         let offers = self.function.locals.alloc(lanes_of(&variable("offers", ty.clone())));
-        let offer =
-            ExprKind::Conditional(self.is_active().into(), value.take().into(), zero(&ty).into());
+        let offer = ExprKind::Conditional(
+            self.is_active().into(),
+            value.take().into(),
+            zero(ty.clone()).into(),
+        );
         let copy = self.element(offers).assign(Expr::new(offer, ty, Span::default()));
         let copies = self.for_lanes(vec![copy.into_statement()]);
         self.statement.offers.extend([declare(offers, None), copies]);
 
         let operands = vec![local(&self.function, self.lane), step.take(), width.take()];
-        *expr = self.element_at(offers, call(self.helpers.source(kind), operands, Type::INT));
+        *expr = self.element_at(
+            offers,
+            build::call_builtin(self.helpers.source(kind), operands, Type::INT),
+        );
         Some(())
     }
 
@@ -393,19 +401,15 @@ impl<'a> Routine<'a> {
         let step =
             ExprKind::Step { target: lane.clone().into(), is_increment: true, is_prefix: false };
         let is_bare = matches!(&statements[..], [Stmt { kind: StmtKind::Expr(_), .. }]);
-        plain(StmtKind::Loop(Box::new(Loop {
+        build::statement(StmtKind::Loop(Box::new(Loop {
             form: LoopForm::For,
-            init: Some(declare(self.lane, Some(number(0)))),
-            condition: Some(lane.binary(BinaryOp::Less, number(WARP_SIZE.into()))),
+            init: Some(declare(self.lane, Some(build::int(0)))),
+            condition: Some(lane.binary(BinaryOp::Less, build::int(WARP_SIZE))),
             step: Some(Expr::new(step, Type::INT, Span::default())),
             body: Block { statements, is_bare },
             unroll: Some(None),
         })))
     }
-}
-
-pub fn plain(kind: StmtKind) -> Stmt {
-    Stmt::new(kind, Span::default())
 }
 
 fn lanes_of(one: &Variable) -> Variable {

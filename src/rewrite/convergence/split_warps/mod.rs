@@ -117,7 +117,7 @@ impl<'m> Checker<'_, '_, 'm> {
         let mut found = Operations::new();
         for statement in statements.iter().filter(|it| self.facts.holds_collective(it)) {
             statement.each_expression(&mut |expr| found.extend(self.in_expression(expr)));
-            blocks(statement).for_each(|it| found.extend(self.in_statements(&it.statements)));
+            statement.blocks().for_each(|it| found.extend(self.in_statements(&it.statements)));
         }
         found
     }
@@ -143,25 +143,25 @@ impl<'m> Checker<'_, '_, 'm> {
     fn statement(&mut self, statement: &'m Stmt, later: &Operations<'m>) {
         match &statement.kind {
             StmtKind::If { condition, .. } => {
-                let sides = blocks(statement).map(|it| self.in_statements(&it.statements));
+                let sides = statement.blocks().map(|it| self.in_statements(&it.statements));
                 self.branch(condition, sides.collect(), later);
             }
             StmtKind::Switch { value, body } => {
                 let cases = body.statements.split(|it| matches!(it.kind, StmtKind::Case(_)));
                 let cases = cases.map(|it| self.in_statements(it)).collect();
-                self.sides(self.facts.exit(Exit::Break(statement)), value.span, cases, later);
+                self.sides(self.facts.exit(Exit::Break(statement.id())), value.span, cases, later);
             }
             StmtKind::Loop(repeat) => {
                 let inside = self.in_statements(slice::from_ref(statement));
                 let span = repeat.condition.as_ref().map_or(statement.span, |it| it.span);
-                for exit in [Exit::Break(statement), Exit::Continue(statement)] {
+                for exit in [Exit::Break(statement.id()), Exit::Continue(statement.id())] {
                     self.warn(self.facts.exit(exit), span, &inside, later);
                 }
             }
             _ => {}
         }
         statement.each_expression(&mut |whole| whole.walk(&mut |it| self.expression(it, later)));
-        blocks(statement).for_each(|block| self.block(block, later));
+        statement.blocks().for_each(|block| self.block(block, later));
     }
 
     fn expression(&mut self, expr: &Expr, later: &Operations<'m>) {
@@ -213,15 +213,4 @@ impl<'m> Checker<'_, '_, 'm> {
             self.problems.push(Problem::new(Code::Portability, at, MAY_SPLIT).help(HELP));
         }
     }
-}
-
-/// The blocks directly inside a statement.
-fn blocks(statement: &Stmt) -> impl Iterator<Item = &Block> {
-    let blocks = match &statement.kind {
-        StmtKind::Block(body) | StmtKind::Switch { body, .. } => [Some(body), None],
-        StmtKind::If { then, otherwise, .. } => [Some(then), otherwise.as_ref()],
-        StmtKind::Loop(repeat) => [Some(&repeat.body), None],
-        _ => [None, None],
-    };
-    blocks.into_iter().flatten()
 }

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::escape::variable_of;
 use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, Module, StmtKind, UnaryOp, WorkItem};
 
 /// How many variables deep an expression is followed.
@@ -36,7 +35,7 @@ impl<'m> Definitions<'m> {
             function.parameters.iter().copied().zip(0..).collect();
         function.body.walk_expressions(&mut |expr| {
             if let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &expr.kind
-                && let Some(id) = variable_of(target)
+                && let Some(id) = target.local_under_members()
             {
                 definitions.remove(&id);
                 parameters.remove(&id);

@@ -1,10 +1,7 @@
 //! The nodes for branches, loops and jumps.
 
-use std::ptr;
-
 use rustc_hash::FxHashMap;
 
-use super::super::escape::variable_of;
 use super::super::levels::{Edge, Level, Node};
 use super::super::program::Collectives;
 use super::{Binding, Builder, Exit};
@@ -44,7 +41,7 @@ impl<'m> Builder<'_, 'm> {
         }
         let (head, tail) = function.body.statements.split_at(self.built.tail);
         self.statements(head);
-        self.ordinary = tail.first().map(ptr::from_ref);
+        self.ordinary = tail.first().map(Stmt::id);
         self.statements(tail);
 
         let is_confined = |label, ordinary: Option<_>| {
@@ -70,7 +67,7 @@ impl<'m> Builder<'_, 'm> {
     fn statement(&mut self, statement: &'m Stmt, depth: usize) {
         let (outer, first_jump) = (self.ordinary, self.jumps.len());
         if outer.is_none() && self.built.collectives.in_statement(statement).is_none() {
-            self.ordinary = Some(ptr::from_ref(statement));
+            self.ordinary = Some(statement.id());
         }
         match &statement.kind {
             StmtKind::Empty | StmtKind::DeclareGlobal(_) => {}
@@ -137,11 +134,8 @@ impl<'m> Builder<'_, 'm> {
         let open = self.regions.len();
         let inner = self.jumps.drain(first_jump..).filter(|&(_, depth)| depth <= open);
         let outward: Vec<_> = inner.collect();
-        if !outward.is_empty() {
-            let nodes = outward.iter().map(|&(node, _)| node).collect();
-            self.built.jumps.insert(ptr::from_ref(statement), nodes);
-            self.jumps.extend(outward);
-        }
+        self.built.jumps.insert(statement.id(), outward.iter().map(|&(node, _)| node).collect());
+        self.jumps.extend(outward);
     }
 
     /// Under a flag, even a uniform branch around a collective gets flags, unless the driver will
@@ -170,7 +164,7 @@ impl<'m> Builder<'_, 'm> {
 
         // Under a flag the step may move to the end of the body, where `continue` would skip it.
         self.only_if_active(turn);
-        self.open(turn, Some(Exit::Continue(statement)));
+        self.open(turn, Some(Exit::Continue(statement.id())));
         self.statements(&repeat.body.statements);
         self.close();
         self.restart();
@@ -200,15 +194,11 @@ impl<'m> Builder<'_, 'm> {
         let mut assigned = Vec::new();
         let mut note = |statement: &Stmt| {
             if let StmtKind::Asm(asm) = &statement.kind {
-                assigned.extend(asm.outputs.iter().filter_map(|(_, it)| variable_of(it)));
+                assigned.extend(asm.outputs.iter().filter_map(|(_, it)| it.local_under_members()));
             }
             statement.each_expression(&mut |expr| {
                 expr.walk(&mut |part| {
-                    if let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } =
-                        &part.kind
-                    {
-                        assigned.extend(variable_of(target));
-                    }
+                    assigned.extend(part.assigned_place().and_then(Expr::local_under_members));
                 });
             });
         };
@@ -227,7 +217,7 @@ impl<'m> Builder<'_, 'm> {
                 merges.insert(id, merge);
             }
         }
-        self.open(node, Some(Exit::Break(statement)));
+        self.open(node, Some(Exit::Break(statement.id())));
         if let Some(region) = self.regions.last_mut() {
             region.merges = merges;
             region.is_loop = matches!(statement.kind, StmtKind::Loop(_));

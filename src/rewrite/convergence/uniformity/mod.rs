@@ -13,14 +13,12 @@ mod values;
 
 pub use control::labels;
 
-use std::ptr;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape;
 use super::levels::{Divergence, Edge, Graph, Level, Node, Solution};
 use super::program::{Collectives, ParameterSummary, Program, Summary};
-use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, Stmt, StmtKind};
+use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, NodeId, NodeMap, Stmt, StmtKind};
 use crate::source::Span;
 
 /// What a jump leaves.
@@ -28,9 +26,9 @@ use crate::source::Span;
 pub enum Exit<'m> {
     Function,
     /// A loop or a switch.
-    Break(*const Stmt),
+    Break(NodeId),
     /// One turn of a loop.
-    Continue(*const Stmt),
+    Continue(NodeId),
     /// The statements of a block that precede this label.
     Label(&'m str),
 }
@@ -49,11 +47,11 @@ pub struct Uniformity<'m> {
     /// Whether all work-items take the same way through `goto`s that lead backwards or into blocks.
     unstructured: Node,
     /// Conditions, the arguments of calls, and what expression statements assign.
-    values: FxHashMap<*const Expr, Node>,
+    values: NodeMap<Node>,
     /// Whether all work-items leave each construct together.
     exits: FxHashMap<Exit<'m>, Node>,
     /// The jumps that lead out of each statement.
-    jumps: FxHashMap<*const Stmt, Vec<Node>>,
+    jumps: NodeMap<Vec<Node>>,
 }
 
 /// The answers for one way of calling a function.
@@ -107,7 +105,7 @@ impl<'m> Uniformity<'m> {
                 });
                 may_skip
             }
-            _ => self.jumps.contains_key(&ptr::from_ref(statement)),
+            _ => !self.jumps[statement.id()].is_empty(),
         })
     }
 
@@ -121,7 +119,7 @@ impl<'m> Uniformity<'m> {
 
 impl<'m> Facts<'_, 'm> {
     pub fn value(&self, expr: &Expr) -> Divergence {
-        self.solution[self.uniformity.values[&ptr::from_ref(expr)]]
+        self.solution[self.uniformity.values[expr.id()]]
     }
 
     pub fn exit(&self, exit: Exit<'m>) -> Divergence {
@@ -138,8 +136,7 @@ impl<'m> Facts<'_, 'm> {
     }
 
     pub fn jump_divergences(&self, statement: &Stmt) -> impl Iterator<Item = Divergence> {
-        let jumps = self.uniformity.jumps.get(&ptr::from_ref(statement));
-        jumps.into_iter().flatten().map(|&node| self.solution[node])
+        self.uniformity.jumps[statement.id()].iter().map(|&node| self.solution[node])
     }
 
     pub fn holds_collective(&self, statement: &Stmt) -> bool {
@@ -184,11 +181,11 @@ struct Builder<'p, 'm> {
     /// Each jump so far, with the depth of the outermost region that it leaves.
     jumps: Vec<(Node, usize)>,
     /// The outermost statement around this place that holds no collective.
-    ordinary: Option<*const Stmt>,
+    ordinary: Option<NodeId>,
     /// The loop whose condition or step is being read.
     header: Option<Node>,
-    labels: FxHashMap<&'m str, Option<*const Stmt>>,
-    unstructured_gotos: Vec<(&'m str, Option<*const Stmt>, Span)>,
+    labels: FxHashMap<&'m str, Option<NodeId>>,
+    unstructured_gotos: Vec<(&'m str, Option<NodeId>, Span)>,
 }
 
 impl<'p, 'm> Builder<'p, 'm> {
@@ -197,10 +194,6 @@ impl<'p, 'm> Builder<'p, 'm> {
         let mut graph = Graph::default();
         let (entry, unstructured, result) = (graph.node(), graph.node(), graph.node());
         graph.connect(unstructured, Edge::Choice, result);
-        let mut has_labels = false;
-        function
-            .body
-            .walk_statements(&mut |it| has_labels |= matches!(it.kind, StmtKind::Label(_)));
         let built = Uniformity {
             tail: control::tail(&function.body, &collectives),
             collectives,
@@ -209,9 +202,9 @@ impl<'p, 'm> Builder<'p, 'm> {
             graph,
             entry,
             unstructured,
-            values: FxHashMap::default(),
+            values: NodeMap::default(),
             exits: FxHashMap::default(),
-            jumps: FxHashMap::default(),
+            jumps: NodeMap::default(),
         };
         Self {
             program,
@@ -219,7 +212,7 @@ impl<'p, 'm> Builder<'p, 'm> {
             built,
             result,
             variables: FxHashMap::default(),
-            has_labels,
+            has_labels: function.body.has_labels(),
             regions: Vec::new(),
             present: entry,
             jumps: Vec::new(),

@@ -1,10 +1,6 @@
 //! The nodes for expressions and variables.
 
-use std::ptr;
-
-use super::super::escape::variable_of;
 use super::super::levels::{Divergence, Edge, Lanes, Level, Node};
-use super::super::lockstep::is_volatile;
 use super::super::program::Intrinsic;
 use super::{Binding, Builder, lanes};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, WorkItem};
@@ -28,7 +24,7 @@ impl Builder<'_, '_> {
 
     fn recorded_value(&mut self, expr: &Expr) -> Node {
         let node = self.value(expr);
-        self.built.values.insert(ptr::from_ref(expr), node);
+        self.built.values.insert(expr.id(), node);
         node
     }
 
@@ -40,7 +36,7 @@ impl Builder<'_, '_> {
             self.effect(second, may_run_for_all);
         } else if self.program.is_harmless_update(expr) {
             let node = self.update(expr, may_run_for_all);
-            self.built.values.insert(ptr::from_ref(expr), node);
+            self.built.values.insert(expr.id(), node);
         } else {
             self.value(expr);
         }
@@ -65,7 +61,7 @@ impl Builder<'_, '_> {
                 self.load(expr, into);
             }
             ExprKind::Member(whole, _) => {
-                if is_volatile(self.program.module, expr) {
+                if self.program.module.is_volatile(expr) {
                     self.raise(into, Level::Unknown, expr.span);
                 }
                 self.flow(whole, into);
@@ -144,7 +140,7 @@ impl Builder<'_, '_> {
         let address = self.node();
         self.address(place, address);
         self.connect(address, Edge::Choice, into);
-        let may_change = is_volatile(self.program.module, place);
+        let may_change = self.program.module.is_volatile(place);
         self.raise(into, if may_change { Level::Unknown } else { Level::Uniform }, place.span);
     }
 
@@ -185,7 +181,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn store(&mut self, target: &Expr, node: Node) {
-        let Some(id) = variable_of(target) else { return };
+        let Some(id) = target.local_under_members() else { return };
         let Some(&Binding { value: old, depth }) = self.variables.get(&id) else { return };
         self.decided_since(depth, node);
         if self.escaped.contains(&id) {

@@ -15,7 +15,7 @@ impl Strides {
     pub fn of(function: &Function, repeat: &Loop) -> Self {
         let mut changes = FxHashMap::<_, usize>::default();
         let mut note = |place: &Expr, count: usize| {
-            if let Some(id) = variable(place) {
+            if let Some(id) = place.local_under_members() {
                 *changes.entry(id).or_default() += count;
             }
         };
@@ -25,7 +25,7 @@ impl Strides {
             }
         });
         let mut note_change = |expr: &Expr| {
-            if let ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } = &expr.kind {
+            if let Some(target) = expr.assigned_place() {
                 note(target, 1);
             }
         };
@@ -118,14 +118,6 @@ impl Strides {
 /// A narrower variable soon comes round again.
 fn is_wide(ty: &Type) -> bool {
     ty.as_pointer().is_some() || ty.as_scalar().is_some_and(|it| !it.is_float() && it.size() >= 4)
-}
-
-fn variable(place: &Expr) -> Option<LocalId> {
-    match &place.kind {
-        ExprKind::Local(id) => Some(*id),
-        ExprKind::Member(whole, _) => variable(whole),
-        _ => None,
-    }
 }
 
 fn expression(statement: &Stmt) -> Option<&Expr> {

@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{
     Block, Builtin, Expr, ExprKind, FunctionId, Mark, Module, Pointer, Space, Stmt, StmtKind, Type,
-    mark,
+    build, mark,
 };
 use crate::rewrite::Context;
 use crate::rewrite::interface::variables::Buffer;
@@ -47,10 +47,9 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         let result = match &function.result {
             Type::Void => None,
             ty @ Type::Scalar(_) => Some(Expr::integer(0, Type::INT).cast(ty.clone())),
-            ty @ Type::Pointer(_) => Some(Expr::new(ExprKind::Null, ty.clone(), Span::default())),
-            ty => Some(Expr::new(ExprKind::Composite(Vec::new()), ty.clone(), Span::default())),
+            ty => Some(build::zero(ty.clone())),
         };
-        let leave = Stmt::new(StmtKind::Return(result), Span::default());
+        let leave = build::statement(StmtKind::Return(result));
         let exits = Exits { stops: &stops, may_stop: &may_stop, must_stop: &must_stop, leave };
         exits.add_to(&mut module.functions[id].body);
     }
@@ -62,9 +61,9 @@ fn must_stop(module: &mut Module) -> Option<Expr> {
     let (report, global) = globals.find(|(_, it)| Buffer::of(it) == Some(Buffer::Assertions))?;
     let span = Span::default();
     let report = Expr::new(ExprKind::Global(report), global.variable.ty.clone(), span);
-    let kind = Expr::new(ExprKind::Member(report.into(), 0), Type::UINT, span);
+    let kind = build::member(report, 0, Type::UINT);
     let pointer = Pointer { pointee: Type::UINT, space: Space::Private, ..Pointer::default() };
-    let address = Expr::new(ExprKind::AddressOf(kind.into()), Type::Pointer(pointer.into()), span);
+    let address = build::address_of(kind, Type::Pointer(pointer.into()));
     let name = "cu2cl_must_stop";
     let marks =
         ["opencl", "support"].map(|mark| Mark { name: mark.into(), arguments: vec![name.into()] });
@@ -117,7 +116,7 @@ impl Exits<'_> {
         may_stop.then(|| {
             let then = Block { statements: vec![self.leave.clone()], is_bare: true };
             let condition = self.must_stop.clone();
-            Stmt::new(StmtKind::If { condition, then, otherwise: None }, Span::default())
+            build::statement(StmtKind::If { condition, then, otherwise: None })
         })
     }
 }

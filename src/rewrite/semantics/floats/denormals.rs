@@ -9,10 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{call, helper, is_constant, magnitude, rewrite_expressions};
 use crate::ir::{
-    BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Module, StmtKind, Type, UnaryOp,
+    BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Module, StmtKind, Type, UnaryOp, build,
     post_order,
 };
-use crate::rewrite::build;
 use crate::settings::FloatOptions;
 
 /// Their result is denormal only if an operand is.

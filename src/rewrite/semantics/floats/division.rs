@@ -4,8 +4,7 @@
 //! So `x / y` becomes `cu2cl_divide(x, y)`, which is the plain operation where that is exact.
 
 use super::{call, helper, is_constant, magnitude, rewrite_expressions};
-use crate::ir::{BinaryOp, Expr, ExprKind, Module, Type};
-use crate::rewrite::build;
+use crate::ir::{BinaryOp, Expr, ExprKind, Module, Type, build};
 use crate::settings::{FloatOptions, Target};
 
 pub fn run(module: &mut Module, options: FloatOptions, target: Target) {

@@ -10,7 +10,7 @@ mod division;
 mod extremes;
 
 use crate::ir::{Builtin, BuiltinId, Expr, ExprKind, FP64, Module, StmtKind, Type, UnaryOp};
-use crate::rewrite::{Context, build};
+use crate::rewrite::{Context, builtins};
 use crate::settings::{Settings, Target};
 
 const EXACT_DIVISION: &str = "-cl-fp32-correctly-rounded-divide-sqrt -DCU2CL_EXACT_DIVISION";
@@ -80,7 +80,7 @@ fn rewrite_expressions(module: &mut Module, mut rewrite: impl FnMut(&mut Module,
 fn helper(module: &mut Module, template: &str, snippet: &str) -> BuiltinId {
     let is_it = |builtin: &Builtin| builtin.name == snippet && builtin.is_opencl(template);
     let known = module.builtins.iter().rev().find(|(_, builtin)| is_it(builtin)).map(|(id, _)| id);
-    known.unwrap_or_else(|| build::pure_builtin(module, template, Some(snippet)))
+    known.unwrap_or_else(|| builtins::pure_builtin(module, template, Some(snippet)))
 }
 
 fn call(builtin: BuiltinId, arguments: Vec<Expr>) -> Expr {

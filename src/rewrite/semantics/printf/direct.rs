@@ -11,8 +11,8 @@ use super::format::{self, Amount, Conversion, Piece};
 use super::{given_a_class, helper, new_mark, promoted_float, text_pointer};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    BuiltinId, Expr, ExprKind, LocalId, Module, Scalar, Space, Stmt, StmtKind, Type, UnaryOp,
-    Variable,
+    BuiltinId, Expr, ExprKind, LocalId, Module, Scalar, Space, StmtKind, Type, UnaryOp, Variable,
+    build, has_effects,
 };
 use crate::rewrite::Context;
 use crate::source::Span;
@@ -33,12 +33,12 @@ pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
         let mut temporaries = Vec::new();
         function.body.walk_statements_mut(&mut |statement| {
             let discarded = match &statement.kind {
-                StmtKind::Expr(expr) => std::ptr::from_ref(expr),
-                _ => std::ptr::null(),
+                StmtKind::Expr(expr) => Some(expr.id()),
+                _ => None,
             };
             statement.each_expression_mut(&mut |whole| {
                 whole.walk_mut(&mut |expr| {
-                    let is_used = !std::ptr::eq(expr, discarded);
+                    let is_used = discarded != Some(expr.id());
                     let ExprKind::Builtin(printf, arguments) = &expr.kind else { return };
                     if !printfs.contains(printf) {
                         return;
@@ -66,10 +66,7 @@ pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
         });
         if !temporaries.is_empty() {
             let declared = temporaries.into_iter().map(|id| (id, None)).collect();
-            function
-                .body
-                .statements
-                .insert(0, Stmt::new(StmtKind::Declare(declared), Span::default()));
+            function.body.statements.insert(0, build::statement(StmtKind::Declare(declared)));
         }
     }
 }
@@ -198,7 +195,7 @@ impl Call<'_> {
         })?;
         let mut rest = arguments.iter();
         let (mut outputs, mut choices) = (Vec::new(), nulls.iter());
-        let may_branch = 1 << nulls.len() < MOST_BRANCHES && !arguments.iter().any(has_effect);
+        let may_branch = 1 << nulls.len() < MOST_BRANCHES && !arguments.iter().any(has_effects);
         for piece in pieces {
             let output = match piece {
                 Piece::Text(text) => Output::Formatted(text.to_vec(), Vec::new()),
@@ -232,7 +229,7 @@ impl Call<'_> {
         }
         let count = arguments.len() - rest.len();
         let mut steps: Vec<Expr> = rest
-            .filter(|extra| has_effect(extra))
+            .filter(|extra| has_effects(extra))
             .map(|extra| extra.clone().cast(Type::Void))
             .collect();
         // The macro for a pointer reads it twice.
@@ -268,7 +265,7 @@ impl Call<'_> {
             }
         };
         if let Some(earlier) = earlier {
-            for argument in arguments.iter_mut().filter(|argument| has_effect(argument)) {
+            for argument in arguments.iter_mut().filter(|argument| has_effects(argument)) {
                 let ty = argument.ty.clone();
                 let variable =
                     Variable { name: "printed".into(), ty: ty.clone(), ..Variable::default() };
@@ -425,15 +422,6 @@ fn literal(expr: &Expr) -> Option<i128> {
         ExprKind::Unary(UnaryOp::Negate, operand) => literal(operand).map(|value| -value),
         _ => None,
     }
-}
-
-fn has_effect(expr: &Expr) -> bool {
-    use ExprKind::*;
-    let mut found = false;
-    expr.walk(&mut |node| {
-        found |= matches!(node.kind, Assign(..) | Step { .. } | Call(..) | Builtin(..))
-    });
-    found
 }
 
 fn string_literal(mut text: Vec<u8>, span: Span) -> Expr {

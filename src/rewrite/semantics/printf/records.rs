@@ -17,10 +17,10 @@ use super::{given_a_class, helper, new_mark, promoted_float, text_pointer};
 use crate::diagnostics::Problem;
 use crate::ir::{
     BinaryOp, BuiltinId, Expr, ExprKind, Function, FunctionId, Global, GlobalId, Module, Origin,
-    Scalar, Space, Stmt, StmtKind, Storage, Type, Variable,
+    Scalar, Space, StmtKind, Storage, Type, Variable, build,
 };
 use crate::rewrite::interface::variables::Buffer;
-use crate::rewrite::{Context, build};
+use crate::rewrite::{Context, builtins};
 use crate::source::Span;
 
 pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
@@ -65,8 +65,8 @@ impl Printers {
             origin: Origin { marks: vec![new_mark("buffer", name)], ..library_origin(name) },
         });
         let widen = "cu2cl_bits_as_double";
-        let bits_of_float = build::pure_builtin(module, widen, Some(widen));
-        let bits_of_double = build::pure_builtin(module, "as_ulong", None);
+        let bits_of_float = builtins::pure_builtin(module, widen, Some(widen));
+        let bits_of_double = builtins::pure_builtin(module, "as_ulong", None);
         let mut helper = |name| helper(module, name, name);
         Self {
             output,
@@ -96,7 +96,7 @@ impl Printers {
         if let Some(float) = promoted_float(&argument) {
             return self.passed(float.clone());
         }
-        let bits = |builtin, value| call(builtin, vec![value], Type::ULONG);
+        let bits = |builtin, value| build::call_builtin(builtin, vec![value], Type::ULONG);
         Ok(match (&argument.ty, &argument.kind) {
             (Type::Pointer(pointer), _) => {
                 let ty = text_pointer(pointer.space);
@@ -143,7 +143,7 @@ impl Printers {
                 Space::Global,
             )
         };
-        let mut statements = vec![build::declare(id, Some(build::zero(&array)))];
+        let mut statements = vec![build::declare(id, Some(build::zero(array.clone())))];
         for (value, place) in values {
             let address = words().binary(BinaryOp::Add, number(place));
             let put = match value.ty {
@@ -151,24 +151,28 @@ impl Printers {
                     let word = ExprKind::Index(words().into(), number(place).into());
                     Expr::new(word, Type::UINT, Span::default()).assign(value)
                 }
-                Type::ULONG => call(self.put_wide, vec![address, value], Type::Void),
+                Type::ULONG => build::call_builtin(self.put_wide, vec![address, value], Type::Void),
                 _ => {
                     let asked = vec![format.clone(), words(), number(length), number(place)];
-                    let limit = call(self.text_limit, asked, Type::INT);
-                    call(self.put_pointer, vec![value, address, limit, output()], Type::Void)
+                    let limit = build::call_builtin(self.text_limit, asked, Type::INT);
+                    build::call_builtin(
+                        self.put_pointer,
+                        vec![value, address, limit, output()],
+                        Type::Void,
+                    )
                 }
             };
             statements.push(put.into_statement());
         }
-        let count = call(self.print, vec![format, words(), number(length), output()], Type::INT);
-        statements.push(Stmt::new(StmtKind::Return(Some(count)), Span::default()));
+        let count = build::call_builtin(
+            self.print,
+            vec![format, words(), number(length), output()],
+            Type::INT,
+        );
+        statements.push(build::statement(StmtKind::Return(Some(count))));
         function.body = statements.into();
         function
     }
-}
-
-fn call(builtin: BuiltinId, arguments: Vec<Expr>, ty: Type) -> Expr {
-    Expr::new(ExprKind::Builtin(builtin, arguments), ty, Span::default())
 }
 
 fn library_origin(name: &str) -> Origin {

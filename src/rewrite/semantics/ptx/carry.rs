@@ -9,10 +9,9 @@ use rustc_hash::FxHashMap;
 use super::registers::{convert, literal};
 use super::{Form, Lowering, Outcome, Refusal, integer};
 use crate::ir::{
-    BinaryOp, Expr, ExprKind, Function, FunctionId, LocalId, Module, Scalar, Space, Stmt, StmtKind,
-    Type, UnaryOp, Variable,
+    BinaryOp, Expr, ExprKind, Function, FunctionId, LocalId, Module, Scalar, Space, StmtKind, Type,
+    UnaryOp, Variable, build,
 };
-use crate::source::Span;
 
 #[derive(Clone, Copy)]
 pub struct Flag {
@@ -99,9 +98,9 @@ pub fn declare_flags(module: &mut Module, flags: &FxHashMap<FunctionId, Flag>) {
             borrow(function, variable, &pointer)
         } else {
             let declaration = StmtKind::Declare(vec![(variable, Some(literal(0, Scalar::Bool)))]);
-            function.body.statements.insert(0, Stmt::new(declaration, Span::default()));
+            function.body.statements.insert(0, build::statement(declaration));
             let flag = Expr::local(variable, Type::BOOL);
-            Expr::new(ExprKind::AddressOf(flag.into()), pointer.clone(), Span::default())
+            build::address_of(flag, pointer.clone())
         };
         function.body.walk_expressions_mut(&mut |expr| match &mut expr.kind {
             ExprKind::Call(callee, arguments) if borrowers.contains(callee) => {

@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
     Asm, Block, BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, Scalar, Stmt, StmtKind,
-    Type, Variable,
+    Type, Variable, build,
 };
 use crate::rewrite::Context;
 use crate::settings::Target;
@@ -101,7 +101,7 @@ impl Lowering<'_> {
     fn function(&mut self, body: &mut Block, report: &mut impl FnMut(Problem)) {
         body.walk_statements_mut(&mut |statement| self.replace(statement, report));
         let lasting = self.lasting.iter().map(|&id| StmtKind::Declare(vec![(id, None)]));
-        body.statements.splice(0..0, lasting.map(|kind| Stmt::new(kind, Span::default())));
+        body.statements.splice(0..0, lasting.map(|kind| build::statement(kind)));
     }
 
     /// An `asm` statement becomes its one statement, or a block of them.

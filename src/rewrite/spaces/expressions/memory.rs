@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use super::{Operand, Place, Rewriter};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{BinaryOp, Expr, ExprKind, GlobalId, Pointer, Space, Storage, Type};
-use crate::rewrite::build;
-use crate::rewrite::interface::placement;
+use crate::ir::{BinaryOp, Expr, ExprKind, GlobalId, Pointer, Space, Storage, Type, build};
 use crate::rewrite::spaces::shape::Facts;
 use crate::rewrite::spaces::tagged::{self, Argument};
 use crate::source::Span;
@@ -95,7 +93,7 @@ impl Rewriter<'_, '_> {
         let is_constant =
             |id: GlobalId| matches!(globals[id].storage, Storage::Constant | Storage::Frozen);
         if place.facts.space() == Some(Space::Constant)
-            || placement::variable_of(target).is_some_and(is_constant)
+            || target.underlying_global().is_some_and(is_constant)
         {
             self.report_constant_written(expr.span);
         }

@@ -14,8 +14,9 @@ use super::solve::Solution;
 use super::specialise::Specialiser;
 use super::{integers, tagged};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{Asm, BinaryOp, Block, Expr, ExprKind, Function, Space, Stmt, StmtKind, Type};
-use crate::rewrite::build;
+use crate::ir::{
+    Asm, BinaryOp, Block, Expr, ExprKind, Function, Space, Stmt, StmtKind, Type, build,
+};
 use crate::source::Span;
 
 /// What a body was found to do.

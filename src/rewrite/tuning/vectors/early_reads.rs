@@ -8,9 +8,9 @@ use la_arena::Arena;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{
-    BinaryOp, Block, Builtin, Expr, ExprKind, Space, Stmt, StmtKind, StructId, Type, Variable, mark,
+    BinaryOp, Block, Builtin, Expr, ExprKind, Space, Stmt, StmtKind, StructId, Type, Variable,
+    build, mark,
 };
-use crate::rewrite::build;
 
 pub struct EarlyReads<'p> {
     pub builtins: &'p Arena<Builtin>,

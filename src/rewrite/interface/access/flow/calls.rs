@@ -1,7 +1,7 @@
 //! Calls of functions and builtins, and inline PTX.
 
 use super::{Caller, Flow, Frame, LOADED, followed};
-use crate::ir::{Asm, Expr, FunctionId, Type, mark};
+use crate::ir::{Asm, Expr, FunctionId, NodeId, Type, mark};
 use crate::rewrite::interface::access::effects::Effects;
 use crate::rewrite::interface::access::facts::{Fact, Memory, Value};
 use crate::rewrite::interface::access::loops::{ANY_LOOP, Direction, ReadKind};
@@ -11,7 +11,7 @@ const MOST_EXPRESSIONS: usize = 50_000;
 
 impl Flow<'_> {
     pub(super) fn call(&mut self, expr: &Expr, callee: FunctionId, arguments: &[Expr]) -> Value {
-        let (function, one) = (&self.module.functions[callee], Caller::One(self.site(expr)));
+        let (function, one) = (&self.module.functions[callee], Caller::One(self.site(expr.id())));
         // The first visit settles it, and later ones have passed the limit if that did.
         let is_own = self.calls.contains_key(&one) || self.expressions < MOST_EXPRESSIONS;
         let next = self.calls.len() + 1;
@@ -78,10 +78,10 @@ impl Flow<'_> {
     }
 
     /// PTX takes addresses as integers too, and heeds no `const`.
-    pub(super) fn asm(&mut self, asm: &Asm) {
+    pub(super) fn asm(&mut self, node: NodeId, asm: &Asm) {
         let effects = Effects::of_asm(asm);
         let own_loop =
-            effects.repeats.then(|| self.loops.enter(self.site(asm), self.innermost_loop()));
+            effects.repeats.then(|| self.loops.enter(self.site(node), self.innermost_loop()));
         self.frame.loops.extend(own_loop);
         let both = asm.outputs.iter().filter(|(constraint, _)| constraint.contains('+'));
         let inputs = both.chain(&asm.inputs).map(|(_, input)| (input, self.passed(input)));
@@ -107,7 +107,7 @@ impl Flow<'_> {
         }
         for (_, output) in &asm.outputs {
             let place = self.place(output);
-            self.write(&place, &output.ty, result.map(Some), self.is_volatile(output));
+            self.write(&place, &output.ty, result.map(Some), self.module.is_volatile(output));
         }
     }
 }

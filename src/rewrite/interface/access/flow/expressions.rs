@@ -1,7 +1,7 @@
 //! The places and values of expressions.
 
 use super::{Flow, LOADED, followed};
-use crate::ir::{BinaryOp, Expr, ExprKind, Storage, StructId, Type, UnaryOp};
+use crate::ir::{BinaryOp, Expr, ExprKind, Storage, Type, UnaryOp};
 use crate::rewrite::interface::access::Source;
 use crate::rewrite::interface::access::effects::Effects;
 use crate::rewrite::interface::access::facts::{Bytes, Fact, Memory, Value};
@@ -43,23 +43,8 @@ impl Flow<'_> {
         Bytes::at(field.offset, self.size(&field.variable.ty))
     }
 
-    pub(super) fn is_volatile(&self, place: &Expr) -> bool {
-        match &place.kind {
-            ExprKind::Global(id) => self.module.globals[*id].variable.is_volatile,
-            ExprKind::Member(whole, index) => {
-                let field = |id: StructId| &self.module.structs[id].fields[*index].variable;
-                whole.ty.as_struct().is_some_and(|id| field(id).is_volatile)
-                    || self.is_volatile(whole)
-            }
-            ExprKind::Dereference(pointer) | ExprKind::Index(pointer, _) => {
-                pointer.ty.as_pointer().is_some_and(|pointer| pointer.is_volatile)
-            }
-            _ => false,
-        }
-    }
-
     fn read_lvalue(&self, expr: &Expr, place: &Value) -> Value {
-        let kind = if self.is_volatile(expr) { ReadKind::Fresh } else { ReadKind::Plain };
+        let kind = if self.module.is_volatile(expr) { ReadKind::Fresh } else { ReadKind::Plain };
         self.read(place, &expr.ty, Some(kind))
     }
 
@@ -128,7 +113,7 @@ impl Flow<'_> {
             }
             Assign(None, target, value) if !is_update(target, value) => {
                 let (place, value) = (self.place(target), self.assigned(value));
-                self.write(&place, &target.ty, value.clone(), self.is_volatile(target));
+                self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
                 value
             }
             Assign(operator, target, value) => {
@@ -214,7 +199,7 @@ impl Flow<'_> {
         let place = self.place(target);
         let value = self.read_lvalue(target, &place).and(operand).computed();
         let value = self.innermost_loop().map(Fact::Advances).into_iter().fold(value, Value::with);
-        self.write(&place, &target.ty, value.clone(), self.is_volatile(target));
+        self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
         value
     }
 }
@@ -222,9 +207,7 @@ impl Flow<'_> {
 /// Whether a variable's new value is made from its old one.
 fn is_update(target: &Expr, value: &Expr) -> bool {
     let ExprKind::Local(id) = target.kind else { return false };
-    let mut found = false;
-    value.walk(&mut |part| found |= matches!(part.kind, ExprKind::Local(other) if other == id));
-    found
+    value.contains(|part| part.as_local() == Some(id))
 }
 
 fn is_constant(expr: &Expr) -> bool {

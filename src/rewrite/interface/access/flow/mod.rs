@@ -12,13 +12,13 @@ use super::facts::{Bytes, CallId, Contents, Fact, Memory, Value};
 use super::loops::{LoopId, Loops, Read, ReadKind};
 use super::strides::Strides;
 use super::{Accesses, Source};
-use crate::ir::{Function, FunctionId, LocalId, Loop, Module, Type};
+use crate::ir::{Function, FunctionId, LocalId, Module, NodeId, Type};
 use crate::rewrite::interface::parameters::member_pointers;
 
 const LOADED: Memory = Memory::Lasting(Source::Loaded);
 
-/// A statement or an expression in one call. The module does not change meanwhile.
-type Site = (CallId, *const ());
+/// A statement or an expression in one call, or else the whole body.
+type Site = (CallId, Option<NodeId>);
 
 pub fn follow(module: &Module, root: FunctionId) -> Accesses {
     let kernel = &module.functions[root];
@@ -57,7 +57,7 @@ struct Flow<'m> {
     module: &'m Module,
     contents: Contents,
     loops: Loops<Site>,
-    strides: FxHashMap<*const Loop, Rc<Strides>>,
+    strides: FxHashMap<NodeId, Rc<Strides>>,
     calls: FxHashMap<Caller, CallId>,
     /// The calls that stand for all of a function's, and have had their turn in this visit.
     visited: FxHashSet<CallId>,
@@ -123,8 +123,8 @@ impl Flow<'_> {
         self.module.size_and_alignment(ty).0.max(1)
     }
 
-    fn site<T>(&self, node: &T) -> Site {
-        (self.frame.call, std::ptr::from_ref(node).cast())
+    fn site(&self, node: NodeId) -> Site {
+        (self.frame.call, Some(node))
     }
 
     fn innermost_loop(&self) -> Option<LoopId> {

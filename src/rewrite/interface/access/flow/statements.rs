@@ -1,7 +1,7 @@
 //! Statements, and which reads decide whether each runs.
 
 use super::{Flow, Frame};
-use crate::ir::{Block, Expr, Function, Loop, Stmt, StmtKind};
+use crate::ir::{Block, Expr, Function, Loop, NodeId, Stmt, StmtKind};
 use crate::rewrite::interface::access::facts::{Memory, Value};
 use crate::rewrite::interface::access::strides::Strides;
 
@@ -9,7 +9,7 @@ impl Flow<'_> {
     pub(super) fn function(&mut self, function: &Function, frame: Frame) -> Frame {
         let (caller, guards) = (std::mem::replace(&mut self.frame, frame), self.guards.len());
         if jumps_back(function) {
-            let id = self.loops.enter(self.site(&function.name), self.innermost_loop());
+            let id = self.loops.enter((self.frame.call, None), self.innermost_loop());
             self.frame.loops.push(id);
         }
         self.block(function, &function.body);
@@ -40,7 +40,7 @@ impl Flow<'_> {
                 flow.block(function, body);
                 flow.frame.is_in_switch = outer;
             }),
-            StmtKind::Loop(repeat) => self.repeat(function, repeat),
+            StmtKind::Loop(repeat) => self.repeat(function, statement.id(), repeat),
             StmtKind::Continue => self.frame.jumps += 1,
             StmtKind::Break if self.frame.is_in_switch => self.frame.jumps += 1,
             StmtKind::Break => self.leave(1),
@@ -51,7 +51,7 @@ impl Flow<'_> {
                 self.leave(usize::MAX);
             }
             StmtKind::Return(None) | StmtKind::Goto(_) => self.leave(usize::MAX),
-            StmtKind::Asm(asm) => self.asm(asm),
+            StmtKind::Asm(asm) => self.asm(statement.id(), asm),
             StmtKind::Empty | StmtKind::DeclareGlobal(_) | StmtKind::Case(_) => {}
             StmtKind::Label(_) => {}
         }
@@ -76,15 +76,15 @@ impl Flow<'_> {
         }
     }
 
-    fn repeat(&mut self, function: &Function, repeat: &Loop) {
+    fn repeat(&mut self, function: &Function, node: NodeId, repeat: &Loop) {
         repeat.init.iter().for_each(|init| self.statement(function, init));
-        let id = self.loops.enter(self.site(repeat), self.innermost_loop());
+        let id = self.loops.enter(self.site(node), self.innermost_loop());
         let (guards, jumps, far_jumps) =
             (self.guards.len(), self.frame.jumps, self.frame.far_jumps);
         let is_in_switch = std::mem::take(&mut self.frame.is_in_switch);
         self.frame.loops.push(id);
         let strides =
-            self.strides.entry(repeat).or_insert_with(|| Strides::of(function, repeat).into());
+            self.strides.entry(node).or_insert_with(|| Strides::of(function, repeat).into());
         let outer_strides = self.frame.strides.replace((id, strides.clone()));
         if let Some(condition) = &repeat.condition {
             let condition = self.value(condition);
