@@ -1,7 +1,7 @@
 //! Calls of the library's builtins, written from their `opencl` templates.
 
 use super::Printer;
-use super::conversions::Want;
+use super::conversions::Demand;
 use super::layout::{self, BREAK, CLOSE, OPEN};
 use super::operators::{Precedence, Text};
 use crate::ir::{BuiltinId, Expr, ExprKind, Scalar, Type};
@@ -52,10 +52,10 @@ impl Printer<'_> {
                     ExprKind::Cast { operand, .. } if operand.ty.as_scalar().is_some() => operand,
                     _ => argument,
                 };
-                self.expression(operand, Want::LowBits).cast(scalar.name())
+                self.expression(operand, Demand::LowBits).cast(scalar.name())
             }
             Type::INT if is_promotion(argument) => {
-                self.expression(argument, Want::Value).cast("int")
+                self.expression(argument, Demand::Value).cast("int")
             }
             _ => self.typed(argument),
         }

@@ -4,7 +4,7 @@ use crate::ir::{BinaryOp, Expr, ExprKind, Pointer, Scalar, Type, WorkItem};
 
 /// What the place of an expression asks of its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Want {
+pub enum Demand {
     /// The expression's type, or the `int` that it would be promoted to.
     Type,
     /// Its value, in any arithmetic type.
@@ -13,7 +13,7 @@ pub enum Want {
     LowBits,
 }
 
-impl Want {
+impl Demand {
     /// What a conversion to `ty` asks of its operand.
     pub fn for_conversion_to(ty: &Type) -> Self {
         match ty.as_scalar() {

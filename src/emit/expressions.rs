@@ -1,17 +1,17 @@
 //! Expressions. Each is printed for what its place wants of it, which decides the casts it needs.
 
 use super::Printer;
-use super::conversions::{self, Want, common, holds, promoted, unconverted};
+use super::conversions::{self, Demand, common, holds, promoted, unconverted};
 use super::layout::{self, BREAK, CLOSE, HANG};
 use super::literals;
 use super::operators::{self, Precedence, Text};
 use crate::ir::{BinaryOp, Expr, ExprKind, Notation, Scalar, Space, Type, UnaryOp, WorkItem};
 
 impl Printer<'_> {
-    pub(super) fn expression(&self, expr: &Expr, want: Want) -> Text {
+    pub(super) fn expression(&self, expr: &Expr, demand: Demand) -> Text {
         let scalar = expr.ty.as_scalar().unwrap_or(Scalar::Int);
         match &expr.kind {
-            ExprKind::Integer(value, notation) => integer(*value, *notation, scalar, want),
+            ExprKind::Integer(value, notation) => integer(*value, *notation, scalar, demand),
             // Some drivers' `NAN` is no constant expression.
             ExprKind::Float(value, _) if value.is_nan() && self.function.is_none() => {
                 let zero = || literals::float(0.0, None, scalar);
@@ -21,20 +21,21 @@ impl Printer<'_> {
             ExprKind::String(bytes) => {
                 Text::primary(literals::string(bytes.strip_suffix(&[0]).unwrap_or(bytes)))
             }
-            ExprKind::Null if want == Want::Type => self.cast(Text::primary("0"), &expr.ty),
+            ExprKind::Null if demand == Demand::Type => self.cast(Text::primary("0"), &expr.ty),
             ExprKind::Null => Text::primary("0"),
             ExprKind::Constant(id) => {
                 let name = Text::primary(&self.module.constants[*id].name);
-                let is_right = want != Want::Type || self.printed_type(expr) == promoted(scalar);
+                let is_right =
+                    demand != Demand::Type || self.printed_type(expr) == promoted(scalar);
                 if is_right { name } else { name.cast(scalar.name()) }
             }
-            ExprKind::SizeOf(ty) => self.size_of(ty, want),
+            ExprKind::SizeOf(ty) => self.size_of(ty, demand),
             ExprKind::Local(id) => Text::primary(&self.local(*id).name),
             ExprKind::Global(id) => Text::primary(&self.module.globals[*id].variable.name),
-            ExprKind::WorkItem(item, dimension) => work_item(*item, *dimension, want),
+            ExprKind::WorkItem(item, dimension) => work_item(*item, *dimension, demand),
             ExprKind::Member(object, index) => self.member(object, *index),
             ExprKind::Index(pointer, index) => {
-                let index = self.expression(index, Want::Value).item();
+                let index = self.expression(index, Demand::Value).item();
                 let mut start = self.typed(pointer);
                 // In `(&v.x)[i]` clang assumes that only `x` is accessed. A cast makes it forget.
                 if conversions::is_from_member(pointer) {
@@ -52,7 +53,7 @@ impl Printer<'_> {
             },
             ExprKind::Decay(array) => self.typed(array),
             ExprKind::Cast { operand, is_explicit } => {
-                self.conversion(operand, &expr.ty, *is_explicit, want)
+                self.conversion(operand, &expr.ty, *is_explicit, demand)
             }
             ExprKind::Unary(UnaryOp::Not, operand) => self.truth(operand).prefixed("!"),
             ExprKind::Unary(UnaryOp::Negate, operand) => self.typed(operand).prefixed("-"),
@@ -60,16 +61,17 @@ impl Printer<'_> {
             ExprKind::Binary(op, left, right) => match conversions::global_index(expr) {
                 Some(dimension) => {
                     let call = Text::primary(format!("get_global_id({dimension})"));
-                    if want == Want::LowBits { call } else { call.cast("uint") }
+                    if demand == Demand::LowBits { call } else { call.cast("uint") }
                 }
-                None => self.binary(*op, left, right, want),
+                None => self.binary(*op, left, right, demand),
             },
             ExprKind::Conditional(condition, then, otherwise) => {
                 let (then, otherwise) = self.operands(then, otherwise);
                 self.selector(condition).conditional(then, otherwise)
             }
             ExprKind::Comma(first, second) => {
-                let (first, second) = (self.effect(first).text, self.expression(second, want).text);
+                let (first, second) =
+                    (self.effect(first).text, self.expression(second, demand).text);
                 Text::new(format!("{first},{BREAK}{second}"), Precedence::Comma)
             }
             ExprKind::Assign(op, target, value) => self.assignment(*op, target, value),
@@ -89,12 +91,12 @@ impl Printer<'_> {
     }
 
     pub(super) fn typed(&self, expr: &Expr) -> Text {
-        self.expression(expr, Want::Type)
+        self.expression(expr, Demand::Type)
     }
 
     /// For a place that converts it to its type anyway: an assignment, argument or `return`.
     pub(super) fn converted(&self, expr: &Expr) -> Text {
-        let want = Want::for_conversion_to(&expr.ty);
+        let demand = Demand::for_conversion_to(&expr.ty);
         match (&expr.kind, &expr.ty) {
             (ExprKind::Null, _) => Text::primary("0"),
             (ExprKind::Cast { operand, is_explicit: false }, Type::Pointer(to)) => {
@@ -108,7 +110,7 @@ impl Printer<'_> {
             (ExprKind::Cast { operand, .. }, &Type::FLOAT) if is_float_literal(operand) => {
                 self.typed(expr)
             }
-            _ => self.expression(unconverted(expr), want),
+            _ => self.expression(unconverted(expr), demand),
         }
     }
 
@@ -116,9 +118,9 @@ impl Printer<'_> {
     pub(super) fn truth(&self, expr: &Expr) -> Text {
         match &expr.kind {
             ExprKind::Cast { operand, is_explicit: false } if expr.ty == Type::BOOL => {
-                self.expression(operand, Want::Value)
+                self.expression(operand, Demand::Value)
             }
-            _ => self.expression(expr, Want::Value),
+            _ => self.expression(expr, Demand::Value),
         }
     }
 
@@ -133,7 +135,7 @@ impl Printer<'_> {
             ExprKind::Assign(..) | ExprKind::Step { .. } | ExprKind::Call(..) => self.typed(expr),
             ExprKind::Builtin(..) | ExprKind::Conditional(..) => self.typed(expr),
             _ if expr.ty == Type::Void => self.typed(expr),
-            _ => self.expression(expr, Want::Value).cast("void"),
+            _ => self.expression(expr, Demand::Value).cast("void"),
         }
     }
 
@@ -159,14 +161,14 @@ impl Printer<'_> {
     /// The text whose type is [`Self::printed_type`].
     fn uncast(&self, expr: &Expr) -> Text {
         let is_name = matches!(expr.kind, ExprKind::Constant(_));
-        self.expression(expr, if is_name { Want::Value } else { Want::Type })
+        self.expression(expr, if is_name { Demand::Value } else { Demand::Type })
     }
 
-    fn conversion(&self, operand: &Expr, ty: &Type, is_explicit: bool, want: Want) -> Text {
+    fn conversion(&self, operand: &Expr, ty: &Type, is_explicit: bool, demand: Demand) -> Text {
         match (ty, &operand.ty) {
-            _ if *ty == operand.ty => self.expression(operand, want),
+            _ if *ty == operand.ty => self.expression(operand, demand),
             (Type::Scalar(to), Type::Scalar(from)) => {
-                self.arithmetic_conversion(operand, *to, *from, is_explicit, want)
+                self.arithmetic_conversion(operand, *to, *from, is_explicit, demand)
             }
             (&Type::BOOL, _) => self.typed(operand).binary(BinaryOp::NotEqual, Text::primary("0")),
             (Type::Pointer(to), Type::Pointer(from))
@@ -188,9 +190,9 @@ impl Printer<'_> {
                 self.typed(operand).cast("ulong").cast(to.name())
             }
             (Type::Pointer(_), Type::Scalar(from)) if from.size() < 8 => {
-                self.cast(self.expression(operand, Want::Value).cast("ulong"), ty)
+                self.cast(self.expression(operand, Demand::Value).cast("ulong"), ty)
             }
-            _ => self.cast(self.expression(operand, Want::Value), ty),
+            _ => self.cast(self.expression(operand, Demand::Value), ty),
         }
     }
 
@@ -200,12 +202,12 @@ impl Printer<'_> {
         to: Scalar,
         from: Scalar,
         is_explicit: bool,
-        want: Want,
+        demand: Demand,
     ) -> Text {
         let keeps_low_bits = !to.is_float() && !from.is_float() && to.size() >= 4;
         match &operand.kind {
             ExprKind::Integer(value, notation) if to.contains(*value) => {
-                return integer(*value, *notation, to, want);
+                return integer(*value, *notation, to, demand);
             }
             ExprKind::Integer(value, _) if to.is_float() && value.abs() <= 1 << 24 => {
                 return literals::float(*value as f64, None, to);
@@ -217,45 +219,50 @@ impl Printer<'_> {
                     && matches!(digits.kind, ExprKind::Integer(1..=0xff_ffff, _)) =>
             {
                 return self
-                    .arithmetic_conversion(digits, to, from, is_explicit, want)
+                    .arithmetic_conversion(digits, to, from, is_explicit, demand)
                     .prefixed("-");
             }
             _ if to == Scalar::Float && is_float_literal(operand) => return narrowed(operand),
             _ if is_explicit => {}
-            _ if want != Want::Type && holds(to, from) => return self.expression(operand, want),
-            _ if want == Want::LowBits && keeps_low_bits => return self.expression(operand, want),
+            _ if demand != Demand::Type && holds(to, from) => {
+                return self.expression(operand, demand);
+            }
+            _ if demand == Demand::LowBits && keeps_low_bits => {
+                return self.expression(operand, demand);
+            }
             _ if to.size() >= 4 && self.printed_type(operand) == to => return self.uncast(operand),
             _ if to == Scalar::Bool => {
-                let operand = self.expression(operand, Want::Value);
+                let operand = self.expression(operand, Demand::Value);
                 return operand.binary(BinaryOp::NotEqual, Text::primary("0"));
             }
             _ => {}
         }
-        self.expression(operand, Want::for_conversion_to(&Type::Scalar(to))).cast(to.name())
+        self.expression(operand, Demand::for_conversion_to(&Type::Scalar(to))).cast(to.name())
     }
 
-    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr, want: Want) -> Text {
+    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr, demand: Demand) -> Text {
         use BinaryOp::*;
         let is_test = matches!(op, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual);
         let (left, right) = match op {
             And | Or => (self.truth(left), self.truth(right)),
-            ShiftLeft | ShiftRight => (self.typed(left), self.expression(right, Want::Value)),
+            ShiftLeft | ShiftRight => (self.typed(left), self.expression(right, Demand::Value)),
             _ if left.ty.as_pointer().is_some() && right.ty.as_scalar().is_some() => {
-                (self.typed(left), self.expression(right, Want::Value))
+                (self.typed(left), self.expression(right, Demand::Value))
             }
             // The low bits of these depend on the operands' low bits alone, so a `size_t` may
             // take part. It makes the operation unsigned, as it was.
             Add | Subtract | Multiply
-                if want == Want::LowBits
+                if demand == Demand::LowBits
                     && left.ty == Type::UINT
                     && (has_size_type(left) || has_size_type(right)) =>
             {
-                (self.expression(left, want), self.expression(right, want))
+                (self.expression(left, demand), self.expression(right, demand))
             }
             _ if self.are_natural_numbers(left, right)
-                && (is_test || want != Want::Type && matches!(op, Divide | Remainder | BitAnd)) =>
+                && (is_test
+                    || demand != Demand::Type && matches!(op, Divide | Remainder | BitAnd)) =>
             {
-                let value = |operand| self.expression(unconverted(operand), Want::Value);
+                let value = |operand| self.expression(unconverted(operand), Demand::Value);
                 (value(left), value(right))
             }
             _ => self.operands(left, right),
@@ -313,12 +320,12 @@ impl Printer<'_> {
         let value = match (op, target.ty.as_scalar(), value.ty.as_scalar()) {
             (None, ..) => self.converted(value),
             (Some(ShiftLeft | ShiftRight), ..) | (_, None, _) | (.., None) => {
-                self.expression(value, Want::Value)
+                self.expression(value, Demand::Value)
             }
             (Some(Add | Subtract | Multiply), Some(Scalar::Int | Scalar::UInt), _)
                 if has_size_type(value) =>
             {
-                self.expression(value, Want::LowBits)
+                self.expression(value, Demand::LowBits)
             }
             (_, Some(target), Some(operation)) => match self.bare(value) {
                 Some(bare) if common(target, self.printed_type(bare)) == operation => {
@@ -348,13 +355,13 @@ impl Printer<'_> {
     }
 
     /// OpenCL leaves the sizes of `size_t`, `bool` and pointers to the device.
-    fn size_of(&self, ty: &Type, want: Want) -> Text {
+    fn size_of(&self, ty: &Type, demand: Demand) -> Text {
         if matches!(ty.without_arrays(), Type::Void | Type::Pointer(_) | &Type::BOOL) {
             let size = self.module.size_and_alignment(ty).0;
-            return integer(size.into(), Notation::Decimal, Scalar::ULong, want);
+            return integer(size.into(), Notation::Decimal, Scalar::ULong, demand);
         }
         let size = Text::primary(format!("sizeof({})", self.type_name(ty)));
-        if want == Want::Type { size.cast("ulong") } else { size }
+        if demand == Demand::Type { size.cast("ulong") } else { size }
     }
 }
 
@@ -367,12 +374,12 @@ pub fn assigned(target: &str, op: &str, value: &str) -> String {
     }
 }
 
-fn integer(value: i128, notation: Notation, scalar: Scalar, want: Want) -> Text {
-    let is_plain = want != Want::Type && scalar != Scalar::Bool && Scalar::Int.contains(value);
+fn integer(value: i128, notation: Notation, scalar: Scalar, demand: Demand) -> Text {
+    let is_plain = demand != Demand::Type && scalar != Scalar::Bool && Scalar::Int.contains(value);
     literals::integer(value, notation, if is_plain { Scalar::Int } else { scalar })
 }
 
-fn work_item(item: WorkItem, dimension: u8, want: Want) -> Text {
+fn work_item(item: WorkItem, dimension: u8, demand: Demand) -> Text {
     let function = match item {
         WorkItem::ThreadIdx => "get_local_id",
         WorkItem::BlockIdx => "get_group_id",
@@ -380,7 +387,7 @@ fn work_item(item: WorkItem, dimension: u8, want: Want) -> Text {
         WorkItem::GridDim => "get_num_groups",
     };
     let call = Text::primary(format!("{function}({dimension})"));
-    if want == Want::Type { call.cast("uint") } else { call }
+    if demand == Demand::Type { call.cast("uint") } else { call }
 }
 
 /// Whether this `uint` is a `size_t` when only its low bits are wanted.

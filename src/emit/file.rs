@@ -105,7 +105,7 @@ impl Printer<'_> {
                 && !self.module.structs[id].is_opencl_vector()
             {
                 self.guard(Vec::new(), true);
-                self.announce_struct(id);
+                self.forward_declare(id);
             }
         }
         self.collect_alias_types(item);

@@ -35,7 +35,7 @@ impl Printer<'_> {
     fn statement(&mut self, statement: &Stmt, following: &[Stmt]) {
         self.output.comments(&statement.comments);
         if let StmtKind::Loop(repeat) = &statement.kind {
-            return self.repetition(statement, repeat);
+            return self.loop_statement(statement, repeat);
         }
         if !matches!(statement.kind, StmtKind::Empty) {
             self.locate(statement.span);
@@ -46,7 +46,7 @@ impl Printer<'_> {
                 self.declarations(variables).iter().for_each(|line| self.output.code(line));
             }
             StmtKind::Block(block) => self.braced("", block),
-            StmtKind::If { .. } => self.choice(statement),
+            StmtKind::If { .. } => self.if_statement(statement),
             StmtKind::Switch { value, body } => {
                 self.braced(&format!("switch ({}) ", self.typed(value).text), body);
             }
@@ -117,7 +117,7 @@ impl Printer<'_> {
     }
 
     /// Writes a head and the block that it governs, but no closing brace. Says if one is owed.
-    fn governed(&mut self, head: &str, block: &Block, precedes_else: bool) -> bool {
+    fn substatement(&mut self, head: &str, block: &Block, precedes_else: bool) -> bool {
         let Some(only) = bare_statement(block).filter(|only| !precedes_else || is_simple(only))
         else {
             self.output.code(&format!("{head} {{"));
@@ -139,13 +139,13 @@ impl Printer<'_> {
     }
 
     /// An `if`, and each `else if` after it.
-    fn choice(&mut self, mut statement: &Stmt) {
+    fn if_statement(&mut self, mut statement: &Stmt) {
         let mut lead = "";
         let mut is_open = false;
         while let StmtKind::If { condition, then, otherwise } = &statement.kind {
             let head = format!("{lead}if ({})", self.condition(condition));
             let otherwise = otherwise.as_ref().filter(|block| !block.statements.is_empty());
-            is_open = self.governed_after(&head, then, otherwise.is_some(), is_open);
+            is_open = self.substatement_after(&head, then, otherwise.is_some(), is_open);
             let Some(otherwise) = otherwise else { break };
             match &otherwise.statements[..] {
                 [next @ Stmt { kind: StmtKind::If { .. }, .. }]
@@ -156,7 +156,7 @@ impl Printer<'_> {
                     (statement, lead) = (next, "else ");
                 }
                 _ => {
-                    is_open = self.governed_after("else", otherwise, false, is_open);
+                    is_open = self.substatement_after("else", otherwise, false, is_open);
                     break;
                 }
             }
@@ -166,7 +166,7 @@ impl Printer<'_> {
         }
     }
 
-    fn governed_after(
+    fn substatement_after(
         &mut self,
         head: &str,
         block: &Block,
@@ -176,7 +176,11 @@ impl Printer<'_> {
         if is_open {
             self.output.drop_blank();
         }
-        self.governed(&format!("{}{head}", if is_open { "} " } else { "" }), block, precedes_else)
+        self.substatement(
+            &format!("{}{head}", if is_open { "} " } else { "" }),
+            block,
+            precedes_else,
+        )
     }
 
     /// Compilers warn of an assignment in a condition, unless it has its own parentheses.
@@ -184,7 +188,7 @@ impl Printer<'_> {
         self.truth(condition).at(Precedence::Conditional)
     }
 
-    fn repetition(&mut self, statement: &Stmt, repeat: &Loop) {
+    fn loop_statement(&mut self, statement: &Stmt, repeat: &Loop) {
         let mut init = match repeat.init.as_ref().map(|init| &init.kind) {
             Some(StmtKind::Declare(variables)) => self.declarations(variables),
             Some(StmtKind::Expr(expr)) => vec![format!("{};", self.effect(expr).text)],
@@ -215,7 +219,7 @@ impl Printer<'_> {
                 format!("for ({OPEN}{last}{condition};{step}{CLOSE})")
             }
         };
-        let is_open = self.governed(&head, &repeat.body, false);
+        let is_open = self.substatement(&head, &repeat.body, false);
         match (repeat.form, condition) {
             (LoopForm::DoWhile, Some(condition)) => {
                 self.output

@@ -50,7 +50,7 @@ pub fn plan(module: &Module, record: &Struct) -> Plan {
 
 impl Printer<'_> {
     /// Names a struct that is pointed to before it is defined.
-    pub(super) fn announce_struct(&mut self, id: StructId) {
+    pub(super) fn forward_declare(&mut self, id: StructId) {
         let record = &self.module.structs[id];
         if !record.is_opencl_vector() && self.named_structs.insert(id) {
             self.output.code(&format!("typedef {0} {1} {1};", keyword(record), record.name));

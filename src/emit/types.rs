@@ -1,6 +1,6 @@
 //! Types and declarators, which C writes from the inside out.
 
-use super::conversions::Want;
+use super::conversions::Demand;
 use super::{Printer, layout};
 use crate::ir::{AliasId, Pointer, Space, Struct, Type, Variable};
 
@@ -90,7 +90,7 @@ impl Printer<'_> {
                         Some(Some(bound)) => {
                             format!(
                                 "[{}]",
-                                layout::flat(&self.expression(bound, Want::Value).item())
+                                layout::flat(&self.expression(bound, Demand::Value).item())
                             )
                         }
                         _ => format!("[{length}]"),

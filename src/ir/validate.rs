@@ -7,7 +7,7 @@ use super::{
     UnaryOp,
 };
 
-type Outcome = Result<(), String>;
+type Result = std::result::Result<(), String>;
 
 /// Whether pointers have their address spaces yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Spaces {
 
 impl Module {
     /// Describes the first broken rule in what the roots reach. Pointers' qualifiers are not compared.
-    pub fn validate(&self, spaces: Spaces) -> Outcome {
+    pub fn validate(&self, spaces: Spaces) -> Result {
         for id in self.callee_first(&self.roots) {
             let function = &self.functions[id];
             let mut validator = Validator {
@@ -52,7 +52,7 @@ struct Jumps {
 }
 
 impl Validator<'_> {
-    fn run(&mut self) -> Outcome {
+    fn run(&mut self) -> Result {
         let mut are_unique = true;
         self.function.body.walk_statements(&mut |statement| {
             if let StmtKind::Label(name) = &statement.kind {
@@ -63,7 +63,7 @@ impl Validator<'_> {
         self.block(&self.function.body, Jumps::default())
     }
 
-    fn block(&mut self, block: &Block, jumps: Jumps) -> Outcome {
+    fn block(&mut self, block: &Block, jumps: Jumps) -> Result {
         block.statements.iter().try_for_each(|statement| self.statement(statement, jumps))?;
         block.statements.iter().for_each(|statement| self.leave(statement));
         Ok(())
@@ -77,7 +77,7 @@ impl Validator<'_> {
         }
     }
 
-    fn statement(&mut self, statement: &Stmt, jumps: Jumps) -> Outcome {
+    fn statement(&mut self, statement: &Stmt, jumps: Jumps) -> Result {
         let inner = Jumps { takes_cases: false, ..jumps };
         match &statement.kind {
             StmtKind::Declare(variables) => {
@@ -116,22 +116,22 @@ impl Validator<'_> {
             }
             _ => {}
         }
-        let mut outcome = Ok(());
+        let mut result = Ok(());
         statement.each_expression(&mut |expr| {
             expr.walk(&mut |node| {
-                if outcome.is_ok() {
-                    outcome = self.node(node).and_then(|()| self.address_space(node));
+                if result.is_ok() {
+                    result = self.node(node).and_then(|()| self.address_space(node));
                 }
             });
         });
         if let StmtKind::Loop(repeat) = &statement.kind {
             repeat.init.iter().for_each(|init| self.leave(init));
         }
-        outcome
+        result
     }
 
     /// Checks one operation against its operands.
-    fn node(&self, expr: &Expr) -> Outcome {
+    fn node(&self, expr: &Expr) -> Result {
         let is_lvalue = |operand: &Expr| require(operand.is_lvalue(), "an operand is no lvalue");
         match &expr.kind {
             ExprKind::Integer(value, _) => {
@@ -184,7 +184,7 @@ impl Validator<'_> {
     }
 
     /// Checks the space of a pointer that is made from an object or from another pointer.
-    fn address_space(&self, expr: &Expr) -> Outcome {
+    fn address_space(&self, expr: &Expr) -> Result {
         let Some(pointer) = expr.ty.as_pointer().filter(|_| self.spaces == Spaces::Inferred) else {
             return Ok(());
         };
@@ -217,7 +217,7 @@ impl Validator<'_> {
         }
     }
 
-    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Outcome {
+    fn binary(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Result {
         match op {
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => Ok(()),
             BinaryOp::Add | BinaryOp::Subtract if left.ty.as_pointer().is_some() => Ok(()),
@@ -228,7 +228,7 @@ impl Validator<'_> {
         }
     }
 
-    fn composite(&self, ty: &Type, values: &[Expr]) -> Outcome {
+    fn composite(&self, ty: &Type, values: &[Expr]) -> Result {
         values.iter().enumerate().try_for_each(|(index, value)| {
             let part = match ty {
                 Type::Array(element, length) => ((index as u64) < *length).then_some(&**element),
@@ -242,7 +242,7 @@ impl Validator<'_> {
     }
 
     /// A string may be shorter than the array that it fills.
-    fn initializes(&self, ty: &Type, value: &Expr, what: &str) -> Outcome {
+    fn initializes(&self, ty: &Type, value: &Expr, what: &str) -> Result {
         if matches!(value.kind, ExprKind::String(_)) {
             Ok(())
         } else {
@@ -250,7 +250,7 @@ impl Validator<'_> {
         }
     }
 
-    fn agrees(&self, wanted: &Type, expr: &Expr, what: &str) -> Outcome {
+    fn agrees(&self, wanted: &Type, expr: &Expr, what: &str) -> Result {
         if are_compatible(wanted, &expr.ty, self.spaces) {
             return Ok(());
         }
@@ -269,7 +269,7 @@ fn are_compatible(a: &Type, b: &Type, spaces: Spaces) -> bool {
     }
 }
 
-fn require(holds: bool, broken_rule: &str) -> Outcome {
+fn require(holds: bool, broken_rule: &str) -> Result {
     if holds { Ok(()) } else { Err(broken_rule.to_owned()) }
 }
 
@@ -279,7 +279,7 @@ mod tests {
     use crate::ir::Variable;
 
     /// Validates a function with one undeclared `int`, which `body` is given.
-    fn validate(body: impl FnOnce(LocalId) -> Vec<StmtKind>) -> Outcome {
+    fn validate(body: impl FnOnce(LocalId) -> Vec<StmtKind>) -> Result {
         let mut function = Function { name: "f".to_owned(), ..Function::default() };
         let x = Variable { name: "x".to_owned(), ty: Type::INT, ..Variable::default() };
         let statements = body(function.locals.alloc(x)).into_iter();

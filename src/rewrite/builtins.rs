@@ -13,7 +13,8 @@ pub fn pure_builtin(module: &mut Module, template: &str, snippet: Option<&str>) 
     module.builtins.alloc(Builtin { name: snippet.unwrap_or(template).to_owned(), marks })
 }
 
-/// A builtin with effects, from its `opencl` template, the snippet that it needs and its other marks.
+/// A builtin with effects, from its `opencl` template, the snippet that it needs and its other
+/// marks.
 pub fn helper(module: &mut Module, template: &str, snippet: &str, flags: &[&str]) -> BuiltinId {
     let marks = [("opencl", template), ("support", snippet)]
         .map(|(name, text)| Mark { name: name.to_owned(), arguments: vec![text.to_owned()] });

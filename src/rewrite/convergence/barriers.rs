@@ -5,14 +5,14 @@
 
 use std::mem;
 
-use super::program::{Intrinsic, Program};
+use super::module_info::{Intrinsic, ModuleInfo};
 use crate::ir::{Block, BuiltinId, Expr, ExprKind, Function, Module, Stmt, StmtKind};
 
 pub fn drop_repeated(module: &Module, join: BuiltinId, function: &mut Function) {
-    let (program, body) = (Program::new(module), &mut function.body);
+    let (info, body) = (ModuleInfo::new(module), &mut function.body);
     let is_join = |statement: &Stmt| matches!(statement.kind, StmtKind::Expr(Expr { kind: ExprKind::Builtin(id, _), .. }) if id == join);
     body.statements.pop_if(|last| function.kernel.is_some() && is_join(last));
-    let thin = |block: &mut Block| drop_in_block(&program, block, is_join);
+    let thin = |block: &mut Block| drop_in_block(&info, block, is_join);
     thin(body);
     body.walk_statements_mut(&mut |statement| match &mut statement.kind {
         StmtKind::Block(body) | StmtKind::Switch { body, .. } => thin(body),
@@ -24,15 +24,15 @@ pub fn drop_repeated(module: &Module, join: BuiltinId, function: &mut Function) 
     });
 }
 
-fn drop_in_block(program: &Program, block: &mut Block, is_join: impl Fn(&Stmt) -> bool) {
+fn drop_in_block(info: &ModuleInfo, block: &mut Block, is_join: impl Fn(&Stmt) -> bool) {
     let is_warp = |statement: &Stmt| {
-        let mut is_bare = program.is_barrier(statement, Intrinsic::WarpBarrier);
+        let mut is_bare = info.is_barrier(statement, Intrinsic::WarpBarrier);
         statement.each_expression(&mut |call| {
-            call.each_operand(&mut |mask| is_bare = is_bare && program.is_harmless(mask));
+            call.each_operand(&mut |mask| is_bare = is_bare && info.is_speculatable(mask));
         });
         is_bare
     };
-    let is_block = |statement: &Stmt| program.is_barrier(statement, Intrinsic::Barrier);
+    let is_block = |statement: &Stmt| info.is_barrier(statement, Intrinsic::Barrier);
     block.statements.dedup_by(|next, last| {
         let is_repeated = (is_warp(last) && (is_warp(next) || is_block(next)))
             || (is_block(last) && is_warp(next))

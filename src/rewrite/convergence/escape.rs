@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::program::Program;
+use super::module_info::ModuleInfo;
 use crate::ir::{Expr, ExprKind, Function, LocalId, StmtKind, Type};
 
 #[derive(Default)]
@@ -16,8 +16,8 @@ pub struct Escapes {
     pub captured: FxHashSet<LocalId>,
 }
 
-pub fn find(program: &Program, function: &Function) -> Escapes {
-    let mut finder = Finder { program, found: Escapes::default() };
+pub fn find(info: &ModuleInfo, function: &Function) -> Escapes {
+    let mut finder = Finder { info, found: Escapes::default() };
     function.body.walk_statements(&mut |statement| match &statement.kind {
         // The caller decides what becomes of a pointer that is returned.
         StmtKind::Return(Some(value)) => finder.value(value, value.ty.as_pointer().is_none()),
@@ -32,7 +32,7 @@ pub fn find(program: &Program, function: &Function) -> Escapes {
 }
 
 struct Finder<'p> {
-    program: &'p Program<'p>,
+    info: &'p ModuleInfo<'p>,
     found: Escapes,
 }
 
@@ -55,13 +55,13 @@ impl Finder<'_> {
                 self.found.captured.extend(target.local_under_members().filter(|_| is_captured));
             }
             ExprKind::Call(callee, arguments) => {
-                let summary = self.program.summary(*callee);
+                let summary = self.info.summary(*callee);
                 for (index, argument) in arguments.iter().enumerate() {
                     self.value(argument, summary.captures(index) || (is_captured && is_pointer));
                 }
             }
             ExprKind::Builtin(id, _) => {
-                let is_captured = is_pointer || !self.program.is_pure(*id);
+                let is_captured = is_pointer || !self.info.is_pure(*id);
                 expr.each_operand(&mut |operand| self.value(operand, is_captured));
             }
             ExprKind::Composite(_) | ExprKind::Union(..) => {

@@ -29,8 +29,8 @@ mod escape;
 mod levels;
 mod lockstep;
 mod masking;
+mod module_info;
 mod pocl;
-mod program;
 mod scratch;
 mod serial;
 mod split_warps;
@@ -43,7 +43,7 @@ use crate::ir::{ExprKind, Function, FunctionId, Module};
 use crate::settings::Target;
 use levels::{Divergence, Level};
 use masking::{Masked, Masker};
-use program::{Intrinsic, Program};
+use module_info::{Intrinsic, ModuleInfo};
 use scratch::Support;
 use serial::ShuffleRegions;
 use split_warps::WarpOperations;
@@ -96,12 +96,12 @@ fn mask(
     support: &Support,
     callees: &mut Callees,
 ) -> Vec<(FunctionId, Masked)> {
-    let mut program = Program::new(module);
+    let mut info = ModuleInfo::new(module);
     let mut analysed = Vec::new();
     for &id in order {
-        let (uniformity, summary) = Uniformity::of(&program, &module.functions[id]);
+        let (uniformity, summary) = Uniformity::of(&info, &module.functions[id]);
         analysed.extend(summary.group.map(|_| (id, uniformity)));
-        program.summaries.insert(id, summary);
+        info.summaries.insert(id, summary);
     }
     for &id in &module.roots {
         let function = &module.functions[id];
@@ -110,7 +110,7 @@ fn mask(
         callees.request(id, false, parameters.map(|span| Divergence::new(level, span)).collect());
     }
 
-    let mut warp_operations = WarpOperations::new(&program, analysed.iter().map(|(id, _)| *id));
+    let mut warp_operations = WarpOperations::new(&info, analysed.iter().map(|(id, _)| *id));
     let mut built = Vec::new();
     for (id, uniformity) in analysed.iter().rev() {
         let versions = [*id, callees.flagged[id]].map(|id| (id, callees.versions.remove(&id)));
@@ -118,7 +118,7 @@ fn mask(
         for (version_id, version) in versions {
             let Some(version) = version else { continue };
             let source = &module.functions[*id];
-            let masker = Masker::new(&program, support, callees, source, uniformity, &version);
+            let masker = Masker::new(&info, support, callees, source, uniformity, &version);
             let problems = warp_operations.check(*id, masker.facts());
             let mut masked = masker.run();
             masked.problems.extend(problems);

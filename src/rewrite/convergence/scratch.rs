@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::program::Group;
+use super::module_info::Group;
 use crate::ir::{
     Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Mark, Module, Origin, Space,
     Stmt, StmtKind, Storage, Type, Variable, build, mark,

@@ -7,7 +7,7 @@
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-use super::Program;
+use super::Input;
 use super::integers::{self, Derivation};
 use super::shape::{Facts, Shape, Shapes};
 use crate::ir::{
@@ -109,9 +109,9 @@ pub struct System {
     pub calls: Vec<usize>,
 }
 
-pub fn build(program: &Program, shapes: &mut Shapes, function: &Function) -> System {
+pub fn build(input: &Input, shapes: &mut Shapes, function: &Function) -> System {
     let mut builder = Builder {
-        program,
+        input,
         shapes,
         function,
         system: System { initial: vec![Shape::EMPTY], ..System::default() },
@@ -140,7 +140,7 @@ struct Operand {
 }
 
 struct Builder<'b> {
-    program: &'b Program<'b>,
+    input: &'b Input<'b>,
     shapes: &'b mut Shapes,
     function: &'b Function,
     system: System,
@@ -249,7 +249,7 @@ impl Builder<'_> {
             }
             ExprKind::Member(whole, index) => {
                 let slot = self.field(operands[0].slot, &whole.ty, *index, &expr.ty);
-                let overlap = self.program.overlap(&whole.ty);
+                let overlap = self.input.overlap(&whole.ty);
                 let place = operands[0].place.map(|(facts, pointer)| (facts | overlap, pointer));
                 return Operand { slot, place, origin: None };
             }
@@ -292,8 +292,8 @@ impl Builder<'_> {
     }
 
     fn global(&mut self, id: GlobalId) -> Operand {
-        let global = &self.program.module.globals[id];
-        let facts = self.program.facts_of_global(id);
+        let global = &self.input.module.globals[id];
+        let facts = self.input.facts_of_global(id);
         let skeleton = self.skeleton(&global.variable.ty);
         let address = self.shapes.pointer(facts, skeleton);
         let slot = self.common(Common::of(id, global.storage), self.shapes.target(address));
@@ -342,7 +342,7 @@ impl Builder<'_> {
         operands: &[Operand],
     ) -> Option<Slot> {
         let (first, second) = (operands[0].origin, operands[1].origin);
-        match integers::derivation(self.program.module, op, left, right) {
+        match integers::derivation(self.input.module, op, left, right) {
             Derivation::Left => first,
             Derivation::Either => {
                 let (from, to) = (first.or(second)?, self.pointer(&Type::Void, Facts::NONE));
@@ -401,7 +401,7 @@ impl Builder<'_> {
 
     /// A builtin sees memory as bytes, and a pointer that it returns is into its first argument's.
     fn builtin(&mut self, id: BuiltinId, list: &[Expr], values: &[Operand], ty: &Type) -> Slot {
-        let is_intrinsic = mark(&self.program.module.builtins[id].marks, "intrinsic").is_some();
+        let is_intrinsic = mark(&self.input.module.builtins[id].marks, "intrinsic").is_some();
         let mut first = None;
         for (argument, value) in list.iter().zip(values) {
             if argument.ty.as_pointer().is_some() {
@@ -430,7 +430,7 @@ impl Builder<'_> {
         }
         let count = match &whole.ty {
             Type::Array(_, length) => Some(*length as usize),
-            other => other.as_struct().map(|id| self.program.module.structs[id].fields.len()),
+            other => other.as_struct().map(|id| self.input.module.structs[id].fields.len()),
         };
         // What the composite leaves out is null.
         if count != Some(values.len()) {
@@ -449,7 +449,7 @@ impl Builder<'_> {
         if whole != NOTHING {
             let is_opaque = self.skeleton(ty) == Shape::EMPTY
                 && self.skeleton(whole_ty) != Shape::EMPTY
-                && self.program.overlap(whole_ty) == Facts::NONE;
+                && self.input.overlap(whole_ty) == Facts::NONE;
             self.require(Constraint::Field { whole, index, field, is_opaque });
         }
         field
@@ -460,7 +460,7 @@ impl Builder<'_> {
         if memory == NOTHING || self.skeleton(ty) != Shape::EMPTY {
             return memory;
         }
-        if self.program.module.size_and_alignment(ty).0 > 1 || ty.as_struct().is_none() {
+        if self.input.module.size_and_alignment(ty).0 > 1 || ty.as_struct().is_none() {
             self.require(Constraint::Bytes(memory));
         }
         NOTHING
@@ -530,7 +530,7 @@ impl Builder<'_> {
     }
 
     fn skeleton(&mut self, ty: &Type) -> Shape {
-        self.shapes.skeleton(&self.program.module.structs, ty)
+        self.shapes.skeleton(&self.input.module.structs, ty)
     }
 
     fn require(&mut self, constraint: Constraint) {

@@ -16,7 +16,7 @@ mod clones;
 mod constraints;
 mod expressions;
 mod integers;
-mod questions;
+mod queries;
 mod shape;
 mod solve;
 mod specialise;
@@ -45,36 +45,36 @@ pub fn run(module: &mut Module, context: &mut Context) -> Findings {
     let functions = module.callee_first(&module.roots);
     let splits = (functions.iter().map(|&id| (id, split::split(&mut module.functions[id]))))
         .collect::<FxHashMap<_, _>>();
-    let asking = (functions.into_iter())
-        .filter(|&id| questions::asks(module, &module.functions[id]))
+    let querying = (functions.into_iter())
+        .filter(|&id| queries::has_queries(module, &module.functions[id]))
         .collect::<FxHashSet<_>>();
     let aliased = shared::aliased_arrays(module);
     let specialise = |module: &Module| {
-        specialise::run(&Program { module, splits: &splits, asking: &asking, aliased: &aliased })
+        specialise::run(&Input { module, splits: &splits, querying: &querying, aliased: &aliased })
     };
-    let mut outcome = specialise(module);
-    if outcome.as_ref().is_ok_and(|outcome| !outcome.stored_constants.is_empty()) {
+    let mut specialised = specialise(module);
+    if specialised.as_ref().is_ok_and(|specialised| !specialised.stored_constants.is_empty()) {
         // Another kernel may load that address, and would take it for a global one.
         placement::move_addressed_constants(module);
-        outcome = specialise(module);
+        specialised = specialise(module);
     }
-    let outcome = match outcome {
-        Ok(outcome) => outcome,
+    let specialised = match specialised {
+        Ok(specialised) => specialised,
         Err(function) => {
             refuse_all(module, function, context);
             return Findings { follow_foreign_addresses: FxHashSet::default(), aliased };
         }
     };
-    for (function, span) in outcome.stored_constants {
+    for (function, span) in specialised.stored_constants {
         let message = "the address of a string literal is stored in device memory";
         let help = "keep the text in a `__device__` array of `char`, or store an index";
         context
             .problems
             .push((function, Problem::new(Code::AddressSpace, span, message).help(help)));
     }
-    context.problems.extend(outcome.problems);
-    *module = outcome.module;
-    Findings { follow_foreign_addresses: outcome.follow_foreign_addresses, aliased }
+    context.problems.extend(specialised.problems);
+    *module = specialised.module;
+    Findings { follow_foreign_addresses: specialised.follow_foreign_addresses, aliased }
 }
 
 /// Inference has given up at this function, so no kernel has its spaces.
@@ -90,15 +90,15 @@ fn refuse_all(module: &Module, overused: FunctionId, context: &mut Context) {
 }
 
 /// The module as inference reads it.
-struct Program<'p> {
+struct Input<'p> {
     module: &'p Module,
     splits: &'p FxHashMap<FunctionId, split::Splits>,
     /// The functions that ask which space a pointer is in.
-    asking: &'p FxHashSet<FunctionId>,
+    querying: &'p FxHashSet<FunctionId>,
     aliased: &'p FxHashSet<GlobalId>,
 }
 
-impl Program<'_> {
+impl Input<'_> {
     fn facts_of_global(&self, id: GlobalId) -> Facts {
         let aliases = if self.aliased.contains(&id) { Facts::ALIASES } else { Facts::NONE };
         Facts::of(self.module.globals[id].variable.space) | aliases
@@ -113,7 +113,7 @@ impl Program<'_> {
     /// Whether callers must pass this function plain pointers. Users' functions never need them,
     /// and may hold barriers, which a dispatch could put under a branch.
     fn is_dispatched(&self, id: FunctionId) -> bool {
-        self.asking.contains(&id) && self.module.functions[id].origin.is_library
+        self.querying.contains(&id) && self.module.functions[id].origin.is_library
     }
 }
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Program;
+use super::Input;
 use super::constraints::{self, Common, Constraint, ESCAPED, Slot, System};
 use super::shape::{Facts, Shape, Shapes};
 use crate::ir::{Function, FunctionId, Space};
@@ -43,7 +43,7 @@ impl Solution {
 }
 
 pub struct Solver<'p> {
-    pub program: &'p Program<'p>,
+    pub input: &'p Input<'p>,
     pub shapes: Shapes,
     pub common: FxHashMap<Common, Shape>,
     /// A common shape has grown since a solution relied on it.
@@ -57,9 +57,9 @@ pub struct Solver<'p> {
 
 impl<'p> Solver<'p> {
     /// Solves all that the module's roots reach.
-    pub fn new(program: &'p Program<'p>) -> Self {
+    pub fn new(input: &'p Input<'p>) -> Self {
         let mut solver = Self {
-            program,
+            input,
             shapes: Shapes::new(),
             common: FxHashMap::default(),
             is_stale: true,
@@ -71,7 +71,7 @@ impl<'p> Solver<'p> {
         while std::mem::take(&mut solver.is_stale) {
             solver.solutions.clear();
             solver.signature_counts.clear();
-            for &root in &program.module.roots {
+            for &root in &input.module.roots {
                 let signature = solver.root_signature(root);
                 solver.solve(root, signature);
             }
@@ -81,7 +81,7 @@ impl<'p> Solver<'p> {
 
     /// The host passes pointers to global memory.
     pub fn root_signature(&mut self, root: FunctionId) -> Signature {
-        let module = self.program.module;
+        let module = self.input.module;
         let function = &module.functions[root];
         let mut signature = Vec::new();
         for &parameter in &function.parameters {
@@ -100,9 +100,9 @@ impl<'p> Solver<'p> {
         let count = self.signature_counts.entry(id).or_default();
         *count += 1;
         self.overused = self.overused.or((*count > MOST_SIGNATURES).then_some(id));
-        let function = &self.program.module.functions[id];
+        let function = &self.input.module.functions[id];
         let system = (self.systems.entry(id))
-            .or_insert_with(|| constraints::build(self.program, &mut self.shapes, function).into());
+            .or_insert_with(|| constraints::build(self.input, &mut self.shapes, function).into());
         let system = system.clone();
         let solution = self.solve_system(system, &key.1);
         self.solutions.insert((id, solution.signature()), solution.clone());
@@ -112,16 +112,16 @@ impl<'p> Solver<'p> {
 
     /// Solves a function that is what remains of one of the module's.
     pub fn solve_pruned(&mut self, function: &Function, signature: &[Shape]) -> Rc<Solution> {
-        let system = constraints::build(self.program, &mut self.shapes, function);
+        let system = constraints::build(self.input, &mut self.shapes, function);
         self.solve_system(system.into(), signature)
     }
 
     /// The parameters whose space must be found out before the call, as the callee asks for it.
     pub fn dispatched(&self, callee: FunctionId, signature: &[Shape]) -> Vec<usize> {
-        if !self.program.is_dispatched(callee) {
+        if !self.input.is_dispatched(callee) {
             return Vec::new();
         }
-        let function = &self.program.module.functions[callee];
+        let function = &self.input.module.functions[callee];
         let is_tagged = |&index: &usize| {
             function.locals[function.parameters[index]].ty.as_pointer().is_some()
                 && self.shapes.facts(signature[index]).is_tagged()

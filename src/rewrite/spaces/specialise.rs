@@ -12,7 +12,7 @@ use super::shape::Shape;
 use super::solve::{Signature, Solver};
 use super::tagged::TagNames;
 use super::types::Layout;
-use super::{Program, questions, split};
+use super::{Input, queries, split};
 use crate::diagnostics::Problem;
 use crate::ir::{Function, FunctionId, Module, Space, StructId, build};
 use crate::source::Span;
@@ -52,8 +52,8 @@ pub struct Specialiser<'p> {
 }
 
 /// Fails with a function that would need too many copies.
-pub fn run(program: &Program) -> Result<Specialised, FunctionId> {
-    let (source, solver) = (program.module, Solver::new(program));
+pub fn run(input: &Input) -> Result<Specialised, FunctionId> {
+    let (source, solver) = (input.module, Solver::new(input));
     if let Some(function) = solver.overused {
         return Err(function);
     }
@@ -108,11 +108,11 @@ impl Specialiser<'_> {
         if let Some(&instance) = self.instances.get(&(id, signature.clone())) {
             return instance;
         }
-        let program = self.solver.program;
+        let input = self.solver.input;
         let original = &self.source.functions[id];
         let mut function = original.clone();
-        if program.asking.contains(&id) {
-            questions::answer(self.source, &self.solver.shapes, &solution, &mut function);
+        if input.querying.contains(&id) {
+            queries::answer(self.source, &self.solver.shapes, &solution, &mut function);
             solution = self.solver.solve_pruned(&function, &signature);
         }
         let caller = original.origin.is_library.then_some(caller);
@@ -125,7 +125,7 @@ impl Specialiser<'_> {
         result.alias = original.result_alias;
         self.retype_variable(&mut result, signature[original.parameters.len()]);
         (function.result, function.result_alias) = (result.ty, result.alias);
-        split::rejoin(&mut function, &program.splits[&id], |part| {
+        split::rejoin(&mut function, &input.splits[&id], |part| {
             self.words(&original.locals[part].ty, shape_of(part))[0].to_owned()
         });
         if function.kernel.is_some() {

@@ -19,7 +19,7 @@ use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::program::{Group, Intrinsic};
+use super::module_info::{Group, Intrinsic};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, StmtKind};
 use crate::source::Span;

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::program::holds_barrier;
+use super::super::module_info::holds_barrier;
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, FunctionId, LocalId, Loop, Module, StmtKind, UnaryOp,
 };

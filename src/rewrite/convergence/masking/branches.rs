@@ -1,7 +1,7 @@
 //! `if` and `switch`. Where work-items may choose differently, all of them run the sides in turn.
 
 use super::super::levels::Level;
-use super::super::program::Group;
+use super::super::module_info::Group;
 use super::super::uniformity::{Exit, labels};
 use super::output::Output;
 use super::{Masker, explained};
@@ -49,7 +49,7 @@ impl<'m> Masker<'_, 'm> {
     }
 
     /// NVIDIA's hardware lets threads meet at different `__syncthreads`, which sides that run in
-    /// turn cannot do. That is harmless only if all threads take the same side.
+    /// turn cannot do. That is speculatable only if all threads take the same side.
     pub(super) fn check_sides(
         &mut self,
         condition: &Expr,

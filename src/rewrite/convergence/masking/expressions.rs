@@ -11,10 +11,10 @@ impl Masker<'_, '_> {
     /// What has to be done first goes to `output`.
     pub(super) fn for_all(&mut self, expr: &Expr, output: &mut Output) -> Expr {
         let holds_collective = self.collectives.in_expression(expr).is_some();
-        if !holds_collective && (self.guard().is_none() || self.program.is_harmless(expr)) {
+        if !holds_collective && (self.guard().is_none() || self.info.is_speculatable(expr)) {
             return expr.clone();
         }
-        if self.program.group_of(expr).is_some() {
+        if self.info.group_of(expr).is_some() {
             return self.collective(expr, output);
         }
         let is_strict = matches!(
@@ -26,13 +26,13 @@ impl Masker<'_, '_> {
         );
         if self.is_convergent(expr)
             || matches!(expr.kind, ExprKind::Composite(_) | ExprKind::Union(..))
-            || (holds_collective && is_strict && self.program.is_harmless_operation(expr))
+            || (holds_collective && is_strict && self.info.is_speculatable_operation(expr))
         {
             let rebuilt = with_operands(expr, |operand| self.for_all(operand, output));
             return self.joined(expr, rebuilt);
         }
         let rest = self.lift(expr, output);
-        if self.guard().is_none() || self.program.is_harmless(&rest) {
+        if self.guard().is_none() || self.info.is_speculatable(&rest) {
             return rest;
         }
         let (active, otherwise) = (Box::new(self.activity()), Box::new(zero(expr.ty.clone())));
@@ -90,7 +90,7 @@ impl Masker<'_, '_> {
     /// Evaluates an expression for its effects.
     pub(super) fn discard(&mut self, expr: &Expr, output: &mut Output) {
         let rest = self.lift(expr, output);
-        if !self.program.is_harmless(&rest) {
+        if !self.info.is_speculatable(&rest) {
             output.guarded(self.guard(), rest.into_statement());
         }
     }
@@ -101,7 +101,7 @@ impl Masker<'_, '_> {
         if self.collectives.in_expression(expr).is_none() {
             return expr.clone();
         }
-        if self.program.group_of(expr).is_some() {
+        if self.info.group_of(expr).is_some() {
             let call = self.collective(expr, output);
             if expr.ty == Type::Void {
                 output.push(call.into_statement());
@@ -164,7 +164,7 @@ impl Masker<'_, '_> {
                 arguments.extend(self.guard().map(|_| self.activity()));
             }
             (_, ExprKind::Builtin(id, arguments)) => {
-                let takes_flag = self.program.intrinsic(*id).is_some_and(|it| it.takes_flag());
+                let takes_flag = self.info.intrinsic(*id).is_some_and(|it| it.takes_flag());
                 arguments.extend(takes_flag.then(|| self.activity()));
             }
             _ => {}
@@ -174,7 +174,7 @@ impl Masker<'_, '_> {
 
     fn argument_divergence(&self, argument: &Expr) -> Divergence {
         let mut divergence = self.facts.value(argument);
-        if self.guard().is_some() && !self.program.is_harmless(argument) {
+        if self.guard().is_some() && !self.info.is_speculatable(argument) {
             divergence.raise(Divergence::new(Level::Agreed, argument.span));
         }
         divergence

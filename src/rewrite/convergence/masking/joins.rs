@@ -1,9 +1,9 @@
-//! Puts a barrier, for PoCL alone, wherever a way that has barriers joins one that skips them.
+//! Puts a barrier, for PoCL alone, wherever a path that has barriers joins one that skips them.
 //!
-//! PoCL 3.1 and 7.1 copy the code after such a join for each way into it. Where their optimiser has
-//! made several ways of a later branch, all work-items then go as the first does:
-//! `if (uniform) { barrier(…); if (t > 9) a(); } if (t > 9) b();` calls `b` in all or in none. A
-//! barrier at the join keeps it whole. `../pocl` shapes the ways that lead there.
+//! PoCL 3.1 and 7.1 copy the code after such a join for each path into it. Where their optimiser
+//! has made several paths of a later branch, all work-items then go as the first does: `if
+//! (uniform) { barrier(…); if (t > 9) a(); } if (t > 9) b();` calls `b` in all or in none. A
+//! barrier at the join keeps it whole. `../pocl` shapes the paths that lead there.
 
 use super::super::uniformity::Exit;
 use super::Masker;
@@ -24,7 +24,7 @@ impl Masker<'_, '_> {
         self.joined_later = last.filter(|it| self.is_join(it)).map(Expr::id);
     }
 
-    /// Whether ways join at the end of a statement. `before` are the earlier ones of its block.
+    /// Whether paths join at the end of a statement. `before` are the earlier ones of its block.
     pub(super) fn ends_in_join(&mut self, statement: &Stmt, before: &[Stmt]) -> bool {
         let joins = match &statement.kind {
             StmtKind::Label(name) => {
@@ -35,14 +35,14 @@ impl Masker<'_, '_> {
             StmtKind::If { condition, .. } => self.decides_for_all(condition),
             StmtKind::Loop(repeat) => {
                 self.facts.exit(Exit::Break(statement.id())).is_uniform()
-                    && !has_one_way_out(repeat)
+                    && !has_single_exit(repeat)
             }
             _ => false,
         };
         self.joined_later.take().is_some() || joins
     }
 
-    /// The expression that was `rebuilt` from `source`, and a barrier if ways join at its end.
+    /// The expression that was `rebuilt` from `source`, and a barrier if paths join at its end.
     pub(super) fn joined(&mut self, source: &Expr, rebuilt: Expr) -> Expr {
         if !self.is_join(source) || self.joined_later == Some(source.id()) {
             return rebuilt;
@@ -58,7 +58,7 @@ impl Masker<'_, '_> {
 
     fn is_join(&self, expr: &Expr) -> bool {
         match (&expr.kind, self.condition_of_collective(expr)) {
-            (ExprKind::Call(callee, _), _) => self.program.summary(*callee).may_skip_collectives,
+            (ExprKind::Call(callee, _), _) => self.info.summary(*callee).may_skip_collectives,
             (_, Some(condition)) => self.guard().is_none() && self.decides_for_all(condition),
             _ => false,
         }
@@ -74,7 +74,7 @@ impl Masker<'_, '_> {
 }
 
 /// Whether the compiler sees if the loop is entered, and nothing but its condition ends it.
-fn has_one_way_out(repeat: &Loop) -> bool {
+fn has_single_exit(repeat: &Loop) -> bool {
     let Some(Stmt { kind: StmtKind::Declare(variables), .. }) = &repeat.init else { return false };
     let ([(counter, Some(first))], Some(condition)) = (&variables[..], &repeat.condition) else {
         return false;

@@ -3,7 +3,7 @@
 //! Such a loop is always `do { … } while (vote)`: PoCL 3.1 miscompiles `while (vote) { … }`.
 
 use super::super::levels::Level;
-use super::super::program::{Group, continues};
+use super::super::module_info::{Group, continues};
 use super::super::uniformity::Exit;
 use super::Masker;
 use super::output::Output;
@@ -53,7 +53,7 @@ impl<'m> Masker<'_, 'm> {
 
         let mut body = Output::default();
         self.enter(exit, None, &mut body);
-        self.turn(statement, repeat, &mut body);
+        self.iteration(statement, repeat, &mut body);
         let step = repeat.step.as_ref().and_then(|step| {
             if self.guard().is_none() {
                 return Some(self.for_all(step, &mut body));
@@ -88,7 +88,7 @@ impl<'m> Masker<'_, 'm> {
         self.is_in_warp_loop |= group == Group::Warp;
         let mut body = Output::default();
         let vote = self.under(in_loop, Some(Exit::Break(statement.id())), |this| {
-            this.turn(statement, repeat, &mut body);
+            this.iteration(statement, repeat, &mut body);
             if let Some(step) = &repeat.step {
                 this.effect(step, &mut body);
             }
@@ -104,7 +104,7 @@ impl<'m> Masker<'_, 'm> {
     }
 
     /// The loop's body, with a flag of its own if only some work-items `continue`.
-    fn turn(&mut self, statement: &'m Stmt, repeat: &'m Loop, output: &mut Output) {
+    fn iteration(&mut self, statement: &'m Stmt, repeat: &'m Loop, output: &mut Output) {
         let exit = Exit::Continue(statement.id());
         let needs_flag = !self.facts.exit(exit).is_uniform() && continues(&repeat.body);
         self.enter(exit, needs_flag.then_some("in_turn"), output);

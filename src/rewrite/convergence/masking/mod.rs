@@ -15,7 +15,7 @@ mod output;
 use rustc_hash::FxHashSet;
 
 use super::levels::Divergence;
-use super::program::{Collectives, Group, Program};
+use super::module_info::{Collectives, Group, ModuleInfo};
 use super::scratch::Support;
 use super::uniformity::{Exit, Facts, Uniformity, labels};
 use super::{Callees, Version};
@@ -42,7 +42,7 @@ struct Scope<'m> {
 }
 
 pub struct Masker<'a, 'm> {
-    program: &'a Program<'m>,
+    info: &'a ModuleInfo<'m>,
     support: &'a Support,
     callees: &'a mut Callees,
     source: &'m Function,
@@ -65,7 +65,7 @@ pub struct Masker<'a, 'm> {
 
 impl<'a, 'm> Masker<'a, 'm> {
     pub fn new(
-        program: &'a Program<'m>,
+        info: &'a ModuleInfo<'m>,
         support: &'a Support,
         callees: &'a mut Callees,
         source: &'m Function,
@@ -79,7 +79,7 @@ impl<'a, 'm> Masker<'a, 'm> {
             }
         });
         let mut masker = Self {
-            program,
+            info,
             support,
             callees,
             source,
@@ -152,7 +152,7 @@ impl<'a, 'm> Masker<'a, 'm> {
                 [] if self.source.result == Type::Void => {}
                 [] => output.push(leave),
                 [Stmt { kind: StmtKind::Return(Some(value)), .. }]
-                    if self.result.is_none() && self.program.is_harmless(value) => {}
+                    if self.result.is_none() && self.info.is_speculatable(value) => {}
                 _ => output.push(when(not(Expr::local(active, Type::BOOL)), vec![leave])),
             }
         }
@@ -299,7 +299,7 @@ impl<'a, 'm> Masker<'a, 'm> {
     fn is_for_all(&self, effect: &Expr) -> bool {
         match &effect.kind {
             ExprKind::Comma(first, second) => self.is_for_all(first) && self.is_for_all(second),
-            _ => self.program.is_harmless_update(effect) && self.facts.value(effect).is_uniform(),
+            _ => self.info.is_speculatable_update(effect) && self.facts.value(effect).is_uniform(),
         }
     }
 
@@ -307,7 +307,7 @@ impl<'a, 'm> Masker<'a, 'm> {
     fn effect(&mut self, expr: &Expr, output: &mut Output) {
         if self.is_for_all(expr) {
             output.push(expr.clone().into_statement());
-        } else if self.is_convergent(expr) || self.program.group_of(expr).is_some() {
+        } else if self.is_convergent(expr) || self.info.group_of(expr).is_some() {
             let rebuilt = self.for_all(expr, output);
             output.push(rebuilt.into_statement());
         } else if let ExprKind::Comma(first, second) = &expr.kind {

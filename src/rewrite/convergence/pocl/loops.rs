@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::program::continues;
+use super::super::module_info::continues;
 use super::super::uniformity::labels as labels_of;
 use super::{Barriers, is_arithmetic};
 use crate::ir::build::after;

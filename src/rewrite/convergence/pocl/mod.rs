@@ -20,7 +20,7 @@ use std::mem;
 
 use rustc_hash::FxHashSet;
 
-use super::program::{Intrinsic, holds_barrier};
+use super::module_info::{Intrinsic, holds_barrier};
 use super::scratch::Support;
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, FunctionId, LoopForm, Module, Stmt, StmtKind, Type,

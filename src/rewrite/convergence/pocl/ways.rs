@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use super::super::program::continues;
+use super::super::module_info::continues;
 use super::{Barriers, is_arithmetic};
 use crate::ir::build::{declare, variable};
 use crate::ir::{Block, Expr, ExprKind, Function, Stmt, StmtKind, Type};

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::program::Program;
+use super::super::module_info::ModuleInfo;
 use crate::ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, Mark, Module, StmtKind, Type, mark,
 };
@@ -92,7 +92,7 @@ impl Arithmetic {
         use ExprKind::*;
         let is_pointer = |operand: &Expr| operand.ty.as_pointer().is_some();
         let is_safe = |op: BinaryOp, left: &Expr, right: &Expr| {
-            !is_pointer(left) && Program::new(module).cannot_trap(op, right)
+            !is_pointer(left) && ModuleInfo::new(module).cannot_trap(op, right)
         };
         let mut traits = Traits { size: 1, ..Traits::default() };
         let is_arithmetic = match &expr.kind {
@@ -116,7 +116,7 @@ impl Arithmetic {
                 traits.add(*self.functions.get(id)?);
                 true
             }
-            Builtin(..) => Program::new(module).is_harmless_operation(expr),
+            Builtin(..) => ModuleInfo::new(module).is_speculatable_operation(expr),
             _ => true,
         };
         is_arithmetic.then_some(traits)

@@ -13,7 +13,7 @@ use std::slice;
 use rustc_hash::FxHashMap;
 
 use super::levels::Divergence;
-use super::program::{Intrinsic, Program};
+use super::module_info::{Intrinsic, ModuleInfo};
 use super::uniformity::{Exit, Facts};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{BinaryOp, Block, Expr, ExprKind, FunctionId, Stmt, StmtKind, mark};
@@ -30,7 +30,7 @@ const HELP: &str =
 type Operations<'m> = BTreeSet<(&'m str, Mask)>;
 
 pub struct WarpOperations<'p, 'm> {
-    program: &'p Program<'m>,
+    info: &'p ModuleInfo<'m>,
     definitions: FxHashMap<FunctionId, Definitions<'m>>,
     inside: FxHashMap<FunctionId, Operations<'m>>,
     /// What may follow a call of each function, as far as its callers have been checked.
@@ -39,12 +39,12 @@ pub struct WarpOperations<'p, 'm> {
 
 impl<'p, 'm> WarpOperations<'p, 'm> {
     /// `functions` are those that hold collectives, callees first.
-    pub fn new(program: &'p Program<'m>, functions: impl Iterator<Item = FunctionId>) -> Self {
+    pub fn new(info: &'p ModuleInfo<'m>, functions: impl Iterator<Item = FunctionId>) -> Self {
         let (definitions, inside, after) = Default::default();
-        let mut warp_operations = Self { program, definitions, inside, after };
+        let mut warp_operations = Self { info, definitions, inside, after };
         for id in functions {
-            let function = &program.module.functions[id];
-            warp_operations.definitions.insert(id, Definitions::of(program.module, function));
+            let function = &info.module.functions[id];
+            warp_operations.definitions.insert(id, Definitions::of(info.module, function));
             let mut inside = Operations::new();
             function.body.walk_expressions(&mut |expr| warp_operations.note(id, expr, &mut inside));
             warp_operations.inside.insert(id, inside);
@@ -58,7 +58,7 @@ impl<'p, 'm> WarpOperations<'p, 'm> {
             return Vec::new();
         }
         let after_call = self.after.get(&id).cloned().unwrap_or_default();
-        let body = &self.program.module.functions[id].body;
+        let body = &self.info.module.functions[id].body;
         let mut checker = Checker { warp_operations: self, id, facts, problems: Vec::new() };
         checker.block(body, &after_call);
 
@@ -78,8 +78,8 @@ impl<'p, 'm> WarpOperations<'p, 'm> {
         match &call.kind {
             // What the passes have added has no span, and waits for no more lanes than are there.
             ExprKind::Builtin(id, arguments) if call.span != Span::default() => {
-                let builtin = &self.program.module.builtins[*id];
-                let kind = self.program.intrinsic(*id);
+                let builtin = &self.info.module.builtins[*id];
+                let kind = self.info.intrinsic(*id);
                 if matches!(kind, Some(Intrinsic::WarpBarrier | Intrinsic::WarpExchange))
                     && let Some([helper, ..]) = mark(&builtin.marks, "support")
                 {
@@ -131,7 +131,7 @@ impl<'m> Checker<'_, '_, 'm> {
                     let skipped = self.in_statements(&block.statements[..index]);
                     self.warn(way, statement.span, &skipped, &later);
                 }
-            } else if self.warp_operations.program.is_barrier(statement, Intrinsic::Barrier) {
+            } else if self.warp_operations.info.is_barrier(statement, Intrinsic::Barrier) {
                 later.clear();
             } else if self.facts.holds_collective(statement) {
                 self.statement(statement, &later);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::super::levels::{Edge, Level, Node};
-use super::super::program::Collectives;
+use super::super::module_info::Collectives;
 use super::{Binding, Builder, Exit};
 use crate::ir::{Block, Expr, ExprKind, Function, Loop, LoopForm, Stmt, StmtKind};
 
@@ -93,9 +93,10 @@ impl<'m> Builder<'_, 'm> {
             }
             StmtKind::Switch { value, body } => {
                 let (decision, node) = (self.branch(statement, value), self.node());
-                // PoCL miscompiles barriers among cases, so these run in turn even if all agree.
+                // PoCL 3.1 and 7.1 miscompile barriers among cases (see `pocl`), so these run in
+                // turn even if all agree.
                 if self.built.collectives.in_block(body).is_some()
-                    && self.program.module.literal_value(value).is_none()
+                    && self.info.module.literal_value(value).is_none()
                 {
                     self.raise(decision, Level::Agreed, value.span);
                 }
@@ -103,7 +104,7 @@ impl<'m> Builder<'_, 'm> {
                 self.open_merging(statement, node, body);
                 self.statements(&body.statements);
                 self.close();
-                // Labels among the cases are ways in too: all of these have flags, or none has.
+                // Labels among the cases are entries too: all of these have flags, or none has.
                 for label in labels(&body.statements) {
                     let before_label = self.built.exits[&Exit::Label(label)];
                     self.connect(before_label, Edge::Choice, node);
@@ -156,15 +157,15 @@ impl<'m> Builder<'_, 'm> {
         if let Some(init) = &repeat.init {
             self.statement(init, self.regions.len());
         }
-        let (node, turn) = (self.node(), self.node());
+        let (node, iteration) = (self.node(), self.node());
         self.open_merging(statement, node, &repeat.body);
         if repeat.form != LoopForm::DoWhile {
             self.condition(repeat, node);
         }
 
         // Under a flag the step may move to the end of the body, where `continue` would skip it.
-        self.only_if_active(turn);
-        self.open(turn, Some(Exit::Continue(statement.id())));
+        self.only_if_active(iteration);
+        self.open(iteration, Some(Exit::Continue(statement.id())));
         self.statements(&repeat.body.statements);
         self.close();
         self.restart();
@@ -224,7 +225,7 @@ impl<'m> Builder<'_, 'm> {
         }
     }
 
-    /// Comes to a place in the innermost loop or switch that can be reached in several ways.
+    /// Comes to a place in the innermost loop or switch that has several predecessors.
     fn restart(&mut self) {
         for (id, &merge) in self.regions.last().into_iter().flat_map(|region| &region.merges) {
             self.variables.entry(*id).and_modify(|binding| binding.value = merge);

@@ -2,7 +2,7 @@
 //!
 //! One walk turns a function into a graph: a node for each assignment, condition and jump, much as
 //! in SSA form, so that a variable that is reused may be uniform in one place and not in another.
-//! The graph also foresees the rewrite. Where a flag is in force, only what is harmless is left
+//! The graph also foresees the rewrite. Where a flag is in force, only what is speculatable is left
 //! for all work-items to compute, and anything else is at best [`Level::Agreed`].
 //!
 //! A plain load from a uniform address is uniform: to be otherwise, it would have to race.
@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape;
 use super::levels::{Divergence, Edge, Graph, Level, Node, Solution};
-use super::program::{Collectives, ParameterSummary, Program, Summary};
+use super::module_info::{Collectives, ModuleInfo, ParameterSummary, Summary};
 use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, NodeId, NodeMap, Stmt, StmtKind};
 use crate::source::Span;
 
@@ -27,7 +27,7 @@ pub enum Exit<'m> {
     Function,
     /// A loop or a switch.
     Break(NodeId),
-    /// One turn of a loop.
+    /// One iteration of a loop.
     Continue(NodeId),
     /// The statements of a block that precede this label.
     Label(&'m str),
@@ -44,7 +44,8 @@ pub struct Uniformity<'m> {
     parameters: Vec<Node>,
     /// Whether all work-items make the call.
     entry: Node,
-    /// Whether all work-items take the same way through `goto`s that lead backwards or into blocks.
+    /// Whether all work-items take the same path through `goto`s that lead backwards or into
+    /// blocks.
     unstructured: Node,
     /// Conditions, the arguments of calls, and what expression statements assign.
     values: NodeMap<Node>,
@@ -61,9 +62,9 @@ pub struct Facts<'u, 'm> {
 }
 
 impl<'m> Uniformity<'m> {
-    pub fn of(program: &Program<'m>, function: &'m Function) -> (Self, Summary) {
-        let escapes = escape::find(program, function);
-        let mut builder = Builder::new(program, function, &escapes.escaped);
+    pub fn of(info: &ModuleInfo<'m>, function: &'m Function) -> (Self, Summary) {
+        let escapes = escape::find(info, function);
+        let mut builder = Builder::new(info, function, &escapes.escaped);
         builder.function(function);
         let (uniformity, result) = (builder.built, builder.result);
 
@@ -78,10 +79,10 @@ impl<'m> Uniformity<'m> {
                     is_captured: escapes.captured.contains(id),
                 })
                 .collect(),
-            may_skip_collectives: uniformity.may_skip_collectives(program, function),
-            is_harmless: matches!(
+            may_skip_collectives: uniformity.may_skip_collectives(info, function),
+            is_speculatable: matches!(
                 &function.body.statements[..],
-                [Stmt { kind: StmtKind::Return(Some(value)), .. }] if program.is_harmless(value)
+                [Stmt { kind: StmtKind::Return(Some(value)), .. }] if info.is_speculatable(value)
             ),
         };
         (uniformity, summary)
@@ -89,13 +90,13 @@ impl<'m> Uniformity<'m> {
 
     /// Whether it has a `return` inside a statement that comes before or holds a collective, or
     /// returns a value that only may need one.
-    fn may_skip_collectives(&self, program: &Program, function: &Function) -> bool {
+    fn may_skip_collectives(&self, info: &ModuleInfo, function: &Function) -> bool {
         function.body.statements[..self.tail].iter().any(|statement| match &statement.kind {
             StmtKind::Return(Some(value)) => {
                 let mut may_skip = false;
                 value.walk(&mut |part| {
                     may_skip |= match part.kind {
-                        ExprKind::Call(callee, _) => program.summary(callee).may_skip_collectives,
+                        ExprKind::Call(callee, _) => info.summary(callee).may_skip_collectives,
                         ExprKind::Conditional(..)
                         | ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..) => {
                             self.collectives.in_expression(part).is_some()
@@ -168,7 +169,7 @@ struct Binding {
 }
 
 struct Builder<'p, 'm> {
-    program: &'p Program<'m>,
+    info: &'p ModuleInfo<'m>,
     escaped: &'p FxHashSet<LocalId>,
     built: Uniformity<'m>,
     result: Node,
@@ -189,8 +190,8 @@ struct Builder<'p, 'm> {
 }
 
 impl<'p, 'm> Builder<'p, 'm> {
-    fn new(program: &'p Program<'m>, function: &Function, escaped: &'p FxHashSet<LocalId>) -> Self {
-        let collectives = Collectives::find(program, function);
+    fn new(info: &'p ModuleInfo<'m>, function: &Function, escaped: &'p FxHashSet<LocalId>) -> Self {
+        let collectives = Collectives::find(info, function);
         let mut graph = Graph::default();
         let (entry, unstructured, result) = (graph.node(), graph.node(), graph.node());
         graph.connect(unstructured, Edge::Choice, result);
@@ -207,7 +208,7 @@ impl<'p, 'm> Builder<'p, 'm> {
             jumps: NodeMap::default(),
         };
         Self {
-            program,
+            info,
             escaped,
             built,
             result,

@@ -1,7 +1,7 @@
 //! The nodes for expressions and variables.
 
 use super::super::levels::{Divergence, Edge, Lanes, Level, Node};
-use super::super::program::Intrinsic;
+use super::super::module_info::Intrinsic;
 use super::{Binding, Builder, lanes};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, WorkItem};
 
@@ -13,10 +13,10 @@ impl Builder<'_, '_> {
         node
     }
 
-    /// The node for a condition or initialiser, which all work-items compute if it is harmless.
+    /// The node for a condition or initialiser, which all work-items compute if it is speculatable.
     pub(super) fn value_for_all(&mut self, expr: &Expr) -> Node {
         let node = self.recorded_value(expr);
-        if !self.program.is_harmless(expr) {
+        if !self.info.is_speculatable(expr) {
             self.only_if_active(node);
         }
         node
@@ -34,7 +34,7 @@ impl Builder<'_, '_> {
         if let ExprKind::Comma(first, second) = &expr.kind {
             self.effect(first, may_run_for_all);
             self.effect(second, may_run_for_all);
-        } else if self.program.is_harmless_update(expr) {
+        } else if self.info.is_speculatable_update(expr) {
             let node = self.update(expr, may_run_for_all);
             self.built.values.insert(expr.id(), node);
         } else {
@@ -61,7 +61,7 @@ impl Builder<'_, '_> {
                 self.load(expr, into);
             }
             ExprKind::Member(whole, _) => {
-                if self.program.module.is_volatile(expr) {
+                if self.info.module.is_volatile(expr) {
                     self.raise(into, Level::Unknown, expr.span);
                 }
                 self.flow(whole, into);
@@ -81,7 +81,7 @@ impl Builder<'_, '_> {
                 self.choice(condition, &[then, otherwise], into);
             }
             ExprKind::Call(callee, arguments) => {
-                let summary = self.program.summary(*callee);
+                let summary = self.info.summary(*callee);
                 self.built.graph.raise(into, summary.result);
                 for (index, argument) in arguments.iter().enumerate() {
                     let node = self.recorded_value(argument);
@@ -90,17 +90,15 @@ impl Builder<'_, '_> {
                     }
                 }
             }
-            ExprKind::Builtin(id, arguments)
-                if arguments.is_empty() || !self.program.is_pure(*id) =>
-            {
+            ExprKind::Builtin(id, arguments) if arguments.is_empty() || !self.info.is_pure(*id) => {
                 for argument in arguments {
                     self.value(argument);
                 }
-                let is_vote = self.program.intrinsic(*id) == Some(Intrinsic::BlockVote);
+                let is_vote = self.info.intrinsic(*id) == Some(Intrinsic::BlockVote);
                 let level = if is_vote { Level::Uniform } else { Level::Unknown };
                 let (module, mut divergence) =
-                    (self.program.module, Divergence::new(level, expr.span));
-                let is_constant = self.program.is_pure(*id);
+                    (self.info.module, Divergence::new(level, expr.span));
+                let is_constant = self.info.is_pure(*id);
                 if is_constant || lanes::is_broadcast(module, &module.builtins[*id], arguments) {
                     divergence.lanes = Lanes::Same;
                 }
@@ -111,7 +109,7 @@ impl Builder<'_, '_> {
     }
 
     fn flow_through(&mut self, operation: &Expr, operand: &Expr, into: Node) {
-        match lanes::edge(self.program.module, operation) {
+        match lanes::edge(self.info.module, operation) {
             Edge::Operand => self.flow(operand, into),
             edge => {
                 let node = self.value(operand);
@@ -140,7 +138,7 @@ impl Builder<'_, '_> {
         let address = self.node();
         self.address(place, address);
         self.connect(address, Edge::Choice, into);
-        let may_change = self.program.module.is_volatile(place);
+        let may_change = self.info.module.is_volatile(place);
         self.raise(into, if may_change { Level::Unknown } else { Level::Uniform }, place.span);
     }
 

@@ -11,7 +11,7 @@ pub type CallId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Memory {
-    Lasting(Source),
+    Persistent(Source),
     Shared(GlobalId),
     DynamicShared,
     Local(CallId, LocalId),
@@ -74,7 +74,7 @@ pub enum Fact {
     Zero,
     /// It may be an operand that a caller negated.
     Negated,
-    /// It is an address in this memory that is new in each round of this loop.
+    /// It is an address in this memory that is new in each iteration of this loop.
     Scans(LoopId, Source),
     /// It is the address of the field or element that a caller named.
     Part(Part),
@@ -142,7 +142,7 @@ impl Value {
 
     pub fn sources(&self) -> impl Iterator<Item = Source> {
         self.targets().filter_map(|target| match target.0 {
-            Memory::Lasting(source) => Some(source),
+            Memory::Persistent(source) => Some(source),
             _ => None,
         })
     }
@@ -198,8 +198,8 @@ impl Contents {
     pub fn store(&mut self, place: &Value, size: u64, value: &Value) {
         for (memory, bytes) in place.targets() {
             for &(part, fact) in value.parts() {
-                // Lasting memory is too coarse for facts of single variables.
-                if !matches!(memory, Memory::Lasting(_)) || matches!(fact, Fact::Read(_)) {
+                // Persistent memory is too coarse for facts of single variables.
+                if !matches!(memory, Memory::Persistent(_)) || matches!(fact, Fact::Read(_)) {
                     let held = self.held.entry(memory).or_default();
                     self.has_grown |= held.insert((bytes.part(size, part), fact));
                 }

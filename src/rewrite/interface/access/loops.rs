@@ -3,7 +3,8 @@
 //! Such a read is inside the loop, sees others' writes, and can decide whether the loop goes on.
 //! Counters are no such reads, as each use moves them on, unless the loop also takes its step back,
 //! as at a semaphore. Neither are those of a loop that retries a compare-and-swap with what it last
-//! found, atomic updates of a new place in each round, or a scan that never comes back to a place.
+//! found, atomic updates of a new place in each iteration, or a scan that never comes back to a
+//! place.
 
 use std::hash::Hash;
 

@@ -1,4 +1,4 @@
-//! Which addresses are new in each round of a loop, as `p[i]` is where `i++` ends every round.
+//! Which addresses are new in each iteration of a loop, as `p[i]` is where `i++` ends every one.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,8 +7,8 @@ use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, Loop, Stmt, StmtKin
 pub struct Strides {
     /// How many places in the loop may set each variable.
     changes: FxHashMap<LocalId, usize>,
-    /// Those that each round moves the same way.
-    marching: FxHashSet<LocalId>,
+    /// Those that each iteration moves the same way.
+    induction_variables: FxHashSet<LocalId>,
 }
 
 impl Strides {
@@ -40,7 +40,7 @@ impl Strides {
         });
         changes.extend(declared.into_iter().map(|id| (id, 2)));
 
-        let mut strides = Self { changes, marching: FxHashSet::default() };
+        let mut strides = Self { changes, induction_variables: FxHashSet::default() };
         let body = repeat.body.statements.iter().filter(|_| !may_skip).filter_map(expression);
         repeat.step.iter().chain(body).for_each(|step| strides.note_step(step));
         strides
@@ -51,7 +51,7 @@ impl Strides {
             ExprKind::Comma(first, second) => {
                 [first, second].into_iter().for_each(|it| self.note_step(it))
             }
-            _ => self.marching.extend(self.stepped(expr)),
+            _ => self.induction_variables.extend(self.stepped(expr)),
         }
     }
 
@@ -90,11 +90,11 @@ impl Strides {
         is_fixed
     }
 
-    /// Whether a number, a pointer or an element's place is never the same in two rounds.
+    /// Whether a number, a pointer or an element's place is never the same in two iterations.
     pub fn moves_on(&self, expr: &Expr) -> bool {
         use BinaryOp::{Add, Multiply, Subtract};
         match &expr.kind {
-            ExprKind::Local(id) => self.marching.contains(id),
+            ExprKind::Local(id) => self.induction_variables.contains(id),
             ExprKind::Step { .. } => self.stepped(expr).is_some(),
             ExprKind::Cast { operand, .. } => is_wide(&expr.ty) && self.moves_on(operand),
             ExprKind::Index(left, right)

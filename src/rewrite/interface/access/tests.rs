@@ -36,7 +36,7 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_write_is_found_by_any_way() {
+fn a_write_is_found_on_any_path() {
     check(&[
         ("- w -", "b[a[0]] = a[1];"),
         ("w w -", "++*(threadIdx.x ? a : b);"),
@@ -67,7 +67,7 @@ fn a_write_is_found_by_any_way() {
 }
 
 #[test]
-fn a_wait_is_found_by_any_way() {
+fn a_wait_is_found_on_any_path() {
     check(&[
         ("p w -", "while (!*(volatile int*)a) {} *b = 1;"),
         ("p - -", "for (int i = 0; i < *b; i++) if (*(volatile int*)a) break;"),

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::registers::{convert, literal};
-use super::{Form, Lowering, Outcome, Refusal, integer};
+use super::{Form, Lowering, Refusal, Result, integer};
 use crate::ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, LocalId, Module, Scalar, Space, StmtKind, Type,
     UnaryOp, Variable, build,
@@ -21,7 +21,7 @@ pub struct Flag {
 }
 
 impl Lowering<'_> {
-    pub(super) fn carried(&mut self, form: &mut Form, ty: Scalar) -> Outcome<()> {
+    pub(super) fn carried(&mut self, form: &mut Form, ty: Scalar) -> Result<()> {
         let (destination, sources) =
             form.operands.split_first().ok_or_else(Refusal::instruction)?;
         let (reads_flag, sets_flag) = (form.opcode.ends_with('c'), form.take("cc"));

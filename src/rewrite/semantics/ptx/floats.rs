@@ -1,11 +1,11 @@
 //! Floating-point arithmetic, and conversions between all types.
 
 use super::parse::Operand;
-use super::{Form, Lowering, Outcome, Refusal, scalar};
+use super::{Form, Lowering, Refusal, Result, scalar};
 use crate::ir::{Expr, Scalar, Type};
 
 impl Lowering<'_> {
-    pub(super) fn float_operation(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn float_operation(&mut self, form: &mut Form) -> Result<()> {
         let ty = form.take_type()?;
         let (destination, sources) =
             form.operands.split_first().ok_or_else(Refusal::instruction)?;
@@ -43,14 +43,14 @@ impl Lowering<'_> {
             return Err(Refusal::instruction());
         }
         let operands = sources.iter().map(|source| self.read_flushed(source, ty, flushes));
-        let operands = operands.collect::<Outcome<_>>()?;
+        let operands = operands.collect::<Result<_>>()?;
         let marks = [("pure", None), ("keeps_denormals", None)];
         let value = self.builtin(template, &marks, operands, Type::Scalar(ty));
         let value = self.finish(value, flushes, form.take("sat"));
         self.write(destination, value)
     }
 
-    pub(super) fn half_operation(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn half_operation(&mut self, form: &mut Form) -> Result<()> {
         let (name, bits) = match form.modifiers.pop() {
             Some("f16") => ("half", Scalar::UShort),
             _ => ("half2", Scalar::UInt),
@@ -62,12 +62,12 @@ impl Lowering<'_> {
             return Err(Refusal::instruction());
         }
         let operands =
-            sources.iter().map(|source| self.read(source, bits)).collect::<Outcome<_>>()?;
+            sources.iter().map(|source| self.read(source, bits)).collect::<Result<_>>()?;
         let value = self.opencl(&format!("cu2cl_{name}_{}", form.opcode), operands, bits);
         self.write(destination, value)
     }
 
-    fn classify(&mut self, form: &mut Form, ty: Scalar) -> Outcome<()> {
+    fn classify(&mut self, form: &mut Form, ty: Scalar) -> Result<()> {
         let [destination, source] = form.operands()?;
         let template = match form.modifiers.pop() {
             Some("finite") => "isfinite($0) != 0",
@@ -89,7 +89,7 @@ impl Lowering<'_> {
         source: &Operand,
         ty: Scalar,
         flushes: bool,
-    ) -> Outcome<Expr> {
+    ) -> Result<Expr> {
         let value = self.read(source, ty)?;
         Ok(self.finish(value, flushes, false))
     }
@@ -107,7 +107,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn convert(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn convert(&mut self, form: &mut Form) -> Result<()> {
         let [destination, source] = form.operands()?;
         let (Some(from), Some(to)) = (form.modifiers.pop(), form.modifiers.pop()) else {
             return Err(Refusal::instruction());

@@ -5,11 +5,11 @@
 
 use super::parse::Operand;
 use super::registers::{convert, literal};
-use super::{Form, Lowering, Outcome, Refusal, integer};
+use super::{Form, Lowering, Refusal, Result, integer};
 use crate::ir::{BinaryOp, Expr, ExprKind, Scalar, Type, UnaryOp};
 
 impl Lowering<'_> {
-    pub(super) fn integer_operation(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn integer_operation(&mut self, form: &mut Form) -> Result<()> {
         // This modifier alone comes after the types.
         let is_summed = form.opcode == "vabsdiff4" && form.take("add");
         let ty = form.take_type()?;
@@ -40,12 +40,12 @@ impl Lowering<'_> {
         sources: &[Operand],
         ty: Scalar,
         work: Scalar,
-    ) -> Outcome<[Expr; N]> {
+    ) -> Result<[Expr; N]> {
         let values = sources.iter().map(|source| Ok(convert(self.read(source, ty)?, work)));
-        values.collect::<Outcome<Vec<Expr>>>()?.try_into().map_err(|_| Refusal::instruction())
+        values.collect::<Result<Vec<Expr>>>()?.try_into().map_err(|_| Refusal::instruction())
     }
 
-    fn predicate_logic(&mut self, opcode: &str, sources: &[Operand]) -> Outcome<Expr> {
+    fn predicate_logic(&mut self, opcode: &str, sources: &[Operand]) -> Result<Expr> {
         if let ("not", [source]) = (opcode, sources) {
             return self.read(&Operand::Not(source.clone().into()), Scalar::Bool);
         }
@@ -53,7 +53,7 @@ impl Lowering<'_> {
         combine(opcode, a, b).ok_or_else(Refusal::instruction)
     }
 
-    fn arithmetic(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Outcome<Expr> {
+    fn arithmetic(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Result<Expr> {
         let (exact, wrapping) = (widened(ty), integer(ty.size().max(4), false));
         let opcode = form.opcode;
         let op = match opcode {
@@ -97,7 +97,7 @@ impl Lowering<'_> {
         Ok(a.binary(op, b))
     }
 
-    fn multiply_add(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Outcome<Expr> {
+    fn multiply_add(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Result<Expr> {
         let (factors, addend) = sources.split_at_checked(2).ok_or_else(Refusal::instruction)?;
         let (product, result) = self.product(form, factors, ty)?;
         let Type::Scalar(work) = product.ty else { unreachable!("a product is a number") };
@@ -114,7 +114,7 @@ impl Lowering<'_> {
         form: &mut Form,
         factors: &[Operand],
         ty: Scalar,
-    ) -> Outcome<(Expr, Scalar)> {
+    ) -> Result<(Expr, Scalar)> {
         let part = form.take_one_of(&["lo", "hi", "wide"]).ok_or_else(Refusal::instruction)?;
         let result = if part == "wide" { integer(2 * ty.size(), ty.is_signed()) } else { ty };
         let work = integer(result.size().max(4), false);
@@ -140,7 +140,7 @@ impl Lowering<'_> {
     }
 
     /// PTX clamps the count, where OpenCL C would take its low bits.
-    fn shift(&mut self, is_left: bool, sources: &[Operand], ty: Scalar) -> Outcome<Expr> {
+    fn shift(&mut self, is_left: bool, sources: &[Operand], ty: Scalar) -> Result<Expr> {
         let [value, count] = sources else { return Err(Refusal::instruction()) };
         let work = if is_left { integer(ty.size().max(4), false) } else { widened(ty) };
         let (value, count) =
@@ -158,12 +158,7 @@ impl Lowering<'_> {
         Ok(convert(self.opencl(&template, vec![value, count], work), ty))
     }
 
-    fn dot_product(
-        &mut self,
-        form: &mut Form,
-        sources: &[Operand],
-        right: Scalar,
-    ) -> Outcome<Expr> {
+    fn dot_product(&mut self, form: &mut Form, sources: &[Operand], right: Scalar) -> Result<Expr> {
         let left = form.take_type()?;
         let lanes = |ty: Scalar, size, operand| {
             format!("as_{}{}({operand})", integer(size, ty.is_signed()).name(), 4 / size)
@@ -189,7 +184,7 @@ impl Lowering<'_> {
         form: &mut Form,
         sources: &[Operand],
         is_summed: bool,
-    ) -> Outcome<Expr> {
+    ) -> Result<Expr> {
         form.modifiers.retain(|ty| *ty != "u32");
         let differences = "abs_diff(as_uchar4($0), as_uchar4($1))";
         let template = match is_summed {
@@ -200,7 +195,7 @@ impl Lowering<'_> {
         Ok(self.opencl(&template, operands.into(), Scalar::UInt))
     }
 
-    fn count(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Outcome<Expr> {
+    fn count(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Result<Expr> {
         let last = 8 * ty.size() - 1;
         // `bfind` looks for the highest bit that differs from the sign.
         let bits = if ty.is_signed() { format!("($0 ^ ($0 >> {last}))") } else { "$0".to_owned() };
@@ -215,7 +210,7 @@ impl Lowering<'_> {
         Ok(convert(self.opencl(&template, operand.into(), ty), Scalar::UInt))
     }
 
-    fn rearrange(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Outcome<Expr> {
+    fn rearrange(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Result<Expr> {
         let (name, bits) = (ty.name(), 8 * ty.size());
         // The template, how many operands have the instruction's type, and how many there are.
         let (template, typed, count) = match (form.opcode, bits) {
@@ -251,7 +246,7 @@ impl Lowering<'_> {
         }
         let operands = (sources.iter().enumerate())
             .map(|(index, source)| self.read(source, if index < typed { ty } else { Scalar::UInt }))
-            .collect::<Outcome<_>>()?;
+            .collect::<Result<_>>()?;
         Ok(self.opencl(&template, operands, ty))
     }
 }

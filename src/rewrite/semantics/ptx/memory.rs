@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::parse::Operand;
 use super::registers::literal;
-use super::{Form, Lowering, Outcome, Refusal};
+use super::{Form, Lowering, Refusal, Result};
 use crate::ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, Mark, Origin, Pointer, Scalar, Type,
 };
@@ -12,7 +12,7 @@ use crate::ir::{
 const SCOPES: [&str; 4] = ["cta", "cluster", "gpu", "sys"];
 
 impl Lowering<'_> {
-    pub(super) fn access(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn access(&mut self, form: &mut Form) -> Result<()> {
         let ty = form.take_type()?;
         let order =
             form.take_one_of(&["weak", "volatile", "relaxed", "acquire", "release", "acq_rel"]);
@@ -46,7 +46,7 @@ impl Lowering<'_> {
     }
 
     /// A pointer operand stays a pointer, so that its address space can be inferred.
-    fn address(&mut self, address: &Operand, memory: Pointer, is_generic: bool) -> Outcome<Expr> {
+    fn address(&mut self, address: &Operand, memory: Pointer, is_generic: bool) -> Result<Expr> {
         let Operand::Address(base, offset) = address else { return Err(Refusal::instruction()) };
         let mut base = self.register(base)?;
         if base.ty.as_pointer().is_none()
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         mut pointer: Expr,
         values: &Operand,
         ty: Scalar,
-    ) -> Outcome<()> {
+    ) -> Result<()> {
         let values = match (form.take_one_of(&["v2", "v4", "v8"]), values) {
             (Some(_), Operand::List(values)) => {
                 pointer = self.temporary("address", pointer.ty.clone(), Some(pointer));
@@ -94,7 +94,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn atomic(&mut self, form: &mut Form, pointer: Expr, ty: Scalar) -> Outcome<()> {
+    fn atomic(&mut self, form: &mut Form, pointer: Expr, ty: Scalar) -> Result<()> {
         let (destination, sources) = match form.operands {
             [destination, _, sources @ ..] if form.opcode == "atom" => (Some(destination), sources),
             operands => (None, &operands[1..]),
@@ -154,7 +154,7 @@ impl Lowering<'_> {
         self.emit(fence);
     }
 
-    pub(super) fn control(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn control(&mut self, form: &mut Form) -> Result<()> {
         match (form.opcode, form.operands) {
             ("membar" | "fence", []) => {
                 let is_for_host = form.take("sys");

@@ -32,7 +32,7 @@ use crate::settings::Target;
 use crate::source::Span;
 use parse::{Instruction, Operand, Statement};
 
-type Outcome<T> = Result<T, Refusal>;
+type Result<T> = std::result::Result<T, Refusal>;
 
 /// What could not be lowered, in words.
 #[derive(Debug)]
@@ -108,10 +108,10 @@ impl Lowering<'_> {
     fn replace(&mut self, statement: &mut Stmt, report: &mut impl FnMut(Problem)) {
         let StmtKind::Asm(asm) = &statement.kind else { return };
         self.span = statement.span;
-        let outcome = self.asm(asm);
+        let result = self.asm(asm);
         self.scopes.truncate(1);
         let mut statements = std::mem::take(&mut self.statements);
-        statement.kind = match (outcome, &statements[..]) {
+        statement.kind = match (result, &statements[..]) {
             (Err(Refusal(what)), _) => {
                 let message = format!("inline PTX with {what} has no portable translation");
                 report(Problem::new(Code::InlinePtx, self.span, message).help(
@@ -125,7 +125,7 @@ impl Lowering<'_> {
         };
     }
 
-    fn asm(&mut self, asm: &Asm) -> Outcome<()> {
+    fn asm(&mut self, asm: &Asm) -> Result<()> {
         let statements = parse::parse(&asm.text)?;
         let write_backs = self.bind_operands(asm, &statements);
         for statement in &statements {
@@ -146,7 +146,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn guarded(&mut self, instruction: &Instruction) -> Outcome<()> {
+    fn guarded(&mut self, instruction: &Instruction) -> Result<()> {
         let start = self.statements.len();
         self.instruction(instruction).map_err(|refusal| match refusal.0.is_empty() {
             true => Refusal::new(format!("`{}`", instruction.name)),
@@ -160,7 +160,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn instruction(&mut self, instruction: &Instruction) -> Outcome<()> {
+    fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let mut words = instruction.name.split('.');
         let opcode = words.next().unwrap_or_default();
         let mut form = Form { opcode, modifiers: words.collect(), operands: &instruction.operands };
@@ -213,11 +213,11 @@ impl<'i> Form<'i> {
     }
 
     /// The last modifier, which is a type.
-    fn take_type(&mut self) -> Outcome<Scalar> {
+    fn take_type(&mut self) -> Result<Scalar> {
         self.modifiers.pop().and_then(scalar).ok_or_else(Refusal::instruction)
     }
 
-    fn operands<const N: usize>(&self) -> Outcome<&'i [Operand; N]> {
+    fn operands<const N: usize>(&self) -> Result<&'i [Operand; N]> {
         self.operands.try_into().map_err(|_| Refusal::instruction())
     }
 }

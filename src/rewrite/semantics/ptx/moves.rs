@@ -3,11 +3,11 @@
 use super::integers::{combine, widened};
 use super::parse::Operand;
 use super::registers::{convert, literal};
-use super::{Form, Lowering, Outcome, Refusal, integer};
+use super::{Form, Lowering, Refusal, Result, integer};
 use crate::ir::{BinaryOp, Expr, ExprKind, Scalar, Type, UnaryOp};
 
 impl Lowering<'_> {
-    pub(super) fn move_or_compare(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn move_or_compare(&mut self, form: &mut Form) -> Result<()> {
         let ty = form.take_type()?;
         let opcode = form.opcode;
         match opcode {
@@ -34,7 +34,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn transfer(&mut self, [destination, source]: &[Operand; 2], ty: Scalar) -> Outcome<()> {
+    fn transfer(&mut self, [destination, source]: &[Operand; 2], ty: Scalar) -> Result<()> {
         let part_type = |parts: &[Operand]| match parts.len() as u64 {
             count @ (2 | 4) if count <= ty.size() && !ty.is_float() => {
                 Ok(integer(ty.size() / count, false))
@@ -82,13 +82,13 @@ impl Lowering<'_> {
         condition: Expr,
         [a, b]: [&Operand; 2],
         ty: Scalar,
-    ) -> Outcome<()> {
+    ) -> Result<()> {
         let (a, b) = (self.read(a, ty)?, self.read(b, ty)?);
         let choice = ExprKind::Conditional(condition.into(), a.into(), b.into());
         self.write(destination, self.expr(choice, Type::Scalar(ty)))
     }
 
-    fn compare(&mut self, form: &mut Form, ty: Scalar) -> Outcome<()> {
+    fn compare(&mut self, form: &mut Form, ty: Scalar) -> Result<()> {
         let [destination, a, b, rest @ ..] = form.operands else {
             return Err(Refusal::instruction());
         };
@@ -133,7 +133,7 @@ impl Lowering<'_> {
     }
 
     /// A test whose name ends in `u` also holds if an operand is a NaN.
-    fn comparison(&mut self, name: &str, a: Expr, b: Expr) -> Outcome<Expr> {
+    fn comparison(&mut self, name: &str, a: Expr, b: Expr) -> Result<Expr> {
         use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
         let is_float = a.ty.as_scalar().is_some_and(Scalar::is_float);
         let mut opencl = |template, a, b| self.opencl(template, vec![a, b], Scalar::Bool);

@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use super::{Outcome, Refusal};
+use super::{Refusal, Result};
 
 #[derive(Debug, PartialEq)]
 pub enum Statement {
@@ -55,7 +55,7 @@ enum Token<'t> {
     Sign(char),
 }
 
-pub fn parse(text: &str) -> Outcome<Vec<Statement>> {
+pub fn parse(text: &str) -> Result<Vec<Statement>> {
     let tokens = Token::lexer(text).spanned().map(|(token, range)| {
         token.map_err(|()| {
             Refusal::new(format!(
@@ -64,7 +64,7 @@ pub fn parse(text: &str) -> Outcome<Vec<Statement>> {
             ))
         })
     });
-    let mut tokens = tokens.collect::<Outcome<Vec<Token>>>()?;
+    let mut tokens = tokens.collect::<Result<Vec<Token>>>()?;
     tokens.reverse();
     let mut parser = Parser { tokens };
     let mut statements = Vec::new();
@@ -86,7 +86,7 @@ impl<'t> Parser<'t> {
         self.tokens.pop_if(|token| *token == Token::Sign(sign)).is_some()
     }
 
-    fn expect(&mut self, sign: char) -> Outcome<()> {
+    fn expect(&mut self, sign: char) -> Result<()> {
         if self.eat(sign) {
             Ok(())
         } else {
@@ -94,14 +94,14 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn word(&mut self) -> Outcome<&'t str> {
+    fn word(&mut self) -> Result<&'t str> {
         match self.tokens.pop() {
             Some(Token::Word(word)) => Ok(word),
             _ => Err(Refusal::new("text that lacks a name")),
         }
     }
 
-    fn statement(&mut self) -> Outcome<Statement> {
+    fn statement(&mut self) -> Result<Statement> {
         if self.eat('{') {
             return Ok(Statement::Open);
         }
@@ -132,7 +132,7 @@ impl<'t> Parser<'t> {
     }
 
     /// `a, t<2>` declares `a`, `t0` and `t1`.
-    fn registers(&mut self) -> Outcome<Vec<String>> {
+    fn registers(&mut self) -> Result<Vec<String>> {
         let mut names = Vec::new();
         loop {
             let name = register_name(self.word()?);
@@ -151,7 +151,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn operands(&mut self) -> Outcome<Vec<Operand>> {
+    fn operands(&mut self) -> Result<Vec<Operand>> {
         let mut operands = Vec::new();
         while self.tokens.last() != Some(&Token::Sign(';'))
             && (operands.is_empty() || self.eat(','))
@@ -161,7 +161,7 @@ impl<'t> Parser<'t> {
         Ok(operands)
     }
 
-    fn operand(&mut self) -> Outcome<Operand> {
+    fn operand(&mut self) -> Result<Operand> {
         if self.eat('[') {
             let base = self.scalar()?;
             let has_offset = self.eat('+') || self.tokens.last() == Some(&Token::Sign('-'));
@@ -180,7 +180,7 @@ impl<'t> Parser<'t> {
         Ok(if parts.len() == 1 { parts.remove(0) } else { Operand::List(parts) })
     }
 
-    fn scalar(&mut self) -> Outcome<Operand> {
+    fn scalar(&mut self) -> Result<Operand> {
         if self.eat('!') {
             return Ok(Operand::Not(Operand::Name(register_name(self.word()?)).into()));
         }

@@ -1,7 +1,7 @@
 //! Operands: where their bits are kept, and how an instruction reads and writes them as its type.
 
 use super::parse::{Operand, Statement};
-use super::{Lowering, Outcome, Refusal, integer, scalar};
+use super::{Lowering, Refusal, Result, integer, scalar};
 use crate::ir::{
     Asm, BinaryOp, Builtin, Expr, ExprKind, LocalId, Mark, Notation, Scalar, Space, StmtKind, Type,
     UnaryOp, Variable, WorkItem,
@@ -52,7 +52,7 @@ impl Lowering<'_> {
         write_backs
     }
 
-    pub(super) fn declare_registers(&mut self, ty: &str, names: &[String]) -> Outcome<()> {
+    pub(super) fn declare_registers(&mut self, ty: &str, names: &[String]) -> Result<()> {
         let bits = if matches!(ty, "f16" | "bf16") { Some(Scalar::UShort) } else { scalar(ty) };
         let ty = Type::Scalar(bits.ok_or_else(|| Refusal::new(format!("`.reg .{ty}`")))?);
         for name in names {
@@ -96,14 +96,14 @@ impl Lowering<'_> {
         self.expr(ExprKind::Dereference(address.into()), place.ty.clone())
     }
 
-    pub(super) fn register(&self, operand: &Operand) -> Outcome<Expr> {
+    pub(super) fn register(&self, operand: &Operand) -> Result<Expr> {
         let Operand::Name(name) = operand else { return Err(Refusal::instruction()) };
         let found = self.scopes.iter().rev().find_map(|scope| scope.get(name)).cloned();
         found.ok_or_else(|| Refusal::new(format!("`{name}`")))
     }
 
     /// The operand's low bits as a `ty`. The result can be repeated.
-    pub(super) fn read(&mut self, operand: &Operand, ty: Scalar) -> Outcome<Expr> {
+    pub(super) fn read(&mut self, operand: &Operand, ty: Scalar) -> Result<Expr> {
         let value = match operand {
             Operand::Integer(value) if !ty.is_float() => return Ok(literal(*value, ty)),
             Operand::Float(value) if ty.is_float() => {
@@ -127,7 +127,7 @@ impl Lowering<'_> {
     }
 
     /// Stores a result, extended as its own type says if the register is wider.
-    pub(super) fn write(&mut self, operand: &Operand, value: Expr) -> Outcome<()> {
+    pub(super) fn write(&mut self, operand: &Operand, value: Expr) -> Result<()> {
         if *operand == Operand::Name("_".to_owned()) {
             return Ok(());
         }
@@ -140,7 +140,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn reinterpret(&mut self, value: Expr, ty: &Type) -> Outcome<Expr> {
+    pub(super) fn reinterpret(&mut self, value: Expr, ty: &Type) -> Result<Expr> {
         Ok(match (&value.ty, ty) {
             (from, to) if from == to => value,
             (Type::Pointer(_), Type::Pointer(_)) => value.cast(ty.clone()),

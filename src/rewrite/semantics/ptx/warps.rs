@@ -2,11 +2,11 @@
 
 use super::parse::Operand;
 use super::registers::literal;
-use super::{Form, Lowering, Outcome, Refusal};
+use super::{Form, Lowering, Refusal, Result};
 use crate::ir::{BinaryOp, Expr, Scalar, Type};
 
 impl Lowering<'_> {
-    pub(super) fn warp_operation(&mut self, form: &mut Form) -> Outcome<()> {
+    pub(super) fn warp_operation(&mut self, form: &mut Form) -> Result<()> {
         form.take_type()?;
         let opcode = form.opcode;
         match opcode {
@@ -22,7 +22,7 @@ impl Lowering<'_> {
     }
 
     /// Every mode is a shuffle from a lane that is worked out first.
-    fn shuffle(&mut self, form: &mut Form) -> Outcome<()> {
+    fn shuffle(&mut self, form: &mut Form) -> Result<()> {
         let [destination, value, step, bounds, mask] = form.operands()?;
         let source = match form.modifiers.pop() {
             Some("up") => "$0 - ($1 & 31)",
@@ -58,7 +58,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn vote(&mut self, form: &mut Form) -> Outcome<()> {
+    fn vote(&mut self, form: &mut Form) -> Result<()> {
         let [destination, predicate, mask] = form.operands()?;
         let (mask, predicate) =
             (self.read(mask, Scalar::UInt)?, self.read(predicate, Scalar::Bool)?);

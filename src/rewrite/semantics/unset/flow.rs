@@ -76,9 +76,9 @@ impl Flow<'_> {
             StmtKind::Block(block) => self.block(block),
             StmtKind::If { condition, then, otherwise } => {
                 self.expression(condition);
-                let by_then = FxHashSet::from_iter(self.perhaps(|flow| flow.block(then)));
+                let by_then = FxHashSet::from_iter(self.conditionally(|flow| flow.block(then)));
                 let by_otherwise =
-                    self.perhaps(|flow| otherwise.iter().for_each(|it| flow.block(it)));
+                    self.conditionally(|flow| otherwise.iter().for_each(|it| flow.block(it)));
                 by_otherwise
                     .iter()
                     .filter(|it| by_then.contains(it))
@@ -87,7 +87,7 @@ impl Flow<'_> {
             StmtKind::Switch { value, body } => {
                 self.expression(value);
                 for case in body.statements.split(|it| matches!(it.kind, StmtKind::Case(_))) {
-                    self.perhaps(|flow| case.iter().for_each(|it| flow.statement(it)));
+                    self.conditionally(|flow| case.iter().for_each(|it| flow.statement(it)));
                 }
             }
             StmtKind::Loop(repeat) => {
@@ -97,8 +97,8 @@ impl Flow<'_> {
                     LoopForm::For | LoopForm::While => (&repeat.condition, &repeat.step),
                 };
                 before.iter().for_each(|condition| self.expression(condition));
-                self.perhaps(|flow| flow.block(&repeat.body));
-                self.perhaps(|flow| after.iter().for_each(|it| flow.expression(it)));
+                self.conditionally(|flow| flow.block(&repeat.body));
+                self.conditionally(|flow| after.iter().for_each(|it| flow.expression(it)));
                 filled_arrays(self.module, repeat).into_iter().for_each(|array| self.store(array));
             }
             // A jump may have passed any assignment.
@@ -137,12 +137,12 @@ impl Flow<'_> {
             }
             ExprKind::Binary(BinaryOp::And | BinaryOp::Or, left, right) => {
                 self.expression(left);
-                self.perhaps(|flow| flow.expression(right));
+                self.conditionally(|flow| flow.expression(right));
             }
             ExprKind::Conditional(condition, then, otherwise) => {
                 self.expression(condition);
-                self.perhaps(|flow| flow.expression(then));
-                self.perhaps(|flow| flow.expression(otherwise));
+                self.conditionally(|flow| flow.expression(then));
+                self.conditionally(|flow| flow.expression(otherwise));
             }
             _ => expr.each_operand(&mut |operand| self.expression(operand)),
         }
@@ -230,7 +230,7 @@ impl Flow<'_> {
     }
 
     /// Follows code that may not run, and returns the parts that it would have set.
-    fn perhaps(&mut self, follow: impl FnOnce(&mut Self)) -> Vec<Part> {
+    fn conditionally(&mut self, follow: impl FnOnce(&mut Self)) -> Vec<Part> {
         self.depth += 1;
         follow(self);
         self.depth -= 1;

@@ -3,7 +3,7 @@
 use super::{Operand, Rewriter};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{Builtin, Expr, ExprKind, Space, Type, mark};
-use crate::rewrite::spaces::questions;
+use crate::rewrite::spaces::queries;
 use crate::rewrite::spaces::shape::Facts;
 use crate::rewrite::spaces::tagged::Argument;
 
@@ -56,7 +56,7 @@ impl Rewriter<'_, '_> {
     pub(super) fn builtin(&mut self, expr: &mut Expr, this: &Operand, operands: &[Operand]) {
         let ExprKind::Builtin(id, values) = &mut expr.kind else { return };
         let (id, builtin) = (*id, &self.specialiser.source.builtins[*id]);
-        if let Some(space) = questions::asked_space(builtin) {
+        if let Some(space) = queries::queried_space(builtin) {
             *expr = self.specialiser.is_in(values[0].take(), space).cast(expr.ty.clone());
             return;
         }

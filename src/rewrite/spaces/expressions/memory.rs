@@ -12,21 +12,21 @@ use crate::source::Span;
 impl Rewriter<'_, '_> {
     /// Where an lvalue is. If that takes a tag, the expression becomes the address.
     pub(super) fn locate(&mut self, expr: &mut Expr, operands: &[Operand]) -> Option<Place> {
-        let program = self.specialiser.solver.program;
+        let input = self.specialiser.solver.input;
         let own = |facts| Place { facts, is_volatile: false };
         let place = match expr.kind {
             ExprKind::Local(_) => own(Facts::PRIVATE),
             ExprKind::String(_) => own(Facts::CONSTANT),
-            ExprKind::Global(id) => own(program.facts_of_global(id)),
+            ExprKind::Global(id) => own(input.facts_of_global(id)),
             ExprKind::Dereference(_) | ExprKind::Index(..) => Place {
                 facts: self.facts(&operands[0]),
                 is_volatile: operands[0].ty.as_pointer()?.is_volatile,
             },
             ExprKind::Member(_, index) => {
                 let (whole, ty) = (operands[0].place?, &operands[0].ty);
-                let field = &program.module.structs[ty.as_struct()?].fields[index].variable;
+                let field = &input.module.structs[ty.as_struct()?].fields[index].variable;
                 let is_volatile = whole.is_volatile || field.is_volatile;
-                Place { facts: whole.facts | program.overlap(ty), is_volatile }
+                Place { facts: whole.facts | input.overlap(ty), is_volatile }
             }
             _ => return None,
         };
@@ -37,7 +37,7 @@ impl Rewriter<'_, '_> {
                     tagged::advanced(pointer.take(), bytes)
                 }
                 ExprKind::Member(whole, index) => {
-                    let fields = &program.module.structs[operands[0].ty.as_struct()?].fields;
+                    let fields = &input.module.structs[operands[0].ty.as_struct()?].fields;
                     let offset = Expr::integer(fields[*index].offset.into(), Type::ULONG);
                     tagged::advanced(whole.take(), offset)
                 }

@@ -14,7 +14,7 @@ impl Flow<'_> {
             ExprKind::Global(id) => match self.module.globals[*id].storage {
                 Storage::Shared => self.whole(Memory::Shared(*id), &expr.ty),
                 Storage::ExternShared => Value::of(Fact::anywhere_in(Memory::DynamicShared)),
-                _ => Value::of(Fact::anywhere_in(Memory::Lasting(Source::Variable(*id)))),
+                _ => Value::of(Fact::anywhere_in(Memory::Persistent(Source::Variable(*id)))),
             },
             ExprKind::Member(whole, index) => {
                 self.place(whole).narrowed(self.size(&whole.ty), self.field(&whole.ty, *index))
@@ -48,7 +48,7 @@ impl Flow<'_> {
         self.read(place, &expr.ty, Some(kind))
     }
 
-    /// Notes whether this element or pointer is a new one in each round of the innermost loop.
+    /// Notes whether this element or pointer is a new one in each iteration of the innermost loop.
     fn scanning(&self, expr: &Expr, address: Value) -> Value {
         match &self.frame.strides {
             Some((id, strides)) if strides.moves_on(expr) => {

@@ -15,7 +15,7 @@ use super::{Accesses, Source};
 use crate::ir::{Function, FunctionId, LocalId, Module, NodeId, Type};
 use crate::rewrite::interface::parameters::member_pointers;
 
-const LOADED: Memory = Memory::Lasting(Source::Loaded);
+const LOADED: Memory = Memory::Persistent(Source::Loaded);
 
 /// A statement or an expression in one call, or else the whole body.
 type Site = (CallId, Option<NodeId>);
@@ -36,10 +36,10 @@ pub fn follow(module: &Module, root: FunctionId) -> Accesses {
         has_system_fence: false,
     };
     flow.bind_arguments(kernel);
-    flow.settle(kernel);
+    flow.run_to_fixed_point(kernel);
     if !flow.loops.is_empty() {
         flow.loops.judges_reads = true;
-        flow.settle(kernel);
+        flow.run_to_fixed_point(kernel);
     }
     let Flow { mut accesses, loops, has_system_fence, .. } = flow;
     loops.awaited().for_each(|source| accesses.0.entry(source).or_default().may_poll = true);
@@ -105,12 +105,12 @@ impl Flow<'_> {
         for (parameter, offset) in pointers {
             let memory = Memory::Local(0, kernel.parameters[parameter]);
             let place = Fact::Address { memory, bytes: Bytes::at(offset, 8), is_array: false };
-            let target = Memory::Lasting(Source::Argument { parameter, offset });
+            let target = Memory::Persistent(Source::Argument { parameter, offset });
             self.contents.store(&Value::of(place), 8, &Value::of(Fact::anywhere_in(target)));
         }
     }
 
-    fn settle(&mut self, kernel: &Function) {
+    fn run_to_fixed_point(&mut self, kernel: &Function) {
         self.contents.has_grown = true;
         while std::mem::take(&mut self.contents.has_grown) {
             self.visited.clear();

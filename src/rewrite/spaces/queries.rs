@@ -10,7 +10,7 @@ use crate::ir::{
 };
 
 /// The space that a builtin asks about. CUDA's local memory is OpenCL's private.
-pub fn asked_space(builtin: &Builtin) -> Option<Space> {
+pub fn queried_space(builtin: &Builtin) -> Option<Space> {
     match mark(&builtin.marks, "intrinsic")?.first()?.as_str() {
         "is_global" => Some(Space::Global),
         "is_shared" => Some(Space::Local),
@@ -20,11 +20,11 @@ pub fn asked_space(builtin: &Builtin) -> Option<Space> {
     }
 }
 
-pub fn asks(module: &Module, function: &Function) -> bool {
+pub fn has_queries(module: &Module, function: &Function) -> bool {
     let mut found = false;
     function.body.walk_expressions(&mut |expr| {
         if let ExprKind::Builtin(id, _) = expr.kind {
-            found |= asked_space(&module.builtins[id]).is_some();
+            found |= queried_space(&module.builtins[id]).is_some();
         }
     });
     found
@@ -39,7 +39,7 @@ pub fn answer(module: &Module, shapes: &Shapes, solution: &Solution, function: &
         let facts = shapes.facts(previous);
         previous = slots.next().map(|&slot| solution.slots[slot]).unwrap_or_default();
         if let ExprKind::Builtin(id, arguments) = &mut expr.kind
-            && let Some(asked) = asked_space(&module.builtins[*id])
+            && let Some(asked) = queried_space(&module.builtins[*id])
             && (!facts.is_tagged() || facts.spaces().all(|space| space != asked))
         {
             let value = Expr::integer((facts.space() == Some(asked)).into(), expr.ty.clone());

@@ -78,9 +78,9 @@ pub struct Summary {
     /// How its result varies when no argument does.
     pub result: Divergence,
     pub parameters: Vec<ParameterSummary>,
-    /// It only returns a harmless expression.
-    pub is_harmless: bool,
-    /// Ways with and without a collective may join where it returns.
+    /// It only returns a speculatable expression.
+    pub is_speculatable: bool,
+    /// Paths with and without a collective may join where it returns.
     pub may_skip_collectives: bool,
 }
 
@@ -94,7 +94,7 @@ static OPAQUE: Summary = Summary {
     group: None,
     result: Divergence::new(Level::Unknown, Span { start: 0, end: 0, expansion: 0 }),
     parameters: Vec::new(),
-    is_harmless: false,
+    is_speculatable: false,
     may_skip_collectives: false,
 };
 
@@ -108,12 +108,13 @@ impl Summary {
     }
 }
 
-pub struct Program<'m> {
+/// A module, and the summaries of the functions that are analysed so far.
+pub struct ModuleInfo<'m> {
     pub module: &'m Module,
     pub summaries: FxHashMap<FunctionId, Summary>,
 }
 
-impl<'m> Program<'m> {
+impl<'m> ModuleInfo<'m> {
     pub fn new(module: &'m Module) -> Self {
         Self { module, summaries: FxHashMap::default() }
     }
@@ -146,27 +147,31 @@ impl<'m> Program<'m> {
     }
 
     /// Whether an inactive work-item may evaluate it: it touches no memory and cannot fail.
-    pub fn is_harmless(&self, expr: &Expr) -> bool {
+    pub fn is_speculatable(&self, expr: &Expr) -> bool {
         if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &expr.kind {
-            return self.is_harmless_address(place);
+            return self.is_speculatable_address(place);
         }
-        let mut is_harmless = self.is_harmless_operation(expr);
-        expr.each_operand(&mut |operand| is_harmless = is_harmless && self.is_harmless(operand));
-        is_harmless
+        let mut is_speculatable = self.is_speculatable_operation(expr);
+        expr.each_operand(&mut |operand| {
+            is_speculatable = is_speculatable && self.is_speculatable(operand)
+        });
+        is_speculatable
     }
 
-    fn is_harmless_address(&self, place: &Expr) -> bool {
+    fn is_speculatable_address(&self, place: &Expr) -> bool {
         match &place.kind {
             ExprKind::Global(_) => true,
-            ExprKind::Member(whole, _) => self.is_harmless_address(whole),
-            ExprKind::Dereference(pointer) => self.is_harmless(pointer),
-            ExprKind::Index(pointer, index) => self.is_harmless(pointer) && self.is_harmless(index),
-            _ => self.is_harmless(place),
+            ExprKind::Member(whole, _) => self.is_speculatable_address(whole),
+            ExprKind::Dereference(pointer) => self.is_speculatable(pointer),
+            ExprKind::Index(pointer, index) => {
+                self.is_speculatable(pointer) && self.is_speculatable(index)
+            }
+            _ => self.is_speculatable(place),
         }
     }
 
-    /// Whether the operation is harmless, given its operands' values.
-    pub fn is_harmless_operation(&self, expr: &Expr) -> bool {
+    /// Whether the operation is speculatable, given its operands' values.
+    pub fn is_speculatable_operation(&self, expr: &Expr) -> bool {
         use ExprKind::*;
         match &expr.kind {
             Integer(..)
@@ -185,7 +190,7 @@ impl<'m> Program<'m> {
             | Composite(_)
             | Union(..) => true,
             Binary(op, _, right) => self.cannot_trap(*op, right),
-            Call(id, _) => self.summary(*id).is_harmless,
+            Call(id, _) => self.summary(*id).is_speculatable,
             Builtin(id, arguments) => {
                 self.is_pure(*id) && arguments.iter().all(|it| it.ty.as_pointer().is_none())
             }
@@ -199,14 +204,14 @@ impl<'m> Program<'m> {
         }
     }
 
-    /// Whether all that it does is to give a variable a harmless value.
-    pub fn is_harmless_update(&self, expr: &Expr) -> bool {
+    /// Whether all that it does is to give a variable a speculatable value.
+    pub fn is_speculatable_update(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Step { target, .. } => matches!(target.kind, ExprKind::Local(_)),
             ExprKind::Assign(op, target, value) => {
                 matches!(target.kind, ExprKind::Local(_))
                     && op.is_none_or(|op| self.cannot_trap(op, value))
-                    && self.is_harmless(value)
+                    && self.is_speculatable(value)
             }
             _ => false,
         }
@@ -241,9 +246,9 @@ pub struct Collectives {
 }
 
 impl Collectives {
-    pub fn find(program: &Program, function: &Function) -> Self {
+    pub fn find(info: &ModuleInfo, function: &Function) -> Self {
         let mut found = Self::default();
-        found.note_block(program, &function.body);
+        found.note_block(info, &function.body);
         found
     }
 
@@ -259,31 +264,31 @@ impl Collectives {
         block.statements.iter().filter_map(|statement| self.in_statement(statement)).max()
     }
 
-    fn note_block(&mut self, program: &Program, block: &Block) -> Option<Group> {
-        block.statements.iter().filter_map(|it| self.note_statement(program, it)).max()
+    fn note_block(&mut self, info: &ModuleInfo, block: &Block) -> Option<Group> {
+        block.statements.iter().filter_map(|it| self.note_statement(info, it)).max()
     }
 
-    fn note_statement(&mut self, program: &Program, statement: &Stmt) -> Option<Group> {
+    fn note_statement(&mut self, info: &ModuleInfo, statement: &Stmt) -> Option<Group> {
         let mut group = match &statement.kind {
-            StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.note_block(program, body),
+            StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.note_block(info, body),
             StmtKind::If { then, otherwise, .. } => {
-                let other = otherwise.as_ref().and_then(|it| self.note_block(program, it));
-                other.max(self.note_block(program, then))
+                let other = otherwise.as_ref().and_then(|it| self.note_block(info, it));
+                other.max(self.note_block(info, then))
             }
             StmtKind::Loop(repeat) => {
-                let init = repeat.init.as_ref().and_then(|it| self.note_statement(program, it));
-                init.max(self.note_block(program, &repeat.body))
+                let init = repeat.init.as_ref().and_then(|it| self.note_statement(info, it));
+                init.max(self.note_block(info, &repeat.body))
             }
             _ => None,
         };
-        statement.each_expression(&mut |it| group = group.max(self.note_expression(program, it)));
+        statement.each_expression(&mut |it| group = group.max(self.note_expression(info, it)));
         self.statements.insert(statement.id(), group);
         group
     }
 
-    fn note_expression(&mut self, program: &Program, expr: &Expr) -> Option<Group> {
-        let mut group = program.group_of(expr);
-        expr.each_operand(&mut |it| group = group.max(self.note_expression(program, it)));
+    fn note_expression(&mut self, info: &ModuleInfo, expr: &Expr) -> Option<Group> {
+        let mut group = info.group_of(expr);
+        expr.each_operand(&mut |it| group = group.max(self.note_expression(info, it)));
         self.expressions.insert(expr.id(), group);
         group
     }
