@@ -55,6 +55,19 @@ static void polling_works_or_fails(const char* name, volatile int* host) {
     std::printf("%s: %s\n", name, cudaGetErrorName(error));
 }
 
+__global__ void alias(int* direct, int** table) {
+    *direct = 1;
+    direct[1] = ++*table[0];
+}
+
+static void one_memory_by_two_routes_works_or_fails(int* host) {
+    host[0] = host[1] = 0;
+    alias<<<1, 1>>>(host, upload(std::vector<int*>{host}));
+    const cudaError_t error = cudaGetLastError();
+    OK(cudaDeviceSynchronize());
+    EXPECT(error == cudaErrorNotSupported ? host[1] == 0 : host[0] == 2 && host[1] == 2);
+}
+
 __global__ void measure(int* first, int* last) { *first = last - first; }
 
 static void ends_and_copies_on_the_host(int* pinned, int* registered, int count) {
@@ -94,6 +107,8 @@ int main() {
     others_writes_survive(registered);
     polling_works_or_fails("pinned", pinned);
     polling_works_or_fails("registered", registered);
+    one_memory_by_two_routes_works_or_fails(pinned);
+    one_memory_by_two_routes_works_or_fails(registered);
     ends_and_copies_on_the_host(pinned, registered, 1024);
     an_event_returns_managed_memory_and_waits_for_no_more();
     OK(cudaHostUnregister(registered));

@@ -78,18 +78,18 @@ cl::Bits svm_capabilities(const Device& device) {
     return cl::number<cl::Bits>(device.id, cl::device_svm_capabilities);
 }
 
-std::vector<Device> wished_for(const std::vector<Device>& all, const char* wish) {
-    const bool is_index = wish[std::strspn(wish, "0123456789")] == '\0';
+std::vector<Device> matching(const std::vector<Device>& all, const char* pattern) {
+    const bool is_index = pattern[std::strspn(pattern, "0123456789")] == '\0';
     std::vector<Device> matches;
     for (size_t index = 0; index < all.size(); index++) {
         const Device& device = all[index];
-        if (is_index ? std::to_string(index) == wish
-                     : contains(device.name, wish) || contains(device.platform_name, wish)) {
+        if (is_index ? std::to_string(index) == pattern
+                     : contains(device.name, pattern) || contains(device.platform_name, pattern)) {
             matches.push_back(device);
         }
     }
     if (matches.empty()) {
-        fail_aloud(cudaErrorNoDevice, std::string("CU2CL_DEVICE=") + wish +
+        fail_aloud(cudaErrorNoDevice, std::string("CU2CL_DEVICE=") + pattern +
                                           " matches no OpenCL device; `cu2cl devices` lists them");
     }
     return matches;
@@ -108,8 +108,8 @@ std::vector<Device> choose_devices() {
                    "found no OpenCL device; install your GPU's OpenCL driver, or PoCL to run on "
                    "the CPU (on Debian and Ubuntu, pocl-opencl-icd)");
     }
-    const char* wish = std::getenv("CU2CL_DEVICE");
-    if (wish && *wish) candidates = wished_for(candidates, wish);
+    const char* pattern = std::getenv("CU2CL_DEVICE");
+    if (pattern && *pattern) candidates = matching(candidates, pattern);
 
     const Device* best = nullptr;
     for (const Device& device : candidates) {
@@ -229,9 +229,9 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 // The program's devices are all of one kind.
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wishes) {
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
     return call(__func__, [&] {
-        require(wishes);
+        require(wanted);
         output(device) = device_at(0).index;
     });
 }

@@ -68,6 +68,7 @@ enum : uint32_t {
 };
 
 enum : Bits {
+    type_cpu = 1 << 1,
     type_gpu = 1 << 2,
     type_all = 0xFFFFFFFF,
     denormals = 1 << 0,

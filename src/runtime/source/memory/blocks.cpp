@@ -107,7 +107,7 @@ void free_empty_slabs(Device& device, IsKept is_kept) {
 
 }  // namespace
 
-void* take_block(Device& device, size_t bytes, BlockKind kind) {
+void* allocate_block(Device& device, size_t bytes, BlockKind kind) {
     Blocks& blocks = blocks_of(device);
     const size_t size = kind == BlockKind::mappable ? bytes : size_for(bytes);
     Shelf& shelf = blocks.shelves[{size, kind}];
@@ -121,7 +121,7 @@ void* take_block(Device& device, size_t bytes, BlockKind kind) {
     return block;
 }
 
-void give_back_block(Device& device, void* block) {
+void deallocate_block(Device& device, void* block) {
     Blocks& blocks = blocks_of(device);
     Slab& slab = std::prev(blocks.slabs.upper_bound(static_cast<char*>(block)))->second;
     Shelf& shelf = blocks.shelves[slab.shelf];

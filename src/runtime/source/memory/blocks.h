@@ -16,9 +16,9 @@ enum class BlockKind {
 };
 
 // At least this many bytes, or null.
-void* take_block(Device& device, size_t bytes, BlockKind kind);
+void* allocate_block(Device& device, size_t bytes, BlockKind kind);
 // No command may still be using it.
-void give_back_block(Device& device, void* block);
+void deallocate_block(Device& device, void* block);
 // Gives the driver what is not worth keeping, unless a running kernel has been told of it.
 void trim_blocks(Device& device);
 // The same for all that is unused.

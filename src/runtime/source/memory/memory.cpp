@@ -34,10 +34,10 @@ void allocate_block(Allocation& allocation, size_t alignment) {
         kind = device.is_fine_grained ? BlockKind::fine : BlockKind::mappable;
     // The spare bytes also keep a pointer one past the end inside the block.
     const size_t bytes = allocation.bytes + alignment;
-    allocation.svm = take_block(device, bytes, kind);
+    allocation.svm = allocate_block(device, bytes, kind);
     if (!allocation.svm) {
         free_spare_blocks(device);
-        allocation.svm = take_block(device, bytes, kind);
+        allocation.svm = allocate_block(device, bytes, kind);
     }
     require(allocation.svm, cudaErrorMemoryAllocation);
     allocation.start = align(allocation.svm, alignment);
@@ -91,7 +91,7 @@ void release(const void* start) {
     Allocation& allocation = entry->second;
     remove_managed(allocation);
     if (allocation.svm)
-        give_back_block(*allocation.device, allocation.svm);
+        deallocate_block(*allocation.device, allocation.svm);
     else if (allocation.kind == Memory::pinned)
         free_pinned(allocation);
     all.by_start.erase(entry);

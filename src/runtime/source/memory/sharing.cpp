@@ -126,11 +126,24 @@ void HostMemoryUse::add(Allocation& allocation, Access access) {
 }
 
 void HostMemoryUse::add(const void* pointer, Access access) {
-    if (Allocation* const allocation = find_for_kernel(pointer))
-        add(allocation->twin_of ? *allocation->twin_of : *allocation, access);
+    Allocation* const allocation = find_for_kernel(pointer);
+    if (!allocation) return;
+    add(allocation->twin_of ? *allocation->twin_of : *allocation, access);
+    if (twins.count(allocation)) twins[allocation].is_named_by_original = true;
 }
 
 void HostMemoryUse::add_everything(Access access) {
+    // A program that passes the host's address may have stored it too. A GPU would fault there,
+    // but a CPU would reach the original beside its twin.
+    for (const auto& [original, twin] : twins) {
+        if (!(stream.device.type & cl::type_cpu) || !twin.is_named_by_original) continue;
+        if (!twin.is_written && !access.is_written) continue;
+        fail_aloud(cudaErrorNotSupported,
+                   "kernel " + *current_subject().name + " is passed host memory, of which " +
+                       stream.device.name +
+                       " works on a copy, and may also reach it by a pointer that it loads; take "
+                       "every pointer to that memory from cudaHostGetDevicePointer");
+    }
     for (Allocation* allocation : managed_for(stream)) add(*allocation, access);
     for (const auto& [original, twin] : twins_on(stream.device).by_original)
         add(*original, {access.is_written, access.is_watched && twin->is_address_given});

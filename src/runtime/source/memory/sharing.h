@@ -33,7 +33,7 @@ public:
 
     // These fail if the kernel would watch what it does not share.
     void add(const void* pointer, Access access);
-    // For a kernel that follows pointers which it loads.
+    // For a kernel that follows pointers which it loads, after its arguments.
     void add_everything(Access access);
 
     // Whether the launch must be a step of the backlog.
@@ -47,6 +47,8 @@ public:
 private:
     struct Twin {
         bool is_written = false;
+        // An argument was the original's address, and not one from `cudaHostGetDevicePointer`.
+        bool is_named_by_original = false;
         std::vector<char> before{};
     };
 
