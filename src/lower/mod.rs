@@ -10,7 +10,6 @@ mod functions;
 mod objects;
 mod spelling;
 mod statements;
-mod walk;
 
 use expressions::order;
 use functions::pointers;
@@ -32,6 +31,7 @@ use crate::ir;
 use crate::preprocess::{TokenRange, Tokens};
 use crate::sema::checked::program::{ClassId, GlobalId, LocalId, Program};
 use crate::sema::checked::types::Type;
+use crate::sema::checked::walk;
 use crate::settings::FloatOptions;
 use crate::source::Span;
 

@@ -189,6 +189,8 @@ pub struct Checker<'a> {
     pub member_pointers: FxHashMap<[Type; 2], ClassId>,
     /// The lists that [`Dependent::Applied`] refers to.
     pub argument_lists: Vec<Vec<Argument>>,
+    /// The values of the `long double` literals that have more digits than these.
+    pub rounded_literals: Vec<f64>,
     /// A limit was passed. From then on nothing more is checked.
     pub overflow: Option<Failure>,
     /// The error in the last function that constant evaluation could not run.
@@ -247,6 +249,7 @@ impl<'a> Checker<'a> {
             closure_functions: FxHashMap::default(),
             refused_types: FxHashMap::default(),
             member_pointers: FxHashMap::default(),
+            rounded_literals: Vec::new(),
             overflow: None,
             invalid_body: None,
             exhausted_trials: 0,

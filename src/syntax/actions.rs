@@ -202,6 +202,9 @@ impl<'a> Builder<'a> {
                     Piece::Keyword(keyword),
                     Some(Derivation::Pointer(keywords) | Derivation::MemberPointer(_, keywords)),
                 ) => keywords.0 |= keyword.0 & POINTER_QUALIFIERS,
+                (Piece::Keyword(keyword), Some(Derivation::Reference { is_restrict, .. })) => {
+                    *is_restrict |= keyword.has(Keywords::RESTRICT)
+                }
                 _ => {}
             }
         }

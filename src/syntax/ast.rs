@@ -186,7 +186,7 @@ pub struct Declarator<'a> {
 pub enum Derivation<'a> {
     Pointer(Keywords),
     MemberPointer(&'a Name<'a>, Keywords),
-    Reference { is_rvalue: bool },
+    Reference { is_rvalue: bool, is_restrict: bool },
     Array(Option<&'a Expr<'a>>),
     Function(&'a Signature<'a>),
 }

@@ -4,3 +4,4 @@ pub mod ids;
 pub mod program;
 pub mod tree;
 pub mod types;
+pub mod walk;

@@ -12,7 +12,7 @@ pub struct Type {
     id: u32,
     pub is_const: bool,
     pub is_volatile: bool,
-    /// nvcc treats `__restrict__` on a pointer as a third qualifier.
+    /// nvcc treats `__restrict__` on a pointer or a reference as a third qualifier.
     pub is_restrict: bool,
 }
 
@@ -39,6 +39,10 @@ impl Type {
 
     pub fn constant(self) -> Self {
         Self { is_const: true, ..self }
+    }
+
+    pub fn restricted_if(self, is_restrict: bool) -> Self {
+        Self { is_restrict: self.is_restrict | is_restrict, ..self }
     }
 
     /// This type with `other`'s qualifiers added.
@@ -226,15 +230,14 @@ impl Types {
         self.intern(TypeKind::Pointer(to))
     }
 
-    /// A reference to a reference collapses.
+    /// A reference to a reference collapses, and under nvcc stays `__restrict__`.
     pub fn reference(&mut self, to: Type, is_rvalue: bool) -> Type {
-        let kind = match *self.kind(to) {
-            TypeKind::Reference { to, is_rvalue: inner } => {
-                TypeKind::Reference { to, is_rvalue: is_rvalue && inner }
-            }
-            _ => TypeKind::Reference { to, is_rvalue },
-        };
-        self.intern(kind)
+        match *self.kind(to) {
+            TypeKind::Reference { to: referent, is_rvalue: inner } => self
+                .intern(TypeKind::Reference { to: referent, is_rvalue: is_rvalue && inner })
+                .restricted_if(to.is_restrict),
+            _ => self.intern(TypeKind::Reference { to, is_rvalue }),
+        }
     }
 
     pub fn array(&mut self, element: Type, length: Option<u64>) -> Type {

@@ -11,6 +11,16 @@ use crate::sema::prelude::*;
 /// A variable, or `None` for `*this`, and where it is used.
 pub type Use = (Option<LocalId>, TokenRange);
 
+/// What a lambda's body names of the function around it, in order.
+#[derive(Default)]
+pub struct Uses {
+    /// What needs an object ([basic.def.odr]). For a constant that is a prediction, since only
+    /// overload resolution can tell whether a reference is bound to it.
+    pub objects: Vec<Use>,
+    /// The scalar constants, whatever is needed of them.
+    pub constants: Vec<(LocalId, TokenRange)>,
+}
+
 /// What an expression's context needs of it. Reading a constant captures nothing.
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
@@ -24,14 +34,13 @@ struct Walk<'c, 'a> {
     hidden: Vec<&'a str>,
     /// What `return` needs in the innermost lambda.
     result: Need,
-    uses: Vec<Use>,
+    uses: Uses,
 }
 
 impl<'a> Checker<'a> {
-    /// The uses in a lambda's body of what is declared outside it, in order.
-    pub(super) fn outer_uses(&mut self, lambda: &'a ast::Lambda<'a>) -> Vec<Use> {
+    pub(super) fn outer_uses(&mut self, lambda: &'a ast::Lambda<'a>) -> Uses {
         let mut walk =
-            Walk { checker: self, hidden: Vec::new(), result: Need::Value, uses: Vec::new() };
+            Walk { checker: self, hidden: Vec::new(), result: Need::Value, uses: Uses::default() };
         walk.body(lambda);
         walk.uses
     }
@@ -49,6 +58,11 @@ fn need_of(declarator: &ast::Declarator) -> Need {
         Some(ast::Derivation::Reference { .. }) => Need::Object,
         _ => Need::Value,
     }
+}
+
+fn is_void(ty: &ast::TypeName) -> bool {
+    matches!(ty.specifiers.ty, ast::TypeSpecifier::Fundamental(["void"]))
+        && ty.declarator.derivations.is_empty()
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -75,7 +89,7 @@ impl<'a> Walk<'_, 'a> {
                     initializer,
                     if capture.by_reference { Need::Object } else { Need::Value },
                 ),
-                None if capture.name == "this" => self.uses.push((None, capture.at)),
+                None if capture.name == "this" => self.uses.objects.push((None, capture.at)),
                 None => self.name(self.checker.plain_name(capture.name, capture.at), Need::Object),
             }
         }
@@ -126,11 +140,13 @@ impl<'a> Walk<'_, 'a> {
             found = vec![holder];
         }
         if found.iter().any(|entity| self.needs_this(entity)) {
-            self.uses.push((None, name.at));
+            self.uses.objects.push((None, name.at));
         }
         for local in locals_among(&found) {
-            if need == Need::Object || !self.checker.is_scalar_constant(local) {
-                self.uses.push((Some(local), name.at));
+            let is_constant = self.checker.is_scalar_constant(local);
+            self.uses.constants.extend(is_constant.then_some((local, name.at)));
+            if need == Need::Object || !is_constant {
+                self.uses.objects.push((Some(local), name.at));
             }
         }
     }
@@ -227,13 +243,19 @@ impl<'a> Walk<'_, 'a> {
         all.into_iter().for_each(|value| self.expression(value, Need::Value));
     }
 
+    /// nvcc captures a constant whose value is dropped.
+    fn discarded(&mut self, expr: &'a ast::Expr<'a>) {
+        self.expression(expr, Need::Object);
+    }
+
     fn expression(&mut self, expr: &'a ast::Expr<'a>, need: Need) {
         use ast::ExprKind::*;
         match expr.kind {
-            This => self.uses.push((None, expr.at)),
+            This => self.uses.objects.push((None, expr.at)),
             Name(name) => self.name(name, need),
             Parentheses(inner) | Expansion(inner) => self.expression(inner, need),
             Prefix("&", inner) => self.expression(inner, Need::Object),
+            Cast(_, ty, inner) if is_void(ty) => self.discarded(inner),
             Cast(_, ty, inner) => self.expression(inner, need_of(&ty.declarator)),
             Prefix(_, inner)
             | Postfix(_, inner)
@@ -241,7 +263,7 @@ impl<'a> Walk<'_, 'a> {
             | Indexed(_, inner)
             | Member { object: inner, .. } => self.values([inner]),
             Binary(",", first, second) => {
-                self.values([first]);
+                self.discarded(first);
                 self.expression(second, need);
             }
             Binary(_, a, b) | Index(a, b) => self.values([a, b]),
@@ -345,7 +367,7 @@ impl<'a> Walk<'_, 'a> {
     fn statement(&mut self, statement: &'a ast::Stmt<'a>) {
         use ast::StmtKind::*;
         match statement.kind {
-            Expr(value) => self.values([value]),
+            Expr(value) => self.discarded(value),
             Return(Some(value)) => self.expression(value, self.result),
             Declaration(declaration) => self.declaration(declaration),
             Block(all) => self.scoped(|walk| all.iter().for_each(|it| walk.statement(it))),

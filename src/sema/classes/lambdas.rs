@@ -1,5 +1,8 @@
 //! Lambdas, as classes whose fields are the captures.
 
+use std::cell::RefCell;
+
+use super::captures::Uses;
 use super::layout::Layout;
 use crate::sema::declarations::Written;
 use crate::sema::declarations::functions::Signature;
@@ -8,7 +11,11 @@ use crate::sema::prelude::*;
 
 pub struct Closure {
     /// For each field, the variable that it captures, or `None` for `*this`.
-    fields: Vec<Option<LocalId>>,
+    pub(super) fields: Vec<Option<LocalId>>,
+    /// Where the body names a constant that is captured only if its object is needed.
+    pub(super) optional: Vec<(LocalId, TokenRange)>,
+    /// The calls that the checked body has lost to folding, if there are such constants.
+    pub(super) folded_calls: RefCell<Vec<Expr>>,
     /// The tokens at which the body needs a constant's object, and not just its value.
     object_uses: Vec<u32>,
     /// It has `[=]`.
@@ -58,7 +65,12 @@ impl<'a> Checker<'a> {
         for capture in lambda.captures {
             self.explicit_capture(capture, scope, &mut captures)?;
         }
-        let uses = self.in_scope(scope, |checker| checker.outer_uses(lambda));
+        let Uses { objects: uses, constants: mut optional } =
+            self.in_scope(scope, |checker| checker.outer_uses(lambda));
+        optional.retain(|&(local, _)| {
+            lambda.default_by_reference.is_some()
+                && captures.iter().all(|it| it.local != Some(local))
+        });
         if let Some(by_reference) = lambda.default_by_reference {
             for &(local, at) in &uses {
                 let is_explicit = captures.iter().any(|capture| capture.local == local);
@@ -93,6 +105,8 @@ impl<'a> Checker<'a> {
         let info = &mut self.classes[class];
         info.closure = Some(Rc::new(Closure {
             fields: captures.iter().map(|capture| capture.local).collect(),
+            optional,
+            folded_calls: RefCell::default(),
             copies: lambda.default_by_reference == Some(false),
             object_uses: uses.iter().map(|(_, at)| at.start).collect(),
         }));

@@ -1,6 +1,7 @@
 //! Declaring classes and their members.
 
 mod captures;
+mod closure_sizes;
 mod constructors;
 mod lambdas;
 mod layout;
@@ -46,8 +47,8 @@ pub struct ClassInfo<'a> {
     /// For an anonymous struct or union, the field or variable that holds it.
     pub holder: Option<Entity>,
     pub closure: Option<Rc<Closure>>,
-    pub has_hidden_data: bool,
-    pub has_public_data: bool,
+    /// The access of each declaration of data members.
+    data_access: Vec<ast::Access>,
     pub has_packed_fields: bool,
     pub is_layout_pod: bool,
     pub specials: Specials,
@@ -113,8 +114,7 @@ impl<'a> Checker<'a> {
             inherited: Vec::new(),
             holder: None,
             closure: None,
-            has_hidden_data: false,
-            has_public_data: false,
+            data_access: Vec::new(),
             has_packed_fields: false,
             is_layout_pod: true,
             specials: Specials::default(),
@@ -263,10 +263,9 @@ impl<'a> Checker<'a> {
                 for member in syntax.members.into_iter().flatten() {
                     let fields = checker.classes[class].members.len();
                     checker.declare_member(class, member)?;
-                    let is_public = checker.scopes[scope].access == ast::Access::Public;
-                    let info = &mut checker.classes[class];
-                    info.has_hidden_data |= !is_public && info.members.len() > fields;
-                    info.has_public_data |= is_public && info.members.len() > fields;
+                    if checker.classes[class].members.len() > fields {
+                        checker.classes[class].data_access.push(checker.scopes[scope].access);
+                    }
                 }
                 checker.scopes[scope].access = ast::Access::Public;
                 Ok(())

@@ -174,10 +174,6 @@ impl<'a> Checker<'a> {
             .any(|member| member.item.is_some_and(|item| item.initializer.is_some()));
         let has_references =
             checked.fields.iter().any(|field| self.types().referent(field.ty).is_some());
-        let bases_with_data =
-            checked.bases.iter().filter(|base| self.program.classes[base.class].data_size > 0);
-        let classes_with_data = bases_with_data.count() + usize::from(!checked.fields.is_empty());
-        let has_mixed_access = info.has_hidden_data && info.has_public_data;
         let may_move = !declared[1..].contains(&true) && destructors.is_empty();
         let by_default = [
             constructors.is_empty() || !info.inherited.is_empty() && !declared[0],
@@ -197,8 +193,11 @@ impl<'a> Checker<'a> {
             declares_move: declared[2] || declared[4],
             is_aggregate: !has_constructor
                 && info.inherited.is_empty()
-                && info.base_access.iter().all(|&access| access == ast::Access::Public)
-                && !info.has_hidden_data
+                && info
+                    .base_access
+                    .iter()
+                    .chain(&info.data_access)
+                    .all(|&it| it == ast::Access::Public)
                 && info.closure.is_none(),
             has_trivial_default: is_implicit[0]
                 && !has_initializers
@@ -209,9 +208,7 @@ impl<'a> Checker<'a> {
                 && all(|part| part.has_trivial_assignment),
             seems_nontrivial: mark(&checked.marks, "nontrivial").is_some()
                 || !all(|part| !part.seems_nontrivial),
-            has_standard_layout: classes_with_data <= 1
-                && !self.starts_with_a_class_twice(class)
-                && !has_mixed_access
+            has_standard_layout: self.arranges_data_as_c_does(class)
                 && !has_references
                 && all(|part| part.has_standard_layout),
             has_host_objects: mark(&checked.marks, "host_object").is_some()
@@ -416,22 +413,29 @@ impl<'a> Checker<'a> {
         Ok(function)
     }
 
-    /// Whether a base is repeated, or is also the first field's class. The two cannot share an
-    /// address, which a standard layout needs (class.prop).
-    fn starts_with_a_class_twice(&self, class: ClassId) -> bool {
-        let classes = &self.program.classes;
-        let mut bases: Vec<_> = classes[class].bases.iter().map(|base| base.class).collect();
-        let first = classes[class].fields.first().and_then(|field| self.types().class(field.ty));
-        if first.is_some_and(|first| bases.contains(&first)) {
-            return true;
-        }
-        let mut seen = rustc_hash::FxHashSet::default();
-        while let Some(base) = bases.pop() {
-            if !seen.insert(base) {
-                return true;
+    /// The rules of [class.prop] on bases and access, as nvcc reads them. Unlike g++ it looks into
+    /// a first member that is an array, and unlike clang into no class and no indirect base.
+    fn arranges_data_as_c_does(&self, class: ClassId) -> bool {
+        let (info, checked) = (&self.classes[class], &self.program.classes[class]);
+        let mut hierarchy = vec![class];
+        let mut next = 0;
+        while let Some(&derived) = hierarchy.get(next) {
+            for &(base, _) in &self.classes[derived].bases {
+                if hierarchy.contains(&base) {
+                    return false;
+                }
+                hierarchy.push(base);
             }
-            bases.extend(classes[base].bases.iter().map(|inner| inner.class));
+            next += 1;
         }
-        false
+        // An unnamed bit-field counts as a member.
+        let with_data = hierarchy.iter().filter(|&&it| {
+            !self.classes[it].members.is_empty() || !self.program.classes[it].fields.is_empty()
+        });
+        let first = info.members.first().and_then(|member| checked.fields.get(member.field?));
+        let first = first.and_then(|field| self.types().class(self.types().innermost(field.ty)));
+        with_data.count() <= 1
+            && info.data_access.windows(2).all(|pair| pair[0] == pair[1])
+            && info.bases.iter().all(|&(base, _)| Some(base) != first)
     }
 }

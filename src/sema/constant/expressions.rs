@@ -133,6 +133,13 @@ impl Machine<'_> {
             return self.effect(operand).map(|()| Value::Zero);
         }
         let value = self.value(operand)?;
+        if operand.ty.is(Type::LONG_DOUBLE)
+            && matches!(operand.kind, ExprKind::Convert { .. })
+            && self.program().arithmetic(to).is_some_and(|to| to < Scalar::Double)
+            && matches!(value, Value::Number(Number::Float(it)) if it.abs() >= 2f64.powi(53))
+        {
+            return self.fail("nvcc keeps more digits of a `long double` than a `double` has");
+        }
         match self.program().types.pointee(to) {
             Some(pointee) if is_hierarchy => self.along_hierarchy(value, pointee),
             _ => self.converted(value, operand.ty, to),

@@ -152,8 +152,9 @@ fn integers(op: BinaryOp, a: i128, b: i128, result: Scalar) -> Computed {
 /// Whether the operation only multiplies by a power of two, which rounds nothing.
 pub fn only_scales(op: BinaryOp, a: f64, b: f64) -> bool {
     let is_power = |value: f64| value.is_normal() && value.to_bits() << 12 == 0;
-    op == BinaryOp::Multiply && is_power(a)
-        || matches!(op, BinaryOp::Multiply | BinaryOp::Divide) && is_power(b)
+    let scales = |value: f64, by: f64| is_power(by) && (value.is_normal() || value == 0.0);
+    op == BinaryOp::Multiply && scales(b, a)
+        || matches!(op, BinaryOp::Multiply | BinaryOp::Divide) && scales(a, b)
 }
 
 /// A `double` holds enough digits that rounding its result to `float` equals computing in `float`.

@@ -93,6 +93,7 @@ impl<'a> Checker<'a> {
         }
         let natural = self.measure(self.types().innermost(ty), at)?.1;
         self.expect_defined_earlier(ty, at)?;
+        self.expect_exact_captures(ty, at)?;
         let object = match (operand.bare_name(), operand) {
             (Some(name), _) => self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at }),
             (None, ast::TemplateArgument::Value(value)) => value,

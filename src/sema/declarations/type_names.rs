@@ -14,9 +14,8 @@ pub fn qualify(mut ty: Type, keywords: Keywords) -> Type {
     ty
 }
 
-fn qualify_pointer(mut ty: Type, keywords: Keywords) -> Type {
-    ty.is_restrict |= keywords.has(Keywords::RESTRICT);
-    qualify(ty, keywords)
+fn qualify_pointer(ty: Type, keywords: Keywords) -> Type {
+    qualify(ty, keywords).restricted_if(keywords.has(Keywords::RESTRICT))
 }
 
 pub fn is_auto(specifiers: &ast::Specifiers) -> bool {
@@ -87,7 +86,10 @@ impl<'a> Checker<'a> {
             other => other?,
         };
         Ok(match *self.types().kind(ty) {
-            TypeKind::Reference { .. } | TypeKind::Function(_) => ty,
+            TypeKind::Function(_) => ty,
+            TypeKind::Reference { .. } => {
+                ty.restricted_if(specifiers.keywords.has(Keywords::RESTRICT))
+            }
             TypeKind::Enum(id) => {
                 self.complete_enum(id).map(|()| qualify(ty, specifiers.keywords))?
             }
@@ -332,8 +334,8 @@ impl<'a> Checker<'a> {
                         "there are no references to `void`",
                     );
                 }
-                ast::Derivation::Reference { is_rvalue } => {
-                    self.program.types.reference(ty, is_rvalue)
+                ast::Derivation::Reference { is_rvalue, is_restrict } => {
+                    self.program.types.reference(ty, is_rvalue).restricted_if(is_restrict)
                 }
                 ast::Derivation::Array(bound) => {
                     if matches!(self.kind(ty), TypeKind::Void | TypeKind::Function(_)) {

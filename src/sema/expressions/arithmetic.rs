@@ -1,6 +1,5 @@
 //! The language's own operators.
 
-use crate::sema::constant::number::only_scales;
 use crate::sema::prelude::*;
 
 fn binary_op(spelling: &str) -> Option<BinaryOp> {
@@ -171,29 +170,6 @@ impl<'a> Checker<'a> {
             }
             _ => self.bad_operands(spelling, &left, &right, at),
         }
-    }
-
-    /// nvcc folds `long double` constants in the host's 80 bits, though the device has only 64.
-    fn refuse_extended_constant(
-        &mut self,
-        op: BinaryOp,
-        left: &Expr,
-        right: &Expr,
-        at: TokenRange,
-    ) -> Checked<()> {
-        if left.ty.is(Type::LONG_DOUBLE)
-            && !self.frame.is_unevaluated
-            && let Some(ExprKind::Float(a)) = self.try_constant(left).map(|it| it.kind)
-            && let Some(ExprKind::Float(b)) = self.try_constant(right).map(|it| it.kind)
-            && !only_scales(op, a, b)
-        {
-            return self.refuse(
-                at,
-                "an operation on two `long double` constants",
-                "drop the suffix `L`",
-            );
-        }
-        Ok(())
     }
 
     /// Checks what a pointer steps over. nvcc adds to a function's address, as GNU C does.

@@ -389,7 +389,7 @@ impl<'a> Checker<'a> {
             && let Some(known) = self.try_constant(&call)
         {
             self.program.evaluated.push(at);
-            call = known;
+            self.note_folded_call(std::mem::replace(&mut call, known));
         }
         Ok(match effect {
             Some(effect) => effect.then(call),

@@ -134,6 +134,7 @@ impl<'a> Checker<'a> {
             }
             (TypeKind::Scalar(_) | TypeKind::Enum(_), TypeKind::Scalar(_) | TypeKind::Enum(_)) => {
                 let value = self.value(value)?;
+                self.refuse_extended_conversion(&value, to)?;
                 Ok(self.explicitly(value, to))
             }
             (TypeKind::Pointer(a), TypeKind::Pointer(b))

@@ -88,6 +88,7 @@ impl<'a> Checker<'a> {
         to: Type,
         is_explicit: bool,
     ) -> Checked<Expr> {
+        self.refuse_extended_conversion(&value, to)?;
         let (from, at) = (value.ty, value.at);
         let mut result = self.converted(value, to, is_explicit);
         if let (Some(a), Some(b)) = (self.types().pointee(from), self.types().pointee(to))

@@ -1,5 +1,8 @@
 //! The values and types of literals.
 
+use rustc_apfloat::ieee::{Double, Single, X87DoubleExtended};
+use rustc_apfloat::{Float, FloatConvert};
+
 use crate::sema::names::lookup::Want;
 use crate::sema::prelude::*;
 
@@ -25,30 +28,20 @@ fn integer_type(value: u64, suffix: &str, is_decimal: bool) -> Option<Scalar> {
     Some(fitting.unwrap_or(if least == LongLong { ULongLong } else { ULong }))
 }
 
-/// The value of `1.8p3`, rounded once to a double or, if `is_single`, to a float.
-fn hexadecimal_float(text: &str, is_single: bool) -> Option<f64> {
-    let (digits, exponent) = text.split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mut exponent = exponent.parse::<i32>().ok()?.clamp(-100_000, 100_000)
-        - 4 * i32::try_from(fraction.len()).ok()?.min(100_000);
-    let mut mantissa = 0u64;
-    for digit in whole.chars().chain(fraction.chars()) {
-        let digit = u64::from(digit.to_digit(16)?);
-        // Digits past sixty bits only decide the rounding.
-        (mantissa, exponent) = if mantissa >> 60 == 0 {
-            (mantissa << 4 | digit, exponent)
-        } else {
-            (mantissa | u64::from(digit != 0), exponent + 4)
-        };
+/// The value of a floating literal without its suffix, and whether its type holds digits that the
+/// `f64` lacks. nvcc reads a `long double` in the host's 80 bits, and rounds that for the device.
+fn floating_value(digits: &str, scalar: Scalar) -> Option<(f64, bool)> {
+    fn read<F: Float + FloatConvert<Double>>(digits: &str) -> Option<(f64, bool)> {
+        let mut is_rounded = false;
+        let value = digits.parse::<F>().ok()?.convert(&mut is_rounded).value;
+        Some((f64::from_bits(value.to_bits() as u64), is_rounded))
     }
-    let scale = |value: f64| value * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2);
-    Some(if mantissa == 0 {
-        0.0
-    } else if is_single {
-        f64::from(scale(f64::from(mantissa as f32)) as f32)
-    } else {
-        scale(mantissa as f64)
-    })
+    match scalar {
+        _ if digits.ends_with(['e', 'E', '+', '-']) => None,
+        Scalar::Float => read::<Single>(digits),
+        Scalar::Double => read::<Double>(digits),
+        _ => read::<X87DoubleExtended>(digits),
+    }
 }
 
 /// The code units of a literal's text between its quotes; bytes of UTF-8 unless it `is_wide`.
@@ -130,7 +123,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    pub fn number(&self, written: &str, at: TokenRange) -> Checked<Expr> {
+    pub fn number(&mut self, written: &str, at: TokenRange) -> Checked<Expr> {
         let text = written.replace('\'', "");
 
         let (radix, body) = match text.get(..2) {
@@ -140,19 +133,16 @@ impl<'a> Checker<'a> {
         };
         let is_float = body.contains(if radix == 16 { ['.', 'p', 'P'] } else { ['.', 'e', 'E'] });
         let literal = if is_float {
-            let is_single = body.ends_with(['f', 'F']);
-            let digits = body.strip_suffix(['f', 'F', 'l', 'L']).unwrap_or(body);
-            let value = match radix {
-                16 => hexadecimal_float(digits, is_single),
-                _ if is_single => digits.parse::<f32>().ok().map(f64::from),
-                _ => digits.parse().ok(),
-            };
-            let scalar = match () {
-                () if is_single => Scalar::Float,
-                () if body.ends_with(['l', 'L']) => Scalar::LongDouble,
-                () => Scalar::Double,
-            };
-            value.map(|value| (ExprKind::Float(value), scalar))
+            let (digits, scalar) =
+                match (text.strip_suffix(['f', 'F']), text.strip_suffix(['l', 'L'])) {
+                    (Some(digits), _) => (digits, Scalar::Float),
+                    (_, Some(digits)) => (digits, Scalar::LongDouble),
+                    _ => (&text[..], Scalar::Double),
+                };
+            floating_value(digits, scalar).map(|(value, is_rounded)| {
+                self.rounded_literals.extend(is_rounded.then_some(value));
+                (ExprKind::Float(value), scalar)
+            })
         } else {
             let (digits, suffix) = body
                 .split_at(body.find(|c: char| !c.is_digit(radix.max(10))).unwrap_or(body.len()));

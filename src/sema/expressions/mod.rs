@@ -7,6 +7,7 @@ mod casts;
 mod conversions;
 pub mod initializers;
 mod literals;
+mod long_double;
 mod members;
 
 use super::names::lookup::{Found, Want};
@@ -233,6 +234,7 @@ impl<'a> Checker<'a> {
                 self.measure(ty, at)?;
                 self.expect_defined_earlier(ty, at)?;
                 self.refuse_sizeless(ty, at)?;
+                self.expect_exact_captures(ty, at)?;
                 Ok(Expr::prvalue(ExprKind::SizeOf(ty), Type::SIZE, at))
             }
             AlignOf(operand) => {

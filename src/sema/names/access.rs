@@ -182,7 +182,7 @@ impl<'a> Checker<'a> {
                     if let Some(function) = self.function_around(written.name()) {
                         let ClassInfo { scope, friends, .. } = self.classes[class];
                         let friend = self.new_declared(written, header, scope, friends);
-                        if self.is_befriended(function, friend, at)? {
+                        if self.is_befriended(class, function, friend, at)? {
                             return Ok(true);
                         }
                     }
@@ -193,7 +193,7 @@ impl<'a> Checker<'a> {
                 ast::TypeSpecifier::Class(&ast::Class { name: Some(name), .. })
                     if name.last.arguments.is_none() =>
                 {
-                    name.last.text
+                    name
                 }
                 _ => {
                     let friend = self.within(self.classes[class].scope, at, |checker| {
@@ -207,31 +207,107 @@ impl<'a> Checker<'a> {
             },
             _ => return Ok(false),
         };
-        if header.is_some() && self.substitution == Some(name) {
-            let what = format!("a private member in the arguments of the friend `{name}`");
+        if header.is_some() && self.substitution == Some(name.last.text) {
+            let what =
+                format!("a private member in the arguments of the friend `{}`", name.last.text);
             return self.refuse(at, &what, "test for it in a member function of that friend");
         }
-        Ok(self
-            .classes_around()
-            .iter()
-            .any(|&around| self.program.classes[around].naming.name == name))
+        let mut around = self.classes_around();
+        around.retain(|&it| self.program.classes[it].naming.name == name.last.text);
+        if around.is_empty() {
+            return Ok(false);
+        }
+        let friend = self.friend_class(class, name, at)?;
+        Ok(around.into_iter().any(|around| {
+            let ty = self.class_type(around);
+            match friend {
+                Some(Entity::Template(template)) => self.template_of(ty) == Some(template),
+                // In a template, its own name stands for the instance.
+                Some(Entity::Tag(tag)) if header.is_some() => {
+                    self.template_of(ty).is_some() && self.template_of(ty) == self.template_of(tag)
+                }
+                Some(Entity::Tag(tag)) => tag.is(ty),
+                _ => false,
+            }
+        }))
     }
 
-    /// Whether a function is the one that a friend declaration of its name means.
+    /// The scope that a friend's name is qualified with, if it is.
+    fn friend_qualifier(
+        &mut self,
+        class: ClassId,
+        name: &'a ast::Name<'a>,
+        at: TokenRange,
+    ) -> Checked<Option<ScopeId>> {
+        self.within(self.classes[class].scope, at, |checker| checker.qualifier_of(name)).or_else(
+            |_| {
+                let what = format!(
+                    "a test of a private member in the friend `{}` of many classes",
+                    name.last.text
+                );
+                self.refuse(at, &what, "befriend the class template around it")
+            },
+        )
+    }
+
+    /// What `friend class name` means. Without a qualifier the search ends in the nearest namespace,
+    /// where a later declaration counts too ([namespace.memdef]).
+    fn friend_class(
+        &mut self,
+        class: ClassId,
+        name: &'a ast::Name<'a>,
+        at: TokenRange,
+    ) -> Checked<Option<Entity>> {
+        let text = name.last.text;
+        if let Some(scope) = self.friend_qualifier(class, name, at)? {
+            return Ok(self.find_in(scope, text, u32::MAX, Want::Tag)?.pop());
+        }
+        for scope in Vec::from_iter(self.outwards(self.classes[class].scope)) {
+            let found = self.find_in(scope, text, u32::MAX, Want::Tag)?.pop();
+            if found.is_some() || self.is_namespace(scope) {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a function is the one that a friend declaration of its name in `class` means.
     fn is_befriended(
         &mut self,
+        class: ClassId,
         function: DeclaredId,
         friend: DeclaredId,
         at: TokenRange,
     ) -> Checked<bool> {
-        let Declared { home, written, .. } = self.declared[function];
+        let Declared { home, written, header, .. } = self.declared[function];
+        let Some(name) = self.declared[friend].written.item.declarator.name else {
+            return Ok(false);
+        };
+        let is_instance = name.last.arguments.is_some();
+        let own_scope = match self.scopes[home].kind {
+            // It is defined as a friend.
+            ScopeKind::Block => self.namespace_around(home),
+            _ => home,
+        };
+        let is_possible = match self.friend_qualifier(class, name, at)? {
+            Some(scope) => {
+                let found = self.find_in(scope, written.name(), u32::MAX, Want::Any)?;
+                scope == own_scope
+                    || found.iter().any(
+                        |it| matches!(*it, Entity::Function(it) if self.declared[it].home == home),
+                    )
+            }
+            None if is_instance => self.is_namespace(own_scope),
+            None => {
+                own_scope == self.namespace_around(self.classes[class].scope)
+                    && header.is_some() == self.declared[friend].header.is_some()
+            }
+        };
+        if !is_possible {
+            return Ok(false);
+        }
         let found = self.find_in(home, written.name(), u32::MAX, Want::Any)?;
         let overloads = self.distinct(&found);
-        if overloads.len() <= 1 {
-            return Ok(true);
-        }
-        let name = self.declared[friend].written.item.declarator.name;
-        let is_instance = name.is_some_and(|name| name.last.arguments.is_some());
         if let (Ok(own), Ok(wanted), false) =
             (self.pattern(function), self.pattern(friend), is_instance)
         {
@@ -240,9 +316,11 @@ impl<'a> Checker<'a> {
             }
             let is_alike =
                 |&it: &DeclaredId| self.pattern(it).is_ok_and(|it| it.parameters == own.parameters);
-            if overloads.into_iter().filter(is_alike).count() == 1 {
+            if overloads.into_iter().filter(is_alike).count() <= 1 {
                 return Ok(true);
             }
+        } else if overloads.len() <= 1 {
+            return Ok(true);
         }
         let what = format!(
             "a test of a private member in `{}`, of which only some overloads are friends,",

@@ -214,9 +214,15 @@ impl<'a> Checker<'a> {
     ) -> Checked<Expr> {
         // The side that holds no pack comes back as one open element.
         let mut side = |side: Option<&'a ast::Expr<'a>>| {
-            side.map(|side| self.expand_if(true, at, |checker| checker.operand(side))).transpose()
+            side.map(|side| self.expand_if(true, side.at, |checker| checker.operand(side)))
+                .transpose()
         };
         let (left, right) = (side(left)?, side(right)?);
+        // An error in that side makes it look like an empty pack, if it names one.
+        if let (Some((_, false)), Some((_, false))) = (&left, &right) {
+            let message = "one side of this fold must be a valid expression that expands no pack";
+            return Err(self.error(Code::InvalidTemplate, at, message).because(Cause::Unknown));
+        }
         let folds_right = left.as_ref().is_some_and(|(_, is_open)| !is_open);
         let mut operands: Vec<_> =
             [left, right].into_iter().flatten().flat_map(|(operands, _)| operands).collect();

@@ -88,6 +88,9 @@ impl<'a> Checker<'a> {
                 Err(Failure::Exhausted) => {
                     return self.fail(Code::InvalidTemplate, at, "these packs differ in length");
                 }
+                Err(failure @ Failure::Error(..)) if length.is_none() && results.is_empty() => {
+                    return self.unless_packs_are_empty(failure, at).map(|()| (results, false));
+                }
                 result => results.push(result?),
             }
             match length {
@@ -96,6 +99,26 @@ impl<'a> Checker<'a> {
                 // A pattern gave up before it came to the pack.
                 None => return Ok((results, true)),
             }
+        }
+    }
+
+    /// A pattern has failed before it came to its pack. That is no error if the pack is empty,
+    /// as then the pattern is never instantiated ([temp.variadic]).
+    fn unless_packs_are_empty(&self, failure: Failure, pattern: TokenRange) -> Checked<()> {
+        let words = &self.tokens.all[pattern.start as usize..pattern.end as usize];
+        let lengths = words.iter().filter_map(|word| {
+            let mut scopes = self.outwards(self.frame.scope);
+            match &scopes.find_map(|scope| self.bindings(scope, word.text).last())?.entity {
+                Entity::Pack { elements, .. } => Some(elements.len()),
+                _ => None,
+            }
+        });
+        match (lengths.clone().min(), lengths.max()) {
+            (_, Some(0)) => Ok(()),
+            (Some(0), _) => Err(failure
+                .because(Cause::Unknown)
+                .help("if this is expanded over an empty pack, test for that with `if constexpr`")),
+            _ => Err(failure),
         }
     }
 

@@ -387,7 +387,7 @@ impl<'a> Checker<'a> {
             }
             TypeKind::Reference { to, is_rvalue } => {
                 let to = self.replace_auto(to, ty);
-                self.program.types.reference(to, is_rvalue)
+                self.program.types.reference(to, is_rvalue).restricted_if(pattern.is_restrict)
             }
             _ => ty.qualified_like(pattern),
         }

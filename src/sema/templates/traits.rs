@@ -181,6 +181,9 @@ impl<'a> Checker<'a> {
         if let Some(class) = class {
             self.complete(class, at)?;
         }
+        if name == "is_empty" {
+            self.expect_exact_emptiness(ty, at)?;
+        }
         let facts = class.map(|class| (&self.program.classes[class], self.classes[class].specials));
         if name.starts_with("is_trivial") && facts.is_some_and(|(_, it)| it.has_host_objects) {
             let what = format!("`{name}` of `{}`, which only the host can build,", self.show(ty));

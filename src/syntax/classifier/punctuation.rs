@@ -41,7 +41,8 @@ impl<'a> Classifier<'_, 'a> {
                 self.pointer(Derivation::Pointer(Keywords::default()), index + 1)
             }
             "&" | "&&" if state == State::Typed => {
-                self.pointer(Derivation::Reference { is_rvalue: text == "&&" }, index + 1);
+                let is_rvalue = text == "&&";
+                self.pointer(Derivation::Reference { is_rvalue, is_restrict: false }, index + 1);
             }
             "&" | "&&" if state == State::Declared => {
                 self.take(Terminal::ReferenceQualifier(text == "&&"), state);

@@ -39,7 +39,7 @@ fn declarator(specifiers: &Specifiers, declarator: &Declarator) -> String {
     let derivations = declarator.derivations.iter().rev().map(|derivation| match *derivation {
         Derivation::Pointer(keywords) => format!("{}* ", constness(keywords)),
         Derivation::MemberPointer(class, _) => format!("{}::* ", name(class)),
-        Derivation::Reference { is_rvalue } => if is_rvalue { "&& " } else { "& " }.to_owned(),
+        Derivation::Reference { is_rvalue, .. } => if is_rvalue { "&& " } else { "& " }.to_owned(),
         Derivation::Array(bound) => format!("[{}] ", maybe(bound, "", expression)),
         Derivation::Function(signature) => format!(
             "{}fn({}){} ",

@@ -31,3 +31,20 @@ __global__ void constants(Sink* sink) {
     static_assert(sizeof member == 16 && sizeof value == 8 && sizeof call == 16 && sizeof constructor == 4);
     member(), value(), call(), constructor();
 }
+
+__device__ int mixed(int, int) { return 1; }
+__device__ int mixed(const double&, double) { return 2; }
+
+__global__ void values_of_constants(int* out) {
+    const int n = 3;
+    auto inner = [=] { auto copy = [](int value) { return value; }; return copy(n); };
+    auto overload = [=] { return mixed(n, 1); };
+    auto listed = [=, &n](auto bind) { return bind(n); };
+    auto nested = [=] { return [n] { return n; }(); };
+    static_assert(sizeof inner == 1 && sizeof overload == 1 && sizeof listed == 8 && sizeof nested == 4);
+    auto dropped = [=] { (void)n; };
+    static_assert(sizeof dropped == 4);
+    // Only its size is in doubt.
+    auto bound = [=] { return [](const int& value) { return value; }(n); };
+    *out = bound();
+}

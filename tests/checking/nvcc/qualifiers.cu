@@ -36,3 +36,30 @@ __global__ void claims(int* plain, int* __restrict__ only, View view) {
     static_assert(std::is_same_v<Plain<Restricted>::type, int*>);
     static_assert(std::is_same_v<void(Restricted), void(int*)>);
 }
+
+using Only = int& __restrict__;
+struct Held { Only value; };
+template <class T> using Restrict = T __restrict__;
+template <class T> using Refer = T&;
+template <class T> __device__ Box<T> restricted(T& __restrict__);
+template <class T> __device__ Box<T> forwarded(T&& __restrict__);
+__device__ Only give(int&);
+
+__device__ void add(int& __restrict__ to, const int& __restrict__ value, Held held) {
+    IS(to, Only);
+    IS((to), int&);
+    IS(held.value, Only);
+    IS(give(to), int&);
+    IS(restricted(value), Box<const int>);
+    IS(forwarded(to), Box<int&>);
+    auto& __restrict__ again = to;
+    auto& plain = to;
+    IS(again, Only);
+    IS(plain, int&);
+    static_assert(!std::is_same_v<Only, int&> && !std::is_reference_v<Only>);
+    static_assert(std::is_same_v<Restrict<int&>, Only> && std::is_same_v<Refer<Only>, Only>);
+    static_assert(std::is_same_v<const Only, Only> && std::is_same_v<void(Only), void(int&)>);
+    again += value + held.value;
+}
+
+__global__ void references(int* data) { add(data[0], data[1], {data[2]}); }

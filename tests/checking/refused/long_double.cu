@@ -7,3 +7,8 @@ struct Holder { long double wide; }; // unsupported
 __global__ void member(Holder* holder, double* out) { *out = holder->wide; }
 __device__ long double shared_total; // unsupported
 __global__ void global(double* out) { *out = shared_total; }
+__global__ void truncated(int* out) { *out = 0.99999999999999999L; } // unsupported
+__global__ void narrowed(float* out) { *out = (float)1.0000000596046447755L; } // unsupported
+__global__ void scaled(long* out) { *out = 0.1L * (1L << 62); } // unsupported
+__global__ void widened(long* out) { *out = (long)(long double)9007199254740993; } // unsupported
+__global__ void tiny(bool* out) { *out = 1e-400L; } // unsupported

@@ -38,6 +38,18 @@ struct Confidant { PROBE(data) };
 struct Stranger { PROBE(data) };
 struct Heir : Secret { PROBE(shared) };
 
+namespace other {
+struct Confidant { PROBE(data) };
+template <class> struct Family { PROBE(data) };
+template <class T> __device__ auto peek(T& object, int) -> decltype(object.data, Tag<1>());
+template <class T> __device__ Tag<2> peek(T&, ...);
+}
+template <class> struct Family { PROBE(data) };
+struct Outer { struct Confidant { PROBE(data) }; };
+class Qualified { int data; friend struct other::Confidant; template <class> friend struct Family; };
+namespace other { class Near { int data; friend struct Stranger; friend struct Confidant; }; }
+template <class> class Own { int data; template <class> friend class Own; public: PROBE(data) };
+
 class Single { Single() = default; };
 struct Abstract { protected: __device__ Abstract(); ~Abstract() = default; };
 struct Concrete : Abstract {};
@@ -50,6 +62,16 @@ __global__ void claims() {
 
     PICKS(Confidant::probe<Secret>(nullptr), 1);
     PICKS(Stranger::probe<Secret>(nullptr), 2);
+    PICKS(other::Confidant::probe<Secret>(nullptr), 2);
+    PICKS(Outer::Confidant::probe<Secret>(nullptr), 2);
+    PICKS(other::Confidant::probe<Qualified>(nullptr), 1);
+    PICKS(Confidant::probe<Qualified>(nullptr), 2);
+    PICKS(Family<int>::probe<Qualified>(nullptr), 1);
+    PICKS(other::Family<int>::probe<Qualified>(nullptr), 2);
+    PICKS(other::Confidant::probe<other::Near>(nullptr), 1);
+    PICKS(Stranger::probe<other::Near>(nullptr), 2);
+    PICKS(Own<int>::probe<Own<char>>(nullptr), 1);
+    PICKS((other::peek)(std::declval<Secret&>(), 0), 2);
     PICKS(Heir::probe<Heir>(nullptr), 1);
     PICKS(Heir::probe<Secret>(nullptr), 2);
     PICKS(peek(std::declval<Secret&>(), 0), 1);

@@ -1,6 +1,6 @@
 //! Walks over the checked tree, and small questions about it.
 
-use crate::sema::checked::tree::{Category, Expr, ExprKind, Stmt, StmtKind};
+use super::tree::{Category, Expr, ExprKind, Stmt, StmtKind};
 
 /// A direct part of a statement or expression.
 #[derive(Clone, Copy)]
