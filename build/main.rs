@@ -1,8 +1,10 @@
 //! Generates the index of the embedded headers.
 
+mod attributes;
 mod declared;
 mod host;
 mod parts;
+mod snippets;
 mod tables;
 
 // The library is read with the translator's own preprocessor, of which this needs only a part.
@@ -23,6 +25,9 @@ mod index;
 #[allow(unused)]
 #[path = "../src/lex/mod.rs"]
 mod lex;
+#[allow(unused)]
+#[path = "../src/marks/mod.rs"]
+mod marks;
 #[allow(unused)]
 #[path = "../src/preprocess/mod.rs"]
 mod preprocess;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bumpalo::Bump;
 
 use crate::Outcome;
+use crate::attributes::check_marks;
 use crate::declared::{Declared, Kind, is_name, outline};
 use crate::preprocess::declarations::has;
 use crate::preprocess::library_part;
@@ -27,7 +28,8 @@ impl<'a> Part<'a> {
         let lines = text.lines().filter_map(|line| line.strip_prefix("#pragma cu2cl needs "));
         let read = |settings| {
             let tokens = library_part(arena, path, &settings);
-            tokens.map(outline).map_err(|problem| format!("{path}: {}", problem.message))
+            let tokens = tokens.map_err(|problem| format!("{path}: {}", problem.message))?;
+            check_marks(tokens).map(|()| outline(tokens)).map_err(|why| format!("{path}: {why}"))
         };
         let mut other = Settings { target: Target::Nvidia, arch: 1200, ..Settings::default() };
         (other.standard, other.floats.fast_math) = (202002, true);

@@ -12,21 +12,26 @@ use walkdir::WalkDir;
 use crate::index::{self, Folder, Snippet};
 use crate::parts::Part;
 use crate::preprocess::declarations::has;
-use crate::{Outcome, host, parts};
+use crate::{Outcome, host, parts, snippets};
 
 /// Texts by their paths within one folder.
 pub type Files = BTreeMap<String, String>;
 
 type Table = Vec<(&'static str, &'static str)>;
 
-// The preprocessor runs here too, to read the library. It needs only the files.
+// The preprocessor runs here too, to read the library. It needs only the files, and the marks
+// the snippets.
 static FILES: OnceLock<[Table; 2]> = OnceLock::new();
+static SNIPPETS: OnceLock<Vec<Snippet>> = OnceLock::new();
 pub static PARTS: &[index::Part] = &[];
 pub static NAMES: &[(&str, index::Provider)] = &[];
-pub static SNIPPETS: &[(&str, Snippet)] = &[];
 
 pub fn files(folder: Folder) -> &'static [(&'static str, &'static str)] {
     FILES.get().map_or(&[], |tables| &tables[usize::from(folder == Folder::Library)])
+}
+
+pub fn snippets() -> &'static [Snippet] {
+    SNIPPETS.get().map_or(&[], Vec::as_slice)
 }
 
 /// The tables, as Rust.
@@ -37,6 +42,8 @@ pub fn write() -> Outcome<String> {
     include.values_mut().for_each(|text| *text = with_definitions_deferred(text));
     let leak = |(path, text): (String, String)| (&*path.leak(), &*text.leak());
     FILES.get_or_init(|| [&include, &library].map(|it| it.clone().into_iter().map(leak).collect()));
+    let support = snippets::read_all(read("support")?)?;
+    SNIPPETS.get_or_init(|| support);
     let arena = Bump::new();
     let parts = parts::read_all(&arena, files(Folder::Library))?;
     let tables = [
@@ -46,7 +53,7 @@ pub fn write() -> Outcome<String> {
         embedded("HOST", &host::headers(&cudas, &library, &parts)),
         table("PARTS", "Part", parts.iter().map(|part| part_row(part, &parts))),
         table("NAMES", "(&str, Provider)", name_rows(&parts)),
-        snippets(&read("support")?),
+        table("SNIPPETS", "Snippet", snippets().iter().map(snippet_row)),
     ];
     Ok(tables.concat())
 }
@@ -119,17 +126,6 @@ fn name_rows(parts: &[Part]) -> Vec<String> {
     rows.into_iter().map(row).collect()
 }
 
-fn snippets(support: &Files) -> String {
-    let sections = support.values().flat_map(|text| text.split("//@ ").skip(1));
-    let rows = sections.filter_map(|section| {
-        let (heading, text) = section.split_once('\n')?;
-        let names: Vec<_> = heading.split_whitespace().collect();
-        let (name, prerequisites) = names.split_first()?;
-        let text = text.trim();
-        Some((
-            *name,
-            format!("({name:?}, Snippet {{ prerequisites: &{prerequisites:?}, text: {text:?} }})"),
-        ))
-    });
-    table("SNIPPETS", "(&str, Snippet)", rows.collect::<BTreeMap<_, _>>().into_values())
+fn snippet_row(snippet: &Snippet) -> String {
+    format!("{snippet:?}").replacen("prerequisites: [", "prerequisites: &[", 1)
 }

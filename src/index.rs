@@ -4,7 +4,7 @@
 //! - `PARTS` has the library's parts in the order in which they are read. A part is known by its
 //!   index there.
 //! - `NAMES` has the parts that declare a name.
-//! - `SNIPPETS` has the snippets of OpenCL C by name.
+//! - `SNIPPETS` has the snippets of OpenCL C, sorted by name.
 
 /// The embedded folders that `#include` can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,9 +27,17 @@ pub struct Provider {
     pub part: usize,
 }
 
+#[derive(Debug, PartialEq, Eq)]
 pub struct Snippet {
+    pub name: &'static str,
     /// The names of the snippets that must precede it.
     pub prerequisites: &'static [&'static str],
+    /// Its name has `$space`, so there is one for each address space.
+    pub is_per_space: bool,
+    /// It or a prerequisite has doubles, and does not test for them itself.
+    pub needs_doubles: bool,
+    /// It or a prerequisite asks which work-item runs it, in which group, or how many there are.
+    pub uses_position: bool,
     pub text: &'static str,
 }
 

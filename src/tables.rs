@@ -10,3 +10,7 @@ pub fn files(folder: Folder) -> &'static [(&'static str, &'static str)] {
         Folder::Library => LIBRARY,
     }
 }
+
+pub const fn snippets() -> &'static [Snippet] {
+    SNIPPETS
+}

@@ -17,37 +17,11 @@
 //!   which `shared/host/NAME.h` lists. Of a header's other parts it gets the types, the `constexpr`
 //!   functions and the heads of other functions, as `build/host.rs` writes them.
 //! - `support/` has OpenCL C for what CUDA cannot say, such as a vendor's fast path under `#if`.
-//!   A line `//@ NAME [OTHER…]` opens a snippet and lists those that must precede it.
+//!   A line `//@ NAME [OTHER…]` opens a snippet and lists those that must precede it. It also lists
+//!   `+doubles` if the snippet needs them, and `+position` if it asks for the work-item's indices.
 //!
-//! Marks, written `[[cu2cl::mark("argument")]]`, tie the library to the compiler:
-//!
-//! | mark | meaning |
-//! | --- | --- |
-//! | `opencl("sqrt")` | The function is this OpenCL C function, or this expression in `$0`, `$1`…, each used once, which has exactly the declared type. `$space` is the first pointer argument's address space: `global`, `local`, `private` or `constant`. |
-//! | `support("NAME")` | It needs this snippet, in whose name and text `$space` is replaced too. |
-//! | `extension("NAME")` | It needs this OpenCL extension. |
-//! | `pure` | It has no effect, and its result depends only on its arguments. |
-//! | `flushes` | Under `-ftz`, its denormal `float` operands and result count as zero. |
-//! | `ptx_flushes` | On NVIDIA's driver, its own instructions do that. |
-//! | `keeps_denormals` | It needs them even then, so the driver must not flush everything. |
-//! | `atomic("add")` | It changes memory atomically: it does `add`, `subtract`, `swap` if the value is the expected one, or any other `update`. |
-//! | `device_scope` | It orders memory between blocks, which OpenCL C can say only from 2.0 on. |
-//! | `system_scope` | What it writes, or orders, is meant for the host too. |
-//! | `fold("NAME")` | Constant evaluation computes it as this operation. |
-//! | `intrinsic("NAME")` | A pass gives it its meaning: `barrier`, `printf`, … |
-//! | `shuffle("shfl_up")` | The function takes a mask, a value, a step and a width, and does just that shuffle. |
-//! | `unsupported("what", "way round")` | Using the function, class or variable is an error. |
-//! | `stops_thread` | A thread that calls the function has failed, and its callers return. |
-//! | `index("threadIdx")` | The variable is this built-in index. |
-//! | `vector` | The class is one of CUDA's vector types. |
-//! | `complete("NAME"…)` | The class has every public member and operator of the real one, but those named: `constructor` names the constructors, and `operator` the conversions. Without this mark or `vector`, a test for a member that the class lacks is an error. |
-//! | `host_object` | The class has only the size of the one that the host knows. |
-//! | `nontrivial` | The traits deny that the class is trivially copyable, as they do of CUDA's. |
-//! | `wide_integer` | The class stands for a 128-bit integer. |
-//! | `buffer("NAME")` | The `__device__` variable is a kernel parameter that the library needs. |
-//! | `texture_setting` | The function heeds `CU2CL_TEXTURE_SETTINGS`, which a host may define. |
-//! | `device_object` | A variable of this class at namespace scope is `__device__` unasked. |
-//! | `trait("NAME")` | The compiler computes this variable or alias template. |
+//! Marks, written `[[cu2cl::mark("argument")]]`, tie the library to the compiler. `src/marks`
+//! describes them.
 
 mod known;
 mod parts;
@@ -69,19 +43,6 @@ impl Folder {
 
 /// The snippet of `support/` that has this name.
 pub fn snippet(name: &str) -> Option<&'static Snippet> {
-    index::find(tables::SNIPPETS, name).next()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_prerequisite_of_a_snippet_exists() {
-        for (name, Snippet { prerequisites, .. }) in tables::SNIPPETS {
-            for prerequisite in *prerequisites {
-                assert!(snippet(prerequisite).is_some(), "{name} needs {prerequisite}");
-            }
-        }
-    }
+    let all = tables::snippets();
+    all.binary_search_by_key(&name, |snippet| snippet.name).ok().map(|index| &all[index])
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{ConstantKind, Expr, ExprKind, FunctionId, Item, Module, Scalar, Type, UnaryOp};
+use crate::marks::Extension;
 
-pub const FP64: &str = "cl_khr_fp64";
+pub const FP64: &str = Extension::Fp64.name();
 
 /// The answers for everything that a module's roots reach.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +45,9 @@ impl Module {
 
     fn own_extensions(&self, item: Item) -> Vec<&str> {
         let has_doubles = match item {
-            Item::Builtin(id) => return self.builtins[id].marked("extension").collect(),
+            Item::Builtin(id) => {
+                return Vec::from_iter(self.builtins[id].marks.extension.map(Extension::name));
+            }
             Item::Alias(id) => self.aliases[id].scalar == Scalar::Double,
             // A macro needs nothing until it is used.
             Item::Constant(_) => false,

@@ -26,14 +26,15 @@ mod visit;
 
 use la_arena::{Arena, Idx};
 
-pub use crate::marks::{Mark, mark};
+pub use crate::marks::{Marks, WorkItem};
 pub use crate::operators::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
 pub use extensions::{Extensions, FP64};
 pub use handles::{NodeId, NodeMap};
 pub use queries::{ends_in_jump, has_effects};
 pub use reach::{Item, Reach, post_order};
-pub use support::words;
+pub(crate) use support::snippet;
+pub use support::{snippet_named, words};
 pub use tree::*;
 pub use types::*;
 pub use validate::Spaces;
@@ -81,7 +82,7 @@ pub struct Origin {
     pub position: u32,
     pub is_library: bool,
     pub comments: Comments,
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
 }
 
 /// A typedef of an arithmetic type.
@@ -120,8 +121,7 @@ pub enum ConstantKind {
 pub struct Builtin {
     /// Its name in CUDA.
     pub name: String,
-    /// See `crate::headers` for what they mean.
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -4,8 +4,36 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builtin, Expr, ExprKind, FP64, Module, Space, mark, post_order};
-use crate::headers;
+use super::{Builtin, BuiltinId, Expr, ExprKind, Marks, Module, Space, post_order};
+use crate::marks::Extension;
+use crate::{headers, tables};
+
+/// The snippet of this name. If there is none, the build fails.
+macro_rules! snippet {
+    ($name:literal) => {{
+        const SNIPPET: &$crate::headers::Snippet = $crate::ir::snippet_named($name);
+        SNIPPET
+    }};
+}
+pub(crate) use snippet;
+
+/// For [`snippet!`], which calls it at compile time.
+pub const fn snippet_named(name: &str) -> &'static headers::Snippet {
+    const fn are_equal(one: &[u8], other: &[u8]) -> bool {
+        match (one, other) {
+            ([a, one @ ..], [b, other @ ..]) => *a == *b && are_equal(one, other),
+            _ => one.is_empty() && other.is_empty(),
+        }
+    }
+    let mut rest = tables::snippets();
+    while let [first, others @ ..] = rest {
+        if are_equal(first.name.as_bytes(), name.as_bytes()) {
+            return first;
+        }
+        rest = others;
+    }
+    panic!("the library has no snippet of this name")
+}
 
 pub struct Snippet {
     pub text: String,
@@ -14,36 +42,24 @@ pub struct Snippet {
 }
 
 /// A snippet's name as the library writes it, and the space for its `$space`, if it has one.
-type Request<'m> = (&'m str, Option<Space>);
+type Request = (&'static str, Option<Space>);
 
 impl Builtin {
     /// The `opencl` mark's text, for a call with these arguments.
     pub fn template(&self, arguments: &[Expr]) -> Option<String> {
-        let template = mark(&self.marks, "opencl")?.first()?;
+        let template = self.marks.opencl.as_ref()?.text();
         Some(template.replace("$space", first_space(arguments).name()))
-    }
-
-    pub fn has_mark(&self, name: &str) -> bool {
-        mark(&self.marks, name).is_some()
-    }
-
-    /// Whether it stands for exactly this function or expression of OpenCL C.
-    pub fn is_opencl(&self, template: &str) -> bool {
-        mark(&self.marks, "opencl").is_some_and(|it| it == [template])
-    }
-
-    pub fn is_intrinsic(&self, name: &str) -> bool {
-        mark(&self.marks, "intrinsic").is_some_and(|it| it == [name])
-    }
-
-    /// The arguments of all its marks of this name.
-    pub(super) fn marked<'b>(&'b self, name: &'b str) -> impl Iterator<Item = &'b str> {
-        let marks = self.marks.iter().filter(move |mark| mark.name == name);
-        marks.flat_map(|mark| &mark.arguments).map(String::as_str)
     }
 }
 
 impl Module {
+    /// A builtin of a pass's own, named after its first snippet or else its template.
+    pub fn add_builtin(&mut self, marks: Marks) -> BuiltinId {
+        let snippet = marks.support.first().map(|snippet| snippet.name);
+        let name = snippet.or(marks.opencl.as_ref().map(|it| it.text())).unwrap_or_default();
+        self.builtins.alloc(Builtin { name: name.to_owned(), marks })
+    }
+
     /// The snippets that the roots need, each after its prerequisites.
     pub fn snippets(&self) -> Vec<Snippet> {
         let mut seen = FxHashSet::default();
@@ -59,31 +75,27 @@ impl Module {
         }
 
         // A snippet may assume only the extensions that all its users need.
-        let mut assumed: FxHashMap<Request, BTreeSet<&str>> = FxHashMap::default();
+        let mut assumed: FxHashMap<Request, Option<Extension>> = FxHashMap::default();
         let mut order = Vec::new();
-        for (builtin, space) in uses {
-            let extensions: BTreeSet<&str> = builtin.marked("extension").collect();
-            let requests = builtin.marked("support").map(|name| request(name, Some(space)));
+        for (Builtin { marks, .. }, space) in uses {
+            let requests = marks.support.iter().map(|snippet| request(snippet, Some(space)));
             for request in post_order(requests, prerequisites) {
                 let common = assumed.entry(request).or_insert_with(|| {
                     order.push(request);
-                    extensions.clone()
+                    marks.extension
                 });
-                common.retain(|extension| extensions.contains(extension));
+                *common = common.filter(|&extension| marks.extension == Some(extension));
             }
         }
 
-        let mut with_doubles = FxHashSet::default();
         let snippets = order.into_iter().map(|request @ (name, space)| {
-            let text = lookup(name).text.replace("$space", space.unwrap_or_default().name());
-            let mut extensions = assumed[&request].clone();
-            if spells_double(&text)
-                || prerequisites(request).iter().any(|r| with_doubles.contains(r))
-            {
-                with_doubles.insert(request);
-                extensions.insert(FP64);
+            let snippet = lookup(name);
+            let doubles = snippet.needs_doubles.then_some(Extension::Fp64);
+            let extensions: BTreeSet<_> = assumed[&request].into_iter().chain(doubles).collect();
+            Snippet {
+                text: snippet.text.replace("$space", space.unwrap_or_default().name()),
+                extensions: extensions.into_iter().map(|it| it.name().to_owned()).collect(),
             }
-            Snippet { text, extensions: extensions.into_iter().map(str::to_owned).collect() }
         });
         snippets.collect()
     }
@@ -100,20 +112,14 @@ fn first_space(arguments: &[Expr]) -> Space {
     first.map_or(Space::Private, |pointer| pointer.space)
 }
 
-fn request(name: &str, space: Option<Space>) -> Request<'_> {
-    (name, space.filter(|_| name.contains("$space")))
+fn request(snippet: &headers::Snippet, space: Option<Space>) -> Request {
+    (snippet.name, space.filter(|_| snippet.is_per_space))
 }
 
-fn prerequisites((name, space): Request<'_>) -> Vec<Request<'_>> {
-    lookup(name).prerequisites.iter().map(|name| request(name, space)).collect()
+fn prerequisites((name, space): Request) -> Vec<Request> {
+    lookup(name).prerequisites.iter().map(|name| request(lookup(name), space)).collect()
 }
 
 fn lookup(name: &str) -> &'static headers::Snippet {
-    headers::snippet(name).unwrap_or_else(|| panic!("the library has no snippet `{name}`"))
-}
-
-/// Whether the code needs doubles, and does not test for them itself.
-fn spells_double(text: &str) -> bool {
-    let mut code = text.lines().filter_map(|line| line.split("//").next()).flat_map(words);
-    !text.contains(FP64) && code.any(|word| word.trim_end_matches(char::is_numeric) == "double")
+    headers::snippet(name).expect("the build checks the names of snippets")
 }

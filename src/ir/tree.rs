@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::handles::Identity;
 use super::{
     BinaryOp, BuiltinId, Comments, ConstantId, FunctionId, GlobalId, LocalId, LoopForm, NodeId,
-    Type, UnaryOp,
+    Type, UnaryOp, WorkItem,
 };
 use crate::source::Span;
 
@@ -150,14 +150,6 @@ pub enum Notation {
         is_upper: bool,
     },
     Character,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum WorkItem {
-    ThreadIdx,
-    BlockIdx,
-    BlockDim,
-    GridDim,
 }
 
 impl Stmt {

@@ -117,9 +117,16 @@ impl Space {
 }
 
 impl Struct {
+    /// Whether it is one of CUDA's vector types that OpenCL has too.
+    pub fn has_opencl_twin(&self) -> bool {
+        self.origin.marks.is_vector
+            && self.size == self.alignment
+            && matches!(self.fields.len(), 2 | 4)
+    }
+
     /// Whether OpenCL C has this type under its name, as the `vectors` pass marks it.
     pub fn is_opencl_vector(&self) -> bool {
-        super::mark(&self.origin.marks, "opencl").is_some()
+        self.origin.marks.opencl.is_some()
     }
 }
 

@@ -7,7 +7,6 @@
 //! `--emit ir=PASS` prints the module after a pass, `tests/passes` shows what each changes, and a
 //! debug build validates the module after each.
 
-mod builtins;
 mod convergence;
 mod interface;
 mod names;

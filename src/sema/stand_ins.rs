@@ -14,10 +14,10 @@ impl<'a> Checker<'a> {
     pub fn may_lack_member(&self, class: ClassId, name: &str) -> bool {
         let (Class { marks, at, .. }, info) = (&self.program.classes[class], &self.classes[class]);
         let Some(members) = info.syntax.and_then(|syntax| syntax.members) else { return false };
-        if let Some(lacking) = mark(marks, "complete") {
+        if let Some(lacking) = &marks.complete_but {
             return lacking.iter().any(|it| it == name);
         }
-        if mark(marks, "vector").or(mark(marks, "wide_integer")).is_some() {
+        if marks.is_vector || marks.is_wide_integer {
             return false;
         }
         // A trait is no more than its base.

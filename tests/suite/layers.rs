@@ -8,7 +8,6 @@ use crate::harness::path;
 /// A module may use only those before it.
 const ORDER: &[&str] = &[
     "numbering",
-    "marks",
     "operators",
     "source",
     "diagnostics",
@@ -17,6 +16,7 @@ const ORDER: &[&str] = &[
     "index",
     "tables",
     "headers",
+    "marks",
     "lex",
     "outline",
     "preprocess",

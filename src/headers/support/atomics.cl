@@ -30,7 +30,7 @@ float cu2cl_atomic_add_float_$space(volatile __$space float* address, float valu
 #endif
 }
 
-//@ cu2cl_atomic_add_double_$space CU2CL_PTX_SPACES
+//@ cu2cl_atomic_add_double_$space CU2CL_PTX_SPACES +doubles
 double cu2cl_atomic_add_double_$space(volatile __$space double* address, double value) {
 #ifdef __NV_CL_C_VERSION
     double old;

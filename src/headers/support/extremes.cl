@@ -17,7 +17,7 @@ float cu2cl_fmaxf(float x, float y) {
     return fmax(x, y);
 }
 
-//@ cu2cl_fmin
+//@ cu2cl_fmin +doubles
 double cu2cl_fmin(double x, double y) {
 #if !defined(__NV_CL_C_VERSION) && !defined(__AMDGCN__)
     if (x == y) return as_double(as_ulong(x) | as_ulong(y));  // -0 is less than +0.
@@ -25,7 +25,7 @@ double cu2cl_fmin(double x, double y) {
     return fmin(x, y);
 }
 
-//@ cu2cl_fmax
+//@ cu2cl_fmax +doubles
 double cu2cl_fmax(double x, double y) {
 #if !defined(__NV_CL_C_VERSION) && !defined(__AMDGCN__)
     if (x == y) return as_double(as_ulong(x) & as_ulong(y));  // -0 is less than +0.

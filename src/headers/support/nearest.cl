@@ -22,7 +22,7 @@ float cu2cl_fmul_rn(float x, float y) {
 #endif
 }
 
-//@ cu2cl_dadd_rn
+//@ cu2cl_dadd_rn +doubles
 double cu2cl_dadd_rn(double x, double y) {
 #ifdef __NV_CL_C_VERSION
     __asm__("add.rn.f64 %0, %0, %1;" : "+d"(x) : "d"(y));
@@ -33,7 +33,7 @@ double cu2cl_dadd_rn(double x, double y) {
 #endif
 }
 
-//@ cu2cl_dmul_rn
+//@ cu2cl_dmul_rn +doubles
 double cu2cl_dmul_rn(double x, double y) {
 #ifdef __NV_CL_C_VERSION
     __asm__("mul.rn.f64 %0, %0, %1;" : "+d"(x) : "d"(y));

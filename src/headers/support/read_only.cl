@@ -60,7 +60,7 @@ float cu2cl_read_only_float_$space(const __$space float* address) {
 #endif
 }
 
-//@ cu2cl_read_only_double_$space CU2CL_HAS_READ_ONLY
+//@ cu2cl_read_only_double_$space CU2CL_HAS_READ_ONLY +doubles
 double cu2cl_read_only_double_$space(const __$space double* address) {
 #ifdef CU2CL_HAS_READ_ONLY_$space
     double value;

@@ -8,12 +8,12 @@
 // `votes` has three counters that take turns likewise, and then a byte for each work-item. While
 // one is counted up, the next is cleared.
 
-//@ cu2cl_thread
+//@ cu2cl_thread +position
 uint cu2cl_thread(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
 
-//@ cu2cl_lanes_present cu2cl_thread
+//@ cu2cl_lanes_present cu2cl_thread +position
 // How many lanes this warp has. The first test folds where the driver knows the group's size.
 uint cu2cl_lanes_present(void) {
     uint threads = get_local_size(0) * get_local_size(1) * get_local_size(2);

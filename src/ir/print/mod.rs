@@ -6,12 +6,13 @@
 mod expressions;
 mod statements;
 
+use crate::marks::Effects;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Function, FunctionId, Item, LocalId, Mark, Module, Space, Storage, StructId, Type, Variable,
+    Function, FunctionId, Item, LocalId, Marks, Module, Space, Storage, StructId, Type, Variable,
 };
 
 impl Module {
@@ -98,7 +99,8 @@ impl Printer<'_> {
         match item {
             Item::Alias(_) => {}
             Item::Builtin(id) => {
-                self.line(&format!("builtin {name}{};", marks(&module.builtins[id].marks)));
+                let own = &module.builtins[id].marks;
+                self.line(&format!("builtin {name}{}{};", marks(own), effects(own.effects())));
             }
             Item::Constant(id) => {
                 let value = &module.constants[id].value;
@@ -215,12 +217,20 @@ fn storage(storage: Storage) -> &'static str {
     }
 }
 
-fn marks(marks: &[Mark]) -> String {
-    let text = list(marks, |Mark { name, arguments }| match &arguments[..] {
-        [] => name.clone(),
-        _ => format!("{name}({})", list(arguments, |argument| format!("{argument:?}"))),
-    });
-    if marks.is_empty() { text } else { format!(" [{text}]") }
+fn marks(marks: &Marks) -> String {
+    let text = marks.to_string();
+    if text.is_empty() { text } else { format!(" [{text}]") }
+}
+
+fn effects(effects: Effects) -> String {
+    words([
+        (effects.reads, "reads"),
+        (effects.writes, "writes"),
+        (effects.synchronises, "synchronises"),
+        (effects.may_stop, "may_stop"),
+        (effects.uses_position, "uses_position"),
+        (effects.varies, "varies"),
+    ])
 }
 
 /// The words that apply, each after a space.

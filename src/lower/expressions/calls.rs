@@ -137,7 +137,7 @@ impl<'p> Lowerer<'p> {
 
     fn builtin(&mut self, id: FunctionId) -> ir::BuiltinId {
         let function = &self.program.functions[id];
-        if function.marks.is_empty() {
+        if !function.marks.is_builtin() {
             let message = format!("`{}` is used but never defined", function.naming.source);
             self.problems.push(Problem::new(Code::Undefined, self.frame.span, message));
         }

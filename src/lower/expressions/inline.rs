@@ -46,8 +46,7 @@ impl Template {
 impl Lowerer<'_> {
     pub fn find_template(&mut self, id: ir::FunctionId) {
         let function = &self.module.functions[id];
-        let has_meaning =
-            function.origin.marks.iter().any(|mark| mark.name != "pure" && mark.name != "fold");
+        let has_meaning = function.origin.marks.must_stay_a_call();
         let mut statements = function
             .body
             .statements
@@ -108,8 +107,7 @@ impl Survey<'_> {
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
                 self.is_fit &= !is_variable(place)
             }
-            ExprKind::Builtin(id, _)
-                if ir::mark(&self.module.builtins[*id].marks, "pure").is_some() => {}
+            ExprKind::Builtin(id, _) if self.module.builtins[*id].marks.is_pure => {}
             ExprKind::Builtin(..) | ExprKind::Call(..) => {
                 self.before_call = self.before_call.min(self.used.len() - first);
             }

@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 value: build::hexadecimal(this.number_of(id).into(), ir::Type::INT),
                 origin: ir::Origin {
                     comments: ir::Comments::default(),
-                    ..this.origin(&function.naming.source, function.at, &[])
+                    ..this.origin(&function.naming.source, function.at, &ir::Marks::default())
                 },
             }
         });
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
         // A variable that no kernel reads may name a function that was never checked.
         targets.retain(|&id| {
             self.program.functions[id].body.is_some()
-                || !self.program.functions[id].marks.is_empty()
+                || self.program.functions[id].marks.is_builtin()
         });
         let (cases, ()) = self.capture(|this| {
             for target in targets {
@@ -154,7 +154,7 @@ impl Lowerer<'_> {
     fn no_such_function(&mut self) -> ir::Expr {
         let function = *self.function_pointers.failure.get_or_insert_with(|| {
             let name = "no_such_function".to_owned();
-            let marks = vec![ir::Mark { name: "reports_trap".into(), arguments: Vec::new() }];
+            let marks = ir::Marks { reports_trap: true, ..<_>::default() };
             let origin =
                 ir::Origin { source_name: name.clone(), is_library: true, marks, ..<_>::default() };
             self.module.functions.alloc(ir::Function { name, origin, ..<_>::default() })

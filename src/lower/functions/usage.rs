@@ -8,9 +8,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir;
 use crate::lower::walk::{Node, contains, is_glvalue};
-use crate::sema::checked::program::{Function, FunctionId, LocalId, Program, Storage};
+use crate::sema::checked::program::{FunctionId, LocalId, Program, Storage};
 use crate::sema::checked::tree::{Expr, ExprKind, StmtKind};
 use crate::sema::checked::types::Type;
 
@@ -62,10 +61,6 @@ impl Usage {
     }
 }
 
-fn stops(function: &Function) -> bool {
-    ir::mark(&function.marks, "stops_thread").is_some()
-}
-
 pub struct Usages<'p> {
     program: &'p Program,
     known: FxHashMap<FunctionId, Rc<Usage>>,
@@ -75,7 +70,8 @@ pub struct Usages<'p> {
 
 impl<'p> Usages<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let any_may_stop = program.functions.values().any(|it| it.body.is_some() && stops(it));
+        let any_may_stop =
+            program.functions.values().any(|it| it.body.is_some() && it.marks.stops_thread);
         Self { program, known: FxHashMap::default(), any_may_stop }
     }
 
@@ -93,7 +89,7 @@ impl<'p> Usages<'p> {
     fn find(&mut self, id: FunctionId) -> Usage {
         let function = &self.program.functions[id];
         let Some(body) = &function.body else {
-            let is_pure = ir::mark(&function.marks, "pure").is_some();
+            let is_pure = function.marks.is_pure;
             return Usage { writes: !is_pure, reads: !is_pure, ..Usage::unknown() };
         };
         let first = usize::from(function.this.is_some());
@@ -101,7 +97,7 @@ impl<'p> Usages<'p> {
         let mut finder = Finder {
             program: self.program,
             parameters: body.parameters.iter().copied().zip(first..).collect(),
-            usage: Usage { arguments, may_stop: stops(function), ..Usage::default() },
+            usage: Usage { arguments, may_stop: function.marks.stops_thread, ..Usage::default() },
             usages: self,
         };
         for (_, value) in &body.initializers {
@@ -185,8 +181,7 @@ impl<'p> Finder<'_, 'p> {
             Local(id) => self.local(*id, access),
             Global(id) => {
                 let global = &self.program.globals[*id];
-                if global.storage != Storage::Literal && ir::mark(&global.marks, "index").is_none()
-                {
+                if global.storage != Storage::Literal && global.marks.index.is_none() {
                     self.elsewhere(access);
                 }
             }

@@ -73,12 +73,7 @@ impl Lowerer<'_> {
     }
 
     pub fn built_in_index(&self, id: GlobalId) -> Option<WorkItem> {
-        Some(match ir::mark(&self.program.globals[id].marks, "index")?.first()?.as_str() {
-            "threadIdx" => WorkItem::ThreadIdx,
-            "blockIdx" => WorkItem::BlockIdx,
-            "blockDim" => WorkItem::BlockDim,
-            _ => WorkItem::GridDim,
-        })
+        self.program.globals[id].marks.index
     }
 
     /// All three components, if the variable is a built-in index.

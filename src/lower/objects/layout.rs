@@ -168,7 +168,7 @@ impl<'p> Lowerer<'p> {
                 };
                 let variable = self.declared(name, field.ty, &field.spelling, field.at);
                 // A closure's fields stand where their variables are used.
-                let is_written = class.naming.name != "lambda";
+                let is_written = !class.is_closure;
                 let comments =
                     if is_written { self.field_comments(field.at) } else { Default::default() };
                 members.push(ir::Field { variable, offset: field.offset, comments });

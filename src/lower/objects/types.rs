@@ -101,7 +101,7 @@ impl<'p> Lowerer<'p> {
         let (name, at) = spelling.alias.as_ref()?;
         let scalar = ty.base().as_scalar()?;
         if !self.aliases.contains_key(&(*at, name)) {
-            let origin = self.origin(name, *at, &[]);
+            let origin = self.origin(name, *at, &ir::Marks::default());
             let id = self.module.aliases.alloc(ir::Alias { name: name.clone(), scalar, origin });
             self.aliases.insert((*at, name), id);
         }

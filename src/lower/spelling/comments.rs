@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::{self, Comments, Mark};
+use crate::ir::{self, Comments, Marks};
 use crate::lex::TokenKind;
 use crate::lower::Lowerer;
 use crate::preprocess::{Comment, TokenRange, Tokens};
@@ -41,14 +41,14 @@ pub fn of_macro(tokens: &Tokens, definition: Span) -> Comments {
 }
 
 impl<'p> Lowerer<'p> {
-    pub fn origin(&self, source_name: &str, at: TokenRange, marks: &[Mark]) -> ir::Origin {
+    pub fn origin(&self, source_name: &str, at: TokenRange, marks: &Marks) -> ir::Origin {
         ir::Origin {
             source_name: source_name.to_owned(),
             span: self.span(at),
             position: at.start,
             is_library: self.is_library(at),
             comments: self.declaration_comments(at),
-            marks: marks.to_vec(),
+            marks: marks.clone(),
         }
     }
 

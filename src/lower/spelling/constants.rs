@@ -67,7 +67,7 @@ impl<'p> Lowerer<'p> {
                 name,
                 kind,
                 value,
-                origin: this.origin(&enumerator.name, enumerator.at, &[]),
+                origin: this.origin(&enumerator.name, enumerator.at, &ir::Marks::default()),
             }
         })
     }
@@ -107,7 +107,7 @@ impl<'p> Lowerer<'p> {
                 name: crate::lower::objects::globals::name(global),
                 kind: ir::ConstantKind::Variable,
                 value: written.unwrap_or_else(|| this.value(known)).cast(ty),
-                origin: this.origin(&global.naming.source, global.at, &[]),
+                origin: this.origin(&global.naming.source, global.at, &ir::Marks::default()),
             }
         }))
     }

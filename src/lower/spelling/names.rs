@@ -27,7 +27,7 @@ pub fn closures(program: &Program) -> FxHashMap<ClassId, &str> {
     let mut closures = FxHashMap::default();
     for local in program.locals.values() {
         if let Some(id) = program.types.class(local.ty)
-            && program.classes[id].naming.name == "lambda"
+            && program.classes[id].is_closure
             && (local.at.start..=local.at.end + 1).contains(&program.classes[id].at.start)
         {
             closures.entry(id).or_insert(local.name.as_str());

@@ -5,8 +5,9 @@
 
 use std::mem;
 
-use super::module_info::{Intrinsic, ModuleInfo};
+use super::module_info::ModuleInfo;
 use crate::ir::{Block, BuiltinId, Expr, ExprKind, Function, Module, Stmt, StmtKind};
+use crate::marks::Collective;
 
 pub fn drop_repeated(module: &Module, join: BuiltinId, function: &mut Function) {
     let (info, body) = (ModuleInfo::new(module), &mut function.body);
@@ -26,13 +27,13 @@ pub fn drop_repeated(module: &Module, join: BuiltinId, function: &mut Function) 
 
 fn drop_in_block(info: &ModuleInfo, block: &mut Block, is_join: impl Fn(&Stmt) -> bool) {
     let is_warp = |statement: &Stmt| {
-        let mut is_bare = info.is_barrier(statement, Intrinsic::WarpBarrier);
+        let mut is_bare = info.is_barrier(statement, Collective::WarpBarrier);
         statement.each_expression(&mut |call| {
             call.each_operand(&mut |mask| is_bare = is_bare && info.is_speculatable(mask));
         });
         is_bare
     };
-    let is_block = |statement: &Stmt| info.is_barrier(statement, Intrinsic::Barrier);
+    let is_block = |statement: &Stmt| info.is_barrier(statement, Collective::Barrier);
     block.statements.dedup_by(|next, last| {
         let is_repeated = (is_warp(last) && (is_warp(next) || is_block(next)))
             || (is_block(last) && is_warp(next))

@@ -43,7 +43,7 @@ use crate::ir::{ExprKind, Function, FunctionId, Module};
 use crate::settings::Target;
 use levels::{Divergence, Level};
 use masking::{Masked, Masker};
-use module_info::{Intrinsic, ModuleInfo};
+use module_info::ModuleInfo;
 use scratch::Support;
 use serial::ShuffleRegions;
 use split_warps::WarpOperations;
@@ -152,7 +152,7 @@ impl Callees {
             let mut holds_collective = false;
             module.functions[id].body.walk_expressions(&mut |expr| {
                 holds_collective |= match expr.kind {
-                    ExprKind::Builtin(id, _) => Intrinsic::of(&module.builtins[id]).is_some(),
+                    ExprKind::Builtin(id, _) => module.builtins[id].marks.collective().is_some(),
                     ExprKind::Call(id, _) => flagged.contains_key(&id),
                     _ => false,
                 };

@@ -4,58 +4,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::levels::{Divergence, Level};
 use crate::ir::{
-    BinaryOp, Block, Builtin, BuiltinId, Expr, ExprKind, Function, FunctionId, Module, NodeMap,
-    Stmt, StmtKind, WorkItem, mark,
+    BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, FunctionId, Module, NodeMap, Stmt,
+    StmtKind, WorkItem,
 };
+use crate::marks::{Collective, Group};
 use crate::source::Span;
-
-/// The threads that an operation waits for in CUDA. Such an operation is called a collective.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Group {
-    Warp,
-    Block,
-}
-
-/// The collectives of the device library, by their `intrinsic` marks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Intrinsic {
-    Barrier,
-    WarpBarrier,
-    /// Takes the activity flag and the lanes' scratch after its own arguments.
-    WarpExchange,
-    /// Takes the activity flag and the votes' scratch; all work-items get the same result.
-    BlockVote,
-}
-
-impl Intrinsic {
-    pub fn of(builtin: &Builtin) -> Option<Self> {
-        match mark(&builtin.marks, "intrinsic")?.first()?.as_str() {
-            "barrier" => Some(Self::Barrier),
-            "warp_barrier" => Some(Self::WarpBarrier),
-            "warp_exchange" => Some(Self::WarpExchange),
-            "block_vote" => Some(Self::BlockVote),
-            _ => None,
-        }
-    }
-
-    pub fn group(self) -> Group {
-        match self {
-            Self::Barrier | Self::BlockVote => Group::Block,
-            Self::WarpBarrier | Self::WarpExchange => Group::Warp,
-        }
-    }
-
-    pub fn takes_flag(self) -> bool {
-        matches!(self, Self::WarpExchange | Self::BlockVote)
-    }
-}
 
 /// Whether a block has `__syncthreads`, or calls one of the functions that are known to have it.
 pub fn holds_barrier(module: &Module, block: &Block, known: &FxHashSet<FunctionId>) -> bool {
     block.contains_expression(|expr| match &expr.kind {
         ExprKind::Call(callee, _) => known.contains(callee),
         ExprKind::Builtin(id, _) => {
-            Intrinsic::of(&module.builtins[*id]) == Some(Intrinsic::Barrier)
+            module.builtins[*id].marks.collective() == Some(Collective::Barrier)
         }
         _ => false,
     })
@@ -124,23 +84,23 @@ impl<'m> ModuleInfo<'m> {
     }
 
     pub fn is_pure(&self, id: BuiltinId) -> bool {
-        mark(&self.module.builtins[id].marks, "pure").is_some()
+        self.module.builtins[id].marks.is_pure
     }
 
-    pub fn intrinsic(&self, id: BuiltinId) -> Option<Intrinsic> {
-        Intrinsic::of(&self.module.builtins[id])
+    pub fn collective(&self, id: BuiltinId) -> Option<Collective> {
+        self.module.builtins[id].marks.collective()
     }
 
     /// Whether the statement is just a barrier of this kind.
-    pub fn is_barrier(&self, statement: &Stmt, kind: Intrinsic) -> bool {
+    pub fn is_barrier(&self, statement: &Stmt, kind: Collective) -> bool {
         matches!(&statement.kind, StmtKind::Expr(Expr { kind: ExprKind::Builtin(id, _), .. })
-            if self.intrinsic(*id) == Some(kind))
+            if self.collective(*id) == Some(kind))
     }
 
     /// The threads that this very operation waits for, whatever its operands do.
     pub fn group_of(&self, expr: &Expr) -> Option<Group> {
         match expr.kind {
-            ExprKind::Builtin(id, _) => self.intrinsic(id).map(Intrinsic::group),
+            ExprKind::Builtin(id, _) => self.collective(id).map(Collective::group),
             ExprKind::Call(id, _) => self.summary(id).group,
             _ => None,
         }

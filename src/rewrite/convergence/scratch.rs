@@ -5,11 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::module_info::Group;
 use crate::ir::{
-    Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Mark, Module, Origin, Space,
-    Stmt, StmtKind, Storage, Type, Variable, build, mark,
+    Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Marks, Module, Origin, Space,
+    Stmt, StmtKind, Storage, Type, Variable, build, snippet,
 };
+use crate::marks::{Collective, Group, Intrinsic};
 use crate::source::Span;
 
 pub const WARP_SIZE: u32 = 32;
@@ -47,21 +47,26 @@ pub struct Support {
 
 impl Support {
     pub fn declare(module: &mut Module) -> Self {
-        let join_as_written = helper(module, "cu2cl_join", None);
-        let support = Mark { name: "support".into(), arguments: vec!["CU2CL_AS_WRITTEN".into()] };
-        module.builtins[join_as_written].marks.retain(|mark| mark.name != support.name);
-        module.builtins[join_as_written].marks.push(support);
-        let mut helper = |name, intrinsic| helper(module, name, intrinsic);
+        let join = snippet!("cu2cl_join");
+        let as_written = Marks::opencl(join.name).needing(snippet!("CU2CL_AS_WRITTEN"));
+        let join_as_written =
+            module.builtins.alloc(Builtin { name: join.name.into(), marks: as_written });
+        let mut helper = |snippet, kind: Option<Collective>| {
+            module.add_builtin(Marks {
+                intrinsic: kind.map(Intrinsic::Collective),
+                ..Marks::helper(snippet)
+            })
+        };
         Self {
             join_as_written,
-            warp_barrier: helper("cu2cl_syncwarp", Some("warp_barrier")),
-            join: helper("cu2cl_join", None),
-            end_way: helper("cu2cl_end_way", None),
-            any_in_warp: helper("cu2cl_any_warp_active", Some("block_vote")),
-            any_in_block: helper("cu2cl_any_active", Some("block_vote")),
-            start_lanes: helper("cu2cl_start_lanes", None),
-            start_votes: helper("cu2cl_start_votes", None),
-            is_serial: helper("CU2CL_SERIAL_WARPS", None),
+            warp_barrier: helper(snippet!("cu2cl_syncwarp"), Some(Collective::WarpBarrier)),
+            join: helper(join, None),
+            end_way: helper(snippet!("cu2cl_end_way"), None),
+            any_in_warp: helper(snippet!("cu2cl_any_warp_active"), Some(Collective::BlockVote)),
+            any_in_block: helper(snippet!("cu2cl_any_active"), Some(Collective::BlockVote)),
+            start_lanes: helper(snippet!("cu2cl_start_lanes"), None),
+            start_votes: helper(snippet!("cu2cl_start_votes"), None),
+            is_serial: helper(snippet!("CU2CL_SERIAL_WARPS"), None),
         }
     }
 
@@ -74,19 +79,15 @@ impl Support {
     }
 }
 
-/// A builtin for the snippet of this name, which is a function or, in capitals, a constant.
-pub fn helper(module: &mut Module, name: &str, intrinsic: Option<&str>) -> BuiltinId {
-    let marks = [("opencl", Some(name)), ("support", Some(name)), ("intrinsic", intrinsic)];
-    let marks = marks.into_iter().filter_map(|(mark, argument)| {
-        Some(Mark { name: mark.into(), arguments: vec![argument?.into()] })
-    });
-    module.builtins.alloc(Builtin { name: name.into(), marks: marks.collect() })
+/// Whether the threads of this group pass values by it.
+fn exchanges_in(group: Group, marks: &Marks) -> bool {
+    marks.collective().is_some_and(|kind| kind.exchanges_values() && kind.group() == group)
 }
 
 struct Scratch {
     name: &'static str,
-    /// The `intrinsic` mark of the builtins that take it.
-    user: &'static str,
+    /// Whether a builtin takes it.
+    is_taken_by: fn(&Marks) -> bool,
     start: Option<BuiltinId>,
     /// What must be true of a device for it to need the array.
     condition: Option<BuiltinId>,
@@ -98,21 +99,21 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
     let arrays = [
         Scratch {
             name: "lanes",
-            user: "warp_exchange",
+            is_taken_by: |marks| exchanges_in(Group::Warp, marks),
             start: Some(support.start_lanes),
             condition: None,
             words: LANES,
         },
         Scratch {
             name: "votes",
-            user: "block_vote",
+            is_taken_by: |marks| exchanges_in(Group::Block, marks),
             start: Some(support.start_votes),
             condition: None,
             words: VOTES,
         },
         Scratch {
             name: "parcels",
-            user: "parcels",
+            is_taken_by: |marks| marks.intrinsic == Some(Intrinsic::Staging),
             start: None,
             condition: Some(support.is_serial),
             words: STAGING,
@@ -123,8 +124,7 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
         for &id in order {
             let mut body = std::mem::take(&mut module.functions[id].body);
             let takes_it = |module: &Module, expr: &Expr| match expr.kind {
-                ExprKind::Builtin(id, _) => mark(&module.builtins[id].marks, "intrinsic")
-                    .is_some_and(|it| it == [scratch.user]),
+                ExprKind::Builtin(id, _) => (scratch.is_taken_by)(&module.builtins[id].marks),
                 ExprKind::Call(id, _) => is_needed_by.get(&id) == Some(&true),
                 _ => false,
             };

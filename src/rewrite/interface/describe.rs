@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{Accesses, Source};
 use super::parameters::{self, MemberPointer};
-use super::variables::{self, Buffer, Group};
+use super::variables::{self, Group};
 use crate::ir::{self, ExprKind, FunctionId, GlobalId, Module, Space, Storage, StructId};
 use crate::manifest::{self, Access, Capability, Manifest, Parameter, ParameterKind, VariableKind};
+use crate::marks::{Buffer, Standard};
 use crate::numbering::Numbering;
 use crate::rewrite::semantics::floats;
 use crate::rewrite::spaces::Findings;
@@ -115,8 +116,7 @@ impl Description {
     pub fn finish(mut self, module: &Module, settings: &Settings) -> Manifest {
         let extensions = module.extensions();
         let printing = callers_of(module, crate::rewrite::semantics::printf::is_printf);
-        let sampling =
-            callers_of(module, |builtin| ir::mark(&builtin.marks, "texture_setting").is_some());
+        let sampling = callers_of(module, |builtin| builtin.marks.is_texture_setting);
         let computing = match settings.is_whole_program && !settings.floats.flushes_to_zero() {
             true => functions_with(module, |expr| computes_in_float(module, expr)),
             false => FxHashSet::default(),
@@ -168,7 +168,7 @@ impl Description {
             build_options,
             exact_division_option: float_options.exact_division,
             float_flush_option: float_options.float_flush,
-            needs_device_scope: !callers_of(module, |it| it.has_mark("device_scope")).is_empty(),
+            needs_device_scope: !callers_of(module, |it| it.marks.needs_device_scope()).is_empty(),
             kernels,
             variables: self.variables,
             structs: self.structs,
@@ -337,8 +337,7 @@ fn computes_in_float(module: &Module, expr: &ir::Expr) -> bool {
             types => types == (&ir::Type::DOUBLE, &ir::Type::FLOAT),
         },
         ExprKind::Builtin(id, _) => {
-            let builtin = &module.builtins[id];
-            takes_float && !builtin.is_opencl("as_uint") && !builtin.is_opencl("as_int")
+            takes_float && !module.builtins[id].marks.standard().is_some_and(Standard::is_bit_cast)
         }
         _ => false,
     }

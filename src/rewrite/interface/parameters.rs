@@ -16,7 +16,6 @@ use crate::ir::{
     Comments, Expr, ExprKind, Field, Function, LocalId, Module, Origin, Pointer, Scalar, Space,
     Struct, StructId, Type, build, post_order,
 };
-use crate::rewrite::builtins;
 
 /// A pointer inside a struct that is passed by value.
 pub struct MemberPointer {
@@ -177,7 +176,7 @@ fn needs_bytes(module: &Module, id: StructId) -> bool {
     let is_forbidden = |field: &Field| {
         matches!(field.variable.ty.without_arrays(), Type::Pointer(_) | &Type::BOOL)
     };
-    record.alignment > 8 && !builtins::is_opencl_vector(record)
+    record.alignment > 8 && !record.has_opencl_twin()
         || (post_order([id], |id| module.held_structs(id)).into_iter())
             .any(|part| module.structs[part].fields.iter().any(is_forbidden))
 }

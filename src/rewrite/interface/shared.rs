@@ -5,10 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::variables;
 use crate::ir::{
-    Comments, ExprKind, Field, Function, FunctionId, GlobalId, LocalId, Mark, Module, Origin,
+    Comments, ExprKind, Field, Function, FunctionId, GlobalId, LocalId, Marks, Module, Origin,
     Space, Stmt, StmtKind, Storage, Struct, StructId, Type, Variable, build,
 };
-use crate::rewrite::builtins;
 
 /// Compilers merge neighbouring accesses into one of this width, if they know it to be aligned.
 const WIDEST_ACCESS: u64 = 16;
@@ -163,7 +162,7 @@ impl Hoisting {
 
 fn is_vector(module: &Module, ty: &Type) -> bool {
     let id = ty.without_arrays().as_struct();
-    id.is_some_and(|id| builtins::is_opencl_vector(&module.structs[id]))
+    id.is_some_and(|id| module.structs[id].has_opencl_twin())
 }
 
 fn ulong2(module: &mut Module) -> StructId {
@@ -172,7 +171,7 @@ fn ulong2(module: &mut Module) -> StructId {
         offset,
         ..Field::default()
     };
-    let marks = vec![Mark { name: "vector".into(), arguments: Vec::new() }];
+    let marks = Marks { is_vector: true, ..Marks::default() };
     module.structs.alloc(Struct {
         name: "ulong2".into(),
         fields: vec![field("x", 0), field("y", 8)],

@@ -21,8 +21,9 @@ use super::describe::Description;
 use super::shared;
 use crate::ir::{
     Expr, ExprKind, Function, FunctionId, Global, GlobalId, LocalId, Module, Pointer, Space,
-    StmtKind, Storage, Type, Variable, build, mark,
+    StmtKind, Storage, Type, Variable, build,
 };
+use crate::marks::Buffer;
 
 /// For each function, the variables that it reaches, in the order of the kernel contract.
 pub type Uses = FxHashMap<FunctionId, Vec<GlobalId>>;
@@ -36,35 +37,13 @@ pub enum Group {
     Library(Buffer),
 }
 
-/// The buffers that the library needs of a host, which their marks name.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Buffer {
-    Assertions,
-    Printf,
-}
-
-impl Buffer {
-    pub fn of(global: &Global) -> Option<Self> {
-        let name = mark(&global.origin.marks, "buffer")?.first()?;
-        [Self::Assertions, Self::Printf].into_iter().find(|buffer| buffer.name() == name)
-    }
-
-    /// What hosts know it by.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Assertions => "assertions",
-            Self::Printf => "printf_buffer",
-        }
-    }
-}
-
 pub fn group(module: &Module, global: &Global) -> Group {
     let class = global.variable.ty.as_struct().map(|id| &module.structs[id].origin.marks);
     if global.variable.space == Space::Local {
         Group::Shared
-    } else if let Some(buffer) = Buffer::of(global) {
+    } else if let Some(buffer) = global.origin.marks.buffer {
         Group::Library(buffer)
-    } else if class.is_some_and(|marks| mark(marks, "device_object").is_some()) {
+    } else if class.is_some_and(|marks| marks.is_device_object) {
         Group::Texture
     } else {
         Group::Module
@@ -72,7 +51,7 @@ pub fn group(module: &Module, global: &Global) -> Group {
 }
 
 pub fn name(global: &Global) -> &str {
-    Buffer::of(global).map_or(&global.variable.name, |buffer| buffer.name())
+    global.origin.marks.buffer.map_or(&global.variable.name, |buffer| buffer.name())
 }
 
 pub fn sort(module: &Module, globals: &mut [GlobalId]) {

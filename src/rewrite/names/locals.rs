@@ -132,7 +132,7 @@ impl Scopes<'_> {
             ExprKind::Builtin(id, arguments) => {
                 let template = module.builtins[*id].template(arguments).unwrap_or_default();
                 ir::words(&template).for_each(|word| self.mention(word, None));
-                if ir::mark(&module.builtins[*id].marks, "support").is_some() {
+                if !module.builtins[*id].marks.support.is_empty() {
                     self.file.called_by_macros.iter().for_each(|word| self.mention(word, None));
                 }
             }

@@ -13,9 +13,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    BinaryOp, BuiltinId, Expr, ExprKind, Module, Scalar, StmtKind, Type, UnaryOp, build,
+    BinaryOp, BuiltinId, Expr, ExprKind, Marks, Module, Scalar, StmtKind, Type, UnaryOp, build,
+    snippet,
 };
-use crate::rewrite::{Context, builtins};
+use crate::rewrite::Context;
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
@@ -61,12 +62,16 @@ fn float_and_integer(from: &Type, to: &Type) -> Option<(Scalar, Scalar)> {
 
 /// OpenCL's own function will do where CUDA, too, turns NaN into zero.
 fn helper(module: &mut Module, from: Scalar, to: Scalar) -> BuiltinId {
-    if from.size() == 4 && to.size() == 4 {
-        builtins::pure_builtin(module, &format!("convert_{}_sat", to.name()), None)
-    } else {
-        let name = format!("cu2cl_{}_to_{}", from.name(), to.name());
-        builtins::pure_builtin(module, &name, Some(&name))
-    }
+    let marks = match (from, to) {
+        (Scalar::Float, Scalar::Long) => Marks::helper(snippet!("cu2cl_float_to_long")),
+        (Scalar::Float, Scalar::ULong) => Marks::helper(snippet!("cu2cl_float_to_ulong")),
+        (Scalar::Float, _) => Marks::opencl(&format!("convert_{}_sat", to.name())),
+        (_, Scalar::Long) => Marks::helper(snippet!("cu2cl_double_to_long")),
+        (_, Scalar::ULong) => Marks::helper(snippet!("cu2cl_double_to_ulong")),
+        (_, Scalar::UInt) => Marks::helper(snippet!("cu2cl_double_to_uint")),
+        _ => Marks::helper(snippet!("cu2cl_double_to_int")),
+    };
+    module.add_builtin(marks.pure())
 }
 
 /// Writes out the conversion that `count *= 1.5f` hides.

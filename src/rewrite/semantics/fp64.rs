@@ -15,9 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    Builtin, BuiltinId, ConstantKind, Expr, ExprKind, FP64, Function, Mark, Module, Pointer,
-    Scalar, Storage, StructId, Type, Variable, build, mark, post_order, words,
+    BuiltinId, ConstantKind, Expr, ExprKind, FP64, Function, Marks, Module, Pointer, Scalar,
+    Storage, StructId, Type, Variable, build, post_order, snippet,
 };
+use crate::marks::Standard;
 use crate::rewrite::Context;
 use crate::source::Span;
 
@@ -67,15 +68,11 @@ impl Demotion {
             }
         }
         let structs = post_order(holders, |id| users.get(&id).cloned().unwrap_or_default());
-        let mut support = |name: &str| {
-            let marks = ["opencl", "support"]
-                .map(|mark| Mark { name: mark.into(), arguments: vec![name.into()] });
-            module.builtins.alloc(Builtin { name: name.into(), marks: marks.into() })
-        };
+        let mut support = |snippet| module.add_builtin(Marks::helper(snippet));
         Self {
             structs: structs.into_iter().collect(),
-            narrow: support("cu2cl_float_from_double_bits"),
-            widen: support("cu2cl_double_bits_from_float"),
+            narrow: support(snippet!("cu2cl_float_from_double_bits")),
+            widen: support(snippet!("cu2cl_double_bits_from_float")),
         }
     }
 
@@ -109,7 +106,7 @@ impl Demotion {
             }
             ExprKind::Builtin(id, arguments)
                 if arguments.iter().chain([expr]).any(|part| self.has_doubles(&part.ty))
-                    && !works_on_floats(&module.builtins[*id]) =>
+                    && !works_on_floats(&module.builtins[*id].marks) =>
             {
                 refuse(expr.span, format!("`{}` has no such form", module.builtins[*id].name));
             }
@@ -195,12 +192,12 @@ impl Demotion {
                 *expr = Expr::integer(module.size_and_alignment(ty).0.into(), Type::ULONG);
             }
             ExprKind::Cast { operand, .. } if operand.ty == expr.ty => *expr = operand.take(),
-            ExprKind::Builtin(id, arguments) => match template(&module.builtins[*id]) {
-                "as_double" => {
+            ExprKind::Builtin(id, arguments) => match module.builtins[*id].marks.standard() {
+                Some(Standard::AsDouble) => {
                     *id = self.narrow;
                     arguments[0] = arguments[0].take().cast(Type::ULONG);
                 }
-                "as_long" | "as_ulong" if arguments[0].ty == Type::FLOAT => {
+                Some(Standard::AsLong | Standard::AsUlong) if arguments[0].ty == Type::FLOAT => {
                     *id = self.widen;
                     let ty = std::mem::replace(&mut expr.ty, Type::ULONG);
                     *expr = expr.take().cast(ty);
@@ -223,13 +220,7 @@ fn demoted(ty: &Type) -> Type {
     }
 }
 
-fn template(builtin: &Builtin) -> &str {
-    mark(&builtin.marks, "opencl").and_then(<[String]>::first).map_or("", String::as_str)
-}
-
 /// Whether a builtin is one of OpenCL's overloaded functions, or a bit cast that can be emulated.
-fn works_on_floats(builtin: &Builtin) -> bool {
-    let is_specific = |word: &str| word.starts_with("as_") || word.contains("double");
-    matches!(template(builtin), "as_double" | "as_long" | "as_ulong")
-        || mark(&builtin.marks, "support").is_none() && !words(template(builtin)).any(is_specific)
+fn works_on_floats(marks: &Marks) -> bool {
+    marks.support.is_empty() && !marks.has_fixed_types
 }

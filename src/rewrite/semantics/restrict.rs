@@ -17,6 +17,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Expr, ExprKind, Function, FunctionId, LocalId, Module, StmtKind, Type};
+use crate::marks::Intrinsic;
 use crate::rewrite::Context;
 
 pub fn run(module: &mut Module, _: &mut Context) {
@@ -53,8 +54,8 @@ fn synchronises(module: &Module, function: &Function, callees: &FxHashSet<Functi
         ExprKind::Builtin(id, arguments) => {
             let builtin = &module.builtins[*id];
             let is_load = matches!(&arguments[..], [address] if points_to_const(address));
-            let is_maths = builtin.has_mark("pure") || builtin.has_mark("flushes");
-            found |= !is_load && !is_maths && !builtin.is_intrinsic("printf");
+            let is_maths = builtin.marks.is_pure || builtin.marks.flushes;
+            found |= !is_load && !is_maths && builtin.marks.intrinsic != Some(Intrinsic::Printf);
         }
         _ => {}
     });

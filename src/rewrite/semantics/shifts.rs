@@ -13,9 +13,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Module, Scalar, StmtKind, Type,
+    BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Marks, Module, Scalar, StmtKind,
+    Type, snippet,
 };
-use crate::rewrite::{Context, builtins};
+use crate::rewrite::Context;
 
 pub fn run(module: &mut Module, _: &mut Context) {
     let mut helpers = FxHashMap::default();
@@ -48,9 +49,13 @@ pub fn run(module: &mut Module, _: &mut Context) {
 }
 
 fn helper(module: &mut Module, op: BinaryOp, scalar: Scalar) -> BuiltinId {
-    let direction = if op == BinaryOp::ShiftLeft { "left" } else { "right" };
-    let name = format!("cu2cl_{}_shift_{direction}", scalar.name());
-    builtins::pure_builtin(module, &name, Some(&name))
+    let [left, right] = match (scalar.size(), scalar.is_signed()) {
+        (8, true) => [snippet!("cu2cl_long_shift_left"), snippet!("cu2cl_long_shift_right")],
+        (8, false) => [snippet!("cu2cl_ulong_shift_left"), snippet!("cu2cl_ulong_shift_right")],
+        (_, true) => [snippet!("cu2cl_int_shift_left"), snippet!("cu2cl_int_shift_right")],
+        (_, false) => [snippet!("cu2cl_uint_shift_left"), snippet!("cu2cl_uint_shift_right")],
+    };
+    module.add_builtin(Marks::helper(if op == BinaryOp::ShiftLeft { left } else { right }).pure())
 }
 
 /// The variable that an expression changes, or takes the address of.

@@ -11,16 +11,21 @@
 
 use std::mem;
 
-use crate::ir::{BuiltinId, Expr, ExprKind, Function, Module, Space, StmtKind, Type, build};
-use crate::rewrite::{Context, builtins};
+use crate::ir::{
+    BuiltinId, Expr, ExprKind, Function, Marks, Module, Space, StmtKind, Type, build, snippet,
+};
+use crate::marks::{Intrinsic, Scope};
+use crate::rewrite::Context;
 use crate::settings::Target;
 
 pub fn run(module: &mut Module, context: &mut Context) {
     if context.settings.target == Target::Nvidia {
         return;
     }
-    let fresh = builtins::helper(module, "CU2CL_FRESH", "CU2CL_FRESH", &["device_scope"]);
-    let publish = builtins::helper(module, "CU2CL_PUBLISH()", "CU2CL_PUBLISH", &["device_scope"]);
+    let fresh =
+        module.add_builtin(Marks::helper(snippet!("CU2CL_FRESH")).doing(Intrinsic::FreshLoad));
+    let publish = Marks::opencl("CU2CL_PUBLISH()").needing(snippet!("CU2CL_PUBLISH"));
+    let publish = module.add_builtin(publish.doing(Intrinsic::Fence(Scope::Device)));
     let publish = build::call_builtin(publish, Vec::new(), Type::Void);
     for id in module.callee_first(&module.roots) {
         let mut function = mem::take(&mut module.functions[id]);

@@ -7,13 +7,14 @@
 use la_arena::ArenaMap;
 use rustc_hash::FxHashMap;
 
-use super::Input;
-use super::integers::{self, Derivation};
+use super::integers::Derivation;
 use super::shape::{Facts, Shape, Shapes};
+use super::{Input, integers};
 use crate::ir::{
     BinaryOp, BuiltinId, Expr, ExprKind, Function, FunctionId, GlobalId, LocalId, Pointer, Stmt,
-    StmtKind, Storage, Type, mark,
+    StmtKind, Storage, Type,
 };
+use crate::marks::Intrinsic;
 
 pub type Slot = usize;
 
@@ -401,12 +402,17 @@ impl Builder<'_> {
 
     /// A builtin sees memory as bytes, and a pointer that it returns is into its first argument's.
     fn builtin(&mut self, id: BuiltinId, list: &[Expr], values: &[Operand], ty: &Type) -> Slot {
-        let is_intrinsic = mark(&self.input.module.builtins[id].marks, "intrinsic").is_some();
+        use Intrinsic::{Collective, PointsInto, Printf, Staging};
+        // These get only text, scratch, or an address that they do not follow.
+        let sees_bytes = !matches!(
+            self.input.module.builtins[id].marks.intrinsic,
+            Some(Printf | Collective(_) | Staging | PointsInto(_))
+        );
         let mut first = None;
         for (argument, value) in list.iter().zip(values) {
             if argument.ty.as_pointer().is_some() {
                 first = first.or(Some(value.slot));
-                if !is_intrinsic {
+                if sees_bytes {
                     let memory = self.memory(&Type::Void);
                     self.require(Constraint::Target { pointer: value.slot, memory });
                     self.require(Constraint::Bytes(memory));

@@ -6,18 +6,19 @@ use super::shape::{Shape, Shapes};
 use super::solve::Solution;
 use crate::ir::{
     BinaryOp, Block, Builtin, Expr, ExprKind, Function, Module, Space, Stmt, StmtKind, UnaryOp,
-    build, mark,
+    build,
 };
+use crate::marks::{Intrinsic, Memory};
 
 /// The space that a builtin asks about. CUDA's local memory is OpenCL's private.
 pub fn queried_space(builtin: &Builtin) -> Option<Space> {
-    match mark(&builtin.marks, "intrinsic")?.first()?.as_str() {
-        "is_global" => Some(Space::Global),
-        "is_shared" => Some(Space::Local),
-        "is_constant" => Some(Space::Constant),
-        "is_local" => Some(Space::Private),
-        _ => None,
-    }
+    let Some(Intrinsic::PointsInto(memory)) = builtin.marks.intrinsic else { return None };
+    Some(match memory {
+        Memory::Global => Space::Global,
+        Memory::Shared => Space::Local,
+        Memory::Constant => Space::Constant,
+        Memory::Local => Space::Private,
+    })
 }
 
 pub fn has_queries(module: &Module, function: &Function) -> bool {

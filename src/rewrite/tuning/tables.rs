@@ -12,10 +12,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::headers::Snippet;
 use crate::ir::{
-    Expr, ExprKind, FunctionId, GlobalId, LocalId, Module, Space, StmtKind, Storage, post_order,
+    Expr, ExprKind, FunctionId, GlobalId, LocalId, Marks, Module, Space, StmtKind, Storage,
+    post_order, snippet,
 };
-use crate::rewrite::builtins;
 use crate::rewrite::interface::variables;
 
 /// In fewer bytes, threads cannot read many different places.
@@ -35,8 +36,10 @@ pub fn run(module: &mut Module, mut tables: FxHashSet<GlobalId>) {
     if tables.is_empty() {
         return;
     }
-    let support =
-        if has_constant_parameters(module) { "look_up_beside_constants" } else { "CU2CL_LOOK_UP" };
+    let support = match has_constant_parameters(module) {
+        true => snippet!("look_up_beside_constants"),
+        false => snippet!("CU2CL_LOOK_UP"),
+    };
     let order = module.callee_first(&module.roots);
     let unknown = unknown_values(module, &order, &tables);
     for id in order {
@@ -136,7 +139,7 @@ struct Reads<'r> {
     unknown: &'r FxHashSet<Value>,
     function: FunctionId,
     /// The support code that defines the macro.
-    support: &'static str,
+    support: &'static Snippet,
 }
 
 impl Reads<'_> {
@@ -149,7 +152,7 @@ impl Reads<'_> {
         expr.each_operand_mut(&mut |operand| self.rewrite(operand, are_read));
         if let Some(scalar) = expr.ty.as_scalar().filter(|_| is_scattered) {
             let template = format!("CU2CL_LOOK_UP({}, $0)", scalar.name());
-            let id = builtins::pure_builtin(self.module, &template, Some(self.support));
+            let id = self.module.add_builtin(Marks::opencl(&template).needing(self.support).pure());
             let (ty, span) = (expr.ty.clone(), expr.span);
             *expr = Expr::new(ExprKind::Builtin(id, vec![expr.take()]), ty, span);
         }

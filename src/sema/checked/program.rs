@@ -8,7 +8,7 @@ use la_arena::{Arena, Idx};
 
 use super::tree::{Body, Expr};
 use super::types::{Scalar, Type, TypeKind, Types};
-pub use crate::marks::{Mark, mark};
+pub use crate::marks::Marks;
 use crate::preprocess::TokenRange;
 use crate::sema::cuda::requests::Layouts;
 
@@ -80,12 +80,16 @@ pub struct Naming {
     pub arguments: Vec<String>,
     /// As C++ would write it: `image::blur<float, 256>`.
     pub source: String,
+    /// It, or a class or function around it, is an instance of a template.
+    pub is_in_instance: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Class {
     pub naming: Naming,
     pub is_union: bool,
+    /// It is the class of a lambda.
+    pub is_closure: bool,
     pub bases: Vec<Base>,
     pub fields: Vec<Field>,
     pub size: u64,
@@ -98,7 +102,7 @@ pub struct Class {
     pub needs_destruction: bool,
     /// Its bytes may be moved: no destructor and no copy or move constructor of the user's runs.
     pub is_trivially_copyable: bool,
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
     pub at: TokenRange,
 }
 
@@ -165,7 +169,7 @@ pub struct Function {
     pub is_no_inline: bool,
     /// The most threads in a block, and the least blocks on a multiprocessor.
     pub launch_bounds: Option<(u32, Option<u32>)>,
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
     /// Missing from a builtin, which has an `opencl` or `intrinsic` mark.
     pub body: Option<Rc<Body>>,
     /// The definition, from its `template` header on, or else the first declaration.
@@ -193,7 +197,7 @@ pub struct Global {
     pub value: Option<Expr>,
     /// The function that declares it.
     pub owner: Option<FunctionId>,
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
     /// Its whole declaration.
     pub at: TokenRange,
 }

@@ -86,6 +86,7 @@ impl<'a> Checker<'a> {
             }
         }
         let class = self.new_class(scope, self.naming(scope, "lambda", &[]), at);
+        self.program.classes[class].is_closure = true;
         let mut layout = Layout::default();
         for Capture { name, ty, .. } in &captures {
             self.place_field(

@@ -248,7 +248,7 @@ impl<'a> Checker<'a> {
                         format!("`{name}` is declared but not defined"),
                     );
                 };
-                let marks = checker.marks(syntax.attributes.iter());
+                let marks = checker.marks(syntax.attributes.iter())?;
                 checker.refuse_unsupported(&marks, at)?;
                 let checked = &mut checker.program.classes[class];
                 (checked.marks, checked.at, checked.is_union) =

@@ -206,13 +206,11 @@ impl<'a> Checker<'a> {
             has_trivial_assignment: !provided[3]
                 && !provided[4]
                 && all(|part| part.has_trivial_assignment),
-            seems_nontrivial: mark(&checked.marks, "nontrivial").is_some()
-                || !all(|part| !part.seems_nontrivial),
+            seems_nontrivial: checked.marks.seems_nontrivial || !all(|part| !part.seems_nontrivial),
             has_standard_layout: self.arranges_data_as_c_does(class)
                 && !has_references
                 && all(|part| part.has_standard_layout),
-            has_host_objects: mark(&checked.marks, "host_object").is_some()
-                || !all(|part| !part.has_host_objects),
+            has_host_objects: checked.marks.is_host_object || !all(|part| !part.has_host_objects),
             written_out: [None; 5],
         };
         let needs_destruction = destructor.is_some()

@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
     pub fn is_polymorphic(&mut self, class: ClassId, at: TokenRange) -> Checked<bool> {
         self.declare_members(class)?;
         let Class { marks, naming, .. } = &self.program.classes[class];
-        if mark(marks, "host_object").is_some() {
+        if marks.is_host_object {
             let what =
                 format!("`is_polymorphic` of `{}`, which only the host can build,", naming.source);
             return self.refuse(at, &what, "write the answer as `true` or `false`");

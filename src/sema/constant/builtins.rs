@@ -1,23 +1,24 @@
-//! The operations that a `fold` mark can name. Most have the name of OpenCL's function.
+//! The functions of OpenCL C that constant evaluation computes, for a `fold` mark.
 
 use super::number::Number;
+use crate::marks::Standard::{self, *};
 use crate::sema::checked::types::Scalar;
 
 /// The result, unless the operation is unknown.
-pub fn fold(name: &str, operands: &[(Number, Scalar)], result: Scalar) -> Option<Number> {
+pub fn fold(function: Standard, operands: &[(Number, Scalar)], result: Scalar) -> Option<Number> {
     use Number::{Float, Integer};
-    let value = match (name, operands) {
-        ("inf", []) => Float(f64::INFINITY),
-        ("nan", []) => Float(f64::NAN),
-        ("nans", []) => return Some(Float(f64::from_bits(0x7ff4 << 48))),
-        (_, &[(value, scalar)]) if name == "bit_cast" || name.starts_with("as_") => {
+    let value = match (function, operands) {
+        (Infinity, []) => Float(f64::INFINITY),
+        (Nan, []) => Float(f64::NAN),
+
+        (_, &[(value, scalar)]) if function.is_bit_cast() => {
             return Some(Number::from_bits(value.to_bits(scalar), result));
         }
-        (_, &[(Integer(a), scalar)]) => Integer(of_integer(name, a, scalar)?),
-        ("min", &[(Integer(a), _), (Integer(b), _)]) => Integer(a.min(b)),
-        ("max", &[(Integer(a), _), (Integer(b), _)]) => Integer(a.max(b)),
-        (_, &[(Float(a), _)]) => Float(of_float(name, a)?),
-        (_, &[(Float(a), _), (Float(b), _)]) => Float(of_floats(name, a, b)?),
+        (_, &[(Integer(a), scalar)]) => Integer(of_integer(function, a, scalar)?),
+        (Min, &[(Integer(a), _), (Integer(b), _)]) => Integer(a.min(b)),
+        (Max, &[(Integer(a), _), (Integer(b), _)]) => Integer(a.max(b)),
+        (_, &[(Float(a), _)]) => Float(of_float(function, a)?),
+        (_, &[(Float(a), _), (Float(b), _)]) => Float(of_floats(function, a, b)?),
         _ => return None,
     };
     match value {
@@ -26,60 +27,60 @@ pub fn fold(name: &str, operands: &[(Number, Scalar)], result: Scalar) -> Option
     }
 }
 
-fn of_integer(name: &str, value: i128, scalar: Scalar) -> Option<i128> {
+fn of_integer(function: Standard, value: i128, scalar: Scalar) -> Option<i128> {
     let (bits, width) = (Number::Integer(value).to_bits(scalar), 8 * scalar.size() as u32);
-    Some(match name {
-        "abs" => value.abs(),
-        "popcount" => bits.count_ones().into(),
-        "clz" => (bits.leading_zeros() + width - 64).into(),
-        "ctz" => bits.trailing_zeros().min(width).into(),
+    Some(match function {
+        Abs => value.abs(),
+        Popcount => bits.count_ones().into(),
+        Clz => (bits.leading_zeros() + width - 64).into(),
+
         _ => return None,
     })
 }
 
-fn of_float(name: &str, x: f64) -> Option<f64> {
-    Some(match name {
-        "abs" | "fabs" => x.abs(),
-        "sqrt" => x.sqrt(),
-        "rsqrt" => x.sqrt().recip(),
-        "cbrt" => x.cbrt(),
-        "floor" => x.floor(),
-        "ceil" => x.ceil(),
-        "trunc" => x.trunc(),
-        "round" => x.round(),
-        "rint" => x.round_ties_even(),
-        "exp" => x.exp(),
-        "exp2" => x.exp2(),
-        "expm1" => x.exp_m1(),
-        "log" => x.ln(),
-        "log2" => x.log2(),
-        "log10" => x.log10(),
-        "log1p" => x.ln_1p(),
-        "sin" => x.sin(),
-        "cos" => x.cos(),
-        "tan" => x.tan(),
-        "asin" => x.asin(),
-        "acos" => x.acos(),
-        "atan" => x.atan(),
-        "sinh" => x.sinh(),
-        "cosh" => x.cosh(),
-        "tanh" => x.tanh(),
+fn of_float(function: Standard, x: f64) -> Option<f64> {
+    Some(match function {
+        Fabs => x.abs(),
+        Sqrt => x.sqrt(),
+        Rsqrt => x.sqrt().recip(),
+        Cbrt => x.cbrt(),
+        Floor => x.floor(),
+        Ceil => x.ceil(),
+        Trunc => x.trunc(),
+        Round => x.round(),
+        Rint => x.round_ties_even(),
+        Exp => x.exp(),
+        Exp2 => x.exp2(),
+        Expm1 => x.exp_m1(),
+        Log => x.ln(),
+        Log2 => x.log2(),
+        Log10 => x.log10(),
+        Log1p => x.ln_1p(),
+        Sin => x.sin(),
+        Cos => x.cos(),
+        Tan => x.tan(),
+        Asin => x.asin(),
+        Acos => x.acos(),
+        Atan => x.atan(),
+        Sinh => x.sinh(),
+        Cosh => x.cosh(),
+        Tanh => x.tanh(),
         _ => return None,
     })
 }
 
-fn of_floats(name: &str, x: f64, y: f64) -> Option<f64> {
-    Some(match name {
+fn of_floats(function: Standard, x: f64, y: f64) -> Option<f64> {
+    Some(match function {
         // CUDA takes -0 as less than +0.
-        "min" | "fmin" if x == y => f64::from_bits(x.to_bits() | y.to_bits()),
-        "max" | "fmax" if x == y => f64::from_bits(x.to_bits() & y.to_bits()),
-        "min" | "fmin" => x.min(y),
-        "max" | "fmax" => x.max(y),
-        "pow" => x.powf(y),
-        "fmod" => x % y,
-        "atan2" => x.atan2(y),
-        "hypot" => x.hypot(y),
-        "copysign" => x.copysign(y),
+        Fmin if x == y => f64::from_bits(x.to_bits() | y.to_bits()),
+        Fmax if x == y => f64::from_bits(x.to_bits() & y.to_bits()),
+        Fmin => x.min(y),
+        Fmax => x.max(y),
+        Pow => x.powf(y),
+        Fmod => x % y,
+        Atan2 => x.atan2(y),
+        Hypot => x.hypot(y),
+        Copysign => x.copysign(y),
         _ => return None,
     })
 }

@@ -2,6 +2,7 @@
 
 use super::memory::{Place, Root, Value};
 use super::{DEEPEST_CALLS, Evaluated, Frame, Machine, builtins};
+use crate::marks::Standard;
 use crate::sema::checked::program::FunctionId;
 use crate::sema::checked::tree::{
     Body, Category, Expr, ExprKind, Loop, LoopForm, Order, Stmt, StmtKind, Subobject,
@@ -52,9 +53,8 @@ impl Machine<'_> {
         result: &Place,
     ) -> Evaluated<()> {
         let function = &self.program().functions[id];
-        if let Some(mark) = function.marks.iter().find(|mark| mark.name == "fold") {
-            let name = mark.arguments.first().cloned().unwrap_or_default();
-            return self.fold(&name, arguments, result);
+        if let Some(standard) = function.marks.standard().filter(|_| function.marks.folds) {
+            return self.fold(standard, arguments, result);
         }
         let has_object = function.this.is_some();
         if !function.is_constexpr {
@@ -105,14 +105,13 @@ impl Machine<'_> {
         if value.category == Category::Prvalue { self.object(value) } else { self.place(value) }
     }
 
-    fn fold(&mut self, name: &str, arguments: &[Expr], result: &Place) -> Evaluated<()> {
+    fn fold(&mut self, function: Standard, arguments: &[Expr], result: &Place) -> Evaluated<()> {
         let mut operands = Vec::new();
-        // `nan` and `nans` may take a string, which says nothing.
-        for argument in arguments.iter().filter(|_| !matches!(name, "nan" | "nans")) {
+        for argument in arguments {
             operands.push((self.number(argument)?, self.scalar(argument.ty)?));
         }
         let scalar = self.scalar(result.ty)?;
-        let folded = builtins::fold(name, &operands, scalar)
+        let folded = builtins::fold(function, &operands, scalar)
             .ok_or("it calls a function that only the device computes");
         let folded = self.checked(folded)?;
         self.write(result, Value::Number(folded))

@@ -283,7 +283,7 @@ impl<'a> Checker<'a> {
 
     fn is_instance(&self, item: Item) -> bool {
         let Item::Function(function) = item else { return false };
-        self.program.functions[function].naming.source.contains('<')
+        self.program.functions[function].naming.is_in_instance
     }
 
     /// Adds the chain of instantiation. An error inside the library moves to the user's call.

@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
     fn laid_out_class(&self, ty: Type) -> Option<ClassId> {
         self.types().class(ty).filter(|&class| {
             matches!(self.classes[class].layout_state, Lazy::Done(Ok(())))
-                && mark(&self.program.classes[class].marks, "device_object").is_none()
+                && !self.program.classes[class].marks.is_device_object
         })
     }
 

@@ -25,30 +25,39 @@ pub fn has_attribute<'a>(
     mut attributes: impl Iterator<Item = &'a ast::Attribute<'a>>,
     name: &str,
 ) -> bool {
-    attributes.any(|attribute| attribute.name == name && attribute.scope != Some("cu2cl"))
+    attributes.any(|attribute| attribute.name == name && !is_mark(attribute))
+}
+
+fn is_mark(attribute: &ast::Attribute) -> bool {
+    attribute.scope == Some("cu2cl")
 }
 
 impl<'a> Checker<'a> {
-    /// Only the library's marks count.
-    pub fn marks(&self, attributes: impl Iterator<Item = &'a ast::Attribute<'a>>) -> Vec<Mark> {
-        attributes
-            .filter(|attribute| attribute.scope == Some("cu2cl") && self.is_library(attribute.at))
-            .map(|attribute| Mark {
-                name: attribute.name.to_owned(),
-                arguments: attribute
-                    .arguments
-                    .iter()
-                    .filter_map(|text| self.text_of(text).ok())
-                    .collect(),
-            })
-            .collect()
+    pub fn marks(
+        &self,
+        attributes: impl Iterator<Item = &'a ast::Attribute<'a>>,
+    ) -> Checked<Marks> {
+        let mut marks = Marks::default();
+        for attribute in attributes.filter(|attribute| is_mark(attribute)) {
+            self.refuse_users_mark(attribute)?;
+            let arguments = attribute.arguments.iter().map(|text| self.text_of(text));
+            if let Err(why) = marks.add(attribute.name, &arguments.collect::<Checked<Vec<_>>>()?) {
+                return self.fail(Code::Internal, attribute.at, why);
+            }
+        }
+        Ok(marks)
     }
 
-    pub fn refuse_unsupported(&self, marks: &[Mark], at: TokenRange) -> Checked<()> {
-        match mark(marks, "unsupported") {
-            Some([what, way_round]) => self.refuse(at, what, way_round),
-            _ => Ok(()),
+    fn refuse_users_mark(&self, attribute: &ast::Attribute) -> Checked<()> {
+        if !is_mark(attribute) || self.is_library(attribute.at) {
+            return Ok(());
         }
+        let what = format!("the attribute `cu2cl::{}`", attribute.name);
+        self.refuse(attribute.at, &what, "remove it: only cu2cl's own headers have such marks")
+    }
+
+    pub fn refuse_unsupported(&self, marks: &Marks, at: TokenRange) -> Checked<()> {
+        marks.unsupported.as_ref().map_or(Ok(()), |it| self.refuse(at, &it.what, &it.way_round))
     }
 
     /// The strictest alignment that the attributes ask for.
@@ -122,6 +131,7 @@ impl<'a> Checker<'a> {
 
     pub fn refuse_attributes(&self, attributes: &[ast::Attribute]) -> Checked<()> {
         for attribute in attributes {
+            self.refuse_users_mark(attribute)?;
             if let Some((name, way_round)) =
                 REFUSED.iter().find(|(name, _)| *name == attribute.name)
             {

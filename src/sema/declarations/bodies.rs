@@ -8,8 +8,7 @@ impl<'a> Checker<'a> {
     /// Gives the function its body. One with errors keeps what was valid, and fails with the first.
     pub fn check_body(&mut self, function: FunctionId) -> Checked<()> {
         let Function { at, ref marks, .. } = self.program.functions[function];
-        let is_builtin = ["opencl", "intrinsic"].iter().any(|name| mark(marks, name).is_some());
-        if is_builtin || self.functions[function].declared.is_none() {
+        if marks.is_builtin() || self.functions[function].declared.is_none() {
             return Ok(());
         }
         self.force(

@@ -434,7 +434,7 @@ impl<'a> Checker<'a> {
             self.naming(home, &name, &[])
         };
         let marks =
-            self.marks(group.iter().flat_map(|&other| self.declared[other].written.attributes()));
+            self.marks(group.iter().flat_map(|&other| self.declared[other].written.attributes()))?;
         let function = self.new_function(naming, kind, signature, written.at);
         let checked = &mut self.program.functions[function];
         (checked.marks, checked.is_overloaded) = (marks, is_overloaded);
@@ -467,7 +467,7 @@ impl<'a> Checker<'a> {
             is_force_inline: false,
             is_no_inline: false,
             launch_bounds: None,
-            marks: Vec::new(),
+            marks: Marks::default(),
             body: None,
         });
         let info = FunctionInfo {

@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let ty = self.class_type(class);
-        if mark(&self.program.classes[class].marks, "host_object").is_some() {
+        if self.program.classes[class].marks.is_host_object {
             let what = format!("a test of how a `{}` can be built or assigned", self.show(ty));
             return self.refuse(at, &what, "write the answer as `true` or `false`");
         }

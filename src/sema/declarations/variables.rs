@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
         }
         let is_device_object = self.types().class(ty).is_some_and(|class| {
             self.declare_members(class).is_ok()
-                && mark(&self.program.classes[class].marks, "device_object").is_some()
+                && self.program.classes[class].marks.is_device_object
         });
         let is_unsized = matches!(self.kind(ty), TypeKind::Array(_, None));
         Ok(match () {
@@ -221,7 +221,7 @@ impl<'a> Checker<'a> {
             initializer: None,
             value: None,
             owner,
-            marks: self.marks(written.attributes()),
+            marks: self.marks(written.attributes())?,
             at: written.at,
         });
         self.globals.insert(global, GlobalInfo::default());
@@ -244,7 +244,7 @@ impl<'a> Checker<'a> {
             }
             Some(Storage::Shared | Storage::ExternShared) => self.check_shared(global, written)?,
             Some(Storage::Literal) if owner.is_none() => {
-                let is_index = mark(&self.program.globals[global].marks, "index").is_some();
+                let is_index = self.program.globals[global].marks.index.is_some();
                 if !is_index && let Err(failure) = self.initialize_global(global, written, init) {
                     if written.has(Keywords::CONSTEXPR)
                         || failure.code() == Some(Code::LimitExceeded)

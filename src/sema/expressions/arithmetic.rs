@@ -479,9 +479,9 @@ impl<'a> Checker<'a> {
                 .map(|(from, to)| self.rank(&from.clone().into(), to, true).map(|_| to));
             // The library's wide integers convert both ways, and outrank every other integer.
             let is_wide = |ty: Type| {
-                self.types().class(ty).is_some_and(|class| {
-                    mark(&self.program.classes[class].marks, "wide_integer").is_some()
-                })
+                self.types()
+                    .class(ty)
+                    .is_some_and(|class| self.program.classes[class].marks.is_wide_integer)
             };
             let is_narrow = |ty: Type| self.program.arithmetic(ty).is_some_and(|it| !it.is_float());
             let wide = [(a_type, b_type), (b_type, a_type)]

@@ -178,7 +178,7 @@ impl Speller<'_, '_> {
     fn class(&self, class: ClassId) -> Option<String> {
         let (Class { naming, marks, at, .. }, info) =
             (&self.checker.program.classes[class], &self.checker.classes[class]);
-        let is_known = !self.checker.is_library(*at) || mark(marks, "vector").is_some();
+        let is_known = !self.checker.is_library(*at) || marks.is_vector;
         let name = self.prefix(self.checker.scopes[info.scope].parent?).filter(|_| is_known)?
             + &naming.name;
         let Some((template, arguments)) = &info.instance else {

@@ -63,7 +63,12 @@ impl<'a> Checker<'a> {
         scopes.reverse();
         let outer = self.show_scope(scope);
         let source = if outer.is_empty() { name.to_owned() } else { format!("{outer}::{name}") };
-        Naming { scopes, name: name.to_owned(), arguments: Vec::new(), source }
+        let is_in_instance = self.outwards(scope).any(|scope| match self.scopes[scope].kind {
+            ScopeKind::Class(class) => self.program.classes[class].naming.is_in_instance,
+            ScopeKind::Function(function) => self.program.functions[function].naming.is_in_instance,
+            _ => false,
+        });
+        Naming { scopes, name: name.to_owned(), arguments: Vec::new(), source, is_in_instance }
     }
 
     pub fn instance_naming(&self, scope: ScopeId, name: &str, arguments: &[Argument]) -> Naming {
@@ -75,6 +80,7 @@ impl<'a> Checker<'a> {
                 .iter()
                 .map(|argument| self.argument_identifier(argument))
                 .collect(),
+            is_in_instance: true,
             ..plain
         }
     }

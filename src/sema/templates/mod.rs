@@ -297,8 +297,8 @@ impl<'a> Checker<'a> {
                 if arguments.iter().any(is_mixed) {
                     return Err(Failure::Dependent);
                 }
-                match self.trait_name(attributes.iter()) {
-                    Some(name) => self.type_trait(&name, &flatten(&arguments), at)?,
+                match self.computed_trait(attributes.iter())? {
+                    Some(which) => self.type_trait(which, &flatten(&arguments), at)?,
                     None => {
                         let scope = self.bind_header(header, parent, &arguments);
                         self.within(scope, at, |checker| {
@@ -376,9 +376,9 @@ impl<'a> Checker<'a> {
                     self.templates[template].instances.insert(arguments, Instance::Concept(holds));
                     return Ok(Expr::integer(holds.into(), Type::BOOL, at));
                 }
-                if let Some(name) = self.trait_name(written.attributes()) {
+                if let Some(which) = self.computed_trait(written.attributes())? {
                     return Ok(Expr::integer(
-                        self.value_trait(&name, &arguments, at)?.into(),
+                        self.value_trait(which, &arguments, at)?.into(),
                         Type::BOOL,
                         at,
                     ));

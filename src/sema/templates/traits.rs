@@ -1,5 +1,6 @@
 //! The type traits that a library cannot compute by itself.
 
+use crate::marks::Trait::{self, *};
 use crate::sema::expressions::initializers::Init;
 use crate::sema::prelude::*;
 
@@ -7,31 +8,29 @@ use crate::sema::prelude::*;
 const SEQUENCE_LIMIT: i128 = 1 << 16;
 
 impl<'a> Checker<'a> {
-    pub(super) fn trait_name(
+    pub(super) fn computed_trait(
         &self,
         attributes: impl Iterator<Item = &'a ast::Attribute<'a>>,
-    ) -> Option<String> {
-        mark(&self.marks(attributes), "trait")?.first().cloned()
+    ) -> Checked<Option<Trait>> {
+        Ok(self.marks(attributes)?.computed_trait)
     }
 
     pub(super) fn type_trait(
         &mut self,
-        name: &str,
+        which: Trait,
         arguments: &[Argument],
         at: TokenRange,
     ) -> Checked<Type> {
-        match (name, arguments) {
+        match (which, arguments) {
             _ if arguments.iter().any(|argument| self.is_dependent_argument(argument)) => {
                 Err(Failure::Dependent)
             }
-            ("underlying_type", &[Argument::Type(ty)])
-                if let TypeKind::Enum(id) = self.kind(ty) =>
-            {
+            (UnderlyingType, &[Argument::Type(ty)]) if let TypeKind::Enum(id) = self.kind(ty) => {
                 self.complete_enum(id)?;
                 Ok(Type::scalar(self.exact_underlying(id)))
             }
             (
-                "make_integer_sequence",
+                MakeIntegerSequence,
                 &[
                     Argument::Template(template),
                     Argument::Type(ty),
@@ -48,14 +47,14 @@ impl<'a> Checker<'a> {
             _ => self.fail(
                 Code::InvalidTemplate,
                 at,
-                format!("`{name}` cannot take these arguments"),
+                format!("`{}` cannot take these arguments", which.name()),
             ),
         }
     }
 
     pub(super) fn value_trait(
         &mut self,
-        name: &str,
+        which: Trait,
         arguments: &[Argument],
         at: TokenRange,
     ) -> Checked<bool> {
@@ -64,7 +63,11 @@ impl<'a> Checker<'a> {
             .filter_map(|argument| if let Argument::Type(ty) = argument { Some(*ty) } else { None })
             .collect();
         let Some((&first, rest)) = types.split_first() else {
-            return self.fail(Code::InvalidTemplate, at, format!("`{name}` needs a type"));
+            return self.fail(
+                Code::InvalidTemplate,
+                at,
+                format!("`{}` needs a type", which.name()),
+            );
         };
         let class = self.types().class(first).filter(|_| !self.is_member_pointer(first));
         let is_union = |checker: &mut Self, class: ClassId| {
@@ -73,58 +76,56 @@ impl<'a> Checker<'a> {
             let _ = checker.declare_members(class);
             checker.classes[class].syntax.is_some_and(|syntax| syntax.key == "union")
         };
-        Ok(match (name, rest) {
-            ("is_same", &[second]) => first == second,
-            ("is_enum", _) => matches!(self.kind(first), TypeKind::Enum(_)),
-            ("is_member_pointer", _) => self.is_member_pointer(first),
-            ("is_function", _) => self.types().function(first).is_some(),
-            ("is_class", _) => class.is_some_and(|class| !is_union(self, class)),
-            ("is_union", _) => class.is_some_and(|class| is_union(self, class)),
-            ("is_base_of", &[derived]) => {
+        Ok(match (which, rest) {
+            (IsSame, &[second]) => first == second,
+            (IsEnum, _) => matches!(self.kind(first), TypeKind::Enum(_)),
+            (IsMemberPointer, _) => self.is_member_pointer(first),
+            (IsFunction, _) => self.types().function(first).is_some(),
+            (IsClass, _) => class.is_some_and(|class| !is_union(self, class)),
+            (IsUnion, _) => class.is_some_and(|class| is_union(self, class)),
+            (IsBaseOf, &[derived]) => {
                 class.is_some() && self.base_distance(derived, first).is_some()
             }
-            ("is_convertible", &[to]) if first.is(Type::VOID) || to.is(Type::VOID) => first.is(to),
-            ("is_convertible", &[to]) if self.types().element(to).is_some() => false,
-            ("is_convertible", &[to]) => self.is_valid(&[first], at, |checker, mut values| {
+            (IsConvertible, &[to]) if first.is(Type::VOID) || to.is(Type::VOID) => first.is(to),
+            (IsConvertible, &[to]) if self.types().element(to).is_some() => false,
+            (IsConvertible, &[to]) => self.is_valid(&[first], at, |checker, mut values| {
                 checker.expect_destructible(to, at)?;
                 checker.convert(values.swap_remove(0), to)
             })?,
-            ("is_constructible" | "is_assignable", _)
-                if types.iter().any(|ty| ty.is(Type::VOID)) =>
-            {
+            (IsConstructible | IsAssignable, _) if types.iter().any(|ty| ty.is(Type::VOID)) => {
                 false
             }
-            ("is_constructible", _) => self.is_valid(rest, at, |checker, values| {
+            (IsConstructible, _) => self.is_valid(rest, at, |checker, values| {
                 checker.expect_destructible(first, at)?;
                 checker.initialize(first, Init::Parentheses(values), at)
             })?,
-            ("is_assignable", [_]) => self.is_valid(&types, at, |checker, mut values| {
+            (IsAssignable, [_]) => self.is_valid(&types, at, |checker, mut values| {
                 checker.binary("=", values.remove(0), values.remove(0), at)
             })?,
-            ("is_polymorphic", _) => match class {
+            (IsPolymorphic, _) => match class {
                 Some(class) => self.is_polymorphic(class, at)?,
                 None => false,
             },
-            ("is_trivially_constructible", []) => {
-                self.class_trait("is_trivially_default_constructible", first, at)?
+            (IsTriviallyConstructible, []) => {
+                self.class_trait(IsTriviallyDefaultConstructible, first, at)?
             }
-            ("is_trivially_constructible", _) => {
-                self.value_trait("is_constructible", arguments, at)?
-                    && self.class_trait("is_trivially_destructible", first, at)?
+            (IsTriviallyConstructible, _) => {
+                self.value_trait(IsConstructible, arguments, at)?
+                    && self.class_trait(IsTriviallyDestructible, first, at)?
                     && self.is_valid(rest, at, |checker, values| {
                         let built = checker.initialize(first, Init::Parentheses(values), at)?;
                         checker.expect_trivial(built)
                     })?
             }
-            ("is_trivially_assignable", [_]) => {
-                self.value_trait("is_assignable", arguments, at)?
+            (IsTriviallyAssignable, [_]) => {
+                self.value_trait(IsAssignable, arguments, at)?
                     && self.is_valid(&types, at, |checker, mut values| {
                         let assigned =
                             checker.binary("=", values.remove(0), values.remove(0), at)?;
                         checker.expect_trivial(assigned)
                     })?
             }
-            _ => self.class_trait(name, first, at)?,
+            _ => self.class_trait(which, first, at)?,
         })
     }
 
@@ -176,16 +177,24 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn class_trait(&mut self, name: &str, ty: Type, at: TokenRange) -> Checked<bool> {
+    fn class_trait(&mut self, which: Trait, ty: Type, at: TokenRange) -> Checked<bool> {
         let class = self.types().class(self.types().innermost(ty));
         if let Some(class) = class {
             self.complete(class, at)?;
         }
-        if name == "is_empty" {
+        if which == IsEmpty {
             self.expect_exact_emptiness(ty, at)?;
         }
         let facts = class.map(|class| (&self.program.classes[class], self.classes[class].specials));
-        if name.starts_with("is_trivial") && facts.is_some_and(|(_, it)| it.has_host_objects) {
+        let asks_for_triviality = matches!(
+            which,
+            IsTrivial
+                | IsTriviallyCopyable
+                | IsTriviallyDestructible
+                | IsTriviallyDefaultConstructible
+        );
+        let name = which.name();
+        if asks_for_triviality && facts.is_some_and(|(_, it)| it.has_host_objects) {
             let what = format!("`{name}` of `{}`, which only the host can build,", self.show(ty));
             return self.refuse(at, &what, "write the answer as `true` or `false`");
         }
@@ -193,18 +202,18 @@ impl<'a> Checker<'a> {
             self.kind(ty),
             TypeKind::Void | TypeKind::Function(_) | TypeKind::Reference { .. }
         );
-        Ok(match name {
-            "is_aggregate" => self.is_aggregate(ty),
-            "is_trivial" => {
+        Ok(match which {
+            IsAggregate => self.is_aggregate(ty),
+            IsTrivial => {
                 facts.is_none_or(|(_, it)| it.has_trivial_default)
-                    && self.class_trait("is_trivially_copyable", ty, at)?
+                    && self.class_trait(IsTriviallyCopyable, ty, at)?
             }
-            "is_standard_layout" => is_object && facts.is_none_or(|(_, it)| it.has_standard_layout),
-            "is_empty" => {
+            IsStandardLayout => is_object && facts.is_none_or(|(_, it)| it.has_standard_layout),
+            IsEmpty => {
                 self.types().class(ty).is_some()
                     && facts.is_some_and(|(class, _)| class.data_size == 0 && !class.is_union)
             }
-            "is_trivially_copyable" => {
+            IsTriviallyCopyable => {
                 is_object
                     && facts.is_none_or(|(class, specials)| {
                         class.is_trivially_copyable
@@ -212,7 +221,7 @@ impl<'a> Checker<'a> {
                             && !specials.seems_nontrivial
                     })
             }
-            "is_trivially_destructible" => {
+            IsTriviallyDestructible => {
                 (is_object || self.types().referent(ty).is_some())
                     && facts.is_none_or(|(class, _)| !class.needs_destruction)
                     && self.is_valid(&[], at, |checker, _| {
@@ -221,12 +230,12 @@ impl<'a> Checker<'a> {
                             .map(|()| Expr::integer(0, Type::INT, at))
                     })?
             }
-            "is_trivially_default_constructible" => {
+            IsTriviallyDefaultConstructible => {
                 is_object
                     && facts.is_none_or(|(class, specials)| {
                         specials.has_trivial_default && !class.needs_destruction
                     })
-                    && self.value_trait("is_constructible", &[Argument::Type(ty)], at)?
+                    && self.value_trait(IsConstructible, &[Argument::Type(ty)], at)?
             }
             _ => {
                 return self.fail(

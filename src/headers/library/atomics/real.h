@@ -4,7 +4,7 @@
   cu2cl::atomic("add")]]
 float atomicAdd(float* address, float value);
 
-[[cu2cl::opencl("atomic_xchg"), cu2cl::atomic("update")]]
+[[cu2cl::opencl("atomic_xchg"), cu2cl::atomic("exchange")]]
 float atomicExch(float* address, float value);
 
 // Programs for older devices define this one themselves.

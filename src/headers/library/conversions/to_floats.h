@@ -1,6 +1,7 @@
 // Conversions to `float` and `double` with a rounding mode.
 
 #define CONVERSION(text) [[cu2cl::opencl(#text), cu2cl::pure, cu2cl::flushes]]
+#define TO_DOUBLE(mode) CONVERSION(convert_double_##mode) [[cu2cl::fixed_types]]
 
 #define IN_MODE(suffix, mode) \
     CONVERSION(convert_float_##mode) float __int2float_##suffix(int); \
@@ -8,8 +9,8 @@
     CONVERSION(convert_float_##mode) float __ll2float_##suffix(long long); \
     CONVERSION(convert_float_##mode) float __ull2float_##suffix(unsigned long long); \
     CONVERSION(convert_float_##mode) float __double2float_##suffix(double); \
-    CONVERSION(convert_double_##mode) double __ll2double_##suffix(long long); \
-    CONVERSION(convert_double_##mode) double __ull2double_##suffix(unsigned long long);
+    TO_DOUBLE(mode) double __ll2double_##suffix(long long); \
+    TO_DOUBLE(mode) double __ull2double_##suffix(unsigned long long);
 
 IN_MODE(rn, rte)
 IN_MODE(rz, rtz)

@@ -1,6 +1,6 @@
 // Counting and reversing bits.
 
-#define OPENCL(name) [[cu2cl::opencl(name), cu2cl::pure, cu2cl::fold(name)]]
+#define OPENCL(name) [[cu2cl::opencl(name), cu2cl::pure, cu2cl::fold]]
 
 namespace cu2cl {
 OPENCL("popcount") unsigned count_ones(unsigned);

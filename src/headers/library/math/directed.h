@@ -2,8 +2,8 @@
 // exact result is worked out in integers and then rounded once.
 
 namespace cu2cl {
-[[cu2cl::intrinsic("flush"), cu2cl::pure]] float flushed(float);
-[[cu2cl::intrinsic("flush"), cu2cl::pure]] double flushed(double);
+[[cu2cl::flush, cu2cl::pure]] float flushed(float);
+[[cu2cl::flush, cu2cl::pure]] double flushed(double);
 }  // namespace cu2cl
 
 #if __CU2CL_NVIDIA__

@@ -1,7 +1,7 @@
 // Infinity and NaN. CUDA ignores the text that a NaN is made from.
 
-[[cu2cl::opencl("INFINITY"), cu2cl::pure, cu2cl::fold("inf")]] float __builtin_inff();
-[[cu2cl::opencl("NAN"), cu2cl::pure, cu2cl::fold("nan")]] float __cu2cl_nan();
+[[cu2cl::opencl("INFINITY"), cu2cl::pure, cu2cl::fold]] float __builtin_inff();
+[[cu2cl::opencl("NAN"), cu2cl::pure, cu2cl::fold]] float __cu2cl_nan();
 
 constexpr double __builtin_inf() { return __builtin_inff(); }
 constexpr float __builtin_huge_valf() { return __builtin_inff(); }

@@ -1,7 +1,7 @@
 // Declares a math function as C and C++ have it: with an `f` for `float`, and overloaded for
 // `float`, for `double`, and for other numbers, which become `double`.
 
-#define ON_BITS(name) [[cu2cl::opencl(#name), cu2cl::pure, cu2cl::fold(#name)]]
+#define ON_BITS(name) [[cu2cl::opencl(#name), cu2cl::pure, cu2cl::fold]]
 #define OPENCL(name) ON_BITS(name) [[cu2cl::flushes]]
 #define FAST(text, snippet) \
     [[cu2cl::opencl(text), cu2cl::support(snippet), cu2cl::pure, cu2cl::flushes, cu2cl::ptx_flushes]]

@@ -16,7 +16,7 @@ inline bool is_first_failure(unsigned kind) {
     return true;
 }
 
-[[cu2cl::opencl("cu2cl_exit"), cu2cl::support("cu2cl_exit")]] void exit_thread();
+[[cu2cl::opencl("cu2cl_exit"), cu2cl::support("cu2cl_exit"), cu2cl::exit]] void exit_thread();
 
 inline void copy_text(char* to, unsigned long room, const char* text) {
     for (; *text && room > 1; room--) *to++ = *text++;

@@ -1,7 +1,7 @@
 // `__ldg`, by which a kernel promises not to write what it loads.
 
 #define READ_ONLY(T, type) \
-    [[cu2cl::opencl("cu2cl_read_only_" #type "_$space"), \
+    [[cu2cl::read_only_load, cu2cl::opencl("cu2cl_read_only_" #type "_$space"), \
       cu2cl::support("cu2cl_read_only_" #type "_$space")]] T __ldg(const T* address);
 
 READ_ONLY(unsigned char, uchar)

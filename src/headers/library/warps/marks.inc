@@ -11,9 +11,9 @@
 #endif
 
 #define COLLECTIVE(kind, name, text) \
-    [[cu2cl::intrinsic(kind), cu2cl::opencl(text), cu2cl::support(HELPER(name))]]
-#define EXCHANGE(name) COLLECTIVE("warp_exchange", name, HELPER(name))
-#define SHUFFLES(name) [[cu2cl::shuffle(#name)]]
+    [[cu2cl::collective(kind), cu2cl::opencl(text), cu2cl::support(HELPER(name))]]
+#define EXCHANGE(kind, name) COLLECTIVE(kind, name, HELPER(name))
+#define SHUFFLES(kind) [[cu2cl::shuffle(kind)]]
 #define BLOCK_VOTE(name) COLLECTIVE("block_vote", name, HELPER(name))
 
 #endif

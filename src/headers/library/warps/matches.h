@@ -1,7 +1,7 @@
 // Which lanes hold the same bits.
 #include "marks.inc"
 
-EXCHANGE(match_any) unsigned __match_any_sync(unsigned mask, unsigned value);
+EXCHANGE("match", match_any) unsigned __match_any_sync(unsigned mask, unsigned value);
 
 inline unsigned __match_any_sync(unsigned mask, unsigned long long value) {
     return __match_any_sync(mask, (unsigned)value) & __match_any_sync(mask, (unsigned)(value >> 32));

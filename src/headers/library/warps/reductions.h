@@ -4,7 +4,7 @@
 namespace cu2cl {
 
 // The operation is `+`, `|`, `^`, or `>` for the largest.
-EXCHANGE(reduce) unsigned reduce_lanes(unsigned mask, unsigned value, char operation);
+EXCHANGE("reduce", reduce) unsigned reduce_lanes(unsigned mask, unsigned value, char operation);
 
 }  // namespace cu2cl
 

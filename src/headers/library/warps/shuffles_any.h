@@ -22,9 +22,9 @@ namespace cu2cl {
         return value; \
     }
 
-SHUFFLE_ANY(shuffle_from, __shfl_sync, "shfl")
-SHUFFLE_ANY(shuffle_up, __shfl_up_sync, "shfl_up")
-SHUFFLE_ANY(shuffle_down, __shfl_down_sync, "shfl_down")
-SHUFFLE_ANY(shuffle_xor, __shfl_xor_sync, "shfl_xor")
+SHUFFLE_ANY(shuffle_from, __shfl_sync, "index")
+SHUFFLE_ANY(shuffle_up, __shfl_up_sync, "up")
+SHUFFLE_ANY(shuffle_down, __shfl_down_sync, "down")
+SHUFFLE_ANY(shuffle_xor, __shfl_xor_sync, "xor")
 
 }  // namespace cu2cl

@@ -11,9 +11,9 @@
     }
 
 #define SHUFFLES_FLOAT16(T, T2, bits_as_pair) \
-    SHUFFLE_FLOAT16(__shfl_sync, "shfl", int, T, T2, bits_as_pair) \
-    SHUFFLE_FLOAT16(__shfl_up_sync, "shfl_up", unsigned, T, T2, bits_as_pair) \
-    SHUFFLE_FLOAT16(__shfl_down_sync, "shfl_down", unsigned, T, T2, bits_as_pair) \
-    SHUFFLE_FLOAT16(__shfl_xor_sync, "shfl_xor", int, T, T2, bits_as_pair)
+    SHUFFLE_FLOAT16(__shfl_sync, "index", int, T, T2, bits_as_pair) \
+    SHUFFLE_FLOAT16(__shfl_up_sync, "up", unsigned, T, T2, bits_as_pair) \
+    SHUFFLE_FLOAT16(__shfl_down_sync, "down", unsigned, T, T2, bits_as_pair) \
+    SHUFFLE_FLOAT16(__shfl_xor_sync, "xor", int, T, T2, bits_as_pair)
 
 #endif

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::waits::{Poll, Waits, atomic};
 use crate::ir::{Block, Expr, ExprKind, FunctionId, Module, StmtKind};
+use crate::marks::Atomic::{CompareAndSwap, Exchange};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,9 +91,13 @@ impl Walker<'_> {
     fn holder_after(&self, expr: &Expr) -> Option<Holder> {
         let is_zero = |value| self.module.literal_value(value) == Some(0);
         match (atomic(self.module, expr), &expr.kind) {
-            (Some(("CAS" | "Exch", [.., value])), _) if is_zero(value) => Some(Holder::Nobody),
-            (Some(("CAS", [_, free, _])), _) if self.spins && is_zero(free) => Some(Holder::Each),
-            (Some(("Exch", _)), _) if self.spins => Some(Holder::Each),
+            (Some((CompareAndSwap | Exchange, [.., value])), _) if is_zero(value) => {
+                Some(Holder::Nobody)
+            }
+            (Some((CompareAndSwap, [_, free, _])), _) if self.spins && is_zero(free) => {
+                Some(Holder::Each)
+            }
+            (Some((Exchange, _)), _) if self.spins => Some(Holder::Each),
             (_, ExprKind::Call(callee, _)) => self.locks.after_call.get(callee).copied(),
             (_, ExprKind::Assign(None, target, value)) if is_zero(value) => {
                 let is_element = matches!(&target.kind, ExprKind::Index(_, index)

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    Expr, ExprKind, FunctionId, Global, LocalId, Loop, Module, Stmt, StmtKind, Storage, Type, mark,
+    Expr, ExprKind, FunctionId, Global, LocalId, Loop, Module, Stmt, StmtKind, Storage, Type,
 };
+use crate::marks::{Atomic, Intrinsic};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,22 +124,17 @@ impl View<'_> {
         let (mut poll, mut makes_progress) = (None, false);
         let mut note = |expr: &Expr| match &expr.kind {
             ExprKind::Builtin(id, arguments) => {
-                let builtin = &self.module.builtins[*id];
+                let marks = &self.module.builtins[*id].marks;
                 let reads_only = matches!(
-                    (builtin.name.as_str(), &arguments[..]),
-                    ("atomicAdd" | "atomicOr", [_, value]) if is_zero(value)
+                    (marks.atomic(), &arguments[..]),
+                    (Some(Atomic::Add | Atomic::Or), [_, value]) if is_zero(value)
                 );
                 if reads_only && self.may_point_to(&arguments[0]) {
                     poll = Some(expr.span);
                 } else {
-                    let only_waits = [
-                        "__nanosleep",
-                        "__threadfence",
-                        "__threadfence_block",
-                        "__threadfence_system",
-                    ];
-                    makes_progress |= mark(&builtin.marks, "pure").is_none()
-                        && !only_waits.contains(&builtin.name.as_str());
+                    let only_waits =
+                        matches!(marks.intrinsic, Some(Intrinsic::Sleep | Intrinsic::Fence(_)));
+                    makes_progress |= !marks.is_pure && !only_waits;
                 }
             }
             ExprKind::Assign(None, target, value) if target.local_under_members().is_some() => {

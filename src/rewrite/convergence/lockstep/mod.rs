@@ -19,9 +19,9 @@ use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::module_info::{Group, Intrinsic};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, StmtKind};
+use crate::marks::{Collective, Group};
 use crate::source::Span;
 use locks::Locks;
 use memory::{Memory, View};
@@ -81,7 +81,8 @@ fn warn_of_hangs(
             place = if expr.span == Span::default() { place } else { expr.span };
             let is_operation = match expr.kind {
                 ExprKind::Builtin(id, _) => {
-                    Intrinsic::of(&module.builtins[id]).map(Intrinsic::group) == Some(Group::Warp)
+                    module.builtins[id].marks.collective().map(Collective::group)
+                        == Some(Group::Warp)
                 }
                 ExprKind::Call(callee, _) => with_warp_operations.contains(&callee),
                 _ => false,

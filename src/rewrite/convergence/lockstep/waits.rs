@@ -6,6 +6,7 @@ use super::super::module_info::holds_barrier;
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, FunctionId, LocalId, Loop, Module, StmtKind, UnaryOp,
 };
+use crate::marks::Atomic;
 use crate::source::Span;
 
 /// How a loop looks at what other threads write.
@@ -43,7 +44,9 @@ impl Waits {
                     loops.extend(polled.filter(|(poll, _)| *poll == Poll::Swap || !yields()));
                 }
             });
-            waits.polls.extend(poll.filter(|_| !has_loops).map(|poll| (id, poll)));
+            // The report of a trap swaps a value in, but nothing waits for the outcome.
+            let is_report = module.functions[id].origin.marks.reports_trap;
+            waits.polls.extend(poll.filter(|_| !has_loops && !is_report).map(|poll| (id, poll)));
             waits.loops.insert(id, loops);
             with_barriers.extend(holds_barrier(module, body, &with_barriers).then_some(id));
         }
@@ -51,17 +54,18 @@ impl Waits {
     }
 
     fn poll(&self, module: &Module, expr: &Expr) -> Option<Poll> {
+        use Atomic::*;
         let literal = |value| module.literal_value(value);
         match (atomic(module, expr), &expr.kind) {
-            (Some(("Add" | "Sub" | "Or" | "Xor" | "Max", [_, value])), _) => {
+            (Some((Add | Subtract | Or | Xor | Max, [_, value])), _) => {
                 (literal(value) == Some(0)).then_some(Poll::Wait)
             }
-            (Some(("CAS", [_, expected, value])), _)
+            (Some((CompareAndSwap, [_, expected, value])), _)
                 if literal(expected).is_some_and(|it| it != 0 || literal(value) == Some(0)) =>
             {
                 Some(Poll::Wait)
             }
-            (Some(("CAS" | "Exch", _)), _) => Some(Poll::Swap),
+            (Some((CompareAndSwap | Exchange, _)), _) => Some(Poll::Swap),
             (_, ExprKind::Call(callee, _)) => self.polls.get(callee).copied(),
             _ => (expr.ty.as_scalar().is_some() && module.is_volatile(expr)).then_some(Poll::Wait),
         }
@@ -122,16 +126,14 @@ impl Waits {
     }
 }
 
-/// The name of an atomic function between `atomic` and any scope, and its arguments.
-pub fn atomic<'e>(module: &'e Module, call: &'e Expr) -> Option<(&'e str, &'e [Expr])> {
-    let (name, arguments) = match &call.kind {
-        ExprKind::Builtin(id, list) => (&module.builtins[*id].name, list),
-        ExprKind::Call(id, list) if module.functions[*id].origin.is_library => {
-            (&module.functions[*id].name, list)
-        }
+/// What an atomic function does, and its arguments.
+pub fn atomic<'e>(module: &Module, call: &'e Expr) -> Option<(Atomic, &'e [Expr])> {
+    let (marks, arguments) = match &call.kind {
+        ExprKind::Builtin(id, list) => (&module.builtins[*id].marks, list),
+        ExprKind::Call(id, list) => (&module.functions[*id].origin.marks, list),
         _ => return None,
     };
-    Some((name.strip_prefix("atomic")?.split('_').next()?, arguments))
+    Some((marks.atomic()?, arguments))
 }
 
 /// What a loop gives to each variable. A step or a compound assignment has no value of its own.

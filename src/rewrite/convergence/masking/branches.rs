@@ -1,13 +1,13 @@
 //! `if` and `switch`. Where work-items may choose differently, all of them run the sides in turn.
 
 use super::super::levels::Level;
-use super::super::module_info::Group;
 use super::super::uniformity::{Exit, labels};
 use super::output::Output;
 use super::{Masker, explained};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::build::{boolean, declare, not};
 use crate::ir::{BinaryOp, Block, Expr, LocalId, Stmt, StmtKind, Type, build};
+use crate::marks::Group;
 use crate::source::Span;
 
 impl<'m> Masker<'_, 'm> {

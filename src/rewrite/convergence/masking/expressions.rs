@@ -164,7 +164,7 @@ impl Masker<'_, '_> {
                 arguments.extend(self.guard().map(|_| self.activity()));
             }
             (_, ExprKind::Builtin(id, arguments)) => {
-                let takes_flag = self.info.intrinsic(*id).is_some_and(|it| it.takes_flag());
+                let takes_flag = self.info.collective(*id).is_some_and(|it| it.exchanges_values());
                 arguments.extend(takes_flag.then(|| self.activity()));
             }
             _ => {}

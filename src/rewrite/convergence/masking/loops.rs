@@ -3,11 +3,12 @@
 //! Such a loop is always `do { … } while (vote)`: PoCL 3.1 miscompiles `while (vote) { … }`.
 
 use super::super::levels::Level;
-use super::super::module_info::{Group, continues};
+use super::super::module_info::continues;
 use super::super::uniformity::Exit;
 use super::Masker;
 use super::output::Output;
 use crate::ir::{BinaryOp, Block, Expr, ExprKind, Loop, LoopForm, Stmt, StmtKind, Type};
+use crate::marks::Group;
 
 impl<'m> Masker<'_, 'm> {
     pub(super) fn repeat(&mut self, statement: &'m Stmt, repeat: &'m Loop, output: &mut Output) {

@@ -15,7 +15,7 @@ mod output;
 use rustc_hash::FxHashSet;
 
 use super::levels::Divergence;
-use super::module_info::{Collectives, Group, ModuleInfo};
+use super::module_info::{Collectives, ModuleInfo};
 use super::scratch::Support;
 use super::uniformity::{Exit, Facts, Uniformity, labels};
 use super::{Callees, Version};
@@ -24,6 +24,7 @@ use crate::ir::build::{boolean, declare, not, when, zero};
 use crate::ir::{
     Block, Expr, ExprKind, Function, LocalId, NodeId, Stmt, StmtKind, Type, Variable, build,
 };
+use crate::marks::Group;
 use crate::source::Span;
 use output::Output;
 

@@ -20,7 +20,7 @@ use std::mem;
 
 use rustc_hash::FxHashSet;
 
-use super::module_info::{Intrinsic, holds_barrier};
+use super::module_info::holds_barrier;
 use super::scratch::Support;
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, FunctionId, LoopForm, Module, Stmt, StmtKind, Type,
@@ -138,7 +138,7 @@ impl Barriers<'_> {
 
     fn is_barrier(&self, expr: &Expr) -> bool {
         matches!(expr.kind, ExprKind::Builtin(id, _)
-            if id == self.support.join || Intrinsic::of(&self.module.builtins[id]).is_some())
+            if id == self.support.join || self.module.builtins[id].marks.collective().is_some())
     }
 
     fn are_in(&self, expr: &Expr) -> bool {

@@ -4,9 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::super::module_info::ModuleInfo;
-use crate::ir::{
-    BinaryOp, Expr, ExprKind, Function, FunctionId, Mark, Module, StmtKind, Type, mark,
-};
+use crate::ir::{BinaryOp, Expr, ExprKind, Function, FunctionId, Module, StmtKind, Type};
+use crate::marks::Shuffle;
 
 /// The most operations in a function that is read as the shuffles that it returns.
 const WRAPPER_SIZE: usize = 64;
@@ -35,17 +34,13 @@ pub struct Arithmetic {
     wrappers: FxHashMap<FunctionId, Expr>,
 }
 
-/// The kind of shuffle that a call is: `shfl`, `shfl_up`, `shfl_down` or `shfl_xor`.
-pub fn shuffle_kind<'m>(module: &'m Module, call: &Expr) -> Option<&'m str> {
+/// The kind of shuffle that a call is.
+pub fn shuffle_kind(module: &Module, call: &Expr) -> Option<Shuffle> {
     match call.kind {
-        ExprKind::Builtin(id, _) => marked_shuffle(&module.builtins[id].marks),
-        ExprKind::Call(id, _) => marked_shuffle(&module.functions[id].origin.marks),
+        ExprKind::Builtin(id, _) => module.builtins[id].marks.shuffle,
+        ExprKind::Call(id, _) => module.functions[id].origin.marks.shuffle,
         _ => None,
     }
-}
-
-pub fn marked_shuffle(marks: &[Mark]) -> Option<&str> {
-    Some(mark(marks, "shuffle")?.first()?)
 }
 
 impl Arithmetic {

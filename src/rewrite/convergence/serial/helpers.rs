@@ -1,9 +1,7 @@
 //! The builtins for `support/warps_serial.cl`.
 
-use super::super::scratch::helper;
-use crate::ir::{BuiltinId, Module};
-
-const SHUFFLES: [&str; 4] = ["shfl", "shfl_up", "shfl_down", "shfl_xor"];
+use crate::ir::{BuiltinId, Marks, Module, snippet};
+use crate::marks::{Intrinsic, Shuffle};
 
 pub struct Helpers {
     pub is_serial: BuiltinId,
@@ -19,23 +17,34 @@ pub struct Helpers {
 
 impl Helpers {
     pub fn declare(module: &mut Module) -> Self {
-        let mut with_staging = |name| helper(module, name, Some("parcels"));
+        let staging = |snippet| Marks::helper(snippet).doing(Intrinsic::Staging);
         Self {
-            send: with_staging("cu2cl_send"),
-            receive: with_staging("cu2cl_receive"),
-            collect: with_staging("cu2cl_collect"),
-            deliver: with_staging("cu2cl_deliver"),
-            meet: with_staging("cu2cl_meet"),
-            part: helper(module, "cu2cl_part", None),
-            warp: helper(module, "cu2cl_warp", None),
-            is_serial: helper(module, "CU2CL_SERIAL_WARPS", None),
-            sources: SHUFFLES.map(|kind| helper(module, &format!("cu2cl_{kind}_source"), None)),
+            send: module.add_builtin(staging(snippet!("cu2cl_send"))),
+            receive: module.add_builtin(staging(snippet!("cu2cl_receive"))),
+            collect: module.add_builtin(staging(snippet!("cu2cl_collect"))),
+            deliver: module.add_builtin(staging(snippet!("cu2cl_deliver"))),
+            meet: module.add_builtin(staging(snippet!("cu2cl_meet"))),
+            part: module.add_builtin(Marks::helper(snippet!("cu2cl_part"))),
+            warp: module.add_builtin(Marks::helper(snippet!("cu2cl_warp"))),
+            is_serial: module.add_builtin(Marks::helper(snippet!("CU2CL_SERIAL_WARPS"))),
+            sources: [
+                snippet!("cu2cl_shfl_source"),
+                snippet!("cu2cl_shfl_up_source"),
+                snippet!("cu2cl_shfl_down_source"),
+                snippet!("cu2cl_shfl_xor_source"),
+            ]
+            .map(|snippet| module.add_builtin(Marks::helper(snippet))),
         }
     }
 
     /// Gives the lane that a shuffle of this kind reads.
-    pub fn source(&self, kind: &str) -> BuiltinId {
-        let index = SHUFFLES.iter().position(|it| *it == kind);
-        self.sources[index.expect("the library marks only these shuffles")]
+    pub fn source(&self, kind: Shuffle) -> BuiltinId {
+        let [index, up, down, xor] = self.sources;
+        match kind {
+            Shuffle::Index => index,
+            Shuffle::Up => up,
+            Shuffle::Down => down,
+            Shuffle::Xor => xor,
+        }
     }
 }

@@ -18,14 +18,14 @@ use std::mem;
 
 use rustc_hash::FxHashSet;
 
-use super::scratch::helper;
 use crate::ir::build::{address_of, declare, local, variable};
 use crate::ir::{
-    BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, FunctionId, LocalId, Module, Space, Stmt,
-    StmtKind, Type, build,
+    BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, FunctionId, LocalId, Marks, Module,
+    Space, Stmt, StmtKind, Type, build,
 };
+use crate::marks::{Collective, Intrinsic};
 use crate::source::Span;
-use arithmetic::{Arithmetic, marked_shuffle};
+use arithmetic::Arithmetic;
 use helpers::Helpers;
 
 pub struct ShuffleRegions {
@@ -46,7 +46,9 @@ struct Plan {
 impl ShuffleRegions {
     /// Marks the regions. `order` has callees before their callers.
     pub fn find(module: &mut Module, order: &[FunctionId], max_block: u32) -> Self {
-        let opening = helper(module, "cu2cl_shuffle_region", Some("warp_exchange"));
+        // It is never printed: the regions take its place.
+        let kind = Intrinsic::Collective(Collective::ShuffleRegion);
+        let opening = module.add_builtin(Marks::opencl("cu2cl_shuffle_region").doing(kind));
         let mut found = Self { helpers: Helpers::declare(module), opening, plans: Vec::new() };
         let mut arithmetic = Arithmetic::default();
         let without_room = room::functions_without_room(module, max_block);
@@ -56,7 +58,7 @@ impl ShuffleRegions {
             let mut note = |expr: &Expr| has_shuffles |= arithmetic.is_shuffle(module, expr);
             function.body.walk_expressions(&mut note);
             if has_shuffles
-                && marked_shuffle(&function.origin.marks).is_none()
+                && function.origin.marks.shuffle.is_none()
                 && !without_room.contains(&id)
             {
                 regions::mark(module, id, &arithmetic, &mut found);

@@ -168,7 +168,7 @@ impl Finder<'_> {
             name: format!("{}_for_warp", self.source.name),
             origin: Origin {
                 comments: Comments { before: vec![comment], after: None },
-                marks: Vec::new(),
+                marks: Default::default(),
                 ..self.source.origin.clone()
             },
             parameters: vec![warp],

@@ -16,6 +16,7 @@ use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Module, Space, Stmt,
     StmtKind, Type, Variable, build,
 };
+use crate::marks::Shuffle;
 use crate::source::Span;
 
 /// How many turns a loop is taken to have, as a ladder of shuffles does.
@@ -306,7 +307,7 @@ impl<'a> Routine<'a> {
         outcome
     }
 
-    fn shuffle(&mut self, kind: &str, expr: &mut Expr) -> Option<()> {
+    fn shuffle(&mut self, kind: Shuffle, expr: &mut Expr) -> Option<()> {
         let (ExprKind::Builtin(_, arguments) | ExprKind::Call(_, arguments)) = &mut expr.kind
         else {
             return None;

@@ -13,10 +13,11 @@ use std::slice;
 use rustc_hash::FxHashMap;
 
 use super::levels::Divergence;
-use super::module_info::{Intrinsic, ModuleInfo};
+use super::module_info::ModuleInfo;
 use super::uniformity::{Exit, Facts};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{BinaryOp, Block, Expr, ExprKind, FunctionId, Stmt, StmtKind, mark};
+use crate::ir::{BinaryOp, Block, Expr, ExprKind, FunctionId, Stmt, StmtKind};
+use crate::marks::{Collective, Group};
 use crate::source::Span;
 use plain::{Definitions, Mask};
 
@@ -79,11 +80,10 @@ impl<'p, 'm> WarpOperations<'p, 'm> {
             // What the passes have added has no span, and waits for no more lanes than are there.
             ExprKind::Builtin(id, arguments) if call.span != Span::default() => {
                 let builtin = &self.info.module.builtins[*id];
-                let kind = self.info.intrinsic(*id);
-                if matches!(kind, Some(Intrinsic::WarpBarrier | Intrinsic::WarpExchange))
-                    && let Some([helper, ..]) = mark(&builtin.marks, "support")
+                if builtin.marks.collective().is_some_and(|kind| kind.group() == Group::Warp)
+                    && let Some(helper) = builtin.marks.support.first()
                 {
-                    found.extend(arguments.first().and_then(mask).map(|it| (&**helper, it)));
+                    found.extend(arguments.first().and_then(mask).map(|it| (helper.name, it)));
                 }
             }
             ExprKind::Call(callee, arguments) => {
@@ -131,7 +131,7 @@ impl<'m> Checker<'_, '_, 'm> {
                     let skipped = self.in_statements(&block.statements[..index]);
                     self.warn(way, statement.span, &skipped, &later);
                 }
-            } else if self.warp_operations.info.is_barrier(statement, Intrinsic::Barrier) {
+            } else if self.warp_operations.info.is_barrier(statement, Collective::Barrier) {
                 later.clear();
             } else if self.facts.holds_collective(statement) {
                 self.statement(statement, &later);

@@ -2,6 +2,7 @@
 
 use super::super::levels::Edge;
 use crate::ir::{BinaryOp, Builtin, Expr, ExprKind, Module, WorkItem};
+use crate::marks::{Collective, Shuffle};
 
 /// How an operation's operands bear on it.
 pub fn edge(module: &Module, operation: &Expr) -> Edge {
@@ -54,9 +55,9 @@ pub fn is_broadcast(module: &Module, builtin: &Builtin, arguments: &[Expr]) -> b
         });
         is_constant
     };
-    match (builtin.name.as_str(), arguments) {
-        ("__ballot_sync" | "reduce_lanes", [mask, ..]) => is_constant(mask),
-        ("__shfl_sync", [_, _, lane, width]) => {
+    match (builtin.marks.collective(), arguments) {
+        (Some(Collective::Ballot | Collective::Reduce), [mask, ..]) => is_constant(mask),
+        (_, [_, _, lane, width]) if builtin.marks.shuffle == Some(Shuffle::Index) => {
             is_constant(lane) && module.literal_value(width) == Some(32)
         }
         _ => false,

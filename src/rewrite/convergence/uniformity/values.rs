@@ -1,9 +1,9 @@
 //! The nodes for expressions and variables.
 
 use super::super::levels::{Divergence, Edge, Lanes, Level, Node};
-use super::super::module_info::Intrinsic;
 use super::{Binding, Builder, lanes};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, WorkItem};
+use crate::marks::Collective;
 
 impl Builder<'_, '_> {
     /// The node for an expression's value as the active work-items see it.
@@ -94,7 +94,7 @@ impl Builder<'_, '_> {
                 for argument in arguments {
                     self.value(argument);
                 }
-                let is_vote = self.info.intrinsic(*id) == Some(Intrinsic::BlockVote);
+                let is_vote = self.info.collective(*id) == Some(Collective::BlockVote);
                 let level = if is_vote { Level::Uniform } else { Level::Unknown };
                 let (module, mut divergence) =
                     (self.info.module, Divergence::new(level, expr.span));

@@ -1,8 +1,8 @@
 //! What builtins and inline PTX do to the memory that their operands point to.
 
 use super::loops::{Direction, ReadKind};
-use crate::ir::{Asm, Builtin, Expr, mark, words};
-use crate::rewrite::semantics::printf::is_printf;
+use crate::ir::{Asm, Builtin, Expr, words};
+use crate::marks::{Atomic, Intrinsic, Scope};
 
 #[derive(Default)]
 pub struct Effects {
@@ -22,9 +22,9 @@ pub struct Effects {
 
 impl Effects {
     pub fn of_builtin(builtin: &Builtin, arguments: &[Expr]) -> Self {
-        let atomic = mark(&builtin.marks, "atomic").and_then(<[_]>::first).map(String::as_str);
+        let (marks, atomic) = (&builtin.marks, builtin.marks.atomic());
         let pointers = || arguments.iter().filter_map(|argument| argument.ty.as_pointer());
-        let writes = !is_printf(builtin) && pointers().any(|pointer| !pointer.is_const);
+        let writes = marks.effects().writes && pointers().any(|pointer| !pointer.is_const);
         let is_volatile = pointers().any(|pointer| pointer.is_volatile);
         Self {
             read: Some(match atomic {
@@ -34,13 +34,17 @@ impl Effects {
             }),
             writes,
             counts: match atomic {
-                Some("add") => Some(Direction::Up),
-                Some("subtract") => Some(Direction::Down),
+                Some(Atomic::Add | Atomic::Increment) => Some(Direction::Up),
+                Some(Atomic::Subtract | Atomic::Decrement) => Some(Direction::Down),
                 _ => None,
             },
-            swaps: atomic == Some("swap"),
-            fences: builtin.has_mark("device_scope") && arguments.is_empty(),
-            is_for_system: builtin.has_mark("system_scope") || writes && is_volatile,
+            swaps: atomic == Some(Atomic::CompareAndSwap),
+            fences: matches!(
+                marks.intrinsic,
+                Some(Intrinsic::Fence(Scope::Device | Scope::System))
+            ),
+            is_for_system: marks.intrinsic == Some(Intrinsic::Fence(Scope::System))
+                || writes && is_volatile,
             repeats: false,
         }
     }

@@ -20,18 +20,17 @@ mod trap;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{
-    Block, Builtin, Expr, ExprKind, FunctionId, Mark, Module, Pointer, Space, Stmt, StmtKind, Type,
-    build, mark,
+    Block, Expr, ExprKind, FunctionId, Marks, Module, Pointer, Space, Stmt, StmtKind, Type, build,
+    snippet,
 };
+use crate::marks::Buffer;
 use crate::rewrite::Context;
-use crate::rewrite::interface::variables::Buffer;
 use crate::source::Span;
 
 pub fn run(module: &mut Module, _context: &mut Context) {
     let functions = module.callee_first(&module.roots);
     trap::define(module, &functions);
-    let is_stop =
-        |id: &FunctionId| mark(&module.functions[*id].origin.marks, "stops_thread").is_some();
+    let is_stop = |id: &FunctionId| module.functions[*id].origin.marks.stops_thread;
     let stops: FxHashSet<FunctionId> = functions.iter().copied().filter(is_stop).collect();
     if stops.is_empty() {
         return;
@@ -57,17 +56,14 @@ pub fn run(module: &mut Module, _context: &mut Context) {
 
 /// The test of whether any thread has failed, after which CUDA ends them all.
 fn must_stop(module: &mut Module) -> Option<Expr> {
-    let mut globals = module.globals.iter();
-    let (report, global) = globals.find(|(_, it)| Buffer::of(it) == Some(Buffer::Assertions))?;
+    let (report, global) =
+        module.globals.iter().find(|(_, it)| it.origin.marks.buffer == Some(Buffer::Assertions))?;
     let span = Span::default();
     let report = Expr::new(ExprKind::Global(report), global.variable.ty.clone(), span);
     let kind = build::member(report, 0, Type::UINT);
     let pointer = Pointer { pointee: Type::UINT, space: Space::Private, ..Pointer::default() };
     let address = build::address_of(kind, Type::Pointer(pointer.into()));
-    let name = "cu2cl_must_stop";
-    let marks =
-        ["opencl", "support"].map(|mark| Mark { name: mark.into(), arguments: vec![name.into()] });
-    let builtin = module.builtins.alloc(Builtin { name: name.into(), marks: marks.into() });
+    let builtin = module.add_builtin(Marks::helper(snippet!("cu2cl_must_stop")));
     Some(Expr::new(ExprKind::Builtin(builtin, vec![address]), Type::BOOL, span))
 }
 

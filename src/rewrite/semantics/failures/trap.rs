@@ -2,10 +2,11 @@
 //! PTX's `trap`, and a call through a pointer to no function.
 
 use crate::ir::{
-    Builtin, Expr, ExprKind, FunctionId, Global, GlobalId, Mark, Module, Origin, Space, Storage,
-    Type, Variable, mark,
+    Expr, ExprKind, FunctionId, Global, GlobalId, Marks, Module, Origin, Space, Storage, Type,
+    Variable,
 };
-use crate::rewrite::interface::variables::Buffer;
+use crate::marks::Buffer;
+use crate::marks::{Atomic, Intrinsic};
 use crate::source::Span;
 
 /// What `shared/failure_report.h` takes, and the value of its first word.
@@ -15,7 +16,7 @@ const TRAPPED: i128 = 2;
 /// Gives a body to each of these functions that has the mark `reports_trap`.
 pub fn define(module: &mut Module, functions: &[FunctionId]) {
     for &id in functions {
-        if mark(&module.functions[id].origin.marks, "reports_trap").is_none() {
+        if !module.functions[id].origin.marks.reports_trap {
             continue;
         }
         let expr = |kind, ty| Expr::new(kind, ty, Span::default());
@@ -26,9 +27,8 @@ pub fn define(module: &mut Module, functions: &[FunctionId]) {
             expr(ExprKind::AddressOf(report.into()), Type::pointer_to(ty, Space::Private));
         let word = address.cast(Type::pointer_to(Type::UINT, Space::Private));
         let operands = vec![word, Expr::integer(0, Type::UINT), Expr::integer(TRAPPED, Type::UINT)];
-        let name = "atomic_cmpxchg";
-        let marks = vec![Mark { name: "opencl".into(), arguments: vec![name.into()] }];
-        let builtin = module.builtins.alloc(Builtin { name: name.into(), marks });
+        let swap = Intrinsic::Atomic(Atomic::CompareAndSwap);
+        let builtin = module.add_builtin(Marks::opencl("atomic_cmpxchg").doing(swap));
         let exchange = expr(ExprKind::Builtin(builtin, operands), Type::UINT);
         module.functions[id].body = vec![exchange.into_statement()].into();
     }
@@ -36,12 +36,12 @@ pub fn define(module: &mut Module, functions: &[FunctionId]) {
 
 /// The library's buffer, or one like it.
 fn report(module: &mut Module) -> GlobalId {
-    let is_report = |global: &Global| Buffer::of(global) == Some(Buffer::Assertions);
+    let is_report = |global: &Global| global.origin.marks.buffer == Some(Buffer::Assertions);
     let existing = module.globals.iter().find(|(_, global)| is_report(global)).map(|(id, _)| id);
     existing.unwrap_or_else(|| {
         let name = Buffer::Assertions.name().to_owned();
         let ty = Type::Array(Type::UINT.into(), REPORT_WORDS);
-        let marks = vec![Mark { name: "buffer".into(), arguments: vec![name.clone()] }];
+        let marks = Marks { buffer: Some(Buffer::Assertions), ..Marks::default() };
         module.globals.alloc(Global {
             variable: Variable { name: name.clone(), ty, ..Variable::default() },
             storage: Storage::Device,

@@ -10,19 +10,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{call, helper, is_constant, magnitude, rewrite_expressions};
 use crate::ir::{
     BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Module, StmtKind, Type, UnaryOp, build,
-    post_order,
+    post_order, snippet,
 };
+use crate::marks::{Intrinsic, Standard};
 use crate::settings::FloatOptions;
 
-/// Their result is denormal only if an operand is.
-const MAKE_NO_DENORMALS: [&str; 8] =
-    ["fabs", "fmin", "fmax", "floor", "ceil", "trunc", "rint", "round"];
+/// Whether its result is denormal only if an operand is.
+fn makes_no_denormals(function: Standard) -> bool {
+    use Standard::*;
+    matches!(function, Fabs | Fmin | Fmax | Floor | Ceil | Trunc | Rint | Round)
+}
 
 pub fn run(module: &mut Module, options: FloatOptions) {
     if options.flushes_to_zero() {
-        let arithmetic = helper(module, "FTZ", "FTZ");
-        let bits = helper(module, "FTZ_BITS", "FTZ_BITS");
-        let ptx = helper(module, "FTZ_PTX", "FTZ_PTX");
+        let arithmetic = helper(module, snippet!("FTZ"));
+        let bits = helper(module, snippet!("FTZ_BITS"));
+        let ptx = helper(module, snippet!("FTZ_PTX"));
         for id in module.callee_first(&module.roots) {
             let mut function = std::mem::take(&mut module.functions[id]);
             let fuses = options.allows_contraction();
@@ -36,17 +39,18 @@ pub fn run(module: &mut Module, options: FloatOptions) {
     rewrite_expressions(module, |module, expr| {
         let ExprKind::Builtin(id, operands) = &mut expr.kind else { return };
         let flushes = options.flushes_to_zero() && expr.ty == Type::FLOAT;
-        if module.builtins[*id].is_intrinsic("flush") {
+        let marks = &module.builtins[*id].marks;
+        if marks.intrinsic == Some(Intrinsic::Flush) {
             if flushes {
-                *id = helper(module, "cu2cl_flush", "cu2cl_flush");
+                *id = helper(module, snippet!("cu2cl_flush"));
             } else {
                 *expr = operands[0].take();
             }
-        } else if flushes && module.builtins[*id].has_mark("flushes") {
-            let mut replaced = ["fma", "nextafter"].into_iter();
-            if let Some(name) = replaced.find(|name| module.builtins[*id].is_opencl(name)) {
-                let name = format!("cu2cl_ftz_{name}");
-                *id = helper(module, &name, &name);
+        } else if flushes && marks.flushes {
+            match marks.standard() {
+                Some(Standard::Fma) => *id = helper(module, snippet!("cu2cl_ftz_fma")),
+                Some(Standard::Nextafter) => *id = helper(module, snippet!("cu2cl_ftz_nextafter")),
+                _ => {}
             }
         }
     });
@@ -145,12 +149,11 @@ impl Flusher<'_> {
             }
             ExprKind::Unary(UnaryOp::Negate, _) => Some(self.ptx),
             ExprKind::Builtin(id, _) => {
-                let builtin = &self.module.builtins[*id];
+                let marks = &self.module.builtins[*id].marks;
                 // This pass replaces `fma`, and the next one `sqrt`.
-                let is_ptx = builtin.has_mark("ptx_flushes")
-                    || builtin.is_opencl("fma")
-                    || builtin.is_opencl("sqrt");
-                builtin.has_mark("flushes").then_some(if is_ptx { self.ptx } else { self.bits })
+                let is_ptx = marks.ptx_flushes
+                    || matches!(marks.standard(), Some(Standard::Fma | Standard::Sqrt));
+                marks.flushes.then_some(if is_ptx { self.ptx } else { self.bits })
             }
             _ => None,
         }
@@ -174,7 +177,7 @@ impl Flusher<'_> {
             ExprKind::Cast { operand, .. } => operand.ty == Type::DOUBLE,
             ExprKind::Unary(..) => false,
             ExprKind::Builtin(id, _) => {
-                !MAKE_NO_DENORMALS.iter().any(|name| self.module.builtins[*id].is_opencl(name))
+                !self.module.builtins[*id].marks.standard().is_some_and(makes_no_denormals)
             }
             _ => true,
         };

@@ -3,8 +3,9 @@
 //!
 //! So `x / y` becomes `cu2cl_divide(x, y)`, which is the plain operation where that is exact.
 
-use super::{call, helper, is_constant, magnitude, rewrite_expressions};
-use crate::ir::{BinaryOp, Expr, ExprKind, Module, Type, build};
+use super::{call, helper, is_constant, magnitude, pure_builtin, rewrite_expressions};
+use crate::ir::{BinaryOp, Expr, ExprKind, Marks, Module, Type, build, snippet};
+use crate::marks::Standard;
 use crate::settings::{FloatOptions, Target};
 
 pub fn run(module: &mut Module, options: FloatOptions, target: Target) {
@@ -26,12 +27,13 @@ pub fn run(module: &mut Module, options: FloatOptions, target: Target) {
         }
         if let ExprKind::Builtin(id, _) = &mut expr.kind
             && expr.ty == Type::FLOAT
-            && module.builtins[*id].is_opencl("sqrt")
+            && module.builtins[*id].marks.standard() == Some(Standard::Sqrt)
         {
             if !options.has_precise_square_root() {
-                *id = helper(module, "CU2CL_FAST(sqrt)($0)", "CU2CL_FAST");
+                let fast = Marks::opencl("CU2CL_FAST(sqrt)($0)").needing(snippet!("CU2CL_FAST"));
+                *id = pure_builtin(module, fast);
             } else if is_portable || must_flush {
-                *id = helper(module, "cu2cl_sqrt", "cu2cl_sqrt");
+                *id = helper(module, snippet!("cu2cl_sqrt"));
             }
         }
     });
@@ -60,7 +62,7 @@ fn divide_exactly(module: &mut Module, expr: &mut Expr) {
             divide_exactly(module, quotient);
         }
         ExprKind::Binary(_, dividend, divisor) => {
-            let divide = helper(module, "cu2cl_divide", "cu2cl_divide");
+            let divide = helper(module, snippet!("cu2cl_divide"));
             *expr = call(divide, vec![dividend.take(), divisor.take()]);
         }
         _ => unreachable!("only these hold a quotient"),

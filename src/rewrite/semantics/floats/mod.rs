@@ -9,8 +9,9 @@ mod denormals;
 mod division;
 mod extremes;
 
-use crate::ir::{Builtin, BuiltinId, Expr, ExprKind, FP64, Module, StmtKind, Type, UnaryOp};
-use crate::rewrite::{Context, builtins};
+use crate::headers::Snippet;
+use crate::ir::{BuiltinId, Expr, ExprKind, FP64, Marks, Module, StmtKind, Type, UnaryOp};
+use crate::rewrite::Context;
 use crate::settings::{Settings, Target};
 
 const EXACT_DIVISION: &str = "-cl-fp32-correctly-rounded-divide-sqrt -DCU2CL_EXACT_DIVISION";
@@ -58,7 +59,7 @@ fn has_denormals_to_keep(module: &Module) -> bool {
     let extensions = module.extensions();
     let builtins = module.reach(&module.roots).builtins;
     module.roots.iter().any(|&root| extensions.of_function(root).iter().any(|it| it == FP64))
-        || builtins.iter().any(|&id| module.builtins[id].has_mark("keeps_denormals"))
+        || builtins.iter().any(|&id| module.builtins[id].marks.keeps_denormals)
 }
 
 /// Visits each expression that the device evaluates, operands first.
@@ -77,10 +78,14 @@ fn rewrite_expressions(module: &mut Module, mut rewrite: impl FnMut(&mut Module,
 }
 
 /// The builtin for a snippet, which is made once.
-fn helper(module: &mut Module, template: &str, snippet: &str) -> BuiltinId {
-    let is_it = |builtin: &Builtin| builtin.name == snippet && builtin.is_opencl(template);
-    let known = module.builtins.iter().rev().find(|(_, builtin)| is_it(builtin)).map(|(id, _)| id);
-    known.unwrap_or_else(|| builtins::pure_builtin(module, template, Some(snippet)))
+fn helper(module: &mut Module, snippet: &'static Snippet) -> BuiltinId {
+    pure_builtin(module, Marks::helper(snippet))
+}
+
+fn pure_builtin(module: &mut Module, marks: Marks) -> BuiltinId {
+    let marks = marks.pure();
+    let known = module.builtins.iter().rev().find(|(_, it)| it.marks == marks).map(|(id, _)| id);
+    known.unwrap_or_else(|| module.add_builtin(marks))
 }
 
 fn call(builtin: BuiltinId, arguments: Vec<Expr>) -> Expr {

@@ -7,13 +7,14 @@
 
 use la_arena::Arena;
 
-use super::format::{self, Amount, Conversion, Piece};
-use super::{given_a_class, helper, new_mark, promoted_float, text_pointer};
+use super::format::{Amount, Conversion, Piece};
+use super::{format, given_a_class, helper, promoted_float, text_pointer};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    BuiltinId, Expr, ExprKind, LocalId, Module, Scalar, Space, StmtKind, Type, UnaryOp, Variable,
-    build, has_effects,
+    BuiltinId, Expr, ExprKind, LocalId, Marks, Module, Scalar, Space, StmtKind, Type, UnaryOp,
+    Variable, build, has_effects, snippet,
 };
+use crate::marks::Template;
 use crate::rewrite::Context;
 use crate::source::Span;
 
@@ -25,7 +26,7 @@ const NULL: &[u8] = b"(nil)";
 
 pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
     for &id in printfs {
-        module.builtins[id].marks.push(new_mark("opencl", "printf"));
+        module.builtins[id].marks.opencl = Some(Template::new("printf"));
     }
     let helpers = Helpers::new(module);
     for id in module.callee_first(&module.roots) {
@@ -89,13 +90,14 @@ struct Helpers {
 
 impl Helpers {
     fn new(module: &mut Module) -> Self {
-        let with_double = helper(module, "printf", "CU2CL_PRINTS_DOUBLE");
-        let mut helper = |name| helper(module, name, name);
+        let with_double =
+            helper(module, Marks::opencl("printf").needing(snippet!("CU2CL_PRINTS_DOUBLE")));
+        let mut helper = |snippet| helper(module, Marks::helper(snippet));
         Self {
             with_double,
-            string: helper("cu2cl_print_string_$space"),
-            plain_format: helper("cu2cl_print_format_$space"),
-            pointer: helper("CU2CL_PRINT_POINTER"),
+            string: helper(snippet!("cu2cl_print_string_$space")),
+            plain_format: helper(snippet!("cu2cl_print_format_$space")),
+            pointer: helper(snippet!("CU2CL_PRINT_POINTER")),
         }
     }
 }

@@ -13,9 +13,8 @@ mod format;
 mod records;
 
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{
-    Builtin, BuiltinId, Expr, ExprKind, Mark, Module, Pointer, Scalar, Space, Type, mark,
-};
+use crate::ir::{Builtin, BuiltinId, Expr, ExprKind, Marks, Module, Pointer, Scalar, Space, Type};
+use crate::marks::Intrinsic;
 use crate::rewrite::Context;
 
 pub fn run(module: &mut Module, context: &mut Context) {
@@ -29,18 +28,12 @@ pub fn run(module: &mut Module, context: &mut Context) {
 }
 
 pub fn is_printf(builtin: &Builtin) -> bool {
-    mark(&builtin.marks, "intrinsic").is_some_and(|name| name == ["printf"])
+    builtin.marks.intrinsic == Some(Intrinsic::Printf)
 }
 
-/// A part of printing that is written as `opencl`, and needs this snippet.
-fn helper(module: &mut Module, opencl: &str, snippet: &str) -> BuiltinId {
-    let marks = [("intrinsic", "printf"), ("opencl", opencl), ("support", snippet)];
-    let marks = marks.map(|(mark, argument)| new_mark(mark, argument)).into();
-    module.builtins.alloc(Builtin { name: "printf".into(), marks })
-}
-
-fn new_mark(name: &str, argument: &str) -> Mark {
-    Mark { name: name.into(), arguments: vec![argument.into()] }
+/// A part of printing.
+fn helper(module: &mut Module, marks: Marks) -> BuiltinId {
+    module.builtins.alloc(Builtin { name: "printf".into(), marks: marks.doing(Intrinsic::Printf) })
 }
 
 fn text_pointer(space: Space) -> Type {

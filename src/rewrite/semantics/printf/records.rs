@@ -13,14 +13,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{given_a_class, helper, new_mark, promoted_float, text_pointer};
+use super::{given_a_class, helper, promoted_float, text_pointer};
 use crate::diagnostics::Problem;
 use crate::ir::{
-    BinaryOp, BuiltinId, Expr, ExprKind, Function, FunctionId, Global, GlobalId, Module, Origin,
-    Scalar, Space, StmtKind, Storage, Type, Variable, build,
+    BinaryOp, BuiltinId, Expr, ExprKind, Function, FunctionId, Global, GlobalId, Marks, Module,
+    Origin, Scalar, Space, StmtKind, Storage, Type, Variable, build, snippet,
 };
-use crate::rewrite::interface::variables::Buffer;
-use crate::rewrite::{Context, builtins};
+use crate::marks::Buffer;
+use crate::rewrite::Context;
 use crate::source::Span;
 
 pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
@@ -62,21 +62,24 @@ impl Printers {
             initializer: None,
             image: None,
             is_unknown_to_host: true,
-            origin: Origin { marks: vec![new_mark("buffer", name)], ..library_origin(name) },
+            origin: Origin {
+                marks: Marks { buffer: Some(Buffer::Printf), ..Marks::default() },
+                ..library_origin(name)
+            },
         });
-        let widen = "cu2cl_bits_as_double";
-        let bits_of_float = builtins::pure_builtin(module, widen, Some(widen));
-        let bits_of_double = builtins::pure_builtin(module, "as_ulong", None);
-        let mut helper = |name| helper(module, name, name);
+        let bits_of_float =
+            module.add_builtin(Marks::helper(snippet!("cu2cl_bits_as_double")).pure());
+        let bits_of_double = module.add_builtin(Marks::opencl("as_ulong").pure());
+        let mut helper = |snippet| helper(module, Marks::helper(snippet));
         Self {
             output,
             by_parameters: FxHashMap::default(),
             bits_of_float,
             bits_of_double,
-            text_limit: helper("cu2cl_text_limit_$space"),
-            put_wide: helper("cu2cl_put_wide"),
-            put_pointer: helper("cu2cl_put_pointer_$space"),
-            print: helper("cu2cl_print_$space"),
+            text_limit: helper(snippet!("cu2cl_text_limit_$space")),
+            put_wide: helper(snippet!("cu2cl_put_wide")),
+            put_pointer: helper(snippet!("cu2cl_put_pointer_$space")),
+            print: helper(snippet!("cu2cl_print_$space")),
         }
     }
 

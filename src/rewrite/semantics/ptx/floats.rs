@@ -2,7 +2,7 @@
 
 use super::parse::Operand;
 use super::{Form, Lowering, Refusal, Result, scalar};
-use crate::ir::{Expr, Scalar, Type};
+use crate::ir::{Expr, Marks, Scalar, Type, snippet};
 
 impl Lowering<'_> {
     pub(super) fn float_operation(&mut self, form: &mut Form) -> Result<()> {
@@ -13,29 +13,33 @@ impl Lowering<'_> {
         let is_rounded = form.take_one_of(&["rn", "approx", "full"]) == Some("rn");
         let is_single = ty == Scalar::Float;
         let flushes = form.take("ftz") && is_single;
-        let (template, count) = match form.opcode {
+        let (sum, product) = match is_single {
+            true => (snippet!("cu2cl_fadd_rn"), snippet!("cu2cl_fmul_rn")),
+            false => (snippet!("cu2cl_dadd_rn"), snippet!("cu2cl_dmul_rn")),
+        };
+        let (helper, opencl, divide) = (Marks::helper, Marks::opencl, snippet!("cu2cl_divide"));
+        let (marks, count) = match form.opcode {
             // Naming the rounding forbids fusing.
-            "add" if is_rounded => (if is_single { "cu2cl_fadd_rn" } else { "cu2cl_dadd_rn" }, 2),
-            "sub" if is_rounded && is_single => ("cu2cl_fadd_rn($0, -$1)", 2),
-            "sub" if is_rounded => ("cu2cl_dadd_rn($0, -$1)", 2),
-            "mul" if is_rounded => (if is_single { "cu2cl_fmul_rn" } else { "cu2cl_dmul_rn" }, 2),
-            "div" if is_rounded && is_single => ("cu2cl_divide", 2),
-            "rcp" if is_rounded && is_single => ("cu2cl_divide(1, $0)", 1),
-            "sqrt" if is_rounded && is_single => ("cu2cl_sqrt", 1),
-            "add" => ("$0 + $1", 2),
-            "sub" => ("$0 - $1", 2),
-            "mul" => ("$0 * $1", 2),
-            "div" => ("$0 / $1", 2),
-            "fma" | "mad" => ("fma", 3),
-            "min" => ("fmin", 2),
-            "max" => ("fmax", 2),
-            "copysign" => ("copysign($1, $0)", 2),
-            "abs" => ("fabs", 1),
-            "neg" => ("-$0", 1),
-            "rcp" => ("1 / $0", 1),
-            "ex2" => ("exp2", 1),
-            "lg2" => ("log2", 1),
-            name @ ("sqrt" | "rsqrt" | "sin" | "cos" | "tanh") => (name, 1),
+            "add" if is_rounded => (helper(sum), 2),
+            "sub" if is_rounded => (opencl(&format!("{}($0, -$1)", sum.name)).needing(sum), 2),
+            "mul" if is_rounded => (helper(product), 2),
+            "div" if is_rounded && is_single => (helper(divide), 2),
+            "rcp" if is_rounded && is_single => (opencl("cu2cl_divide(1, $0)").needing(divide), 1),
+            "sqrt" if is_rounded && is_single => (helper(snippet!("cu2cl_sqrt")), 1),
+            "add" => (opencl("$0 + $1"), 2),
+            "sub" => (opencl("$0 - $1"), 2),
+            "mul" => (opencl("$0 * $1"), 2),
+            "div" => (opencl("$0 / $1"), 2),
+            "fma" | "mad" => (opencl("fma"), 3),
+            "min" => (opencl("fmin"), 2),
+            "max" => (opencl("fmax"), 2),
+            "copysign" => (opencl("copysign($1, $0)"), 2),
+            "abs" => (opencl("fabs"), 1),
+            "neg" => (opencl("-$0"), 1),
+            "rcp" => (opencl("1 / $0"), 1),
+            "ex2" => (opencl("exp2"), 1),
+            "lg2" => (opencl("log2"), 1),
+            name @ ("sqrt" | "rsqrt" | "sin" | "cos" | "tanh") => (opencl(name), 1),
             "testp" => return self.classify(form, ty),
             _ => return Err(Refusal::instruction()),
         };
@@ -44,26 +48,27 @@ impl Lowering<'_> {
         }
         let operands = sources.iter().map(|source| self.read_flushed(source, ty, flushes));
         let operands = operands.collect::<Result<_>>()?;
-        let marks = [("pure", None), ("keeps_denormals", None)];
-        let value = self.builtin(template, &marks, operands, Type::Scalar(ty));
+        let value = self.pure(Marks { keeps_denormals: true, ..marks }, operands, ty);
         let value = self.finish(value, flushes, form.take("sat"));
         self.write(destination, value)
     }
 
     pub(super) fn half_operation(&mut self, form: &mut Form) -> Result<()> {
-        let (name, bits) = match form.modifiers.pop() {
-            Some("f16") => ("half", Scalar::UShort),
-            _ => ("half2", Scalar::UInt),
-        };
+        let is_pair = form.modifiers.pop() != Some("f16");
         form.take("rn");
         let (destination, sources) =
             form.operands.split_first().ok_or_else(Refusal::instruction)?;
-        if !matches!((form.opcode, sources.len()), ("add" | "sub" | "mul", 2) | ("fma", 3)) {
-            return Err(Refusal::instruction());
-        }
+        let [single, pair] = match (form.opcode, sources.len()) {
+            ("add", 2) => [snippet!("cu2cl_half_add"), snippet!("cu2cl_half2_add")],
+            ("sub", 2) => [snippet!("cu2cl_half_sub"), snippet!("cu2cl_half2_sub")],
+            ("mul", 2) => [snippet!("cu2cl_half_mul"), snippet!("cu2cl_half2_mul")],
+            ("fma", 3) => [snippet!("cu2cl_half_fma"), snippet!("cu2cl_half2_fma")],
+            _ => return Err(Refusal::instruction()),
+        };
+        let (helper, bits) = if is_pair { (pair, Scalar::UInt) } else { (single, Scalar::UShort) };
         let operands =
             sources.iter().map(|source| self.read(source, bits)).collect::<Result<_>>()?;
-        let value = self.opencl(&format!("cu2cl_{name}_{}", form.opcode), operands, bits);
+        let value = self.pure(Marks::helper(helper), operands, bits);
         self.write(destination, value)
     }
 
@@ -96,7 +101,7 @@ impl Lowering<'_> {
 
     fn finish(&mut self, mut value: Expr, flushes: bool, saturates: bool) -> Expr {
         if flushes && value.ty == Type::FLOAT {
-            value = self.opencl("cu2cl_flush", vec![value], Scalar::Float);
+            value = self.pure(Marks::helper(snippet!("cu2cl_flush")), vec![value], Scalar::Float);
         }
         match value.ty {
             Type::Scalar(ty) if saturates => {
@@ -116,9 +121,11 @@ impl Lowering<'_> {
         let mut value = match from {
             "f16" | "bf16" => {
                 let bits = self.read(source, Scalar::UShort)?;
-                let template =
-                    if from == "f16" { "cu2cl_ptx_from_f16" } else { "as_float((uint)$0 << 16)" };
-                self.opencl(template, vec![bits], Scalar::Float)
+                let marks = match from {
+                    "f16" => Marks::helper(snippet!("cu2cl_ptx_from_f16")),
+                    _ => Marks::opencl("as_float((uint)$0 << 16)"),
+                };
+                self.pure(marks, vec![bits], Scalar::Float)
             }
             _ => {
                 self.read_flushed(source, scalar(from).ok_or_else(Refusal::instruction)?, flushes)?
@@ -136,12 +143,12 @@ impl Lowering<'_> {
         let Some(to) = scalar(to) else {
             let is_plain =
                 from == Scalar::Float && rounding.0 == "_rte" && to_integer.is_none() && !saturates;
-            let template = match to {
-                "f16" if is_plain => "cu2cl_ptx_to_f16",
-                "bf16" if is_plain => "cu2cl_ptx_to_bf16",
+            let helper = match to {
+                "f16" if is_plain => snippet!("cu2cl_ptx_to_f16"),
+                "bf16" if is_plain => snippet!("cu2cl_ptx_to_bf16"),
                 _ => return Err(Refusal::instruction()),
             };
-            value = self.opencl(template, vec![value], Scalar::UShort);
+            value = self.pure(Marks::helper(helper), vec![value], Scalar::UShort);
             return self.write(destination, value);
         };
         let name = to.name();
@@ -163,7 +170,8 @@ impl Lowering<'_> {
             (true, true) if to_integer.is_some() => format!("({name}){}($0)", rounding.1),
             (_, true) => format!("convert_{name}{}", rounding.0),
         };
-        value = self.opencl(&template, vec![value], to);
+        let marks = Marks { has_fixed_types: to == Scalar::Double, ..Marks::opencl(&template) };
+        value = self.pure(marks, vec![value], to);
         value = self.finish(value, flushes, saturates && to.is_float());
         self.write(destination, value)
     }

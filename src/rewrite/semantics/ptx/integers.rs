@@ -6,7 +6,8 @@
 use super::parse::Operand;
 use super::registers::{convert, literal};
 use super::{Form, Lowering, Refusal, Result, integer};
-use crate::ir::{BinaryOp, Expr, ExprKind, Scalar, Type, UnaryOp};
+use crate::headers::Snippet;
+use crate::ir::{BinaryOp, Expr, ExprKind, Marks, Scalar, Type, UnaryOp, snippet};
 
 impl Lowering<'_> {
     pub(super) fn integer_operation(&mut self, form: &mut Form) -> Result<()> {
@@ -176,7 +177,7 @@ impl Lowering<'_> {
             _ => return Err(Refusal::instruction()),
         };
         let operands = self.sources::<3>(sources, Scalar::UInt, Scalar::UInt)?;
-        Ok(self.opencl(&format!("cu2cl_ptx_dot({a}, {b}, $2)"), operands.into(), Scalar::UInt))
+        Ok(self.pure(dot(&a, &b), operands.into(), Scalar::UInt))
     }
 
     fn byte_differences(
@@ -187,12 +188,12 @@ impl Lowering<'_> {
     ) -> Result<Expr> {
         form.modifiers.retain(|ty| *ty != "u32");
         let differences = "abs_diff(as_uchar4($0), as_uchar4($1))";
-        let template = match is_summed {
-            true => format!("cu2cl_ptx_dot(convert_int4({differences}), (int4)(1), $2)"),
-            false => format!("as_uint({differences})"),
+        let marks = match is_summed {
+            true => dot(&format!("convert_int4({differences})"), "(int4)(1)"),
+            false => Marks::opencl(&format!("as_uint({differences})")),
         };
         let operands = self.sources::<3>(sources, Scalar::UInt, Scalar::UInt)?;
-        Ok(self.opencl(&template, operands.into(), Scalar::UInt))
+        Ok(self.pure(marks, operands.into(), Scalar::UInt))
     }
 
     fn count(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Result<Expr> {
@@ -212,20 +213,24 @@ impl Lowering<'_> {
 
     fn rearrange(&mut self, form: &mut Form, sources: &[Operand], ty: Scalar) -> Result<Expr> {
         let (name, bits) = (ty.name(), 8 * ty.size());
-        // The template, how many operands have the instruction's type, and how many there are.
-        let (template, typed, count) = match (form.opcode, bits) {
-            ("bfe", 32 | 64) => {
-                let function =
-                    if ty.is_signed() { "cu2cl_ptx_bfe_signed" } else { "cu2cl_ptx_bfe" };
-                (format!("({name}){function}($0, $1, $2)"), 1, 3)
+        let field = |helper: &'static Snippet, operands| {
+            Marks::opencl(&format!("({name}){}({operands})", helper.name)).needing(helper)
+        };
+        let reverse = snippet!("cu2cl_reverse_bits");
+        // The builtin, how many operands have the instruction's type, and how many there are.
+        let (marks, typed, count) = match (form.opcode, bits) {
+            ("bfe", 32 | 64) if ty.is_signed() => {
+                (field(snippet!("cu2cl_ptx_bfe_signed"), "$0, $1, $2"), 1, 3)
             }
-            ("bfi", 32 | 64) => (format!("({name})cu2cl_ptx_bfi($0, $1, $2, $3)"), 2, 4),
-            ("brev", 32) => ("cu2cl_reverse_bits".to_owned(), 1, 1),
+            ("bfe", 32 | 64) => (field(snippet!("cu2cl_ptx_bfe"), "$0, $1, $2"), 1, 3),
+            ("bfi", 32 | 64) => (field(snippet!("cu2cl_ptx_bfi"), "$0, $1, $2, $3"), 2, 4),
+            ("brev", 32) => (Marks::helper(reverse), 1, 1),
             ("brev", 64) => {
-                ("upsample(cu2cl_reverse_bits($0), cu2cl_reverse_bits($0 >> 32))".to_owned(), 1, 1)
+                let halves = "upsample(cu2cl_reverse_bits($0), cu2cl_reverse_bits($0 >> 32))";
+                (Marks::opencl(halves).needing(reverse), 1, 1)
             }
-            ("lop3", 32) => ("cu2cl_ptx_lop3".to_owned(), 4, 4),
-            ("prmt", 32) => ("cu2cl_ptx_prmt".to_owned(), 3, 3),
+            ("lop3", 32) => (Marks::helper(snippet!("cu2cl_ptx_lop3")), 4, 4),
+            ("prmt", 32) => (Marks::helper(snippet!("cu2cl_ptx_prmt")), 3, 3),
             ("shf", 32) => {
                 let count = match form.take_one_of(&["clamp", "wrap"]) {
                     Some("clamp") => "min($2, 32u)",
@@ -237,7 +242,7 @@ impl Lowering<'_> {
                     format!("<< {count} >> 32")
                 };
                 form.take("l");
-                (format!("(uint)(upsample($1, $0) {shift})"), 3, 3)
+                (Marks::opencl(&format!("(uint)(upsample($1, $0) {shift})")), 3, 3)
             }
             _ => return Err(Refusal::instruction()),
         };
@@ -247,7 +252,7 @@ impl Lowering<'_> {
         let operands = (sources.iter().enumerate())
             .map(|(index, source)| self.read(source, if index < typed { ty } else { Scalar::UInt }))
             .collect::<Result<_>>()?;
-        Ok(self.opencl(&template, operands, ty))
+        Ok(self.pure(marks, operands, ty))
     }
 }
 
@@ -264,4 +269,9 @@ pub fn combine(operation: &str, a: Expr, b: Expr) -> Option<Expr> {
 /// The type in which C computes with a `ty`, keeping its sign.
 pub fn widened(ty: Scalar) -> Scalar {
     if ty.is_float() { ty } else { integer(ty.size().max(4), ty.is_signed()) }
+}
+
+/// The third operand plus the dot product of two `int4`.
+fn dot(a: &str, b: &str) -> Marks {
+    Marks::opencl(&format!("cu2cl_ptx_dot({a}, {b}, $2)")).needing(snippet!("cu2cl_ptx_dot"))
 }

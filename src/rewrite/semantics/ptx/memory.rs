@@ -6,8 +6,9 @@ use super::parse::Operand;
 use super::registers::literal;
 use super::{Form, Lowering, Refusal, Result};
 use crate::ir::{
-    BinaryOp, Expr, ExprKind, Function, FunctionId, Mark, Origin, Pointer, Scalar, Type,
+    BinaryOp, Expr, ExprKind, Function, FunctionId, Marks, Origin, Pointer, Scalar, Type, snippet,
 };
+use crate::marks::{Atomic, Collective, Extension, Intrinsic, Scope};
 
 const SCOPES: [&str; 4] = ["cta", "cluster", "gpu", "sys"];
 
@@ -99,44 +100,50 @@ impl Lowering<'_> {
             [destination, _, sources @ ..] if form.opcode == "atom" => (Some(destination), sources),
             operands => (None, &operands[1..]),
         };
-        let operation = form.modifiers.pop().unwrap_or_default();
-        let (function, extension) = match (operation, ty) {
-            _ if sources.len() != 1 + usize::from(operation == "cas") => {
+        let (operation, name) = match form.modifiers.pop() {
+            Some("exch") => (Atomic::Exchange, "xchg"),
+            Some("cas") => (Atomic::CompareAndSwap, "cmpxchg"),
+            Some(name @ "add") => (Atomic::Add, name),
+            Some(name @ "inc") => (Atomic::Increment, name),
+            Some(name @ "dec") => (Atomic::Decrement, name),
+            Some(name @ "min") => (Atomic::Min, name),
+            Some(name @ "max") => (Atomic::Max, name),
+            Some(name @ "and") => (Atomic::And, name),
+            Some(name @ "or") => (Atomic::Or, name),
+            Some(name @ "xor") => (Atomic::Xor, name),
+            _ => return Err(Refusal::instruction()),
+        };
+        let wide = |extension| Marks {
+            extension: Some(extension),
+            ..Marks::opencl(&format!("atom_{name}"))
+        };
+        let marks = match (operation, ty) {
+            _ if sources.len() != 1 + usize::from(operation == Atomic::CompareAndSwap) => {
                 return Err(Refusal::instruction());
             }
-            ("add", Scalar::Float) => ("cu2cl_atomic_add_float_$space".to_owned(), None),
-            ("inc" | "dec", Scalar::UInt) => {
-                (format!("cu2cl_atomic_wrapping_{operation}_$space"), None)
+            (Atomic::Add, Scalar::Float) => {
+                Marks::helper(snippet!("cu2cl_atomic_add_float_$space"))
             }
+            (Atomic::Increment, Scalar::UInt) => {
+                Marks::helper(snippet!("cu2cl_atomic_wrapping_inc_$space"))
+            }
+            (Atomic::Decrement, Scalar::UInt) => {
+                Marks::helper(snippet!("cu2cl_atomic_wrapping_dec_$space"))
+            }
+            (Atomic::Increment | Atomic::Decrement, _) => return Err(Refusal::instruction()),
             _ if ty.is_float() || ty.size() < 4 => return Err(Refusal::instruction()),
-            _ => {
-                let (name, extension) = match operation {
-                    "add" => ("add", "cl_khr_int64_base_atomics"),
-                    "exch" => ("xchg", "cl_khr_int64_base_atomics"),
-                    "cas" => ("cmpxchg", "cl_khr_int64_base_atomics"),
-                    "min" | "max" | "and" | "or" | "xor" => {
-                        (operation, "cl_khr_int64_extended_atomics")
-                    }
-                    _ => return Err(Refusal::instruction()),
-                };
-                match ty.size() {
-                    4 => (format!("atomic_{name}"), None),
-                    _ => (format!("atom_{name}"), Some(("extension", Some(extension)))),
-                }
+            _ if ty.size() == 4 => Marks::opencl(&format!("atomic_{name}")),
+            (Atomic::Add | Atomic::Exchange | Atomic::CompareAndSwap, _) => {
+                wide(Extension::Int64BaseAtomics)
             }
+            _ => wide(Extension::Int64ExtendedAtomics),
         };
         let mut operands = vec![pointer];
         for source in sources {
             operands.push(self.read(source, ty)?);
         }
-        let does = match operation {
-            "add" | "inc" => "add",
-            "dec" => "subtract",
-            "cas" => "swap",
-            _ => "update",
-        };
-        let marks: Vec<_> = extension.into_iter().chain([("atomic", Some(does))]).collect();
-        let old = self.builtin(&function, &marks, operands, Type::Scalar(ty));
+        let old =
+            self.builtin(marks.doing(Intrinsic::Atomic(operation)), operands, Type::Scalar(ty));
         match destination.filter(|&destination| *destination != Operand::Name("_".to_owned())) {
             Some(destination) => self.write(destination, old)?,
             None => self.emit(old),
@@ -145,12 +152,12 @@ impl Lowering<'_> {
     }
 
     fn fence(&mut self, is_for_host: bool) {
-        let marks = [("device_scope", None), ("system_scope", None)];
-        let (name, marks) = match is_for_host {
-            true => ("cu2cl_system_fence", &marks[..]),
-            false => ("cu2cl_device_fence", &marks[..1]),
+        let (snippet, scope) = match is_for_host {
+            true => (snippet!("cu2cl_system_fence"), Scope::System),
+            false => (snippet!("cu2cl_device_fence"), Scope::Device),
         };
-        let fence = self.builtin(name, marks, Vec::new(), Type::Void);
+        let marks = Marks::helper(snippet).doing(Intrinsic::Fence(scope));
+        let fence = self.builtin(marks, Vec::new(), Type::Void);
         self.emit(fence);
     }
 
@@ -167,12 +174,9 @@ impl Lowering<'_> {
             ("bar" | "barrier", [Operand::Integer(0)]) if form.take("sync") => {
                 form.modifiers.retain(|word| !["cta", "aligned"].contains(word));
                 let template = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
-                let barrier = self.builtin(
-                    template,
-                    &[("intrinsic", Some("barrier"))],
-                    Vec::new(),
-                    Type::Void,
-                );
+                let marks =
+                    Marks::opencl(template).doing(Intrinsic::Collective(Collective::Barrier));
+                let barrier = self.builtin(marks, Vec::new(), Type::Void);
                 self.emit(barrier);
             }
             ("trap", []) => {
@@ -191,8 +195,7 @@ impl Lowering<'_> {
         if let Some(trap) = self.shared.trap {
             return trap;
         }
-        let marks = ["reports_trap", "stops_thread"];
-        let marks = marks.map(|name| Mark { name: name.into(), arguments: Vec::new() }).into();
+        let marks = Marks { reports_trap: true, stops_thread: true, ..Marks::default() };
         let trap = self.module.functions.alloc(Function {
             name: "trap".to_owned(),
             origin: Origin {

@@ -27,6 +27,7 @@ use crate::ir::{
     Asm, Block, BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, Scalar, Stmt, StmtKind,
     Type, Variable, build,
 };
+use crate::marks::Template;
 use crate::rewrite::Context;
 use crate::settings::Target;
 use crate::source::Span;
@@ -79,7 +80,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
 /// What all functions' lowerings add to the module once.
 #[derive(Default)]
 struct Shared {
-    builtins: FxHashMap<String, BuiltinId>,
+    builtins: FxHashMap<Option<Template>, BuiltinId>,
     trap: Option<FunctionId>,
 }
 

@@ -3,8 +3,8 @@
 use super::parse::{Operand, Statement};
 use super::{Lowering, Refusal, Result, integer, scalar};
 use crate::ir::{
-    Asm, BinaryOp, Builtin, Expr, ExprKind, LocalId, Mark, Notation, Scalar, Space, StmtKind, Type,
-    UnaryOp, Variable, WorkItem,
+    Asm, BinaryOp, Builtin, Expr, ExprKind, LocalId, Marks, Notation, Scalar, Space, StmtKind,
+    Type, UnaryOp, Variable, WorkItem,
 };
 
 impl Lowering<'_> {
@@ -197,28 +197,16 @@ impl Lowering<'_> {
 
     /// OpenCL C with no effect, written as an `opencl` mark is, except that it may repeat operands.
     pub(super) fn opencl(&mut self, template: &str, operands: Vec<Expr>, result: Scalar) -> Expr {
-        self.builtin(template, &[("pure", None)], operands, Type::Scalar(result))
+        self.pure(Marks::opencl(template), operands, result)
     }
 
-    /// Each `cu2cl_` word in the template is a snippet that it needs.
-    pub(super) fn builtin(
-        &mut self,
-        template: &str,
-        marks: &[(&str, Option<&str>)],
-        operands: Vec<Expr>,
-        result: Type,
-    ) -> Expr {
-        let id = *self.shared.builtins.entry(template.to_owned()).or_insert_with(|| {
-            let words =
-                template.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter));
-            let snippets = words.filter(|word| word.starts_with("cu2cl_"));
-            let marks = (marks.iter().copied().chain([("opencl", Some(template))]))
-                .chain(snippets.map(|snippet| ("support", Some(snippet))))
-                .map(|(name, argument)| Mark {
-                    name: name.to_owned(),
-                    arguments: argument.map(str::to_owned).into_iter().collect(),
-                });
-            self.module.builtins.alloc(Builtin { name: "asm".to_owned(), marks: marks.collect() })
+    pub(super) fn pure(&mut self, marks: Marks, operands: Vec<Expr>, result: Scalar) -> Expr {
+        self.builtin(marks.pure(), operands, Type::Scalar(result))
+    }
+
+    pub(super) fn builtin(&mut self, marks: Marks, operands: Vec<Expr>, result: Type) -> Expr {
+        let id = *self.shared.builtins.entry(marks.opencl.clone()).or_insert_with(|| {
+            self.module.builtins.alloc(Builtin { name: "asm".to_owned(), marks })
         });
         self.expr(ExprKind::Builtin(id, operands), result)
     }

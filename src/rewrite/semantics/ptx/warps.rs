@@ -3,7 +3,9 @@
 use super::parse::Operand;
 use super::registers::literal;
 use super::{Form, Lowering, Refusal, Result};
-use crate::ir::{BinaryOp, Expr, Scalar, Type};
+use crate::headers::Snippet;
+use crate::ir::{BinaryOp, Expr, Marks, Scalar, Type, snippet};
+use crate::marks::{Collective, Intrinsic};
 
 impl Lowering<'_> {
     pub(super) fn warp_operation(&mut self, form: &mut Form) -> Result<()> {
@@ -12,7 +14,8 @@ impl Lowering<'_> {
         match opcode {
             "activemask" => {
                 let [destination] = form.operands()?;
-                let lanes = self.exchange("cu2cl_activemask", Vec::new());
+                let lanes =
+                    self.exchange(Collective::ActiveMask, snippet!("cu2cl_activemask"), Vec::new());
                 self.write(destination, lanes)
             }
             "shfl" if form.take("sync") => self.shuffle(form),
@@ -24,11 +27,11 @@ impl Lowering<'_> {
     /// Every mode is a shuffle from a lane that is worked out first.
     fn shuffle(&mut self, form: &mut Form) -> Result<()> {
         let [destination, value, step, bounds, mask] = form.operands()?;
-        let source = match form.modifiers.pop() {
-            Some("up") => "$0 - ($1 & 31)",
-            Some("down") => "$0 + ($1 & 31)",
-            Some("bfly") => "$0 ^ ($1 & 31)",
-            Some("idx") => "bitselect($1 & 31, $0, ($2 >> 8) & 31)",
+        let (source, limit) = match form.modifiers.pop() {
+            Some("up") => ("$0 - ($1 & 31)", ">="),
+            Some("down") => ("$0 + ($1 & 31)", "<="),
+            Some("bfly") => ("$0 ^ ($1 & 31)", "<="),
+            Some("idx") => ("bitselect($1 & 31, $0, ($2 >> 8) & 31)", "<="),
             _ => return Err(Refusal::instruction()),
         };
         let [mask, value, step, bounds] =
@@ -36,7 +39,7 @@ impl Lowering<'_> {
         let bounds = bounds?;
         let lane = self.read(&Operand::Name("%laneid".to_owned()), Scalar::Int)?;
         let lane = self.simple("lane", lane);
-        let limit = if source.contains('-') { ">=" } else { "<=" };
+
         let source = self.opencl(source, vec![lane.clone(), step?, bounds.clone()], Scalar::Int);
         let source = self.simple("source", source);
         let test = format!("$1 {limit} bitselect($2 & 31, $0, ($2 >> 8) & 31)");
@@ -47,8 +50,8 @@ impl Lowering<'_> {
             self.opencl("$0 ? $1 : $2", vec![is_inside.clone(), source, lane], Scalar::Int);
 
         let (mask, value) = (mask?.cast(Type::UINT), value?.cast(Type::UINT));
-        let value =
-            self.exchange("cu2cl_shfl", vec![mask, value, source, literal(32, Scalar::Int)]);
+        let operands = vec![mask, value, source, literal(32, Scalar::Int)];
+        let value = self.exchange(Collective::Shuffle, snippet!("cu2cl_shfl"), operands);
         match destination {
             Operand::List(pair) => pair
                 .iter()
@@ -64,7 +67,11 @@ impl Lowering<'_> {
             (self.read(mask, Scalar::UInt)?, self.read(predicate, Scalar::Bool)?);
         let mode = form.take_one_of(&["ballot", "any", "all"]).ok_or_else(Refusal::instruction)?;
         let votes = if mode == "all" { self.not(predicate) } else { predicate };
-        let ballot = self.exchange("cu2cl_ballot", vec![mask, votes.cast(Type::INT)]);
+        let ballot = self.exchange(
+            Collective::Ballot,
+            snippet!("cu2cl_ballot"),
+            vec![mask, votes.cast(Type::INT)],
+        );
         let result = match mode {
             "any" => ballot.binary(BinaryOp::NotEqual, literal(0, Scalar::UInt)),
             "all" => ballot.binary(BinaryOp::Equal, literal(0, Scalar::UInt)),
@@ -73,7 +80,12 @@ impl Lowering<'_> {
         self.write(destination, result)
     }
 
-    fn exchange(&mut self, helper: &str, operands: Vec<Expr>) -> Expr {
-        self.builtin(helper, &[("intrinsic", Some("warp_exchange"))], operands, Type::UINT)
+    fn exchange(
+        &mut self,
+        kind: Collective,
+        helper: &'static Snippet,
+        operands: Vec<Expr>,
+    ) -> Expr {
+        self.builtin(Marks::helper(helper).doing(Intrinsic::Collective(kind)), operands, Type::UINT)
     }
 }

@@ -19,9 +19,11 @@ use std::mem;
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::build::{self, zero};
-use crate::ir::{Block, Expr, ExprKind, LocalId, Module, Space, StmtKind, Type};
-use crate::rewrite::{Context, builtins};
+use crate::ir::build::zero;
+use crate::ir::{
+    Block, Expr, ExprKind, LocalId, Marks, Module, Space, StmtKind, Type, build, snippet,
+};
+use crate::rewrite::Context;
 use flow::Setters;
 
 /// Zeroing registers costs nothing, but zeroing more memory than this takes time. There it is enough
@@ -30,7 +32,7 @@ const LARGEST_ZEROED_IN_MEMORY: u64 = 128;
 const LARGEST_IN_REGISTERS: u64 = 1024;
 
 pub fn run(module: &mut Module, _: &mut Context) {
-    let leave_unset = builtins::helper(module, "cu2cl_leave_unset", "cu2cl_leave_unset", &[]);
+    let leave_unset = module.add_builtin(Marks::helper(snippet!("cu2cl_leave_unset")));
     let mut setters = Setters::default();
     for id in module.callee_first(&module.roots) {
         let read_early = flow::read_early(module, id, &mut setters);

@@ -2,7 +2,7 @@
 
 use super::{Operand, Rewriter};
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{Builtin, Expr, ExprKind, Space, Type, mark};
+use crate::ir::{Expr, ExprKind, Space, Type};
 use crate::rewrite::spaces::queries;
 use crate::rewrite::spaces::shape::Facts;
 use crate::rewrite::spaces::tagged::Argument;
@@ -60,17 +60,18 @@ impl Rewriter<'_, '_> {
             *expr = self.specialiser.is_in(values[0].take(), space).cast(expr.ty.clone());
             return;
         }
-        let is_intrinsic = mark(&builtin.marks, "intrinsic").is_some();
+        let writes = builtin.marks.effects().writes;
         let mut arguments = Vec::new();
         let mut combinations = 1usize;
         for (value, operand) in values.drain(..).zip(operands) {
             let mut argument = Argument { name: "value".into(), value, tagged: None };
             if let Some(pointer) = operand.ty.as_pointer() {
-                let (facts, is_written) = (self.facts(operand), !pointer.is_const && !is_intrinsic);
+                let (facts, is_written) = (self.facts(operand), !pointer.is_const && writes);
                 self.follow(facts);
                 let is_possible = |space: &Space| match space {
                     Space::Constant => !is_written,
-                    Space::Private => !is_atomic(builtin),
+                    // Neither CUDA nor OpenCL has atomics on private memory.
+                    Space::Private => builtin.marks.atomic().is_none(),
                     Space::Global | Space::Local => true,
                 };
                 let spaces: Vec<_> = facts.spaces().filter(is_possible).collect();
@@ -112,10 +113,4 @@ impl Rewriter<'_, '_> {
         }
         values.extend(arguments.into_iter().map(|argument| argument.value));
     }
-}
-
-/// Neither CUDA nor OpenCL has atomics on private memory.
-fn is_atomic(builtin: &Builtin) -> bool {
-    let template = mark(&builtin.marks, "opencl").unwrap_or_default();
-    template.iter().any(|text| text.contains("atomic_") || text.contains("atom_"))
 }

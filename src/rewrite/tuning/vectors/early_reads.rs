@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{
     BinaryOp, Block, Builtin, Expr, ExprKind, Space, Stmt, StmtKind, StructId, Type, Variable,
-    build, mark,
+    build,
 };
 
 pub struct EarlyReads<'p> {
@@ -108,7 +108,7 @@ impl EarlyReads<'_> {
         let mut is_pure = true;
         expr.walk(&mut |part| {
             is_pure &= match part.kind {
-                ExprKind::Builtin(id, _) => mark(&self.builtins[id].marks, "pure").is_some(),
+                ExprKind::Builtin(id, _) => self.builtins[id].marks.is_pure,
                 ExprKind::Call(..) | ExprKind::Assign(..) | ExprKind::Step { .. } => false,
                 _ => true,
             }

@@ -20,9 +20,9 @@ use la_arena::Arena;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{
-    self, BinaryOp, Expr, ExprKind, Mark, Module, Pointer, Space, StmtKind, Struct, StructId, Type,
-    Variable,
+    BinaryOp, Expr, ExprKind, Module, Pointer, Space, StmtKind, Struct, StructId, Type, Variable,
 };
+use crate::marks::Template;
 use crate::rewrite::Context;
 use early_reads::EarlyReads;
 
@@ -30,8 +30,8 @@ pub fn run(module: &mut Module, _context: &mut Context) {
     let mut vectors = FxHashSet::default();
     for (id, record) in module.structs.iter_mut() {
         if let Some(name) = opencl_name(record) {
+            record.origin.marks.opencl = Some(Template::new(&name));
             record.name = name;
-            record.origin.marks.push(Mark { name: "opencl".to_owned(), arguments: Vec::new() });
             vectors.insert(id);
         }
     }
@@ -58,7 +58,7 @@ pub fn run(module: &mut Module, _context: &mut Context) {
 }
 
 fn opencl_name(record: &Struct) -> Option<String> {
-    ir::mark(&record.origin.marks, "vector")?;
+    record.origin.marks.is_vector.then_some(())?;
     let scalar = record.fields.first()?.variable.ty.as_scalar()?;
     let count = record.fields.len() as u64;
     let agrees = matches!(count, 2 | 4)

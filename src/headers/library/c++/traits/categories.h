@@ -1,9 +1,6 @@
 // Traits that tell what kind of type a type is.
+#include "declare.inc"
 
-#define AS_CLASS(name) template <class T> struct name : bool_constant<name##_v<T>> {};
-#define TRAIT(name, ...) template <class T> constexpr bool name##_v = __VA_ARGS__; AS_CLASS(name)
-#define BUILT_IN(name) \
-    template <class... T> [[cu2cl::trait(#name)]] constexpr bool name##_v = false; AS_CLASS(name)
 #define DIFFERS(name, remover) TRAIT(name, !is_same_v<T, remover<T>>)
 
 // Defined in `integer/wide.h`.

@@ -1,11 +1,5 @@
 // Traits that tell what can be done with a type.
-
-#define AS_CLASS(name) template <class... T> struct name : bool_constant<name##_v<T...>> {};
-#define BUILT_IN(name) \
-    template <class... T> [[cu2cl::trait(#name)]] constexpr bool name##_v = false; AS_CLASS(name)
-#define TRAIT(name, ...)                                      \
-    template <class T> constexpr bool name##_v = __VA_ARGS__; \
-    template <class T> struct name : bool_constant<name##_v<T>> {};
+#include "declare.inc"
 
 namespace std {
 

@@ -1,11 +1,5 @@
 // Traits that tell whether an operation runs any code of the user's.
-
-#define BUILT_IN(name)                                                              \
-    template <class... T> [[cu2cl::trait(#name)]] constexpr bool name##_v = false; \
-    template <class... T> struct name : bool_constant<name##_v<T...>> {};
-#define TRAIT(name, ...)                                      \
-    template <class T> constexpr bool name##_v = __VA_ARGS__; \
-    template <class T> struct name : bool_constant<name##_v<T>> {};
+#include "declare.inc"
 
 namespace std {
 

@@ -10,7 +10,7 @@
     }
 #else
 #define CU2CL_BIT_CAST(To, name, From, opencl_name) \
-    [[cu2cl::opencl(opencl_name), cu2cl::pure, cu2cl::fold(opencl_name)]] To name(From);
+    [[cu2cl::opencl(opencl_name), cu2cl::pure, cu2cl::fold]] To name(From);
 #endif
 
 CU2CL_BIT_CAST(int, __float_as_int, float, "as_int")

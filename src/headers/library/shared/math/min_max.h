@@ -7,7 +7,7 @@
 #else
 #define CU2CL_INTEGER(name, op, T) CU2CL_REAL(name, name, T)
 #define CU2CL_REAL(name, opencl_name, T) \
-    [[cu2cl::opencl(#opencl_name), cu2cl::pure, cu2cl::fold(#opencl_name), cu2cl::flushes]] \
+    [[cu2cl::opencl(#opencl_name), cu2cl::pure, cu2cl::fold, cu2cl::flushes]] \
     T name(T, T);
 #endif
 

@@ -1,7 +1,7 @@
 //! Calls of functions and builtins, and inline PTX.
 
 use super::{Caller, Flow, Frame, LOADED, followed};
-use crate::ir::{Asm, Expr, FunctionId, NodeId, Type, mark};
+use crate::ir::{Asm, Expr, FunctionId, NodeId, Type};
 use crate::rewrite::interface::access::effects::Effects;
 use crate::rewrite::interface::access::facts::{Fact, Memory, Value};
 use crate::rewrite::interface::access::loops::{ANY_LOOP, Direction, ReadKind};
@@ -26,8 +26,7 @@ impl Flow<'_> {
             let frame = Frame {
                 call,
                 outer_loop: if is_own { self.innermost_loop() } else { Some(ANY_LOOP) },
-                is_for_system: self.frame.is_for_system
-                    || mark(&function.origin.marks, "system_scope").is_some(),
+                is_for_system: self.frame.is_for_system || function.origin.marks.has_system_scope,
                 is_in_operation: function.origin.is_library
                     && (takes_pointer || self.frame.is_in_operation),
                 ..Frame::default()
