@@ -29,7 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostics::{Code, Problem};
 use crate::ir;
 use crate::preprocess::{TokenRange, Tokens};
-use crate::sema::checked::program::{ClassId, GlobalId, LocalId, Program};
+use crate::sema::checked::program::{CheckedProgram, ClassId, GlobalId, LocalId};
 use crate::sema::checked::types::Type;
 use crate::sema::checked::walk;
 use crate::settings::FloatOptions;
@@ -42,7 +42,7 @@ const STATEMENT_COST: usize = 8;
 
 /// Lowers what the program's roots reach, and its device variables.
 pub fn lower(
-    program: &Program,
+    program: &CheckedProgram,
     tokens: &Tokens,
     floats: FloatOptions,
     problems: &mut Vec<Problem>,
@@ -85,7 +85,7 @@ pub fn lower(
 }
 
 struct Lowerer<'p> {
-    program: &'p Program,
+    program: &'p CheckedProgram,
     tokens: &'p Tokens<'p>,
     floats: FloatOptions,
     problems: &'p mut Vec<Problem>,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostics::{Code, Problem};
 use crate::lex::TokenKind;
 use crate::preprocess::{Doubt, Question, TokenRange, Tokens};
-use crate::sema::checked::program::Program;
+use crate::sema::checked::program::CheckedProgram;
 
 pub struct DeviceText<'t> {
     tokens: &'t Tokens<'t>,
@@ -14,7 +14,7 @@ pub struct DeviceText<'t> {
 }
 
 impl<'t> DeviceText<'t> {
-    pub fn new(tokens: &'t Tokens<'t>, program: &Program) -> Self {
+    pub fn new(tokens: &'t Tokens<'t>, program: &CheckedProgram) -> Self {
         let functions = program.functions.values().filter(|it| it.body.is_some()).map(|it| it.at);
         let globals = program.globals.values().map(|global| global.at);
         let classes = program.classes.values().map(|class| class.at);

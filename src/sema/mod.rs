@@ -3,6 +3,10 @@
 //! Checking is lazy. One pass enters the names at namespace scope; a type, signature, initialiser
 //! or body is looked at only when a kernel needs it, so host code never has to make sense. A
 //! template is instantiated by checking its syntax again in a scope that binds its parameters.
+//!
+//! A label such as [over.ics.rank] is that of a clause of the C++ standard.
+
+#![allow(rustdoc::broken_intra_doc_links, reason = "the standard's labels look like links")]
 
 pub mod checked;
 mod checker;
@@ -12,15 +16,15 @@ mod cuda;
 mod declarations;
 mod doubts;
 mod expressions;
+mod failure;
+mod limits;
 mod names;
 mod overloads;
-mod stand_ins;
 mod statements;
 mod templates;
 
 use bumpalo::Bump;
 use checked::program;
-use cuda::device_linking;
 
 use crate::diagnostics::Problem;
 use crate::preprocess::Tokens;
@@ -33,14 +37,18 @@ pub use cuda::requests::{Layouts, Part};
 mod prelude {
     pub use std::rc::Rc;
 
-    pub use super::checked::ids::*;
     pub use super::checked::program::*;
     pub use super::checked::tree::*;
     pub use super::checked::types::*;
-    pub use super::checker::{Cause, Checked, Checker, Failure, Lazy};
+    pub use super::checker::{Checker, Lazy};
+    pub use super::declarations::functions::FunctionDeclId;
+    pub use super::declarations::typedefs::TypedefId;
+    pub use super::declarations::variables::VariableId;
     pub use super::expressions::Operand;
-    pub use super::names::scopes::{Entity, ScopeKind};
-    pub use super::templates::arguments::Argument;
+    pub use super::failure::{Cause, Checked, Failure};
+    pub use super::names::scopes::{Entity, ScopeId, ScopeKind, Scopes};
+    pub use super::templates::TemplateId;
+    pub use super::templates::arguments::TemplateArgument;
     pub use crate::diagnostics::Code;
     pub use crate::preprocess::TokenRange;
     pub use crate::syntax::ast::{self, Keywords};
@@ -53,19 +61,16 @@ pub fn check<'a>(
     tokens: &'a Tokens<'a>,
     settings: &Settings,
     problems: &mut Vec<Problem>,
-) -> program::Program {
+) -> program::CheckedProgram {
     let (parser, mut unit) = match Parser::new(arena, tokens) {
         Ok(parsed) => parsed,
         Err(errors) => {
             problems.extend(errors);
-            return program::Program::default();
+            return program::CheckedProgram::default();
         }
     };
     let mut checker =
-        checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems));
-    checker.units = device_linking::Units::new(tokens, settings);
-    checker.has_cxx20 = settings.standard >= 202002;
-    checker.has_cxx17 = settings.standard >= 201703;
+        checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems), settings);
     checker.declare_all(unit.declarations);
     checker.check_file_assertions();
     let roots = checker.choose_roots(&unit.launches, settings);

@@ -8,7 +8,7 @@ use crate::ir::{self, BinaryOp, Scalar, Type, build};
 use crate::lower::Lowerer;
 use crate::lower::objects::layout::{self, FieldSlot};
 use crate::lower::walk::same_object;
-use crate::sema::checked::program::{Class, Field, Program};
+use crate::sema::checked::program::{CheckedProgram, Class, Field};
 use crate::sema::checked::tree::{Expr, ExprKind};
 
 /// Some of a field's bits, lowest first.
@@ -31,7 +31,7 @@ pub struct BitField {
 
 /// Adds the words for a run of bit-fields that ends before `limit`, and gives each field's pieces.
 pub fn store_run(
-    program: &Program,
+    program: &CheckedProgram,
     class: &Class,
     run: &[Field],
     limit: u64,

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lower::walk::{Node, contains, is_glvalue};
-use crate::sema::checked::program::{FunctionId, LocalId, Program, Storage};
+use crate::sema::checked::program::{CheckedProgram, FunctionId, LocalId, Storage};
 use crate::sema::checked::tree::{Expr, ExprKind, StmtKind};
 use crate::sema::checked::types::Type;
 
@@ -62,14 +62,14 @@ impl Usage {
 }
 
 pub struct Usages<'p> {
-    program: &'p Program,
+    program: &'p CheckedProgram,
     known: FxHashMap<FunctionId, Rc<Usage>>,
     /// Whether device code has an `assert` or a trap, which a call of an unknown function may reach.
     pub any_may_stop: bool,
 }
 
 impl<'p> Usages<'p> {
-    pub fn new(program: &'p Program) -> Self {
+    pub fn new(program: &'p CheckedProgram) -> Self {
         let any_may_stop =
             program.functions.values().any(|it| it.body.is_some() && it.marks.stops_thread);
         Self { program, known: FxHashMap::default(), any_may_stop }
@@ -109,7 +109,7 @@ impl<'p> Usages<'p> {
 }
 
 struct Finder<'u, 'p> {
-    program: &'p Program,
+    program: &'p CheckedProgram,
     usages: &'u mut Usages<'p>,
     parameters: FxHashMap<LocalId, usize>,
     usage: Usage,

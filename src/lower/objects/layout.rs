@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir;
 use crate::lower::Lowerer;
 use crate::lower::expressions::bit_fields::{self, Piece};
-use crate::sema::checked::program::{Class, ClassId, Program};
+use crate::sema::checked::program::{CheckedProgram, Class, ClassId};
 
 pub struct Layouts {
     overlaid: FxHashSet<ClassId>,
@@ -42,7 +42,7 @@ pub enum FieldSlot {
 }
 
 impl Layouts {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &CheckedProgram) -> Self {
         let mut overlaid = FxHashSet::default();
         for (_, class) in program.classes.iter().filter(|(_, class)| !class.bases.is_empty()) {
             let filled =
@@ -69,7 +69,7 @@ impl Layouts {
 }
 
 /// A class's tail padding may be that of its last base too.
-fn overlay(program: &Program, id: ClassId, overlaid: &mut FxHashSet<ClassId>) {
+fn overlay(program: &CheckedProgram, id: ClassId, overlaid: &mut FxHashSet<ClassId>) {
     let class = &program.classes[id];
     if overlaid.insert(id) {
         for base in &class.bases {

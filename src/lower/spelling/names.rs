@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lower::Lowerer;
-use crate::sema::checked::program::{ClassId, Function, FunctionKind, Naming, Program};
+use crate::sema::checked::program::{CheckedProgram, ClassId, Function, FunctionKind, Naming};
 use crate::sema::checked::types::{Scalar, Type, TypeKind};
 
 /// Deep templates have names without bound. A helper's is cut here, and numbered if it clashes.
@@ -23,7 +23,7 @@ pub fn helper(naming: &Naming) -> String {
 }
 
 /// The first variable that holds each lambda, which names it better than its number would.
-pub fn closures(program: &Program) -> FxHashMap<ClassId, &str> {
+pub fn closures(program: &CheckedProgram) -> FxHashMap<ClassId, &str> {
     let mut closures = FxHashMap::default();
     for local in program.locals.values() {
         if let Some(id) = program.types.class(local.ty)
@@ -47,7 +47,7 @@ fn shortened(name: String) -> String {
 }
 
 /// A type as part of an identifier. Only an exact name tells all types apart.
-pub fn of_type(program: &Program, ty: Type, is_exact: bool) -> String {
+pub fn of_type(program: &CheckedProgram, ty: Type, is_exact: bool) -> String {
     let inner = |ty| of_type(program, ty, is_exact);
     let name = match program.types.kind(ty) {
         TypeKind::Void | TypeKind::Dependent(_) => "void".to_owned(),

@@ -1,6 +1,5 @@
 //! The result of checking: concrete types, declarations and trees, with no template left.
 
-pub mod ids;
 pub mod program;
 pub mod tree;
 pub mod types;

@@ -1,6 +1,6 @@
 //! The checked program: concrete classes, functions and variables, with no template left.
 //!
-//! The arenas also hold what was only looked at. What [`Program::roots`] reach is complete.
+//! The arenas also hold what was only looked at. What [`CheckedProgram::roots`] reach is complete.
 
 use std::rc::Rc;
 
@@ -19,7 +19,7 @@ pub type GlobalId = Idx<Global>;
 pub type LocalId = Idx<Local>;
 
 #[derive(Default)]
-pub struct Program {
+pub struct CheckedProgram {
     pub types: Types,
     pub classes: Arena<Class>,
     pub enums: Arena<Enum>,
@@ -44,7 +44,7 @@ pub struct Program {
     pub evaluated: Vec<TokenRange>,
 }
 
-impl Program {
+impl CheckedProgram {
     /// The size and alignment of a complete type. A reference is a pointer.
     pub fn size_and_alignment(&self, ty: Type) -> (u64, u64) {
         match *self.types.kind(ty) {

@@ -160,11 +160,11 @@ pub enum Dependent {
     /// A type from which nothing can be deduced.
     Unknown,
     /// A type that no header that we read declares.
-    Lacking(Lacking),
+    Undeclared(UndeclaredType),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lacking {
+pub enum UndeclaredType {
     /// A class of a library, and so none of the types that we have.
     Class,
     /// It may be another name for any type but the user's own.

@@ -1,48 +1,52 @@
-//! Finds what a lambda's body uses of the function around it.
+//! Finds what a lambda's body uses of the function around it ([expr.prim.lambda.capture]).
 //!
 //! A generic lambda's body cannot be checked where it stands, so this walks the syntax, as C++
 //! does. A name counts where it is evaluated and no declaration inside the lambda hides it.
 
 use super::lambdas::locals_among;
 use crate::sema::declarations::functions::CONSTRUCTOR;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 /// A variable, or `None` for `*this`, and where it is used.
-pub type Use = (Option<LocalId>, TokenRange);
+type Use = (Option<LocalId>, TokenRange);
 
 /// What a lambda's body names of the function around it, in order.
 #[derive(Default)]
 pub struct Uses {
     /// What needs an object ([basic.def.odr]). For a constant that is a prediction, since only
     /// overload resolution can tell whether a reference is bound to it.
-    pub objects: Vec<Use>,
+    pub(super) objects: Vec<Use>,
     /// The scalar constants, whatever is needed of them.
-    pub constants: Vec<(LocalId, TokenRange)>,
+    pub(super) constants: Vec<(LocalId, TokenRange)>,
 }
 
 /// What an expression's context needs of it. Reading a constant captures nothing.
 #[derive(Clone, Copy, PartialEq)]
-enum Need {
+pub enum Usage {
     Value,
-    Object,
+    OdrUse,
 }
 
-struct Walk<'c, 'a> {
+struct CaptureFinder<'c, 'a> {
     checker: &'c mut Checker<'a>,
     /// The names that the lambda has declared and that are in scope.
     hidden: Vec<&'a str>,
     /// What `return` needs in the innermost lambda.
-    result: Need,
+    result: Usage,
     uses: Uses,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn outer_uses(&mut self, lambda: &'a ast::Lambda<'a>) -> Uses {
-        let mut walk =
-            Walk { checker: self, hidden: Vec::new(), result: Need::Value, uses: Uses::default() };
-        walk.body(lambda);
-        walk.uses
+        let mut finder = CaptureFinder {
+            checker: self,
+            hidden: Vec::new(),
+            result: Usage::Value,
+            uses: Uses::default(),
+        };
+        finder.body(lambda);
+        finder.uses
     }
 
     pub(super) fn is_scalar_constant(&self, local: LocalId) -> bool {
@@ -53,10 +57,10 @@ impl<'a> Checker<'a> {
 }
 
 /// What a variable, parameter or result that is declared so needs of its initialiser.
-fn need_of(declarator: &ast::Declarator) -> Need {
+fn usage_of(declarator: &ast::Declarator) -> Usage {
     match declarator.derivations.last() {
-        Some(ast::Derivation::Reference { .. }) => Need::Object,
-        _ => Need::Value,
+        Some(ast::Derivation::Reference { .. }) => Usage::OdrUse,
+        _ => Usage::Value,
     }
 }
 
@@ -65,7 +69,7 @@ fn is_void(ty: &ast::TypeName) -> bool {
         && ty.declarator.derivations.is_empty()
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> CaptureFinder<'_, 'a> {
     fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
         let (outer, result) = (self.hidden.len(), self.result);
         work(self);
@@ -78,7 +82,7 @@ impl<'a> Walk<'_, 'a> {
         self.hidden.extend(lambda.header.iter().filter_map(|parameter| parameter.name));
         self.hidden
             .extend(parameters.iter().filter_map(|it| Some(it.ty.declarator.name?.last.text)));
-        self.result = trailing_return.map_or(Need::Value, |ty| need_of(&ty.declarator));
+        self.result = trailing_return.map_or(Usage::Value, |ty| usage_of(&ty.declarator));
         self.statement(lambda.body);
     }
 
@@ -87,16 +91,16 @@ impl<'a> Walk<'_, 'a> {
             match capture.initializer {
                 Some(initializer) => self.initializer(
                     initializer,
-                    if capture.by_reference { Need::Object } else { Need::Value },
+                    if capture.by_reference { Usage::OdrUse } else { Usage::Value },
                 ),
                 None if capture.name == "this" => self.uses.objects.push((None, capture.at)),
-                None => self.name(self.checker.plain_name(capture.name, capture.at), Need::Object),
+                None => self.name(self.checker.plain_name(capture.name, capture.at), Usage::OdrUse),
             }
         }
-        self.scoped(|walk| {
+        self.scoped(|finder| {
             let declared = lambda.captures.iter().filter(|it| it.initializer.is_some());
-            walk.hidden.extend(declared.map(|capture| capture.name));
-            walk.body(lambda);
+            finder.hidden.extend(declared.map(|capture| capture.name));
+            finder.body(lambda);
         });
     }
 
@@ -106,11 +110,17 @@ impl<'a> Walk<'_, 'a> {
             return Vec::new();
         }
         // A qualifier may depend on the lambda's parameters, and any member needs `this`.
-        let found = self.checker.find(name.last.text, name.at.start, Want::Any).unwrap_or_default();
+        let found = self
+            .checker
+            .lookup_unqualified(name.last.text, name.at.start, LookupKind::Ordinary)
+            .unwrap_or_default();
         let is_member = found.iter().any(|entity| self.needs_this(entity));
         match self.checker.qualifier(name.is_global, name.qualifiers) {
             Ok(None) => found,
-            Ok(scope) => self.checker.find_part(scope, &name.last, Want::Any).unwrap_or_default(),
+            Ok(scope) => self
+                .checker
+                .lookup_part(scope, &name.last, LookupKind::Ordinary)
+                .unwrap_or_default(),
             Err(_) => {
                 if is_member {
                     found
@@ -124,15 +134,15 @@ impl<'a> Walk<'_, 'a> {
     fn needs_this(&self, entity: &Entity) -> bool {
         match *entity {
             Entity::Function(declared) => {
-                let declared = &self.checker.declared[declared];
-                self.checker.class_of_scope(declared.home).is_some()
+                let declared = &self.checker.function_decls[declared];
+                self.checker.class_of_scope(declared.context).is_some()
                     && !declared.written.has(Keywords::STATIC)
             }
             _ => matches!(entity, Entity::Field(..)),
         }
     }
 
-    fn name(&mut self, name: &'a ast::Name<'a>, need: Need) {
+    fn name(&mut self, name: &'a ast::Name<'a>, usage: Usage) {
         let mut found = self.find(name);
         while let [Entity::Field(class, _)] = found[..]
             && let Some(holder) = self.checker.classes[class].holder.clone()
@@ -145,7 +155,7 @@ impl<'a> Walk<'_, 'a> {
         for local in locals_among(&found) {
             let is_constant = self.checker.is_scalar_constant(local);
             self.uses.constants.extend(is_constant.then_some((local, name.at)));
-            if need == Need::Object || !is_constant {
+            if usage == Usage::OdrUse || !is_constant {
                 self.uses.objects.push((Some(local), name.at));
             }
         }
@@ -185,7 +195,7 @@ impl<'a> Walk<'_, 'a> {
         match found.first() {
             None | Some(Entity::Function(_)) => found,
             Some(entity) if self.checker.is_type(entity) => {
-                let ty = self.checker.certain(|checker| checker.named_type(name));
+                let ty = self.checker.without_doubt(|checker| checker.named_type(name));
                 ty.map_or(Vec::new(), |ty| self.members(ty, CONSTRUCTOR))
             }
             Some(_) => {
@@ -203,7 +213,8 @@ impl<'a> Walk<'_, 'a> {
         if words.iter().any(|word| word.text == "{" || self.hidden.contains(&word.text)) {
             return None;
         }
-        let value = self.checker.certain(|checker| checker.unevaluated(|it| it.expression(object)));
+        let value =
+            self.checker.without_doubt(|checker| checker.unevaluated(|it| it.expression(object)));
         value.ok().map(|value| self.checker.types().pointee(value.ty).unwrap_or(value.ty))
     }
 
@@ -217,46 +228,50 @@ impl<'a> Walk<'_, 'a> {
             let needs: Vec<_> = found
                 .iter()
                 .filter_map(|entity| match *entity {
-                    Entity::Function(declared) => Some(need_of(
-                        &self.checker.declared[declared].parameters().get(index)?.ty.declarator,
+                    Entity::Function(declared) => Some(usage_of(
+                        &self.checker.function_decls[declared]
+                            .parameters()
+                            .get(index)?
+                            .ty
+                            .declarator,
                     )),
                     _ => None,
                 })
                 .collect();
-            let is_bound = !needs.is_empty() && !needs.contains(&Need::Value);
-            self.expression(argument, if is_bound { Need::Object } else { Need::Value });
+            let is_bound = !needs.is_empty() && !needs.contains(&Usage::Value);
+            self.expression(argument, if is_bound { Usage::OdrUse } else { Usage::Value });
         }
     }
 
-    fn initializer(&mut self, initializer: ast::Initializer<'a>, need: Need) {
+    fn initializer(&mut self, initializer: ast::Initializer<'a>, usage: Usage) {
         match initializer {
             ast::Initializer::Braces(&ast::Expr { kind: ast::ExprKind::List(all), .. })
             | ast::Initializer::Parentheses(all) => {
-                all.iter().for_each(|it| self.expression(it, need))
+                all.iter().for_each(|it| self.expression(it, usage))
             }
-            ast::Initializer::Copy(value) => self.expression(value, need),
+            ast::Initializer::Copy(value) => self.expression(value, usage),
             _ => {}
         }
     }
 
-    fn values(&mut self, all: impl IntoIterator<Item = &'a ast::Expr<'a>>) {
-        all.into_iter().for_each(|value| self.expression(value, Need::Value));
+    pub(super) fn values(&mut self, all: impl IntoIterator<Item = &'a ast::Expr<'a>>) {
+        all.into_iter().for_each(|value| self.expression(value, Usage::Value));
     }
 
     /// nvcc captures a constant whose value is dropped.
     fn discarded(&mut self, expr: &'a ast::Expr<'a>) {
-        self.expression(expr, Need::Object);
+        self.expression(expr, Usage::OdrUse);
     }
 
-    fn expression(&mut self, expr: &'a ast::Expr<'a>, need: Need) {
+    fn expression(&mut self, expr: &'a ast::Expr<'a>, usage: Usage) {
         use ast::ExprKind::*;
         match expr.kind {
             This => self.uses.objects.push((None, expr.at)),
-            Name(name) => self.name(name, need),
-            Parentheses(inner) | Expansion(inner) => self.expression(inner, need),
-            Prefix("&", inner) => self.expression(inner, Need::Object),
+            Name(name) => self.name(name, usage),
+            Parentheses(inner) | Expansion(inner) => self.expression(inner, usage),
+            Prefix("&", inner) => self.expression(inner, Usage::OdrUse),
             Cast(_, ty, inner) if is_void(ty) => self.discarded(inner),
-            Cast(_, ty, inner) => self.expression(inner, need_of(&ty.declarator)),
+            Cast(_, ty, inner) => self.expression(inner, usage_of(&ty.declarator)),
             Prefix(_, inner)
             | Postfix(_, inner)
             | Designated(_, inner)
@@ -264,12 +279,12 @@ impl<'a> Walk<'_, 'a> {
             | Member { object: inner, .. } => self.values([inner]),
             Binary(",", first, second) => {
                 self.discarded(first);
-                self.expression(second, need);
+                self.expression(second, usage);
             }
             Binary(_, a, b) | Index(a, b) => self.values([a, b]),
             Conditional(condition, then, otherwise) => {
                 self.values([condition]);
-                then.into_iter().chain([otherwise]).for_each(|side| self.expression(side, need));
+                then.into_iter().chain([otherwise]).for_each(|side| self.expression(side, usage));
             }
             Call(callee, arguments) => {
                 self.values([callee]);
@@ -283,19 +298,19 @@ impl<'a> Walk<'_, 'a> {
             // The parser may have taken a function or a variable for a type.
             Construct(ty, ast::Initializer::Parentheses(arguments)) => {
                 let callee = ast::TemplateArgument::Type(ty).bare_name();
-                callee.inspect(|name| self.name(name, Need::Value));
+                callee.inspect(|name| self.name(name, Usage::Value));
                 let found = callee.filter(|_| arguments.iter().any(|it| self.names_constant(it)));
                 let found = found.map(|name| self.functions_named(name)).unwrap_or_default();
                 self.arguments(&found, arguments);
             }
-            Construct(_, initializer) => self.initializer(initializer, Need::Value),
+            Construct(_, initializer) => self.initializer(initializer, Usage::Value),
             List(elements) => self.values(elements),
             Fold { left, right, .. } => self.values(left.into_iter().chain(right)),
             Lambda(lambda) => self.inner_lambda(lambda),
             Statements(block) => self.statement(block),
             New { placement, initializer, .. } => {
                 self.values(placement);
-                initializer.inspect(|&it| self.initializer(it, Need::Value));
+                initializer.inspect(|&it| self.initializer(it, Usage::Value));
             }
             Number(_) | Character(_) | String(_) | Bool(_) | NullPtr | SizeOf(_) | AlignOf(_)
             | SizeOfPack(_) | OffsetOf(..) | NoExcept(_) | Requires(..) | Refused(_) => {}
@@ -318,7 +333,7 @@ impl<'a> Walk<'_, 'a> {
         }
         for item in simple.declarators {
             self.hidden.extend(item.declarator.name.map(|name| name.last.text));
-            item.initializer.inspect(|&it| self.initializer(it, need_of(&item.declarator)));
+            item.initializer.inspect(|&it| self.initializer(it, usage_of(&item.declarator)));
             self.hidden.extend(item.bindings);
         }
     }
@@ -351,7 +366,7 @@ impl<'a> Walk<'_, 'a> {
         {
             return None;
         }
-        let value = self.checker.certain(|checker| {
+        let value = self.checker.without_doubt(|checker| {
             let value = checker.expression(condition)?;
             let value = checker.condition(value)?;
             checker.integer_value(&value)
@@ -361,7 +376,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// Statements that are each a scope of their own.
     fn branches(&mut self, all: impl IntoIterator<Item = &'a ast::Stmt<'a>>) {
-        all.into_iter().for_each(|branch| self.scoped(|walk| walk.statement(branch)));
+        all.into_iter().for_each(|branch| self.scoped(|finder| finder.statement(branch)));
     }
 
     fn statement(&mut self, statement: &'a ast::Stmt<'a>) {
@@ -370,37 +385,37 @@ impl<'a> Walk<'_, 'a> {
             Expr(value) => self.discarded(value),
             Return(Some(value)) => self.expression(value, self.result),
             Declaration(declaration) => self.declaration(declaration),
-            Block(all) => self.scoped(|walk| all.iter().for_each(|it| walk.statement(it))),
-            If { is_constexpr, init, condition, then, otherwise } => self.scoped(|walk| {
-                init.inspect(|init| walk.statement(init));
-                walk.condition(condition);
-                let truth = is_constexpr.then(|| walk.known_truth(condition)).flatten();
-                walk.branches(Some(then).filter(|_| truth != Some(false)));
-                walk.branches(otherwise.filter(|_| truth != Some(true)));
+            Block(all) => self.scoped(|finder| all.iter().for_each(|it| finder.statement(it))),
+            If { is_constexpr, init, condition, then, otherwise } => self.scoped(|finder| {
+                init.inspect(|init| finder.statement(init));
+                finder.condition(condition);
+                let truth = is_constexpr.then(|| finder.known_truth(condition)).flatten();
+                finder.branches(Some(then).filter(|_| truth != Some(false)));
+                finder.branches(otherwise.filter(|_| truth != Some(true)));
             }),
-            Switch { init, condition, body } => self.scoped(|walk| {
-                init.inspect(|init| walk.statement(init));
-                walk.condition(condition);
-                walk.statement(body);
+            Switch { init, condition, body } => self.scoped(|finder| {
+                init.inspect(|init| finder.statement(init));
+                finder.condition(condition);
+                finder.statement(body);
             }),
-            While(condition, body) => self.scoped(|walk| {
-                walk.condition(condition);
-                walk.statement(body);
+            While(condition, body) => self.scoped(|finder| {
+                finder.condition(condition);
+                finder.statement(body);
             }),
             DoWhile(body, condition) => {
                 self.branches([body]);
                 self.values([condition]);
             }
-            For { init, condition, step, body } => self.scoped(|walk| {
-                walk.statement(init);
-                condition.inspect(|&it| walk.condition(it));
-                walk.values(step);
-                walk.statement(body);
+            For { init, condition, step, body } => self.scoped(|finder| {
+                finder.statement(init);
+                condition.inspect(|&it| finder.condition(it));
+                finder.values(step);
+                finder.statement(body);
             }),
-            RangeFor { variable, range, body } => self.scoped(|walk| {
-                walk.values([range]);
-                walk.simple(variable);
-                walk.statement(body);
+            RangeFor { variable, range, body } => self.scoped(|finder| {
+                finder.values([range]);
+                finder.simple(variable);
+                finder.statement(body);
             }),
             Unroll(_, inner) | Case(_, inner) | Label(_, inner) => self.statement(inner),
             Asm(asm) => {

@@ -65,7 +65,7 @@ impl Checker<'_> {
         let Some(closure) = closure.filter(|it| !it.optional.is_empty()) else { return Ok(None) };
         let operator = self.own_functions(class, "operator()").pop();
         // A generic lambda has no one body to look at.
-        let Some(operator) = operator.filter(|&it| self.declared[it].header.is_none()) else {
+        let Some(operator) = operator.filter(|&it| self.function_decls[it].header.is_none()) else {
             return Ok(Some(closure.optional[0].0));
         };
         let operator = self.instance(operator, Vec::new())?;

@@ -1,12 +1,13 @@
-//! Building class objects: the choice of a constructor, and what constructors initialise.
+//! Building class objects: the choice of a constructor, and what constructors initialise
+//! ([class.init]).
 
-use super::special_members::Special;
+use super::special_members::SpecialMember;
 use crate::sema::declarations::functions::CONSTRUCTOR;
+use crate::sema::doubts::library_classes::CONSTRUCTORS;
 use crate::sema::expressions::initializers::Init;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::overloads::{Call, Callee, Candidate};
 use crate::sema::prelude::*;
-use crate::sema::stand_ins::CONSTRUCTORS;
 
 impl<'a> Checker<'a> {
     /// The viable constructors. Those of `class` that are `explicit` count only if `is_direct`.
@@ -16,8 +17,8 @@ impl<'a> Checker<'a> {
         call: &mut Call,
         is_direct: bool,
     ) -> Vec<Candidate> {
-        let is_usable = |checker: &Self, declared: &DeclaredId| {
-            let declared = &checker.declared[*declared];
+        let is_usable = |checker: &Self, declared: &FunctionDeclId| {
+            let declared = &checker.function_decls[*declared];
             declared.is_own_candidate() && (is_direct || !declared.written.has(Keywords::EXPLICIT))
         };
         let own: Vec<_> = self
@@ -28,7 +29,7 @@ impl<'a> Checker<'a> {
             .chain(self.unread_constructors(class))
             .collect();
         let mut candidates = self.candidates(&own, call);
-        for special in [Special::Default, Special::Copy, Special::Move] {
+        for special in [SpecialMember::Default, SpecialMember::Copy, SpecialMember::Move] {
             candidates.extend(self.implicit_candidate(class, special, call));
         }
         for base in self.classes[class].inherited.clone() {
@@ -56,7 +57,7 @@ impl<'a> Checker<'a> {
         let Some(class) = self.types().class(ty) else { return Err(Failure::Silent) };
         // Constructors that take one another's classes by value can call for each other forever.
         self.check_limits(at)?;
-        self.complete(class, at)?;
+        self.complete_class(class, at)?;
         let name = self.program.classes[class].naming.source.clone();
         let mut call = Call::new(&name, None, &operands, at);
         let candidates = self.constructor_candidates(class, &mut call, is_direct);
@@ -86,13 +87,13 @@ impl<'a> Checker<'a> {
 
         let constructor = match chosen.callee {
             Callee::Function(constructor) => constructor,
-            Callee::Implicit(Special::Default) | Callee::Builtin => {
+            Callee::Implicit(SpecialMember::Default) | Callee::Builtin => {
                 return self.memberwise_default(class, false, None, at);
             }
-            Callee::Implicit(_) if self.classes[class].specials.has_trivial_copy => {
+            Callee::Implicit(_) if self.classes[class].special_members.has_trivial_copy => {
                 return self.bytewise_source(operands, chosen.parameters[0], ty);
             }
-            Callee::Implicit(special) => self.written_out(class, special, at)?,
+            Callee::Implicit(special) => self.implicit_definition(class, special, at)?,
         };
         let owner = self.program.functions[constructor].this.unwrap_or(ty);
         if !owner.is(ty) {
@@ -150,25 +151,30 @@ impl<'a> Checker<'a> {
 
     /// What `T x;` does.
     pub fn default_initialize(&mut self, ty: Type, at: TokenRange) -> Checked<Expr> {
-        self.initialize_unasked(ty, false, at)
+        self.initialize_implicitly(ty, false, at)
     }
 
     /// What `T()` does.
     pub fn value_initialize(&mut self, ty: Type, at: TokenRange) -> Checked<Expr> {
-        self.initialize_unasked(ty, true, at)
+        self.initialize_implicitly(ty, true, at)
     }
 
-    fn initialize_unasked(&mut self, ty: Type, is_zeroed: bool, at: TokenRange) -> Checked<Expr> {
-        self.measure(ty, at)?;
+    fn initialize_implicitly(
+        &mut self,
+        ty: Type,
+        is_zeroed: bool,
+        at: TokenRange,
+    ) -> Checked<Expr> {
+        self.require_complete_type(ty, at)?;
         let ty = ty.unqualified();
         let is_trivial = self
             .types()
             .class(self.types().innermost(ty))
-            .is_none_or(|class| self.classes[class].specials.has_trivial_default);
+            .is_none_or(|class| self.classes[class].special_members.has_trivial_default);
         if let Some(class) = self.types().class(self.types().innermost(ty))
-            && self.classes[class].specials.is_implicit[Special::Default as usize]
+            && self.classes[class].special_members.is_implicit[SpecialMember::Default as usize]
         {
-            self.expect_special(class, Special::Default, at)?;
+            self.expect_special(class, SpecialMember::Default, at)?;
         }
         let kind = match self.kind(ty) {
             TypeKind::Reference { .. } => {
@@ -181,10 +187,11 @@ impl<'a> Checker<'a> {
             _ if is_trivial => ExprKind::Zero,
             TypeKind::Array(element, _) => ExprKind::Aggregate {
                 elements: Vec::new(),
-                filler: Some(Box::new(self.initialize_unasked(element, is_zeroed, at)?)),
+                filler: Some(Box::new(self.initialize_implicitly(element, is_zeroed, at)?)),
             },
             TypeKind::Class(class)
-                if self.classes[class].specials.is_implicit[Special::Default as usize] =>
+                if self.classes[class].special_members.is_implicit
+                    [SpecialMember::Default as usize] =>
             {
                 return self.memberwise_default(class, is_zeroed, None, at);
             }
@@ -235,14 +242,14 @@ impl<'a> Checker<'a> {
         for (index, base) in bases.into_iter().enumerate() {
             let base = self.class_type(base);
             elements.push(given.take_if(|(which, _)| *which == index).map_or_else(
-                || self.initialize_unasked(base, is_zeroed, at),
+                || self.initialize_implicitly(base, is_zeroed, at),
                 |(_, value)| Ok(value),
             )?);
         }
         for (index, field) in fields.into_iter().enumerate() {
             elements.push(
                 self.member_default(&object, index)?
-                    .map_or_else(|| self.initialize_unasked(field, is_zeroed, at), Ok)?,
+                    .map_or_else(|| self.initialize_implicitly(field, is_zeroed, at), Ok)?,
             );
         }
         for element in elements.iter_mut().filter(|_| is_zeroed) {
@@ -264,7 +271,7 @@ impl<'a> Checker<'a> {
             return Ok(None);
         };
         let ty = self.program.classes[class].fields[index].ty;
-        self.within(self.classes[class].scope, item.at, |checker| {
+        self.in_new_frame(self.classes[class].scope, item.at, |checker| {
             checker.frame.object = Some(object.clone());
             let init = checker.init(item.initializer)?;
             checker.initialize(ty, init, item.at).map(Some)
@@ -279,7 +286,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Vec<(Subobject, Expr)>> {
         let Some(class) = self.types().class(ty) else { return Ok(Vec::new()) };
-        self.complete(class, at)?;
+        self.complete_class(class, at)?;
         let mut given = Vec::new();
         for initializer in written {
             given.extend(
@@ -351,7 +358,7 @@ impl<'a> Checker<'a> {
         written: &'a ast::MemberInitializer<'a>,
     ) -> Checked<(Subobject, Expr)> {
         let found = if written.name.qualifiers.is_empty() {
-            self.find_member(class, written.name.last.text, Want::Any)?
+            self.lookup_member(class, written.name.last.text, LookupKind::Ordinary)?
         } else {
             Vec::new()
         };

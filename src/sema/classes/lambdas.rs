@@ -1,12 +1,12 @@
-//! Lambdas, as classes whose fields are the captures.
+//! Lambdas, as classes whose fields are the captures ([expr.prim.lambda.closure]).
 
 use std::cell::RefCell;
 
 use super::captures::Uses;
-use super::layout::Layout;
-use crate::sema::declarations::Written;
+use super::layout::LayoutBuilder;
+use crate::sema::declarations::DeclaratorDecl;
 use crate::sema::declarations::functions::Signature;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 pub struct Closure {
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
         }
         let class = self.new_class(scope, self.naming(scope, "lambda", &[]), at);
         self.program.classes[class].is_closure = true;
-        let mut layout = Layout::default();
+        let mut layout = LayoutBuilder::default();
         for Capture { name, ty, .. } in &captures {
             self.place_field(
                 class,
@@ -144,7 +144,7 @@ impl<'a> Checker<'a> {
         if capture.name == "this" {
             return self.capture(None, capture.by_reference, at, captures);
         }
-        let found = self.find(capture.name, at.start, Want::Any)?;
+        let found = self.lookup_unqualified(capture.name, at.start, LookupKind::Ordinary)?;
         let locals = locals_among(&found);
         if locals.is_empty() && !matches!(found[..], [Entity::Pack { .. } | Entity::Variable(_)]) {
             return self.fail(
@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
             attributes: &[],
             at: place,
         };
-        let written = Written {
+        let written = DeclaratorDecl {
             specifiers: self.arena.alloc(ast::Specifiers {
                 keywords: Keywords::DEVICE | Keywords::CONSTEXPR,
                 ty: ast::TypeSpecifier::Auto(None),
@@ -243,7 +243,7 @@ impl<'a> Checker<'a> {
         let scope = self.classes[class].scope;
         let declared =
             self.in_scope(scope, |checker| checker.declare_function(written, header, scope));
-        self.declared[declared].lambda_body = Some(lambda.body);
+        self.function_decls[declared].lambda_body = Some(lambda.body);
     }
 
     fn captureless(&self, closure: &Expr) -> Option<ClassId> {
@@ -255,7 +255,7 @@ impl<'a> Checker<'a> {
     /// The call operator that lets a lambda without captures stand for a pointer of type `to`.
     pub fn closure_operator(&mut self, closure: &Expr, to: Type) -> Option<FunctionId> {
         let class = self.captureless(closure)?;
-        let found = self.find_member(class, "operator()", Want::Any).ok()?;
+        let found = self.lookup_member(class, "operator()", LookupKind::Ordinary).ok()?;
         self.function_of_type(&found, None, self.types().pointee(to)?, closure.at)
     }
 
@@ -272,7 +272,7 @@ impl<'a> Checker<'a> {
     pub fn closure_pointer(&mut self, closure: &Expr, operator: FunctionId) -> Checked<Expr> {
         let (at, parameters) = (closure.at, self.functions[operator].signature.parameters.clone());
         let result = self.result_of(operator, at)?;
-        let function = match self.closure_functions.get(&operator) {
+        let function = match self.classes.closure_functions.get(&operator) {
             Some(&function) => function,
             None => {
                 let signature = Signature {
@@ -289,7 +289,7 @@ impl<'a> Checker<'a> {
                 };
                 let function =
                     self.new_function(naming, FunctionKind::Plain, Rc::new(signature), at);
-                let body = self.within(self.frame.scope, at, |checker| {
+                let body = self.in_new_frame(self.frame.scope, at, |checker| {
                     checker.frame.function = Some(function);
                     let parameters: Vec<_> = parameters
                         .iter()
@@ -317,7 +317,7 @@ impl<'a> Checker<'a> {
                     Ok(Body { parameters, initializers: Vec::new(), block })
                 })?;
                 self.program.functions[function].body = Some(Rc::new(body));
-                *self.closure_functions.entry(operator).or_insert(function)
+                *self.classes.closure_functions.entry(operator).or_insert(function)
             }
         };
         let function = self.function_value(function, at)?;
@@ -325,7 +325,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub fn locals_among(found: &[Entity]) -> Vec<LocalId> {
+pub(super) fn locals_among(found: &[Entity]) -> Vec<LocalId> {
     match found {
         [Entity::Local(local)] => vec![*local],
         [Entity::Pack { elements, .. }] => elements.chunks(1).flat_map(locals_among).collect(),

@@ -9,7 +9,7 @@ const FIELD_LIMIT: usize = 100_000;
 
 /// A class as far as it has been laid out.
 #[derive(Default)]
-pub struct Layout {
+pub struct LayoutBuilder {
     is_union: bool,
     /// The cap on alignments that `#pragma pack` sets.
     pack: Option<u64>,
@@ -20,10 +20,10 @@ pub struct Layout {
     size: u64,
     alignment: u64,
     /// The empty classes placed so far: two of one type may not share an address.
-    empties: Vec<(ClassId, u64)>,
+    empty_subobjects: Vec<(ClassId, u64)>,
 }
 
-impl Layout {
+impl LayoutBuilder {
     fn occupy(&mut self, end_bits: u64, alignment: u64) {
         self.next = self.next.max(end_bits);
         self.size = self.size.max(end_bits.div_ceil(8));
@@ -41,7 +41,7 @@ impl Layout {
 
 impl<'a> Checker<'a> {
     /// Gives a class its fields, size and alignment.
-    pub fn complete(&mut self, class: ClassId, at: TokenRange) -> Checked<()> {
+    pub fn complete_class(&mut self, class: ClassId, at: TokenRange) -> Checked<()> {
         match self.classes[class].layout_state {
             Lazy::Done(Ok(())) => return Ok(()),
             Lazy::Busy => {
@@ -89,8 +89,9 @@ impl<'a> Checker<'a> {
         let (scope, members) = (info.scope, info.syntax.and_then(|syntax| syntax.members));
         for member in members.into_iter().flatten() {
             if let ast::DeclarationKind::StaticAssert(condition, message) = member.kind
-                && let Err(failure) = self
-                    .within(scope, member.at, |checker| checker.check_assertion(condition, message))
+                && let Err(failure) = self.in_new_frame(scope, member.at, |checker| {
+                    checker.check_assertion(condition, message)
+                })
                 && failure.code() == Some(Code::StaticAssertion)
             {
                 self.classes[class].layout_state = Lazy::Done(Err(failure.clone()));
@@ -109,15 +110,15 @@ impl<'a> Checker<'a> {
         let early = info.early_attributes.clone();
         let attributes = || syntax.attributes.iter().chain(early.iter().copied());
         self.refuse_attributes(syntax.attributes)?;
-        let mut layout = Layout {
+        let mut layout = LayoutBuilder {
             is_union: syntax.key == "union",
             pack: syntax.pack.filter(|&pack| pack > 0).map(u64::from),
             is_packed: has_attribute(attributes(), "packed"),
             alignment: self.alignment(attributes())?.unwrap_or(1),
-            ..Layout::default()
+            ..LayoutBuilder::default()
         };
         for (base, _) in bases {
-            self.complete(base, syntax.at)?;
+            self.complete_class(base, syntax.at)?;
             self.place_base(class, base, &mut layout);
         }
         for member in members {
@@ -126,7 +127,7 @@ impl<'a> Checker<'a> {
         self.finish_layout(class, &layout)
     }
 
-    pub(super) fn finish_layout(&mut self, class: ClassId, layout: &Layout) -> Checked<()> {
+    pub(super) fn finish_layout(&mut self, class: ClassId, layout: &LayoutBuilder) -> Checked<()> {
         self.find_special_members(class)?;
         let is_pod = self.classes[class].is_layout_pod;
         let checked = &mut self.program.classes[class];
@@ -142,29 +143,31 @@ impl<'a> Checker<'a> {
     }
 
     /// The empty classes inside an object at `offset`, as far as they could meet an empty base.
-    fn empties_in(&self, class: ClassId, offset: u64, found: &mut Vec<(ClassId, u64)>) {
+    fn empty_subobjects_in(&self, class: ClassId, offset: u64, found: &mut Vec<(ClassId, u64)>) {
         let checked = &self.program.classes[class];
         if checked.data_size == 0 {
             found.push((class, offset));
         }
         for base in &checked.bases {
-            self.empties_in(base.class, offset + base.offset, found);
+            self.empty_subobjects_in(base.class, offset + base.offset, found);
         }
         for field in checked.fields.iter().take_while(|field| field.offset == 0) {
             if let Some(inner) = self.types().class(self.types().innermost(field.ty)) {
-                self.empties_in(inner, offset, found);
+                self.empty_subobjects_in(inner, offset, found);
             }
         }
     }
 
-    fn clashes(&self, class: Option<ClassId>, offset: u64, layout: &Layout) -> bool {
-        let Some(class) = class.filter(|_| !layout.empties.is_empty()) else { return false };
+    fn clashes(&self, class: Option<ClassId>, offset: u64, layout: &LayoutBuilder) -> bool {
+        let Some(class) = class.filter(|_| !layout.empty_subobjects.is_empty()) else {
+            return false;
+        };
         let mut inside = Vec::new();
-        self.empties_in(class, offset, &mut inside);
-        inside.iter().any(|empty| layout.empties.contains(empty))
+        self.empty_subobjects_in(class, offset, &mut inside);
+        inside.iter().any(|empty| layout.empty_subobjects.contains(empty))
     }
 
-    fn free_offset(&self, class: Option<ClassId>, alignment: u64, layout: &Layout) -> u64 {
+    fn free_offset(&self, class: Option<ClassId>, alignment: u64, layout: &LayoutBuilder) -> u64 {
         let mut offset = layout.start().div_ceil(8).next_multiple_of(alignment);
         while self.clashes(class, offset, layout) {
             offset += alignment;
@@ -172,7 +175,7 @@ impl<'a> Checker<'a> {
         offset
     }
 
-    fn place_base(&mut self, class: ClassId, base: ClassId, layout: &mut Layout) {
+    fn place_base(&mut self, class: ClassId, base: ClassId, layout: &mut LayoutBuilder) {
         let Class { size, data_size, alignment, .. } = self.program.classes[base];
         let alignment = layout.capped(alignment);
         let offset = if data_size == 0 && !self.clashes(Some(base), 0, layout) {
@@ -186,7 +189,7 @@ impl<'a> Checker<'a> {
         } else {
             layout.occupy(8 * (offset + data_size), alignment);
         }
-        self.empties_in(base, offset, &mut layout.empties);
+        self.empty_subobjects_in(base, offset, &mut layout.empty_subobjects);
         self.program.classes[class].bases.push(Base { class: base, offset });
     }
 
@@ -194,7 +197,7 @@ impl<'a> Checker<'a> {
         &mut self,
         class: ClassId,
         member: DataMember<'a>,
-        layout: &mut Layout,
+        layout: &mut LayoutBuilder,
     ) -> Checked<()> {
         let Some(item) = member.item else {
             let ty = self.specified_type(member.specifiers)?;
@@ -257,11 +260,11 @@ impl<'a> Checker<'a> {
         class: ClassId,
         mut field: Field,
         is_packed: bool,
-        layout: &mut Layout,
+        layout: &mut LayoutBuilder,
     ) -> Checked<()> {
         let (size, natural) = match self.types().element(field.ty) {
-            Some((element, None)) => (0, self.measure(element, field.at)?.1),
-            _ => self.measure(field.ty, field.at)?,
+            Some((element, None)) => (0, self.require_complete_type(element, field.at)?.1),
+            _ => self.require_complete_type(field.ty, field.at)?,
         };
         self.refuse_sizeless(field.ty, field.at)?;
         let alignment = layout.capped(field.spelling.alignment.unwrap_or(1).max(if is_packed {
@@ -319,9 +322,9 @@ impl<'a> Checker<'a> {
         mut field: Field,
         width: &'a ast::Expr<'a>,
         is_packed: bool,
-        layout: &mut Layout,
+        layout: &mut LayoutBuilder,
     ) -> Checked<()> {
-        let unit = 8 * self.measure(field.ty, field.at)?.0;
+        let unit = 8 * self.require_complete_type(field.ty, field.at)?.0;
         let bits = self.constant_integer(width)?.1;
         if self.program.arithmetic(field.ty).is_none_or(Scalar::is_float) {
             return self.fail(

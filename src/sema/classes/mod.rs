@@ -1,20 +1,24 @@
-//! Declaring classes and their members.
+//! Classes ([class]): their members, layout, special members and constructors; and closures.
 
 mod captures;
 mod closure_sizes;
 mod constructors;
 mod lambdas;
 mod layout;
+mod members;
+mod opaque_types;
 pub mod special_members;
 mod virtuals;
 
-use super::declarations::Written;
-use super::names::lookup::Want;
+use std::ops::{Index, IndexMut};
+
+use la_arena::ArenaMap;
+use rustc_hash::FxHashMap;
+
+use super::names::lookup::LookupKind;
 use super::prelude::*;
 use lambdas::Closure;
-use special_members::Specials;
-
-const ANCESTOR_LIMIT: usize = 4096;
+use special_members::SpecialMembers;
 
 pub struct ClassInfo<'a> {
     /// Its members. The parent is where it was declared, or binds its template's parameters.
@@ -23,12 +27,12 @@ pub struct ClassInfo<'a> {
     pub friends: ScopeId,
     pub syntax: Option<&'a ast::Class<'a>>,
     /// Those of the declarations before its definition.
-    pub early_attributes: Vec<&'a ast::Attribute<'a>>,
+    early_attributes: Vec<&'a ast::Attribute<'a>>,
     /// Its template and the arguments, with packs spread out.
-    pub instance: Option<(TemplateId, Rc<[Argument]>)>,
+    pub instance: Option<(TemplateId, Rc<[TemplateArgument]>)>,
     /// The pattern of the partial specialisation that it comes from, and the arguments of the
     /// definition's own parameters.
-    pub chosen: Option<(Option<Vec<Argument>>, Vec<Argument>)>,
+    pub chosen: Option<(Option<Vec<TemplateArgument>>, Vec<TemplateArgument>)>,
     /// It is only a pattern, such as `Vec<T>`.
     pub is_dependent: bool,
     /// The class and the member's type, if it stands for a pointer to a member.
@@ -39,9 +43,9 @@ pub struct ClassInfo<'a> {
     /// How many bases it has, direct and indirect.
     ancestors: usize,
     /// How many fields it has, with those of its fields' classes but not of its bases.
-    pub nested_fields: usize,
+    nested_fields: usize,
     /// Its data members, unnamed bit-fields included.
-    pub members: Vec<DataMember<'a>>,
+    members: Vec<DataMember<'a>>,
     /// The bases whose constructors it inherits.
     pub inherited: Vec<ClassId>,
     /// For an anonymous struct or union, the field or variable that holds it.
@@ -50,12 +54,12 @@ pub struct ClassInfo<'a> {
     /// The access of each declaration of data members.
     data_access: Vec<ast::Access>,
     pub has_packed_fields: bool,
-    pub is_layout_pod: bool,
-    pub specials: Specials,
+    is_layout_pod: bool,
+    pub special_members: SpecialMembers,
     /// The names of the functions that it declares `virtual`.
-    pub virtual_names: Vec<&'a str>,
+    virtual_names: Vec<&'a str>,
     /// Why it can have no layout.
-    pub defect: Option<Failure>,
+    defect: Option<Failure>,
     pub members_state: Lazy<()>,
     pub layout_state: Lazy<()>,
 }
@@ -66,12 +70,8 @@ pub struct DataMember<'a> {
     /// An anonymous struct or union has none.
     pub item: Option<&'a ast::InitDeclarator<'a>>,
     /// Its index among the class's fields. An unnamed bit-field has none.
-    pub field: Option<usize>,
-    pub at: TokenRange,
-}
-
-fn default_access(class: &ast::Class) -> ast::Access {
-    if class.key == "class" { ast::Access::Private } else { ast::Access::Public }
+    field: Option<usize>,
+    at: TokenRange,
 }
 
 /// The class of a declaration such as `union { … };`.
@@ -83,6 +83,32 @@ pub fn anonymous_class<'a>(simple: &'a ast::Simple<'a>) -> Option<&'a ast::Class
             Some(class)
         }
         _ => None,
+    }
+}
+
+/// What only the checker needs to know of classes. The rest is in the checked program.
+#[derive(Default)]
+pub struct Classes<'a> {
+    all: ArenaMap<ClassId, ClassInfo<'a>>,
+    /// The plain function that stands for each call operator of a lambda without captures.
+    closure_functions: FxHashMap<FunctionId, FunctionId>,
+    /// The classes that stand for types that cannot be read.
+    refused_types: FxHashMap<String, ClassId>,
+    /// The classes that stand for pointers to members, by their class and the member's type.
+    member_pointers: FxHashMap<[Type; 2], ClassId>,
+}
+
+impl<'a> Index<ClassId> for Classes<'a> {
+    type Output = ClassInfo<'a>;
+
+    fn index(&self, id: ClassId) -> &Self::Output {
+        &self.all[id]
+    }
+}
+
+impl IndexMut<ClassId> for Classes<'_> {
+    fn index_mut(&mut self, id: ClassId) -> &mut Self::Output {
+        &mut self.all[id]
     }
 }
 
@@ -117,24 +143,24 @@ impl<'a> Checker<'a> {
             data_access: Vec::new(),
             has_packed_fields: false,
             is_layout_pod: true,
-            specials: Specials::default(),
+            special_members: SpecialMembers::default(),
             virtual_names: Vec::new(),
             defect: None,
             members_state: Lazy::Pending,
             layout_state: Lazy::Pending,
         };
-        self.classes.insert(class, info);
+        self.classes.all.insert(class, info);
         class
     }
 
     /// The class that `struct S` or a definition names. `is_alone` is for `struct S;`.
     pub fn class_specifier(&mut self, syntax: &'a ast::Class<'a>, is_alone: bool) -> Checked<Type> {
         let here = self.frame.scope;
-        if let Some(&ty) = self.defined_types.get(&(syntax.at.start, here)) {
+        if let Some(ty) = self.declarations.defined_type(syntax.at, here) {
             return Ok(ty);
         }
         let is_definition = syntax.members.is_some();
-        let (mut home, mut earlier) = (here, None);
+        let (mut context, mut earlier) = (here, None);
         if let Some(name) = syntax.name {
             let within = self.qualifier(name.is_global, name.qualifiers)?;
             let found = if within.is_none() && (is_definition || is_alone) {
@@ -144,9 +170,12 @@ impl<'a> Checker<'a> {
                     .filter(|binding| matches!(binding.entity, Entity::Tag(_)));
                 tags.map(|binding| binding.entity.clone()).next_back()
             } else {
-                home = self.outwards(here).find(|&scope| self.is_namespace(scope)).unwrap_or(here);
-                let visible = self.find_part(within, &name.last, Want::Tag)?.pop();
-                visible.or_else(|| self.tag_of_another_unit(home, name.last.text, syntax.at))
+                context = self
+                    .enclosing_scopes(here)
+                    .find(|&scope| self.is_namespace(scope))
+                    .unwrap_or(here);
+                let visible = self.lookup_part(within, &name.last, LookupKind::Tag)?.pop();
+                visible.or_else(|| self.tag_of_another_unit(context, name.last.text, syntax.at))
             };
             earlier = match found {
                 Some(Entity::Failed { failure, .. }) => return Err(failure),
@@ -174,8 +203,8 @@ impl<'a> Checker<'a> {
                 || is_qualified && matches!(self.classes[class].members_state, Lazy::Pending)
         });
         let class = earlier.unwrap_or_else(|| {
-            let naming = self.naming(home, name, &[]);
-            self.new_class(home, naming, syntax.at)
+            let naming = self.naming(context, name, &[]);
+            self.new_class(context, naming, syntax.at)
         });
         let ty = self.class_type(class);
         if !name.is_empty()
@@ -184,13 +213,13 @@ impl<'a> Checker<'a> {
                     name.qualifiers.is_empty() && name.last.arguments.is_none()
                 }))
         {
-            self.bind_in(home, name, Entity::Tag(ty), syntax.at.start + 1);
+            self.bind_in(context, name, Entity::Tag(ty), syntax.at.start + 1);
         }
         if is_definition {
             self.classes[class].syntax = Some(syntax);
             self.classes[class].members_state = Lazy::Pending;
             self.classes[class].layout_state = Lazy::Pending;
-            self.defined_types.insert((syntax.at.start, here), ty);
+            self.declarations.define_type(syntax.at, here, ty);
         } else if is_alone {
             self.note_attributes(ty, syntax);
         }
@@ -221,267 +250,6 @@ impl<'a> Checker<'a> {
             .find(|entity| matches!(entity, Entity::Tag(_)))?;
         self.bind_in(namespace, name, tag.clone(), at.start + 1);
         Some(tag)
-    }
-
-    /// Instantiates the class if need be, and enters its members' names.
-    pub fn declare_members(&mut self, class: ClassId) -> Checked<()> {
-        let info = &self.classes[class];
-        match info.members_state {
-            Lazy::Busy | Lazy::Done(Ok(())) => return Ok(()),
-            _ if info.is_dependent => return Err(Failure::Dependent),
-            _ => {}
-        }
-        let (scope, at) = (info.scope, self.program.classes[class].at);
-        self.force(
-            |checker| &mut checker.classes[class].members_state,
-            scope,
-            at,
-            |checker| {
-                checker.expect_class_read(class)?;
-                checker.choose_class_definition(class)?;
-                checker.adopt_outside_definition(class);
-                let Some(syntax) = checker.classes[class].syntax else {
-                    let name = &checker.program.classes[class].naming.source;
-                    return checker.fail(
-                        Code::IncompleteType,
-                        at,
-                        format!("`{name}` is declared but not defined"),
-                    );
-                };
-                let marks = checker.marks(syntax.attributes.iter())?;
-                checker.refuse_unsupported(&marks, at)?;
-                let checked = &mut checker.program.classes[class];
-                (checked.marks, checked.at, checked.is_union) =
-                    (marks, syntax.at, syntax.key == "union");
-                let outer = checker.scopes[scope].parent.unwrap_or(scope);
-                checker.in_scope(outer, |checker| checker.declare_bases(class, syntax))?;
-                if let Some(name) = syntax.name {
-                    let ty = checker.class_type(class);
-                    checker.bind(name.last.text, Entity::Tag(ty), 0);
-                }
-                checker.scopes[scope].access = default_access(syntax);
-                for member in syntax.members.into_iter().flatten() {
-                    let fields = checker.classes[class].members.len();
-                    checker.declare_member(class, member)?;
-                    if checker.classes[class].members.len() > fields {
-                        checker.classes[class].data_access.push(checker.scopes[scope].access);
-                    }
-                }
-                checker.scopes[scope].access = ast::Access::Public;
-                Ok(())
-            },
-        )?;
-        Ok(())
-    }
-
-    /// A class that an instance only declares may be defined after its template.
-    fn adopt_outside_definition(&mut self, class: ClassId) {
-        let scope = self.classes[class].scope;
-        let (None, Some(home)) = (self.classes[class].syntax, self.scopes[scope].parent) else {
-            return;
-        };
-        for (written, inner, header) in
-            self.outside_members(home, &self.program.classes[class].naming.name.clone())
-        {
-            if let (ast::TypeSpecifier::Class(syntax), None) = (written.specifiers.ty, header) {
-                self.classes[class].syntax = Some(syntax);
-                self.scopes[scope].parent = Some(inner);
-            }
-        }
-    }
-
-    fn declare_bases(&mut self, class: ClassId, syntax: &'a ast::Class<'a>) -> Checked<()> {
-        for base in syntax.bases {
-            let at = base.ty.at;
-            if base.is_virtual {
-                return self.refuse(
-                    at,
-                    "a virtual base class",
-                    "inherit without `virtual`, or hold the base as a member",
-                );
-            }
-            let is_dependent = self.mentions_template_parameter(at);
-            let access = base.access.unwrap_or(default_access(syntax));
-            for ty in self
-                .expand_if(base.ty.declarator.is_pack, at, |checker| checker.type_name(base.ty))?
-                .0
-            {
-                let Some(base) = self.types().class(ty) else {
-                    return self.fail(
-                        Code::TypeMismatch,
-                        at,
-                        format!("the base `{}` is not a class", self.show(ty)),
-                    );
-                };
-                self.declare_members(base)?;
-                if base == class || self.base_path(base, class).is_some() {
-                    return self.fail(Code::IncompleteType, at, "a class cannot be its own base");
-                }
-                self.classes[class].bases.push((base, is_dependent));
-                self.classes[class].base_access.push(access);
-                self.classes[class].ancestors += self.classes[base].ancestors + 1;
-                if self.classes[class].ancestors > ANCESTOR_LIMIT {
-                    return self.fail(
-                        Code::LimitExceeded,
-                        at,
-                        format!(
-                            "this class has more than {ANCESTOR_LIMIT} bases, direct and indirect"
-                        ),
-                    );
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn mentions_template_parameter(&self, at: TokenRange) -> bool {
-        let tokens = &self.tokens.all[at.start as usize..at.end as usize];
-        let mut templates = self
-            .outwards(self.frame.scope)
-            .map(|scope| &self.scopes[scope])
-            .filter(|scope| scope.kind == ScopeKind::Template);
-        templates.any(|scope| tokens.iter().any(|token| scope.names.contains_key(token.text)))
-    }
-
-    fn declare_member(&mut self, class: ClassId, member: &'a ast::Declaration<'a>) -> Checked<()> {
-        const NOT_DATA: Keywords =
-            Keywords(Keywords::STATIC.0 | Keywords::TYPEDEF.0 | Keywords::FRIEND.0);
-        match member.kind {
-            ast::DeclarationKind::Access(access) => {
-                self.scopes[self.classes[class].scope].access = access
-            }
-            // Layout checks these, when every member is known.
-            ast::DeclarationKind::StaticAssert(..) => {}
-            ast::DeclarationKind::Using([name]) if self.names_constructors(name) => {
-                let scope = self.qualifier(name.is_global, name.qualifiers)?;
-                let base = scope.and_then(|scope| self.class_of_scope(scope));
-                self.classes[class].inherited.extend(base);
-            }
-            ast::DeclarationKind::Simple(simple) if !simple.specifiers.keywords.has(NOT_DATA) => {
-                self.declare_tag(simple)?;
-                if let Some(syntax) = anonymous_class(simple) {
-                    let index = self.add_data_member(
-                        class,
-                        DataMember {
-                            specifiers: &simple.specifiers,
-                            item: None,
-                            field: Some(0),
-                            at: member.at,
-                        },
-                    );
-                    self.expose_members(syntax, Entity::Field(class, index))?;
-                }
-                for item in simple.declarators {
-                    let written = Written { specifiers: &simple.specifiers, item, at: member.at };
-                    if written.signature().is_some() {
-                        self.note_virtual(
-                            class,
-                            simple.specifiers.keywords,
-                            &[written.name()],
-                            written.place(),
-                        );
-                        self.note_macro_call(class, written);
-                        self.declare_function(written, None, self.frame.scope);
-                        continue;
-                    }
-                    let field = item.declarator.name.map(|_| 0);
-                    let index = self.add_data_member(
-                        class,
-                        DataMember {
-                            specifiers: &simple.specifiers,
-                            item: Some(item),
-                            field,
-                            at: member.at,
-                        },
-                    );
-                    if field.is_some() {
-                        self.bind(written.name(), Entity::Field(class, index), 0);
-                    }
-                }
-            }
-            _ => {
-                if let ast::DeclarationKind::Broken(broken) = member.kind {
-                    self.note_virtual(class, broken.keywords, broken.names, member.at);
-                    if broken.may_hold_data || self.may_change_class(class, broken, member.at) {
-                        let failure = self.broken_failure(broken, member.at);
-                        self.classes[class].defect.get_or_insert(failure);
-                    }
-                }
-                self.declare(member, &[], member.at)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a member that does not parse may be a macro that declares data, or a special member
-    /// that device code would run without naming it.
-    fn may_change_class(&self, class: ClassId, broken: &ast::Broken, at: TokenRange) -> bool {
-        let own = self.program.classes[class].naming.name.as_str();
-        let words: Vec<_> = self.tokens.all[at.start as usize..at.end as usize]
-            .iter()
-            .map(|token| token.text)
-            .take_while(|&text| text != "{")
-            .collect();
-        let is_macro =
-            matches!(words[..], [first, "(", ..] if first != own && broken.names.contains(&first));
-        let takes_own = words
-            .windows(2)
-            .skip_while(|it| it[0] != "(")
-            .any(|it| it[0] == own && matches!(it[1], "&" | "&&" | "const" | "<"));
-        let is_special = broken.names.iter().zip(broken.arities).any(|(&name, arity)| {
-            name == own && arity.is_some_and(|arity| arity.least == 0)
-                || (name == own || name == "operator=") && takes_own && words[0] != "template"
-        });
-        is_macro || is_special && broken.keywords.has(Keywords::DEVICE | Keywords::CONSTEXPR)
-    }
-
-    /// Whether a using-declaration has the form `Base::Base`.
-    fn names_constructors(&mut self, name: &'a ast::Name<'a>) -> bool {
-        let base = self
-            .qualifier(name.is_global, name.qualifiers)
-            .ok()
-            .flatten()
-            .and_then(|scope| self.class_of_scope(scope));
-        name.qualifiers.last().is_some_and(|part| part.text == name.last.text)
-            || base.is_some_and(|base| self.program.classes[base].naming.name == name.last.text)
-    }
-
-    /// `NAME(a, b);` looks like a constructor, but is a macro that we lack, and may declare data.
-    fn note_macro_call(&mut self, class: ClassId, written: Written<'a>) {
-        let own = self.classes[class].syntax.and_then(|syntax| syntax.name);
-        if Self::member_name(written) == super::declarations::functions::CONSTRUCTOR
-            && own.is_none_or(|own| own.last.text != written.name())
-            && written.signature().is_some_and(|it| it.trailing_return.is_none())
-        {
-            let message = format!("`{}` is neither a constructor nor a macro", written.name());
-            let failure = self.error(Code::Undeclared, written.place(), message);
-            let help = "define it with `-D`, or give its header's directory with `-I`";
-            self.classes[class].defect.get_or_insert(failure.help(help));
-        }
-    }
-
-    /// Numbers the member if it is a field, and gives that number.
-    fn add_data_member(&mut self, class: ClassId, member: DataMember<'a>) -> usize {
-        let members = &mut self.classes[class].members;
-        let index = members.iter().rev().find_map(|member| member.field).map_or(0, |last| last + 1);
-        members.push(DataMember { field: member.field.map(|_| index), ..member });
-        index
-    }
-
-    /// Makes the fields of an anonymous struct or union, which `holder` holds, names of this scope.
-    pub fn expose_members(&mut self, syntax: &'a ast::Class<'a>, holder: Entity) -> Checked<()> {
-        let ty = self.class_specifier(syntax, false)?;
-        let Some(class) = self.types().class(ty) else { return Ok(()) };
-        self.declare_members(class)?;
-        self.classes[class].holder = Some(holder);
-        for (name, bindings) in self.scopes[self.classes[class].scope].names.clone() {
-            for binding in
-                bindings.into_iter().filter(|binding| matches!(binding.entity, Entity::Field(..)))
-            {
-                self.bind(name, binding.entity, syntax.at.end);
-            }
-        }
-        Ok(())
     }
 
     pub fn has_bases(&mut self, class: ClassId) -> bool {

@@ -1,14 +1,14 @@
-//! The constructors and assignments that a class has without writing them.
+//! The constructors and assignments that a class has without writing them ([special]).
 
-use crate::sema::declarations::Written;
-use crate::sema::declarations::functions::{CONSTRUCTOR, Declared, Signature};
+use crate::sema::declarations::DeclaratorDecl;
+use crate::sema::declarations::functions::{CONSTRUCTOR, FunctionDecl, Signature};
 use crate::sema::prelude::*;
 
 /// The longest array that is copied element by element.
 const ELEMENT_LIMIT: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Special {
+pub enum SpecialMember {
     Default,
     Copy,
     Move,
@@ -17,12 +17,12 @@ pub enum Special {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Specials {
-    /// By [`Special`]: the compiler provides it.
+pub struct SpecialMembers {
+    /// By [`SpecialMember`]: the compiler provides it.
     pub is_implicit: [bool; 5],
     /// It declares a move constructor or assignment, which deletes the implicit copies.
     pub declares_move: bool,
-    /// By [`Special`]: the copy takes a `T&`, and no `const T&`.
+    /// By [`SpecialMember`]: the copy takes a `T&`, and no `const T&`.
     takes_mutable: [bool; 5],
     pub is_aggregate: bool,
     /// Default initialisation does nothing.
@@ -35,11 +35,11 @@ pub struct Specials {
     pub has_standard_layout: bool,
     /// It is or holds a class of which only the size is known, such as `std::vector`.
     pub has_host_objects: bool,
-    written_out: [Option<FunctionId>; 5],
+    implicit_definition: [Option<FunctionId>; 5],
 }
 
 impl<'a> Checker<'a> {
-    pub fn own_functions(&self, class: ClassId, name: &str) -> Vec<DeclaredId> {
+    pub fn own_functions(&self, class: ClassId, name: &str) -> Vec<FunctionDeclId> {
         let bindings = self.bindings(self.classes[class].scope, name).iter();
         bindings
             .filter_map(|binding| {
@@ -59,10 +59,10 @@ impl<'a> Checker<'a> {
         self.unread_members(class, &self.program.classes[class].naming.name)
     }
 
-    pub fn special_kind(&mut self, class: Type, declared: DeclaredId) -> Option<Special> {
-        self.declared[declared].header.is_none().then_some(())?;
+    pub fn special_kind(&mut self, class: Type, declared: FunctionDeclId) -> Option<SpecialMember> {
+        self.function_decls[declared].header.is_none().then_some(())?;
         let is_constructor = self.bound_name(declared) == CONSTRUCTOR;
-        let has_defaults = self.declared[declared]
+        let has_defaults = self.function_decls[declared]
             .parameters()
             .iter()
             .skip(1)
@@ -70,32 +70,35 @@ impl<'a> Checker<'a> {
         let unconstrained = self.without_clause(declared);
         let signature = self.pattern(unconstrained).ok()?;
         let Some(&first) = signature.parameters.first() else {
-            return is_constructor.then_some(Special::Default);
+            return is_constructor.then_some(SpecialMember::Default);
         };
         let (ty, is_move) = match self.kind(first) {
             TypeKind::Reference { to, is_rvalue } => (to, is_rvalue),
             _ => (first, false),
         };
         (ty.is(class) && has_defaults).then_some(match (is_constructor, is_move) {
-            (true, false) => Special::Copy,
-            (true, true) => Special::Move,
-            (false, false) => Special::CopyAssign,
-            (false, true) => Special::MoveAssign,
+            (true, false) => SpecialMember::Copy,
+            (true, true) => SpecialMember::Move,
+            (false, false) => SpecialMember::CopyAssign,
+            (false, true) => SpecialMember::MoveAssign,
         })
     }
 
-    fn without_clause(&mut self, declared: DeclaredId) -> DeclaredId {
-        let Declared { written, header, scope, home, .. } = self.declared[declared];
+    fn without_clause(&mut self, declared: FunctionDeclId) -> FunctionDeclId {
+        let FunctionDecl { written, header, scope, context, .. } = self.function_decls[declared];
         if written.item.clause.is_none() {
             return declared;
         }
         let item = self.arena.alloc(ast::InitDeclarator { clause: None, ..*written.item });
-        self.new_declared(Written { item, ..written }, header, scope, home)
+        self.new_declared(DeclaratorDecl { item, ..written }, header, scope, context)
     }
 
     /// Rules out the special members whose `requires` fails, or asks for less than another's.
-    fn mark_ineligible(&mut self, functions: &[DeclaredId]) -> Checked<()> {
-        if functions.iter().all(|&function| self.declared[function].written.item.clause.is_none()) {
+    fn mark_ineligible(&mut self, functions: &[FunctionDeclId]) -> Checked<()> {
+        if functions
+            .iter()
+            .all(|&function| self.function_decls[function].written.item.clause.is_none())
+        {
             return Ok(());
         }
         let mut satisfied = Vec::new();
@@ -105,13 +108,14 @@ impl<'a> Checker<'a> {
                     satisfied.push((function, (self.bound_name(function), it.parameters.clone())))
                 }
                 Err(failure) if failure.is_unknown() => return Err(failure),
-                Err(_) => self.declared[function].is_eligible = false,
+                Err(_) => self.function_decls[function].is_eligible = false,
             }
         }
         for (function, form) in &satisfied {
-            self.declared[*function].is_eligible = !satisfied.iter().any(|(other, other_form)| {
-                other_form == form && self.is_more_constrained(*other, *function) == Some(true)
-            });
+            self.function_decls[*function].is_eligible =
+                !satisfied.iter().any(|(other, other_form)| {
+                    other_form == form && self.is_more_constrained(*other, *function) == Some(true)
+                });
         }
         Ok(())
     }
@@ -122,32 +126,35 @@ impl<'a> Checker<'a> {
         let constructors = self.own_functions(class, CONSTRUCTOR);
         let (mut declared, mut defaulted, mut provided) = ([false; 5], [false; 5], [false; 5]);
         let has_unread = !self.unread_constructors(class).is_empty();
-        let is_provided = |checker: &Self, function: DeclaredId| {
-            !checker.declared[function].is_defaulted() && !checker.declared[function].is_deleted()
+        let is_provided = |checker: &Self, function: FunctionDeclId| {
+            !checker.function_decls[function].is_defaulted()
+                && !checker.function_decls[function].is_deleted()
         };
-        let specials = constructors.iter().copied().chain(self.own_functions(class, "operator="));
-        let specials: Vec<_> = specials
+        let special_members =
+            constructors.iter().copied().chain(self.own_functions(class, "operator="));
+        let special_members: Vec<_> = special_members
             .filter_map(|function| Some((function, self.special_kind(ty, function)?)))
             .collect();
-        self.mark_ineligible(&Vec::from_iter(specials.iter().map(|&(function, _)| function)))?;
+        self.mark_ineligible(&Vec::from_iter(
+            special_members.iter().map(|&(function, _)| function),
+        ))?;
         let mut takes_const = [false; 5];
-        for (function, kind) in specials {
+        for (function, kind) in special_members {
             let unconstrained = self.without_clause(function);
             let source = self.pattern(unconstrained)?.parameters.first().copied();
             takes_const[kind as usize] |=
                 source.and_then(|it| self.types().referent(it)).is_none_or(|it| it.is_const);
             declared[kind as usize] = true;
-            if self.declared[function].is_eligible {
-                defaulted[kind as usize] |= self.declared[function].is_defaulted();
+            if self.function_decls[function].is_eligible {
+                defaulted[kind as usize] |= self.function_decls[function].is_defaulted();
                 provided[kind as usize] |= is_provided(self, function);
             }
         }
         let destructors = self.own_functions(class, "~");
         self.mark_ineligible(&destructors)?;
-        let destructor = destructors
-            .iter()
-            .copied()
-            .find(|&function| self.declared[function].is_eligible && is_provided(self, function));
+        let destructor = destructors.iter().copied().find(|&function| {
+            self.function_decls[function].is_eligible && is_provided(self, function)
+        });
         let destructor =
             destructor.map(|function| self.instance(function, Vec::new())).transpose()?;
 
@@ -157,8 +164,8 @@ impl<'a> Checker<'a> {
             .iter()
             .filter_map(|field| self.types().class(self.types().innermost(field.ty)));
         let parts: Vec<_> = checked.bases.iter().map(|base| base.class).chain(fields).collect();
-        let all = |holds: fn(&Specials) -> bool| {
-            parts.iter().all(|&part| holds(&self.classes[part].specials))
+        let all = |holds: fn(&SpecialMembers) -> bool| {
+            parts.iter().all(|&part| holds(&self.classes[part].special_members))
         };
         let info = &self.classes[class];
         let counts_any = self.has_cxx20 && !self.is_library(checked.at);
@@ -166,7 +173,7 @@ impl<'a> Checker<'a> {
             || constructors.iter().any(|&function| {
                 counts_any
                     || is_provided(self, function)
-                    || self.declared[function].written.has(Keywords::EXPLICIT)
+                    || self.function_decls[function].written.has(Keywords::EXPLICIT)
             });
         let has_initializers = info
             .members
@@ -184,11 +191,13 @@ impl<'a> Checker<'a> {
         ];
         let is_implicit: [bool; 5] =
             std::array::from_fn(|kind| by_default[kind] || defaulted[kind]);
-        let specials = Specials {
+        let special_members = SpecialMembers {
             is_implicit,
             takes_mutable: std::array::from_fn(|kind| match declared[kind] {
                 true => !takes_const[kind],
-                false => parts.iter().any(|&part| self.classes[part].specials.takes_mutable[kind]),
+                false => {
+                    parts.iter().any(|&part| self.classes[part].special_members.takes_mutable[kind])
+                }
             }),
             declares_move: declared[2] || declared[4],
             is_aggregate: !has_constructor
@@ -211,50 +220,58 @@ impl<'a> Checker<'a> {
                 && !has_references
                 && all(|part| part.has_standard_layout),
             has_host_objects: checked.marks.is_host_object || !all(|part| !part.has_host_objects),
-            written_out: [None; 5],
+            implicit_definition: [None; 5],
         };
         let needs_destruction = destructor.is_some()
             || (!checked.is_union
                 && parts.iter().any(|&part| self.program.classes[part].needs_destruction));
-        let is_layout_pod = specials.is_aggregate
+        let is_layout_pod = special_members.is_aggregate
             && checked.bases.is_empty()
             && !has_initializers
             && !has_references
             && !provided[3]
             && destructor.is_none()
             && parts.iter().all(|&part| self.classes[part].is_layout_pod);
-        (self.classes[class].specials, self.classes[class].is_layout_pod) =
-            (specials, is_layout_pod);
+        (self.classes[class].special_members, self.classes[class].is_layout_pod) =
+            (special_members, is_layout_pod);
         let checked = &mut self.program.classes[class];
         (checked.destructor, checked.needs_destruction) = (destructor, needs_destruction);
-        checked.is_trivially_copyable = specials.has_trivial_copy && !needs_destruction;
+        checked.is_trivially_copyable = special_members.has_trivial_copy && !needs_destruction;
         Ok(())
     }
 
-    pub fn special_parameters(&mut self, class: ClassId, special: Special) -> Vec<Type> {
+    pub fn special_parameters(&mut self, class: ClassId, special: SpecialMember) -> Vec<Type> {
         let ty = self.class_type(class);
         match special {
-            Special::Default => Vec::new(),
-            Special::Copy | Special::CopyAssign => {
-                let is_mutable = self.classes[class].specials.takes_mutable[special as usize];
+            SpecialMember::Default => Vec::new(),
+            SpecialMember::Copy | SpecialMember::CopyAssign => {
+                let is_mutable =
+                    self.classes[class].special_members.takes_mutable[special as usize];
                 vec![
                     self.program
                         .types
                         .reference(if is_mutable { ty } else { ty.constant() }, false),
                 ]
             }
-            Special::Move | Special::MoveAssign => vec![self.program.types.reference(ty, true)],
+            SpecialMember::Move | SpecialMember::MoveAssign => {
+                vec![self.program.types.reference(ty, true)]
+            }
         }
     }
 
-    fn specials_of(&self, ty: Type) -> Option<Specials> {
-        self.types().class(self.types().innermost(ty)).map(|class| self.classes[class].specials)
+    fn special_members_of(&self, ty: Type) -> Option<SpecialMembers> {
+        self.types()
+            .class(self.types().innermost(ty))
+            .map(|class| self.classes[class].special_members)
     }
 
     /// Copies or moves a glvalue, as a member of its type is when its class is.
     pub fn copy_object(&mut self, source: Expr) -> Checked<Expr> {
         let (ty, at) = (source.ty.unqualified(), source.at);
-        if self.specials_of(ty).is_none_or(|specials| specials.has_trivial_copy) {
+        if self
+            .special_members_of(ty)
+            .is_none_or(|special_members| special_members.has_trivial_copy)
+        {
             return Ok(Expr::prvalue(ExprKind::Load(Box::new(source)), ty, at));
         }
         match self.elements_of(&source)? {
@@ -286,27 +303,29 @@ impl<'a> Checker<'a> {
 
     fn assign_object(&mut self, target: Expr, source: Expr, out: &mut Vec<Stmt>) -> Checked<()> {
         let (ty, at) = (target.ty, target.at);
-        let assignment =
-            if self.specials_of(ty).is_none_or(|specials| specials.has_trivial_assignment) {
-                let value = Expr::prvalue(ExprKind::Load(Box::new(source)), ty.unqualified(), at);
-                Expr::lvalue(ExprKind::Assign(Box::new(target), Box::new(value)), ty, at)
-            } else if let Some((targets, sources)) =
-                self.elements_of(&target)?.zip(self.elements_of(&source)?)
-            {
-                return targets
-                    .into_iter()
-                    .zip(sources)
-                    .try_for_each(|(target, source)| self.assign_object(target, source, out));
-            } else {
-                self.binary("=", target.into(), source.into(), at)?
-            };
+        let assignment = if self
+            .special_members_of(ty)
+            .is_none_or(|special_members| special_members.has_trivial_assignment)
+        {
+            let value = Expr::prvalue(ExprKind::Load(Box::new(source)), ty.unqualified(), at);
+            Expr::lvalue(ExprKind::Assign(Box::new(target), Box::new(value)), ty, at)
+        } else if let Some((targets, sources)) =
+            self.elements_of(&target)?.zip(self.elements_of(&source)?)
+        {
+            return targets
+                .into_iter()
+                .zip(sources)
+                .try_for_each(|(target, source)| self.assign_object(target, source, out));
+        } else {
+            self.binary("=", target.into(), source.into(), at)?
+        };
         out.push(Stmt { kind: StmtKind::Expr(assignment), at });
         Ok(())
     }
 
     pub fn memberwise_assignment(&mut self, source: LocalId, at: TokenRange) -> Checked<Vec<Stmt>> {
         let (object, mut statements) = (self.this_object(at)?, Vec::new());
-        self.measure(object.ty, at)?;
+        self.require_complete_type(object.ty, at)?;
         let sources = self.subobjects(&self.forwarded(source, at));
         for ((_, target), (_, source)) in self.subobjects(&object).into_iter().zip(sources) {
             self.assign_object(target, source, &mut statements)?;
@@ -356,17 +375,19 @@ impl<'a> Checker<'a> {
     }
 
     /// The implicit copy, move or assignment of a class that cannot do it bytewise, as a function.
-    pub fn written_out(
+    pub fn implicit_definition(
         &mut self,
         class: ClassId,
-        special: Special,
+        special: SpecialMember,
         at: TokenRange,
     ) -> Checked<FunctionId> {
-        if let Some(function) = self.classes[class].specials.written_out[special as usize] {
+        if let Some(function) =
+            self.classes[class].special_members.implicit_definition[special as usize]
+        {
             return Ok(function);
         }
         let (ty, scope) = (self.class_type(class), self.classes[class].scope);
-        let is_constructor = matches!(special, Special::Copy | Special::Move);
+        let is_constructor = matches!(special, SpecialMember::Copy | SpecialMember::Move);
         let parameters = self.special_parameters(class, special);
         let result =
             if is_constructor { Type::VOID } else { self.program.types.reference(ty, false) };
@@ -389,7 +410,7 @@ impl<'a> Checker<'a> {
         };
         let function =
             self.new_function(self.naming(scope, name, &[]), kind, Rc::new(signature), place);
-        let body = self.within(scope, at, |checker| {
+        let body = self.in_new_frame(scope, at, |checker| {
             checker.frame.function = Some(function);
             checker.set_this(Some(ty), place);
             let source = checker.new_local("other", parameters[0], Spelling::default(), place);
@@ -407,7 +428,7 @@ impl<'a> Checker<'a> {
         })?;
         self.program.functions[function].body = Some(Rc::new(body));
         self.program.functions[function].is_overloaded = true;
-        self.classes[class].specials.written_out[special as usize] = Some(function);
+        self.classes[class].special_members.implicit_definition[special as usize] = Some(function);
         Ok(function)
     }
 

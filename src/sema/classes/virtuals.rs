@@ -1,4 +1,5 @@
-//! Virtual functions, which are refused: their classes have no layout, and they cannot be called.
+//! Virtual functions, which are refused: their classes have no layout, and they cannot be called
+//! ([class.virtual]).
 
 use crate::sema::prelude::*;
 
@@ -27,7 +28,7 @@ impl<'a> Checker<'a> {
         {
             Some((class, declared))
                 if !self.frame.is_unevaluated
-                    && self.has_virtual(class, self.declared[declared].written.name()) =>
+                    && self.has_virtual(class, self.function_decls[declared].written.name()) =>
             {
                 self.refuse(
                     at,

@@ -2,11 +2,11 @@
 
 use super::memory::{self, Place, Root, Value};
 use super::number::Number;
-use super::{Evaluated, Machine};
+use super::{Evaluated, Evaluator};
 use crate::sema::checked::tree::{BinaryOp, Category, Expr, ExprKind};
 use crate::sema::checked::types::{Scalar, Type};
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// What initialises something: a reference for a glvalue, and otherwise a value.
     pub(super) fn bound(&mut self, expr: &Expr) -> Evaluated<Value> {
         match expr.category {

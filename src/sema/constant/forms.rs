@@ -3,11 +3,11 @@
 use super::memory::{Place, Pointer, Root, Value};
 use super::number::Number;
 use super::places::part_type;
-use super::{Evaluated, Machine, STEPS_PER_ELEMENT};
+use super::{Evaluated, Evaluator, STEPS_PER_ELEMENT};
 use crate::sema::checked::tree::{BinaryOp, Category, Expr, ExprKind};
 use crate::sema::checked::types::{Scalar, Type};
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     fn node(&self, kind: ExprKind, ty: Type, category: Category) -> Expr {
         Expr { kind, ty, category, at: self.at }
     }

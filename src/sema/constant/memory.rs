@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::number::Number;
-use super::{Evaluated, Machine, STEPS_PER_ELEMENT};
+use super::{Evaluated, Evaluator, STEPS_PER_ELEMENT};
 use crate::sema::checked::program::{FunctionId, GlobalId, LocalId};
 use crate::sema::checked::types::Type;
 
@@ -167,7 +167,7 @@ impl Memory {
     }
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Evaluated<Value> {
         self.check_bounds(place)?;
         self.fetch(&place.root)?;

@@ -1,4 +1,4 @@
-//! Constant evaluation: an interpreter of the checked tree.
+//! Constant evaluation: an interpreter of the checked tree ([expr.const]).
 
 mod builtins;
 mod expressions;
@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::checked::program::{FunctionId, GlobalId, LocalId, Program};
+use super::checked::program::{CheckedProgram, FunctionId, GlobalId, LocalId};
 use super::checked::tree::{Body, Category, Expr};
 use crate::preprocess::TokenRange;
 use memory::{Memory, Place, Value};
@@ -25,7 +25,7 @@ const STEPS_PER_ELEMENT: u64 = 4;
 
 /// What evaluation needs from the checker, which checks things only when they are asked for.
 pub trait Definitions {
-    fn program(&mut self) -> &mut Program;
+    fn program(&mut self) -> &mut CheckedProgram;
 
     /// The body of a function, if it has a valid one.
     fn body(&mut self, function: FunctionId) -> Option<Rc<Body>>;
@@ -46,7 +46,7 @@ pub struct NotConstant {
 /// The constant form of `expr`, which keeps its type, category and range. Only `constexpr`
 /// functions are called, and the builtins that have a `fold` mark.
 pub fn evaluate(definitions: &mut dyn Definitions, expr: &Expr) -> Result<Expr, NotConstant> {
-    let mut machine = Machine {
+    let mut evaluator = Evaluator {
         definitions,
         memory: Memory::default(),
         frame: Frame::default(),
@@ -56,20 +56,20 @@ pub fn evaluate(definitions: &mut dyn Definitions, expr: &Expr) -> Result<Expr, 
         nesting: 0,
         at: expr.at,
     };
-    let value = machine.bound(expr)?;
-    machine.at = expr.at;
+    let value = evaluator.bound(expr)?;
+    evaluator.at = expr.at;
     let form = match value {
         Value::Pointer(reference) if expr.category != Category::Prvalue => {
-            machine.object_form(&reference.place)?
+            evaluator.object_form(&reference.place)?
         }
-        value => machine.form(&value, expr.ty)?,
+        value => evaluator.form(&value, expr.ty)?,
     };
     Ok(Expr { ty: expr.ty, category: expr.category, ..form })
 }
 
 type Evaluated<T> = Result<T, NotConstant>;
 
-struct Machine<'d> {
+struct Evaluator<'d> {
     definitions: &'d mut dyn Definitions,
     memory: Memory,
     frame: Frame,
@@ -91,8 +91,8 @@ struct Frame {
     result: Option<Place>,
 }
 
-impl Machine<'_> {
-    fn program(&mut self) -> &mut Program {
+impl Evaluator<'_> {
+    fn program(&mut self) -> &mut CheckedProgram {
         self.definitions.program()
     }
 

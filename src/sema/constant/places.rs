@@ -2,14 +2,14 @@
 
 use super::memory::{Place, Pointer, Root, Value};
 use super::number::{Number, compare};
-use super::{Evaluated, Machine};
-use crate::sema::checked::program::{ClassId, Program};
+use super::{Evaluated, Evaluator};
+use crate::sema::checked::program::{CheckedProgram, ClassId};
 use crate::sema::checked::tree::{BinaryOp, Category, Expr, ExprKind};
 use crate::sema::checked::types::{Type, TypeKind};
 
 const UNRELATED: &str = "it compares or subtracts unrelated pointers";
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub(super) fn place(&mut self, expr: &Expr) -> Evaluated<Place> {
         self.step(expr.at, |this| this.find(expr))
     }
@@ -239,7 +239,7 @@ impl Machine<'_> {
 }
 
 /// The type of one of a class's bases and then fields.
-pub fn part_type(program: &mut Program, id: ClassId, index: usize) -> Type {
+pub fn part_type(program: &mut CheckedProgram, id: ClassId, index: usize) -> Type {
     let class = &program.classes[id];
     match class.bases.get(index) {
         Some(base) => program.types.intern(TypeKind::Class(base.class)),
@@ -248,7 +248,7 @@ pub fn part_type(program: &mut Program, id: ClassId, index: usize) -> Type {
 }
 
 /// The index of each direct base on the way to a base, last first.
-fn path_to_base(program: &Program, derived: ClassId, base: ClassId) -> Option<Vec<usize>> {
+fn path_to_base(program: &CheckedProgram, derived: ClassId, base: ClassId) -> Option<Vec<usize>> {
     if derived == base {
         return Some(Vec::new());
     }

@@ -1,7 +1,7 @@
 //! Calls, and the statements of the functions that they run.
 
 use super::memory::{Place, Root, Value};
-use super::{DEEPEST_CALLS, Evaluated, Frame, Machine, builtins};
+use super::{DEEPEST_CALLS, Evaluated, Evaluator, Frame, builtins};
 use crate::marks::Standard;
 use crate::sema::checked::program::FunctionId;
 use crate::sema::checked::tree::{
@@ -18,7 +18,7 @@ enum Flow {
     Return,
 }
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// Runs a call, which builds its result, or its object, in a place.
     pub(super) fn call(&mut self, expr: &Expr, result: &Place) -> Evaluated<()> {
         match &expr.kind {

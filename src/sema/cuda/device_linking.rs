@@ -13,7 +13,7 @@ use crate::settings::{Settings, UNIT_SEPARATOR};
 type Bound<'a> = Vec<(ScopeId, &'a str, Entity)>;
 
 #[derive(Default)]
-pub struct Units<'a> {
+pub struct TranslationUnits<'a> {
     /// The first token of each file, and then the end of the last. Empty for a single file.
     starts: Vec<u32>,
     /// Where each request starts, and its file.
@@ -24,7 +24,7 @@ pub struct Units<'a> {
     pub recording: Option<Bound<'a>>,
 }
 
-impl Units<'_> {
+impl TranslationUnits<'_> {
     pub fn new(tokens: &Tokens, settings: &Settings) -> Self {
         let Some(units) = &settings.instance_units else { return Self::default() };
         let user = tokens.user.start..tokens.user.end;

@@ -4,19 +4,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wildmatch::WildMatch;
 
 use crate::diagnostics::Problem;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::overloads::Call;
 use crate::sema::prelude::*;
 use crate::settings::Settings;
 use crate::source::Span;
 
 /// The user's choice among kernels, by their names with or without scopes and template arguments.
-struct Choice {
+struct KernelFilter {
     globs: Vec<WildMatch>,
     has_matched: Vec<bool>,
 }
 
-impl Choice {
+impl KernelFilter {
     fn takes(&mut self, names: &[&str]) -> bool {
         let mut is_taken = self.globs.is_empty();
         for (glob, has_matched) in self.globs.iter().zip(&mut self.has_matched) {
@@ -34,23 +34,24 @@ impl<'a> Checker<'a> {
         launches: &[ast::Launch<'a>],
         settings: &Settings,
     ) -> Vec<FunctionId> {
-        let mut choice = Choice {
+        let mut choice = KernelFilter {
             globs: settings.kernels.iter().map(|glob| WildMatch::new(glob)).collect(),
             has_matched: vec![false; settings.kernels.len()],
         };
-        let functions = std::mem::take(&mut self.file.functions);
-        let is_kernel =
-            |&declared: &DeclaredId| self.declared[declared].written.has(Keywords::GLOBAL);
+        let functions = std::mem::take(&mut self.top_level.functions);
+        let is_kernel = |&declared: &FunctionDeclId| {
+            self.function_decls[declared].written.has(Keywords::GLOBAL)
+        };
         let kernels: Vec<_> = functions.iter().copied().filter(is_kernel).collect();
         let has_broken = self.report_broken(Keywords::GLOBAL, &mut choice);
         let (templates, mut plain): (Vec<_>, Vec<_>) =
-            kernels.iter().partition(|&&declared| self.declared[declared].header.is_some());
+            kernels.iter().partition(|&&declared| self.function_decls[declared].header.is_some());
         if kernels.is_empty() && !has_broken && !settings.only_requested_instances {
             plain = functions
                 .into_iter()
                 .filter(|&declared| {
-                    self.declared[declared].written.has(Keywords::DEVICE)
-                        && self.declared[declared].header.is_none()
+                    self.function_decls[declared].written.has(Keywords::DEVICE)
+                        && self.function_decls[declared].header.is_none()
                 })
                 .collect();
         }
@@ -89,9 +90,9 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports the chosen functions with this keyword that do not parse, and says if there is any.
-    fn report_broken(&mut self, keyword: Keywords, choice: &mut Choice) -> bool {
+    fn report_broken(&mut self, keyword: Keywords, choice: &mut KernelFilter) -> bool {
         let broken: Vec<_> = self
-            .file
+            .top_level
             .broken
             .iter()
             .filter(|(broken, _)| broken.keywords.has(keyword))
@@ -105,19 +106,23 @@ impl<'a> Checker<'a> {
         !broken.is_empty()
     }
 
-    fn plain_roots(&mut self, functions: &[DeclaredId], choice: &mut Choice) -> Vec<FunctionId> {
+    fn plain_roots(
+        &mut self,
+        functions: &[FunctionDeclId],
+        choice: &mut KernelFilter,
+    ) -> Vec<FunctionId> {
         let (mut roots, mut defined) = (Vec::new(), FxHashMap::default());
         for &declared in functions {
-            if self.defining(declared).is_some() {
+            if self.defining_declaration(declared).is_some() {
                 match self.instance(declared, Vec::new()) {
                     Ok(function) => {
                         let Function { naming, ty, .. } = &self.program.functions[function];
                         if *defined
                             .entry((
-                                self.declared[declared].home,
+                                self.function_decls[declared].context,
                                 naming.name.clone(),
                                 *ty,
-                                self.units.of(self.declared[declared].written.at.start),
+                                self.units.of(self.function_decls[declared].written.at.start),
                             ))
                             .or_insert(function)
                             != function
@@ -125,13 +130,15 @@ impl<'a> Checker<'a> {
                             let message = format!("`{}` is defined twice", naming.source);
                             self.report(&self.error(
                                 Code::InvalidDeclaration,
-                                self.declared[declared].written.place(),
+                                self.function_decls[declared].written.place(),
                                 message,
                             ));
                         }
                         roots.push(function);
                     }
-                    Err(failure) if choice.takes(&[self.declared[declared].written.name()]) => {
+                    Err(failure)
+                        if choice.takes(&[self.function_decls[declared].written.name()]) =>
+                    {
                         self.report(&failure)
                     }
                     Err(_) => {}
@@ -144,16 +151,17 @@ impl<'a> Checker<'a> {
     /// The kernels that are explicitly instantiated or specialised.
     fn declared_instances(&mut self) -> Vec<FunctionId> {
         let mut roots = Vec::new();
-        for (scope, written) in std::mem::take(&mut self.file.instances) {
+        for (scope, written) in std::mem::take(&mut self.top_level.instances) {
             let Some(name) = written.item.declarator.name.filter(|_| written.signature().is_some())
             else {
                 continue;
             };
-            let Ok(found) = self.within(scope, name.at, |checker| checker.require(name, Want::Any))
-            else {
+            let Ok(found) = self.in_new_frame(scope, name.at, |checker| {
+                checker.require(name, LookupKind::Ordinary)
+            }) else {
                 continue;
             };
-            if !found.iter().any(|entity| matches!(entity, Entity::Function(declared) if self.declared[*declared].written.has(Keywords::GLOBAL))) {
+            if !found.iter().any(|entity| matches!(entity, Entity::Function(declared) if self.function_decls[*declared].written.has(Keywords::GLOBAL))) {
                 continue;
             }
             let declared = self.new_declared(written, None, scope, scope);
@@ -169,20 +177,22 @@ impl<'a> Checker<'a> {
     fn launched_instances(
         &mut self,
         launches: &[ast::Launch<'a>],
-        templates: &[DeclaredId],
+        templates: &[FunctionDeclId],
     ) -> Vec<FunctionId> {
-        let names: FxHashSet<_> =
-            templates.iter().map(|&declared| self.declared[declared].written.name()).collect();
+        let names: FxHashSet<_> = templates
+            .iter()
+            .map(|&declared| self.function_decls[declared].written.name())
+            .collect();
         let problems = self.problems.len();
         let mut roots = Vec::new();
         for launch in launches.iter().filter(|launch| names.contains(launch.kernel.last.text)) {
             let namespace = launch
                 .namespaces
                 .iter()
-                .fold(self.global_scope, |parent, name| self.open_namespace(parent, name, false));
+                .fold(Scopes::GLOBAL, |parent, name| self.open_namespace(parent, name, false));
             let scope = self.new_scope(namespace, ScopeKind::Block);
             if let Ok(function) =
-                self.within(scope, launch.kernel.at, |checker| checker.launched(launch))
+                self.in_new_frame(scope, launch.kernel.at, |checker| checker.launched(launch))
                 && self.program.functions[function].kind == FunctionKind::Kernel
                 && self.definition(function).is_some()
             {
@@ -218,8 +228,8 @@ impl<'a> Checker<'a> {
             self.frame.scope = self.new_scope(self.frame.scope, ScopeKind::Block);
             self.local_declaration(simple, simple.at, &mut Vec::new())?;
         }
-        let found = self.require(launch.kernel, Want::Any)?;
-        let Operand::Functions(functions) =
+        let found = self.require(launch.kernel, LookupKind::Ordinary)?;
+        let Operand::OverloadSet(functions) =
             self.entity_operand(found, &launch.kernel.last, launch.kernel.at)?
         else {
             return Err(Failure::Silent);
@@ -235,7 +245,7 @@ impl<'a> Checker<'a> {
             ..Call::new("", None, &operands, launch.kernel.at)
         };
         let candidates = self.candidates(&functions.found, &mut call);
-        self.best(candidates)
+        self.best_candidate(candidates)
             .and_then(|chosen| chosen.function())
             .map_or_else(|| self.only_function(&functions), Ok)
     }
@@ -246,8 +256,8 @@ impl<'a> Checker<'a> {
             .expression(request)
             .map_err(|problem| Failure::new(problem, request))
             .and_then(|syntax| {
-                let value =
-                    self.within(self.global_scope, request, |checker| checker.expression(syntax))?;
+                let value = self
+                    .in_new_frame(Scopes::GLOBAL, request, |checker| checker.expression(syntax))?;
                 let mut inner = &value;
                 while let ExprKind::Decay(operand)
                 | ExprKind::AddressOf(operand)
@@ -269,15 +279,16 @@ impl<'a> Checker<'a> {
 
     fn warn_of_unused_templates(
         &mut self,
-        templates: &[DeclaredId],
+        templates: &[FunctionDeclId],
         roots: &[FunctionId],
-        choice: &mut Choice,
+        choice: &mut KernelFilter,
     ) {
         let used: FxHashSet<_> =
             roots.iter().filter_map(|&root| self.functions[root].declared).collect();
         for &declared in templates {
-            let (first, written) = (self.group(declared)[0], self.declared[declared].written);
-            if self.declared[declared].has_body()
+            let (first, written) =
+                (self.redeclarations(declared)[0], self.function_decls[declared].written);
+            if self.function_decls[declared].has_body()
                 && !used.contains(&first)
                 && choice.takes(&[written.name()])
             {
@@ -288,9 +299,14 @@ impl<'a> Checker<'a> {
                         "float"
                     }
                 };
-                let arguments: Vec<_> =
-                    self.declared[declared].header.into_iter().flatten().map(example).collect();
-                let name = self.naming(self.declared[declared].home, written.name(), &[]).source;
+                let arguments: Vec<_> = self.function_decls[declared]
+                    .header
+                    .into_iter()
+                    .flatten()
+                    .map(example)
+                    .collect();
+                let name =
+                    self.naming(self.function_decls[declared].context, written.name(), &[]).source;
                 let failure = self.error(
                     Code::NoInstance,
                     written.place(),

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Problem;
-use crate::sema::checker::DEPTH_LIMIT;
+use crate::sema::limits::DEPTH_LIMIT;
 use crate::sema::prelude::*;
 use crate::settings::Settings;
 
@@ -31,7 +31,7 @@ struct Node {
 
 /// Collects what a body or an initialiser uses.
 struct Uses<'p> {
-    program: &'p Program,
+    program: &'p CheckedProgram,
     found: Vec<(Item, TokenRange)>,
 }
 
@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
             }
         }
         self.program.device_variables.retain(|&global| !failed.contains(&Item::Global(global)));
-        if let Some(failure) = self.overflow.clone() {
+        if let Err(failure) = self.limits.check() {
             return self.report(&failure);
         }
         let (skipped, kept): (Vec<_>, Vec<_>) =
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
         for root in skipped.into_iter().filter(|_| settings.keep_going || !is_explained) {
             let place =
                 self.functions[root].declared.map_or(self.program.functions[root].at, |declared| {
-                    self.declared[declared].written.place()
+                    self.function_decls[declared].written.place()
                 });
             let message = format!(
                 "`{}` is left out, as it has errors",
@@ -168,7 +168,7 @@ impl<'a> Checker<'a> {
     fn explore(&mut self, mut pending: VecDeque<Item>, graph: &mut Graph) {
         pending.retain(|&item| !graph.nodes.contains_key(&item));
         graph.nodes.extend(pending.iter().map(|&item| (item, Node::default())));
-        while let Some(item) = pending.pop_front().filter(|_| self.overflow.is_none()) {
+        while let Some(item) = pending.pop_front().filter(|_| self.limits.check().is_ok()) {
             let mut failures = self.failures_of(item);
             for (used, at) in self.uses(item) {
                 if let Err(failure) = self.check_use(used, at) {

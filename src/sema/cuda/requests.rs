@@ -76,7 +76,8 @@ impl<'a> Checker<'a> {
 
     fn requested_variable(&mut self, request: TokenRange) -> Option<GlobalId> {
         let syntax = self.parser.expression(request).ok()?;
-        let value = self.within(self.global_scope, request, |checker| checker.expression(syntax));
+        let value =
+            self.in_new_frame(Scopes::GLOBAL, request, |checker| checker.expression(syntax));
         let ExprKind::Global(global) = value.ok()?.kind else { return None };
         let storage = self.program.globals[global].storage;
         matches!(storage, Storage::Device | Storage::Managed | Storage::Constant).then_some(global)
@@ -86,12 +87,12 @@ impl<'a> Checker<'a> {
     pub fn refuse_ambiguous_array(
         &self,
         template: TemplateId,
-        given: &[Argument],
+        given: &[TemplateArgument],
         at: TokenRange,
     ) -> Checked<()> {
         let is_requested = |it: &TokenRange| (it.start..it.end).contains(&at.start);
         for (index, argument) in given.iter().enumerate() {
-            let &Argument::Global(_, ty) = argument else { continue };
+            let &TemplateArgument::Global(_, ty) = argument else { continue };
             let header = self.template_header(template).0;
             if self.types().pointee(ty).is_some_and(|to| self.types().element(to).is_some())
                 && let Some(parameter) = header.get(index).or(header.last())
@@ -120,7 +121,8 @@ impl<'a> Checker<'a> {
 
     /// The types of the requested kernels and variables.
     fn requested_types(&self) -> Vec<Option<Type>> {
-        let Program { functions, globals, requested, requested_variables, .. } = &self.program;
+        let CheckedProgram { functions, globals, requested, requested_variables, .. } =
+            &self.program;
         let kernels = requested.iter().map(|kernel| kernel.map(|it| functions[it].ty));
         kernels.chain(requested_variables.iter().map(|it| it.map(|it| globals[it].ty))).collect()
     }
@@ -197,7 +199,7 @@ impl<'a> Checker<'a> {
                     && self.is_library(self.program.classes[class].at)
                 {
                     let types = arguments.iter().enumerate().filter_map(|(index, it)| match it {
-                        Argument::Type(ty) => Some((index, *ty)),
+                        TemplateArgument::Type(ty) => Some((index, *ty)),
                         _ => None,
                     });
                     parts.extend(types.map(argument));

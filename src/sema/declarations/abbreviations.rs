@@ -1,16 +1,16 @@
-//! Function declarations that stand for longer ones, written out.
+//! Function declarations that stand for longer ones, written out ([dcl.fct]).
 
-use super::{Header, Written};
+use super::{DeclaratorDecl, TemplateHead};
 use crate::sema::prelude::*;
 
 impl<'a> Checker<'a> {
     /// Gives each `auto` parameter a template parameter. A literal operator must say `long double`,
     /// which is `double` on the device.
-    pub(super) fn spelled_out(
+    pub(super) fn expand_abbreviations(
         &self,
-        written: Written<'a>,
-        header: Option<Header<'a>>,
-    ) -> (Written<'a>, Option<Header<'a>>) {
+        written: DeclaratorDecl<'a>,
+        header: Option<TemplateHead<'a>>,
+    ) -> (DeclaratorDecl<'a>, Option<TemplateHead<'a>>) {
         let is_literal_operator = written.name().starts_with("operator\"");
         let is_short = |parameter: &ast::Parameter| {
             is_literal_operator || matches!(parameter.ty.specifiers.ty, ast::TypeSpecifier::Auto(_))
@@ -46,9 +46,9 @@ impl<'a> Checker<'a> {
 
     pub fn with_parameters(
         &self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         parameters: &'a [ast::Parameter<'a>],
-    ) -> Written<'a> {
+    ) -> DeclaratorDecl<'a> {
         let mut item = *written.item;
         let mut derivations = item.declarator.derivations.to_vec();
         let signature = match derivations.pop() {
@@ -59,6 +59,6 @@ impl<'a> Checker<'a> {
             self.arena.alloc(ast::Signature { parameters, ..signature }),
         ));
         item.declarator.derivations = self.arena.alloc_slice_copy(&derivations);
-        Written { item: self.arena.alloc(item), ..written }
+        DeclaratorDecl { item: self.arena.alloc(item), ..written }
     }
 }

@@ -1,4 +1,4 @@
-//! The attributes that change what a declaration means.
+//! The attributes that change what a declaration means ([dcl.attr]).
 
 use crate::sema::prelude::*;
 
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
         if matches!(self.kind(ty), TypeKind::Void | TypeKind::Function(_)) {
             return Ok(1);
         }
-        let natural = self.measure(self.types().innermost(ty), at)?.1;
+        let natural = self.require_complete_type(self.types().innermost(ty), at)?.1;
         self.expect_defined_earlier(ty, at)?;
         self.expect_exact_captures(ty, at)?;
         let object = match (operand.bare_name(), operand) {
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<()> {
         match self.alignment(attributes)? {
-            Some(alignment) if alignment != self.measure(ty, at)?.1 => self.refuse(
+            Some(alignment) if alignment != self.require_complete_type(ty, at)?.1 => self.refuse(
                 at,
                 "an alignment on an enumeration or an alias template",
                 "put the alignment on the members or variables",
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
         specifiers: &ast::Specifiers,
         at: TokenRange,
     ) -> Checked<()> {
-        let (size, natural) = self.measure(ty, at)?;
+        let (size, natural) = self.require_complete_type(ty, at)?;
         match (specifiers.ty, self.types().class(ty)) {
             _ if alignment == natural => {}
             (ast::TypeSpecifier::Class(syntax), Some(class))

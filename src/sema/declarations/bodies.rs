@@ -1,7 +1,7 @@
-//! Checking a function's definition.
+//! Checking a function's definition ([dcl.fct.def]).
 
-use super::Written;
-use super::functions::Declared;
+use super::DeclaratorDecl;
+use super::functions::FunctionDecl;
 use crate::sema::prelude::*;
 
 impl<'a> Checker<'a> {
@@ -13,15 +13,15 @@ impl<'a> Checker<'a> {
         }
         self.force(
             |checker| &mut checker.functions[function].state,
-            self.global_scope,
+            Scopes::GLOBAL,
             at,
             |checker| {
                 let outcome = checker.check_definition(function);
-                let mut state = std::mem::take(&mut checker.frame.body);
-                state.failures.extend(outcome.err());
-                let Some(first) = state.failures.first().cloned() else { return Ok(()) };
+                let (mut failures, calls) = std::mem::take(&mut checker.frame.body).finish();
+                failures.extend(outcome.err());
+                let Some(first) = failures.first().cloned() else { return Ok(()) };
                 let info = &mut checker.functions[function];
-                (info.failures, info.attempted_calls) = (state.failures, state.calls);
+                (info.failures, info.attempted_calls) = (failures, calls);
                 Err(first)
             },
         )
@@ -30,20 +30,20 @@ impl<'a> Checker<'a> {
     fn check_definition(&mut self, function: FunctionId) -> Checked<()> {
         let Function { at, this, kind, .. } = self.program.functions[function];
         let definition = self.definition(function).filter(|&found| {
-            self.declared[found].has_body() || self.declared[found].is_defaulted()
+            self.function_decls[found].has_body() || self.function_decls[found].is_defaulted()
         });
         self.expect_definition_read(function)?;
         let Some(declared) = definition else {
             let place = self.functions[function]
                 .declared
-                .map_or(at, |declared| self.declared[declared].written.place());
+                .map_or(at, |declared| self.function_decls[declared].written.place());
             let message = format!(
                 "`{}` is declared but not defined in this file",
                 self.program.functions[function].naming.source
             );
             return Err(self.error(Code::Undefined, place, message).help("include the file that defines it, or build the files together with `cu2cl cc -rdc=true`"));
         };
-        let Declared { written, lambda_body, .. } = self.declared[declared];
+        let FunctionDecl { written, lambda_body, .. } = self.function_decls[declared];
         self.program.functions[function].at = written.at;
         let Some(signature) = written.signature() else { return Err(Failure::Silent) };
         if signature.is_variadic {
@@ -67,30 +67,33 @@ impl<'a> Checker<'a> {
             .collect();
         for &parameter in &parameters {
             let Local { ty, at, .. } = self.program.locals[parameter];
-            self.measure(ty, at)?;
+            self.require_complete_type(ty, at)?;
         }
         let result = self.functions[function].signature.result;
         if !self.functions[function].is_result_pending && !result.is(Type::VOID) {
-            self.measure(result, written.place())?;
+            self.require_complete_type(result, written.place())?;
         }
         let Some(syntax) = self.body_syntax(written.item.initializer, lambda_body, written.at)
         else {
             return Ok(());
         };
         let initializers = match this.filter(|_| kind == FunctionKind::Constructor) {
-            Some(class) if self.declared[declared].is_defaulted() && !parameters.is_empty() => {
+            Some(class)
+                if self.function_decls[declared].is_defaulted() && !parameters.is_empty() =>
+            {
                 self.copy_initializers(class, parameters[0], written.place())?
             }
             Some(class) => self.member_initializers(class, syntax.initializers, written.place())?,
             None => Vec::new(),
         };
-        let is_operator = kind == FunctionKind::Plain && self.declared[declared].is_defaulted();
+        let is_operator =
+            kind == FunctionKind::Plain && self.function_decls[declared].is_defaulted();
         let block = match is_operator {
             true => self.defaulted_operator(written, &parameters)?,
             false => self.inner_statement(syntax.block),
         };
         self.check_labels();
-        if self.functions[function].is_result_pending && self.frame.body.failures.is_empty() {
+        if self.functions[function].is_result_pending && !self.frame.body.has_failed() {
             self.set_result(function, Type::VOID);
         }
         self.program.functions[function].body =
@@ -100,7 +103,7 @@ impl<'a> Checker<'a> {
 
     fn defaulted_operator(
         &mut self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         parameters: &[LocalId],
     ) -> Checked<Stmt> {
         let at = written.place();
@@ -134,18 +137,17 @@ impl<'a> Checker<'a> {
         match self.parser.body(body) {
             Ok(body) => Some(*body),
             Err(problems) => {
-                self.frame
-                    .body
-                    .failures
-                    .extend(problems.into_iter().map(|problem| Failure::new(problem, at)));
-                self.frame.body.failures.push(Failure::Silent);
+                for problem in problems {
+                    self.frame.body.add_failure(Failure::new(problem, at));
+                }
+                self.frame.body.add_failure(Failure::Silent);
                 None
             }
         }
     }
 
-    fn check_kernel(&mut self, kernel: FunctionId, definition: DeclaredId) -> Checked<()> {
-        let written = self.declared[definition].written;
+    fn check_kernel(&mut self, kernel: FunctionId, definition: FunctionDeclId) -> Checked<()> {
+        let written = self.function_decls[definition].written;
         let signature = self.functions[kernel].signature.clone();
         if !signature.result.is(Type::VOID) && !self.functions[kernel].is_result_pending {
             let failure = self.error(
@@ -168,11 +170,11 @@ impl<'a> Checker<'a> {
         for &ty in &signature.parameters {
             self.describe_for_hosts(ty, written.place());
         }
-        let group = self.functions[kernel].declared.map(|declared| self.group(declared));
+        let group = self.functions[kernel].declared.map(|declared| self.redeclarations(declared));
         for &declared in [definition].iter().chain(group.iter().flat_map(|group| group.iter())) {
             let (scope, attributes) = (
                 self.instance_scope(kernel, declared),
-                self.declared[declared].written.attributes(),
+                self.function_decls[declared].written.attributes(),
             );
             if let Some(bounds) =
                 self.in_scope(scope, |checker| checker.launch_bounds(attributes))?
@@ -190,6 +192,6 @@ impl<'a> Checker<'a> {
         while let Some(to) = self.types().pointee(ty).or(self.types().referent(ty)) {
             ty = to;
         }
-        let _ = self.measure(ty, at);
+        let _ = self.require_complete_type(ty, at);
     }
 }

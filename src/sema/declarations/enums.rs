@@ -1,7 +1,7 @@
-//! Enumerations.
+//! Enumerations ([dcl.enum]).
 
 use super::attributes::has_attribute;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 pub struct EnumInfo<'a> {
@@ -27,12 +27,12 @@ fn holding(candidates: &[Scalar], enumerators: &[Enumerator]) -> Scalar {
 impl<'a> Checker<'a> {
     pub(super) fn enum_specifier(&mut self, syntax: &'a ast::Enum<'a>) -> Checked<Type> {
         let outer = self.frame.scope;
-        if let Some(&ty) = self.defined_types.get(&(syntax.at.start, outer)) {
+        if let Some(ty) = self.declarations.defined_type(syntax.at, outer) {
             return Ok(ty);
         }
         let is_fixed = syntax.is_scoped || syntax.underlying.is_some();
         if let (Some(name), None, false) = (syntax.name, syntax.enumerators, is_fixed) {
-            let entity = self.require(name, Want::Tag)?.swap_remove(0);
+            let entity = self.require(name, LookupKind::Tag)?.swap_remove(0);
             return self.entity_type(entity, &name.last);
         }
         let name = syntax.name.map_or("", |name| name.last.text);
@@ -71,7 +71,7 @@ impl<'a> Checker<'a> {
             id
         });
         let ty = self.program.types.intern(TypeKind::Enum(id));
-        self.defined_types.insert((syntax.at.start, outer), ty);
+        self.declarations.define_type(syntax.at, outer, ty);
         if !name.is_empty() && earlier.is_none() {
             self.bind(name, Entity::Tag(ty), syntax.at.start + 1);
         }

@@ -1,6 +1,7 @@
-//! `noexcept`: in a function's type, and as an operator. Device code never throws, but it may ask.
+//! `noexcept`: in a function's type, and as an operator ([except.spec], [expr.unary.noexcept]).
+//! Device code never throws, but it may ask.
 
-use super::functions::{CONSTRUCTOR, Declared};
+use super::functions::{CONSTRUCTOR, FunctionDecl};
 use crate::sema::prelude::*;
 
 /// Whether both hold. One that does not settles it, even if the other is not known.
@@ -24,7 +25,7 @@ impl<'a> Checker<'a> {
             return Ok(Exceptions::Parameter(index));
         }
         let holds = self.noexcept_condition(condition);
-        Ok(match self.deferring(holds) {
+        Ok(match self.dependent_on_error(holds) {
             Err(Failure::Dependent) => Exceptions::Parameter(u32::MAX),
             holds => {
                 if holds? {
@@ -43,9 +44,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The value of a function's own `noexcept`, if it has one.
-    fn specification(&mut self, function: FunctionId) -> Checked<Option<bool>> {
+    fn exception_specification(&mut self, function: FunctionId) -> Checked<Option<bool>> {
         let Some(declared) = self.functions[function].declared else { return Ok(None) };
-        let written = self.declared[declared].written;
+        let written = self.function_decls[declared].written;
         let Some(&ast::Signature { parameters, noexcept: Some(condition), .. }) =
             written.signature()
         else {
@@ -57,7 +58,7 @@ impl<'a> Checker<'a> {
         let scope = self.instance_scope(function, declared);
         let scope = self.new_scope(scope, ScopeKind::Block);
         let holds = self.substituting(None, |checker| {
-            checker.within(scope, condition.at, |checker| {
+            checker.in_new_frame(scope, condition.at, |checker| {
                 checker.set_this(checker.program.functions[function].this, condition.at);
                 checker.parameters(parameters)?;
                 checker.noexcept_condition(condition)
@@ -70,7 +71,7 @@ impl<'a> Checker<'a> {
     pub fn type_of_function(&mut self, function: FunctionId, at: TokenRange) -> Checked<Type> {
         self.result_of(function, at)?;
         let ty = self.program.functions[function].ty;
-        let is_noexcept = self.has_cxx17 && self.specification(function)? == Some(true);
+        let is_noexcept = self.has_cxx17 && self.exception_specification(function)? == Some(true);
         Ok(if is_noexcept { self.program.types.with_exceptions(ty, Exceptions::Never) } else { ty })
     }
 
@@ -106,14 +107,14 @@ impl<'a> Checker<'a> {
                     self.types().pointee(written).and_then(|to| self.types().function(to));
                 Ok(function.is_some_and(|it| it.exceptions == Exceptions::Never))
             }
-            ExprKind::Destroy(object) => self.is_quietly_destroyed(object.ty, expr.at),
+            ExprKind::Destroy(object) => self.is_nothrow_destructible(object.ty, expr.at),
             ExprKind::Statements(..) => {
                 self.refuse(expr.at, "`noexcept` of statements", "write `true` or `false`")
             }
             _ => Ok(true),
         };
         if expr.category == Category::Prvalue {
-            verdict = both(verdict, self.is_quietly_destroyed(expr.ty, expr.at));
+            verdict = both(verdict, self.is_nothrow_destructible(expr.ty, expr.at));
         }
         expr.each_operand(&mut |operand| {
             // A bytewise assignment makes no temporary.
@@ -144,7 +145,7 @@ impl<'a> Checker<'a> {
         let mut members =
             [CONSTRUCTOR, "operator="].into_iter().flat_map(|name| self.own_functions(class, name));
         let may_differ = members.any(|it| {
-            let declared = &self.declared[it];
+            let declared = &self.function_decls[it];
             declared.is_defaulted()
                 && declared.written.signature().and_then(|it| it.noexcept).is_some_and(
                     |it| !matches!(it.kind, ast::ExprKind::Bool(said) if said == *holds),
@@ -161,12 +162,12 @@ impl<'a> Checker<'a> {
     }
 
     fn is_noexcept(&mut self, function: FunctionId, at: TokenRange) -> Checked<bool> {
-        if let Some(holds) = self.specification(function)? {
+        if let Some(holds) = self.exception_specification(function)? {
             return Ok(holds);
         }
         match (self.functions[function].declared, self.program.functions[function].body.clone()) {
-            (Some(declared), _) if self.is_library(self.declared[declared].written.at) => {
-                let Declared { written, .. } = self.declared[declared];
+            (Some(declared), _) if self.is_library(self.function_decls[declared].written.at) => {
+                let FunctionDecl { written, .. } = self.function_decls[declared];
                 self.refuse(
                     at,
                     &format!("`noexcept` of the library's `{}`", written.name()),
@@ -190,10 +191,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn is_quietly_destroyed(&mut self, ty: Type, at: TokenRange) -> Checked<bool> {
+    fn is_nothrow_destructible(&mut self, ty: Type, at: TokenRange) -> Checked<bool> {
         let class = self.types().class(self.types().innermost(ty));
         let Some(class) = class.filter(|_| !self.is_member_pointer(ty)) else { return Ok(true) };
-        self.complete(class, at)?;
+        self.complete_class(class, at)?;
         let Class { destructor, needs_destruction, ref bases, ref fields, .. } =
             self.program.classes[class];
         let (bases, mut parts): (_, Vec<_>) =
@@ -201,10 +202,12 @@ impl<'a> Checker<'a> {
         if !needs_destruction {
             return Ok(true);
         }
-        if let Some(holds) = destructor.map(|it| self.specification(it)).transpose()?.flatten() {
+        if let Some(holds) =
+            destructor.map(|it| self.exception_specification(it)).transpose()?.flatten()
+        {
             return Ok(holds);
         }
         parts.extend(bases.iter().map(|base| self.class_type(base.class)));
-        parts.into_iter().map(|part| self.is_quietly_destroyed(part, at)).fold(Ok(true), both)
+        parts.into_iter().map(|part| self.is_nothrow_destructible(part, at)).fold(Ok(true), both)
     }
 }

@@ -1,34 +1,36 @@
-//! Functions: their declarations, signatures and instances.
+//! Functions: their declarations, signatures and instances ([dcl.fct]).
 
 use rustc_hash::FxHashMap;
 
 use super::type_names::{is_auto, qualify};
-use super::{Header, Written};
+use super::{DeclaratorDecl, TemplateHead};
 use crate::sema::prelude::*;
 use crate::sema::templates::arguments::{distribute, flatten};
-use crate::sema::templates::guides::Guide;
+use crate::sema::templates::guides::DeductionGuide;
 
 /// The name under which a class's scope holds its constructors.
 pub const CONSTRUCTOR: &str = "(constructor)";
 
+index_vec::define_index_type! { pub struct FunctionDeclId = u32; }
+
 /// One declaration of a function or function template.
-pub struct Declared<'a> {
-    pub written: Written<'a>,
-    pub header: Option<Header<'a>>,
+pub struct FunctionDecl<'a> {
+    pub written: DeclaratorDecl<'a>,
+    pub header: Option<TemplateHead<'a>>,
     /// Where the names in it are looked up.
     pub scope: ScopeId,
     /// The scope that it is a member of.
-    pub home: ScopeId,
+    pub context: ScopeId,
     /// A lambda's body, which was parsed with the expression around it.
     pub lambda_body: Option<&'a ast::Stmt<'a>>,
-    pub guide: Option<Guide<'a>>,
+    pub guide: Option<DeductionGuide<'a>>,
     /// All declarations of the same function. The first stands for them.
-    pub group: Option<Rc<[DeclaredId]>>,
+    pub group: Option<Rc<[FunctionDeclId]>>,
     pub is_overloaded: bool,
     /// False for a special member that constraints rule out.
     pub is_eligible: bool,
     pattern: Lazy<Rc<Signature>>,
-    instances: FxHashMap<Vec<Argument>, Checked<FunctionId>>,
+    instances: FxHashMap<Vec<TemplateArgument>, Checked<FunctionId>>,
 }
 
 pub struct Signature {
@@ -42,26 +44,26 @@ pub struct Signature {
 }
 
 pub struct Parameter {
-    pub ty: Type,
-    pub local: LocalId,
+    pub(super) ty: Type,
+    pub(super) local: LocalId,
     position: usize,
 }
 
 pub struct FunctionInfo {
     /// Functions that the compiler writes have none.
-    pub declared: Option<DeclaredId>,
-    pub arguments: Vec<Argument>,
+    pub declared: Option<FunctionDeclId>,
+    pub arguments: Vec<TemplateArgument>,
     pub signature: Rc<Signature>,
     /// Its result is `auto` and no `return` has been seen.
     pub is_result_pending: bool,
-    pub state: Lazy<()>,
+    pub(super) state: Lazy<()>,
     /// The errors in its body.
     pub failures: Vec<Failure>,
     /// What a body with errors tried to call, which may have errors of its own.
     pub attempted_calls: Vec<(FunctionId, TokenRange)>,
 }
 
-impl<'a> Declared<'a> {
+impl<'a> FunctionDecl<'a> {
     pub fn has_body(&self) -> bool {
         self.lambda_body.is_some()
             || matches!(self.written.item.initializer, Some(ast::Initializer::Body(_)))
@@ -87,7 +89,7 @@ impl<'a> Declared<'a> {
 
 impl<'a> Checker<'a> {
     /// The name that a declaration is found by.
-    pub fn member_name(written: Written<'a>) -> &'a str {
+    pub fn member_name(written: DeclaratorDecl<'a>) -> &'a str {
         let name = written.name();
         let is_untyped = matches!(written.specifiers.ty, ast::TypeSpecifier::Missing)
             && written.signature().is_some();
@@ -99,17 +101,17 @@ impl<'a> Checker<'a> {
 
     pub fn new_declared(
         &mut self,
-        written: Written<'a>,
-        header: Option<Header<'a>>,
+        written: DeclaratorDecl<'a>,
+        header: Option<TemplateHead<'a>>,
         scope: ScopeId,
-        home: ScopeId,
-    ) -> DeclaredId {
-        let (written, header) = self.spelled_out(written, header);
-        self.declared.alloc(Declared {
+        context: ScopeId,
+    ) -> FunctionDeclId {
+        let (written, header) = self.expand_abbreviations(written, header);
+        self.function_decls.push(FunctionDecl {
             written,
             header,
             scope,
-            home,
+            context,
             lambda_body: None,
             guide: None,
             group: None,
@@ -122,33 +124,37 @@ impl<'a> Checker<'a> {
 
     pub fn declare_function(
         &mut self,
-        written: Written<'a>,
-        header: Option<Header<'a>>,
-        home: ScopeId,
-    ) -> DeclaredId {
-        let declared = self.new_declared(written, header, self.frame.scope, home);
+        written: DeclaratorDecl<'a>,
+        header: Option<TemplateHead<'a>>,
+        context: ScopeId,
+    ) -> FunctionDeclId {
+        let declared = self.new_declared(written, header, self.frame.scope, context);
         if self.adopt_guide(declared) {
             return declared;
         }
         self.bind_in(
-            home,
+            context,
             self.bound_name(declared),
             Entity::Function(declared),
             written.item.declarator.at.end,
         );
-        if self.is_namespace(home) && !self.is_library(written.at) {
-            self.file.functions.push(declared);
+        if self.is_namespace(context) && !self.is_library(written.at) {
+            self.top_level.functions.push(declared);
         }
         declared
     }
 
-    pub fn bound_name(&self, declared: DeclaredId) -> &'a str {
-        let Declared { written, home, .. } = self.declared[declared];
-        if self.is_namespace(home) { written.name() } else { Self::member_name(written) }
+    pub fn bound_name(&self, declared: FunctionDeclId) -> &'a str {
+        let FunctionDecl { written, context, .. } = self.function_decls[declared];
+        if self.is_namespace(context) { written.name() } else { Self::member_name(written) }
     }
 
     /// A friend that is only declared stands for the functions of its name in the namespace around.
-    pub(super) fn declare_friend(&mut self, written: Written<'a>, header: Option<Header<'a>>) {
+    pub(super) fn declare_friend(
+        &mut self,
+        written: DeclaratorDecl<'a>,
+        header: Option<TemplateHead<'a>>,
+    ) {
         let Some(class) = self.class_of_scope(self.frame.scope) else { return };
         let friends = self.classes[class].friends;
         if matches!(
@@ -158,7 +164,7 @@ impl<'a> Checker<'a> {
             self.declare_function(written, header, friends);
             return;
         }
-        for binding in self.bindings(self.namespace_around(friends), written.name()).to_vec() {
+        for binding in self.bindings(self.enclosing_namespace(friends), written.name()).to_vec() {
             self.bind_in(friends, written.name(), binding.entity, 0);
         }
     }
@@ -213,9 +219,9 @@ impl<'a> Checker<'a> {
     }
 
     /// What `this` points to in a declared function.
-    fn this_type(&mut self, declared: DeclaredId) -> Option<Type> {
-        let Declared { written, home, .. } = self.declared[declared];
-        let class = self.class_of_scope(home).filter(|_| !written.has(Keywords::STATIC))?;
+    fn this_type(&mut self, declared: FunctionDeclId) -> Option<Type> {
+        let FunctionDecl { written, context, .. } = self.function_decls[declared];
+        let class = self.class_of_scope(context).filter(|_| !written.has(Keywords::STATIC))?;
         Some(qualify(self.class_type(class), written.signature()?.keywords))
     }
 
@@ -228,10 +234,10 @@ impl<'a> Checker<'a> {
 
     fn result_type(
         &mut self,
-        declared: DeclaredId,
+        declared: FunctionDeclId,
         signature: &'a ast::Signature<'a>,
     ) -> Checked<Type> {
-        let written = self.declared[declared].written;
+        let written = self.function_decls[declared].written;
         let declarator = &written.item.declarator;
         if let Some(ty) =
             signature.trailing_return.or(declarator.name.and_then(|name| name.last.ty))
@@ -254,36 +260,36 @@ impl<'a> Checker<'a> {
     /// The signature, with the template's parameters bound to `arguments`.
     pub fn signature(
         &mut self,
-        declared: DeclaredId,
-        arguments: &[Argument],
+        declared: FunctionDeclId,
+        arguments: &[TemplateArgument],
     ) -> Checked<Rc<Signature>> {
         let is_pattern = arguments.iter().any(|argument| self.is_dependent_argument(argument));
         self.resolve_signature(declared, arguments, is_pattern)
     }
 
     /// As much as can be known of a signature that cannot be resolved.
-    pub fn signature_with_holes(
+    pub fn recovered_signature(
         &mut self,
-        declared: DeclaredId,
-        arguments: &[Argument],
+        declared: FunctionDeclId,
+        arguments: &[TemplateArgument],
     ) -> Checked<Rc<Signature>> {
         self.resolve_signature(declared, arguments, true)
     }
 
     fn resolve_signature(
         &mut self,
-        declared: DeclaredId,
-        arguments: &[Argument],
+        declared: FunctionDeclId,
+        arguments: &[TemplateArgument],
         is_pattern: bool,
     ) -> Checked<Rc<Signature>> {
-        let Declared { written, header, scope, guide, .. } = self.declared[declared];
+        let FunctionDecl { written, header, scope, guide, .. } = self.function_decls[declared];
         let Some(syntax) = written.signature() else { return Err(Failure::Silent) };
         let scope = header.map_or(scope, |header| self.bind_header(header, scope, arguments));
         let scope = self.new_scope(scope, ScopeKind::Block);
         let name = (header.is_some() || written.item.clause.is_some()).then(|| written.name());
         let resolve = |checker: &mut Self| {
-            checker.frame.leaves_holes =
-                is_pattern && !matches!(guide, Some(Guide::Implied { .. }));
+            checker.frame.recovers =
+                is_pattern && !matches!(guide, Some(DeductionGuide::Implicit { .. }));
             let this = checker.this_type(declared);
             checker.set_this(this, written.place());
             checker.declare_guide_aliases(declared);
@@ -317,15 +323,15 @@ impl<'a> Checker<'a> {
             }))
         };
         self.substituting_into(declared, name, |checker| {
-            checker.within(scope, written.place(), resolve)
+            checker.in_new_frame(scope, written.place(), resolve)
         })
     }
 
     /// The signature, in terms of the template's parameters if it has any.
-    pub fn pattern(&mut self, declared: DeclaredId) -> Checked<Rc<Signature>> {
-        let Declared { written, header, scope, .. } = self.declared[declared];
+    pub fn pattern(&mut self, declared: FunctionDeclId) -> Checked<Rc<Signature>> {
+        let FunctionDecl { written, header, scope, .. } = self.function_decls[declared];
         self.force(
-            |checker| &mut checker.declared[declared].pattern,
+            |checker| &mut checker.function_decls[declared].pattern,
             scope,
             written.place(),
             |checker| {
@@ -343,14 +349,14 @@ impl<'a> Checker<'a> {
     /// itself, if it is no template. An error means that it is no candidate.
     pub fn specialize(
         &mut self,
-        declared: DeclaredId,
-        explicit: Option<&[Argument]>,
+        declared: FunctionDeclId,
+        explicit: Option<&[TemplateArgument]>,
         at: TokenRange,
-        deduce: impl FnOnce(&mut Self, &Signature, &mut [Option<Argument>]) -> Option<()>,
+        deduce: impl FnOnce(&mut Self, &Signature, &mut [Option<TemplateArgument>]) -> Option<()>,
     ) -> Checked<FunctionId> {
-        let group = self.group(declared);
+        let group = self.redeclarations(declared);
         let declared = group[0];
-        let Declared { header, scope, .. } = self.declared[declared];
+        let FunctionDecl { header, scope, .. } = self.function_decls[declared];
         let Some(header) = header else {
             return if explicit.is_some() {
                 Err(Failure::Silent)
@@ -365,7 +371,8 @@ impl<'a> Checker<'a> {
             let mut arguments = self.placeholders(header, &slots);
             let bound = self.bind_header(header, scope, &arguments);
             for (parameter, argument) in header.iter().zip(&mut arguments) {
-                *argument = self.fit_argument(parameter, argument.clone(), bound, at)?;
+                *argument =
+                    self.convert_template_argument(parameter, argument.clone(), bound, at)?;
             }
             self.signature(declared, &arguments)?
         };
@@ -378,9 +385,11 @@ impl<'a> Checker<'a> {
         }
         let headers: Vec<_> = group
             .iter()
-            .filter_map(|&other| Some((self.declared[other].header?, self.declared[other].scope)))
+            .filter_map(|&other| {
+                Some((self.function_decls[other].header?, self.function_decls[other].scope))
+            })
             .collect();
-        let name = Some(self.declared[declared].written.name());
+        let name = Some(self.function_decls[declared].written.name());
         let arguments = self.substituting_into(declared, name, |checker| {
             checker.complete_arguments(&headers, slots, at)
         })?;
@@ -392,32 +401,33 @@ impl<'a> Checker<'a> {
 
     pub fn instance(
         &mut self,
-        declared: DeclaredId,
-        arguments: Vec<Argument>,
+        declared: FunctionDeclId,
+        arguments: Vec<TemplateArgument>,
     ) -> Checked<FunctionId> {
-        let declared = self.group(declared)[0];
-        if let Some(known) = self.declared[declared].instances.get(&arguments) {
+        let declared = self.redeclarations(declared)[0];
+        if let Some(known) = self.function_decls[declared].instances.get(&arguments) {
             return known.clone();
         }
         // A signature that depends on itself finds no such function.
-        self.declared[declared].instances.insert(arguments.clone(), Err(Failure::Silent));
+        self.function_decls[declared].instances.insert(arguments.clone(), Err(Failure::Silent));
         let result = self.new_instance(declared, &arguments);
-        self.declared[declared].instances.insert(arguments, result.clone());
+        self.function_decls[declared].instances.insert(arguments, result.clone());
         result
     }
 
     fn new_instance(
         &mut self,
-        declared: DeclaredId,
-        arguments: &[Argument],
+        declared: FunctionDeclId,
+        arguments: &[TemplateArgument],
     ) -> Checked<FunctionId> {
-        let Declared { written, header, home, is_overloaded, .. } = self.declared[declared];
+        let FunctionDecl { written, header, context, is_overloaded, .. } =
+            self.function_decls[declared];
         let signature = if header.is_some() {
             self.signature(declared, arguments)?
         } else {
             self.pattern(declared)?
         };
-        let group = self.group(declared);
+        let group = self.redeclarations(declared);
         let keywords = self.keywords(declared);
         let (kind, name) = match self.bound_name(declared) {
             CONSTRUCTOR => (FunctionKind::Constructor, "constructor".to_owned()),
@@ -429,12 +439,13 @@ impl<'a> Checker<'a> {
             name => (FunctionKind::Plain, name.to_owned()),
         };
         let naming = if header.is_some() {
-            self.instance_naming(home, &name, &flatten(arguments))
+            self.instance_naming(context, &name, &flatten(arguments))
         } else {
-            self.naming(home, &name, &[])
+            self.naming(context, &name, &[])
         };
-        let marks =
-            self.marks(group.iter().flat_map(|&other| self.declared[other].written.attributes()))?;
+        let marks = self.marks(
+            group.iter().flat_map(|&other| self.function_decls[other].written.attributes()),
+        )?;
         let function = self.new_function(naming, kind, signature, written.at);
         let checked = &mut self.program.functions[function];
         (checked.marks, checked.is_overloaded) = (marks, is_overloaded);
@@ -484,9 +495,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The keywords of all declarations of a function.
-    pub fn keywords(&mut self, declared: DeclaredId) -> Keywords {
-        self.group(declared).iter().fold(Keywords::default(), |all, &other| {
-            all | self.declared[other].written.specifiers.keywords
+    pub fn keywords(&mut self, declared: FunctionDeclId) -> Keywords {
+        self.redeclarations(declared).iter().fold(Keywords::default(), |all, &other| {
+            all | self.function_decls[other].written.specifiers.keywords
         })
     }
 
@@ -526,17 +537,17 @@ impl<'a> Checker<'a> {
         &mut self,
         function: FunctionId,
         index: usize,
-    ) -> Option<(DeclaredId, &'a ast::Expr<'a>)> {
+    ) -> Option<(FunctionDeclId, &'a ast::Expr<'a>)> {
         let position = self.functions[function].signature.positions[index];
-        let group = self.group(self.functions[function].declared?);
+        let group = self.redeclarations(self.functions[function].declared?);
         group.iter().find_map(|&declared| {
-            Some((declared, self.declared[declared].parameters().get(position)?.default?))
+            Some((declared, self.function_decls[declared].parameters().get(position)?.default?))
         })
     }
 
     /// The scope of one of a function's declarations, with its template's parameters bound.
-    pub fn instance_scope(&mut self, function: FunctionId, declared: DeclaredId) -> ScopeId {
-        let Declared { header, scope, .. } = self.declared[declared];
+    pub fn instance_scope(&mut self, function: FunctionId, declared: FunctionDeclId) -> ScopeId {
+        let FunctionDecl { header, scope, .. } = self.function_decls[declared];
         header.map_or(scope, |header| {
             self.bind_header(header, scope, &self.functions[function].arguments.clone())
         })

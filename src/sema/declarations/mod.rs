@@ -1,32 +1,41 @@
-//! Entering declarations into scopes, by name only. What they mean is worked out on demand.
+//! Declarations ([dcl.dcl]): functions, variables, enumerations and typedefs, and their types.
+//!
+//! This file enters them into scopes, by name only. What they mean is worked out on demand.
 
 mod abbreviations;
+mod assertions;
 pub mod attributes;
 mod bodies;
 pub mod enums;
 mod exceptions;
 pub mod functions;
-pub mod redeclarations;
+mod out_of_line;
+mod redeclarations;
 pub mod type_names;
-mod validity;
+pub mod typedefs;
 pub mod variables;
 
-use super::names::lookup::Want;
-use super::prelude::*;
-use redeclarations::Outside;
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
-pub type Header<'a> = &'a [ast::TemplateParameter<'a>];
+use super::names::lookup::LookupKind;
+use super::prelude::*;
+use out_of_line::{OutOfLine, OutOfLineDecl};
+use typedefs::Typedef;
+use variables::Variable;
+
+pub type TemplateHead<'a> = &'a [ast::TemplateParameter<'a>];
 
 /// One declarator with all that stands before it.
 #[derive(Clone, Copy)]
-pub struct Written<'a> {
+pub struct DeclaratorDecl<'a> {
     pub specifiers: &'a ast::Specifiers<'a>,
     pub item: &'a ast::InitDeclarator<'a>,
     /// The whole declaration.
     pub at: TokenRange,
 }
 
-impl<'a> Written<'a> {
+impl<'a> DeclaratorDecl<'a> {
     pub fn has(&self, keywords: Keywords) -> bool {
         self.specifiers.keywords.has(keywords)
     }
@@ -52,24 +61,35 @@ impl<'a> Written<'a> {
     }
 }
 
-pub struct Typedef<'a> {
-    pub name: &'a str,
-    pub scope: ScopeId,
-    pub specifiers: &'a ast::Specifiers<'a>,
-    pub declarator: &'a ast::Declarator<'a>,
-    pub at: TokenRange,
-    pub ty: Lazy<Type>,
-}
-
 /// What the user's namespaces hold that is checked even if no kernel names it.
 #[derive(Default)]
-pub struct FileItems<'a> {
-    pub functions: Vec<DeclaredId>,
-    pub variables: Vec<VariableId>,
+pub struct TopLevelDecls<'a> {
+    pub functions: Vec<FunctionDeclId>,
+    variables: Vec<VariableId>,
     /// Explicit instantiations and specialisations.
-    pub instances: Vec<(ScopeId, Written<'a>)>,
-    pub assertions: Vec<(ScopeId, &'a ast::Expr<'a>, Option<&'a ast::Expr<'a>>)>,
+    pub instances: Vec<(ScopeId, DeclaratorDecl<'a>)>,
+    assertions: Vec<(ScopeId, &'a ast::Expr<'a>, Option<&'a ast::Expr<'a>>)>,
     pub broken: Vec<(&'a ast::Broken<'a>, TokenRange)>,
+}
+
+#[derive(Default)]
+pub struct Declarations<'a> {
+    typedefs: IndexVec<TypedefId, Typedef<'a>>,
+    variables: IndexVec<VariableId, Variable<'a>>,
+    out_of_line: OutOfLine<'a>,
+    /// The class or enumeration that the specifier at a token defines in a scope.
+    defined_types: FxHashMap<(u32, ScopeId), Type>,
+}
+
+impl Declarations<'_> {
+    /// A specifier that several declarators share defines its type once.
+    pub fn defined_type(&self, specifier: TokenRange, scope: ScopeId) -> Option<Type> {
+        self.defined_types.get(&(specifier.start, scope)).copied()
+    }
+
+    pub fn define_type(&mut self, specifier: TokenRange, scope: ScopeId, ty: Type) {
+        self.defined_types.insert((specifier.start, scope), ty);
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -85,7 +105,7 @@ impl<'a> Checker<'a> {
     pub fn declare(
         &mut self,
         declaration: &'a ast::Declaration<'a>,
-        headers: &[Header<'a>],
+        headers: &[TemplateHead<'a>],
         at: TokenRange,
     ) -> Checked<()> {
         use ast::DeclarationKind::*;
@@ -94,38 +114,38 @@ impl<'a> Checker<'a> {
             Simple(simple) => self.declare_simple(simple, headers, at)?,
             Template(header, inner) => self.declare(inner, &[headers, &[header]].concat(), at)?,
             Instantiation { is_extern: false, declaration } => {
-                let written =
-                    |item| (scope, Written { specifiers: &declaration.specifiers, item, at });
-                self.file.instances.extend(declaration.declarators.iter().map(written));
+                let written = |item| {
+                    (scope, DeclaratorDecl { specifiers: &declaration.specifiers, item, at })
+                };
+                self.top_level.instances.extend(declaration.declarators.iter().map(written));
             }
             Namespace { name, is_inline, declarations } => {
                 let inner = self.open_namespace(scope, name, is_inline);
                 self.in_scope(inner, |checker| checker.declare_all(declarations));
             }
-            NamespaceAlias(name, target) => self.declare_using(name, target, Want::Type, at),
+            NamespaceAlias(name, target) => self.declare_using(name, target, LookupKind::Type, at),
             UsingNamespace(name) => {
                 if let [Entity::Namespace(namespace)] =
-                    self.require(name, Want::Type).as_deref().unwrap_or_default()
+                    self.require(name, LookupKind::Type).as_deref().unwrap_or_default()
                 {
-                    self.scopes[scope].nominated.push((*namespace, at.end));
+                    self.scopes.nominate(scope, *namespace, at.end);
                 }
             }
             UsingPack(name) => {
-                let found = self.expand_if(true, at, |checker| checker.require(name, Want::Any));
+                let found =
+                    self.expand_if(true, at, |checker| checker.require(name, LookupKind::Ordinary));
                 self.bind_found(name.last.text, found.map(|(each, _)| each.concat()), at);
             }
             UsingEnum(name) => {
                 let ty = self.named_type(name)?;
                 if let TypeKind::Enum(id) = self.kind(ty) {
                     self.complete_enum(id)?;
-                    for (name, bindings) in self.scopes[self.enums[id].scope].names.clone() {
-                        bindings.into_iter().for_each(|it| self.bind(name, it.entity, at.end));
-                    }
+                    self.import_names(self.enums[id].scope, at.end, |_| true);
                 }
             }
-            Using(names) => names
-                .iter()
-                .for_each(|name| self.declare_using(name.last.text, name, Want::Any, at)),
+            Using(names) => names.iter().for_each(|name| {
+                self.declare_using(name.last.text, name, LookupKind::Ordinary, at)
+            }),
             Alias(name, ty, attributes) => match headers.last() {
                 Some(header) => self.declare_alias_template(name, header, ty, attributes, at),
                 None => {
@@ -140,7 +160,7 @@ impl<'a> Checker<'a> {
             Linkage { declarations, .. } => self.declare_all(declarations),
             StaticAssert(condition, message) if self.is_namespace(scope) => {
                 if !self.is_library(at) {
-                    self.file.assertions.push((scope, condition, message));
+                    self.top_level.assertions.push((scope, condition, message));
                 }
             }
             StaticAssert(condition, message) => self.check_assertion(condition, message)?,
@@ -155,10 +175,10 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &'a str,
         target: &'a ast::Name<'a>,
-        want: Want,
+        lookup_kind: LookupKind,
         at: TokenRange,
     ) {
-        let found = self.require(target, want);
+        let found = self.require(target, lookup_kind);
         self.bind_found(name, found, at);
     }
 
@@ -179,12 +199,15 @@ impl<'a> Checker<'a> {
         let failure = self.broken_failure(broken, at);
         let is_template = self.tokens.all[at.start as usize].text == "template";
         for name in broken.names.iter().chain(&broken.specialized) {
-            match self.find(name, at.start, Want::Type).as_deref() {
+            match self.lookup_unqualified(name, at.start, LookupKind::Type).as_deref() {
                 Ok([Entity::Template(template)]) if is_template => {
-                    self.templates[*template].unread = Some(failure.clone())
+                    self.templates.add_unread_specialization(*template, failure.clone())
                 }
                 _ if broken.specialized == Some(name) => {
-                    self.unread_specializations.insert((self.global_scope, name), failure.clone());
+                    self.declarations
+                        .out_of_line
+                        .unread_specializations
+                        .insert((Scopes::GLOBAL, name), failure.clone());
                 }
                 _ => {}
             }
@@ -197,14 +220,14 @@ impl<'a> Checker<'a> {
             self.bind(name, Entity::Failed { failure: failure.clone(), arity }, at.start + 1);
         }
         if self.is_namespace(self.frame.scope) && !self.is_library(at) {
-            self.file.broken.push((broken, at));
+            self.top_level.broken.push((broken, at));
         }
     }
 
     fn declare_simple(
         &mut self,
         simple: &'a ast::Simple<'a>,
-        headers: &[Header<'a>],
+        headers: &[TemplateHead<'a>],
         at: TokenRange,
     ) -> Checked<()> {
         let specifiers = &simple.specifiers;
@@ -219,17 +242,22 @@ impl<'a> Checker<'a> {
                 && headers.iter().all(|header| !header.is_empty())
                 && name.qualifiers.iter().any(|part| part.arguments.is_some())
             {
-                let written = Written { specifiers, item: self.bare_declarator(name), at };
+                let written = DeclaratorDecl { specifiers, item: self.bare_declarator(name), at };
                 let outside =
-                    Outside { written, headers: headers.to_vec(), scope: self.frame.scope };
-                self.outside.entry(name.last.text).or_default().push(outside);
+                    OutOfLineDecl { written, headers: headers.to_vec(), scope: self.frame.scope };
+                self.declarations
+                    .out_of_line
+                    .declarations
+                    .entry(name.last.text)
+                    .or_default()
+                    .push(outside);
                 return Ok(());
             }
             let result = self.declare_class_template(class, header);
             if let (Err(failure), Some(name)) = (&result, class.name)
                 && let Some(outer) = name.qualifiers.iter().find(|part| part.arguments.is_some())
             {
-                self.unread_member_classes.push((
+                self.declarations.out_of_line.unread_member_classes.push((
                     *outer,
                     name.last.text,
                     self.frame.scope,
@@ -240,7 +268,8 @@ impl<'a> Checker<'a> {
         }
         self.declare_tag(simple)?;
         for item in simple.declarators {
-            let (written, Some(name)) = (Written { specifiers, item, at }, item.declarator.name)
+            let (written, Some(name)) =
+                (DeclaratorDecl { specifiers, item, at }, item.declarator.name)
             else {
                 continue;
             };
@@ -267,11 +296,16 @@ impl<'a> Checker<'a> {
                 || (is_function && is_specialization)
             {
                 if is_function && is_specialization && written.has(Keywords::GLOBAL) {
-                    self.file.instances.push((self.frame.scope, written));
+                    self.top_level.instances.push((self.frame.scope, written));
                 }
                 let outside =
-                    Outside { written, headers: headers.to_vec(), scope: self.frame.scope };
-                self.outside.entry(Self::member_name(written)).or_default().push(outside);
+                    OutOfLineDecl { written, headers: headers.to_vec(), scope: self.frame.scope };
+                self.declarations
+                    .out_of_line
+                    .declarations
+                    .entry(Self::member_name(written))
+                    .or_default()
+                    .push(outside);
             } else if is_function {
                 self.declare_function(written, headers.last().copied(), self.frame.scope);
             } else if let Some(header) = headers.last() {
@@ -318,80 +352,5 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
-    }
-
-    pub fn declare_typedef(
-        &mut self,
-        name: &'a str,
-        specifiers: &'a ast::Specifiers<'a>,
-        declarator: &'a ast::Declarator<'a>,
-        at: TokenRange,
-        position: u32,
-    ) {
-        let scope = self.frame.scope;
-        let typedef = self.typedefs.alloc(Typedef {
-            name,
-            scope,
-            specifiers,
-            declarator,
-            at,
-            ty: Lazy::Pending,
-        });
-        self.bind(name, Entity::Typedef(typedef), position);
-    }
-
-    pub fn typedef_type(&mut self, id: TypedefId) -> Checked<Type> {
-        let Typedef { scope, specifiers, declarator, at, .. } = self.typedefs[id];
-        self.force(
-            |checker| &mut checker.typedefs[id].ty,
-            scope,
-            at,
-            |checker| {
-                let ty = checker.declared_type(specifiers, declarator)?.0;
-                let attributes = || specifiers.attributes.iter().chain(declarator.attributes);
-
-                if let Some(alignment) = checker.alignment(attributes())? {
-                    checker.align_typedef(ty, alignment, specifiers, at)?;
-                }
-                Ok(ty)
-            },
-        )
-    }
-
-    pub fn check_assertion(
-        &mut self,
-        condition: &'a ast::Expr<'a>,
-        message: Option<&'a ast::Expr<'a>>,
-    ) -> Checked<()> {
-        let value = self.expression(condition)?;
-        let value = self.condition(value)?;
-        if self.integer_value(&value)? != 0 {
-            return Ok(());
-        }
-        let reason =
-            message.and_then(|message| self.text_of(message).ok()).map(|text| format!(": {text}"));
-        self.fail(
-            Code::StaticAssertion,
-            condition.at,
-            format!("static assertion failed{}", reason.unwrap_or_default()),
-        )
-    }
-
-    /// An assertion that cannot be evaluated is about host code.
-    pub fn check_file_assertions(&mut self) {
-        for (scope, condition, message) in std::mem::take(&mut self.file.assertions) {
-            if let Err(failure) = self
-                .within(scope, condition.at, |checker| checker.check_assertion(condition, message))
-                && failure.code() == Some(Code::StaticAssertion)
-            {
-                self.report(&failure);
-            }
-        }
-    }
-
-    pub fn report(&mut self, failure: &Failure) {
-        if let Failure::Error(problem, ..) = failure {
-            self.problems.push((**problem).clone());
-        }
     }
 }

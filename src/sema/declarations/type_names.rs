@@ -1,7 +1,7 @@
-//! Specifiers and declarators to types.
+//! Specifiers and declarators to types ([dcl.type], [dcl.meaning]).
 
 use crate::sema::checked::types::FunctionQualifiers;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 /// The largest object, far beyond any device's memory, so that sizes never overflow.
@@ -49,11 +49,12 @@ impl<'a> Checker<'a> {
         if !name.qualifiers.is_empty() {
             return None;
         }
-        let [Entity::Typedef(id)] = self.find_part(None, &name.last, Want::Type).ok()?[..] else {
+        let [Entity::Typedef(id)] = self.lookup_part(None, &name.last, LookupKind::Type).ok()?[..]
+        else {
             return None;
         };
         let ty = self.typedef_type(id).ok()?;
-        let typedef = &self.typedefs[id];
+        let typedef = &self.declarations.typedefs[id];
         let is_kept = self.is_namespace(typedef.scope)
             && !self.is_library(typedef.at)
             && self.types().scalar(ty).is_some();
@@ -70,12 +71,12 @@ impl<'a> Checker<'a> {
             Auto(_) | DecltypeAuto => Ok(self.dependent(Dependent::Parameter(0))),
             Decltype(expr) => {
                 let ty = self.decltype(expr);
-                self.deferring(ty)
+                self.dependent_on_error(ty)
             }
             Typeof(operand) => self.measured_type(operand),
             Named(name) => match self.named_type(name) {
-                Err(_) if let Some(hole) = self.hole_for(name) => Ok(hole),
-                ty if self.frame.leaves_holes => self.deferring(ty),
+                Err(_) if let Some(recovered) = self.recovery_type(name) => Ok(recovered),
+                ty if self.frame.recovers => self.dependent_on_error(ty),
                 ty => ty,
             },
             Class(class) => self.class_specifier(class, false),
@@ -130,7 +131,7 @@ impl<'a> Checker<'a> {
             (Some("__int128"), None, 0, 0) => {
                 let name = if is_unsigned { "__uint128_t" } else { "__int128_t" };
                 let name = self.plain_name(name, at);
-                return self.in_scope(self.global_scope, |checker| checker.named_type(name));
+                return self.in_scope(Scopes::GLOBAL, |checker| checker.named_type(name));
             }
             _ => {
                 return self.fail(
@@ -143,75 +144,23 @@ impl<'a> Checker<'a> {
         Ok(Type::scalar(scalar))
     }
 
-    /// Traits may ask about a class's members, so a pointer to one has a type: an unusable class.
-    pub fn member_pointer_type(
-        &mut self,
-        owner: Type,
-        member: Type,
-        at: TokenRange,
-    ) -> Checked<Type> {
-        let parts = [owner.unqualified(), member];
-        if !self.is_dependent(owner)
-            && (self.types().class(owner).is_none() || self.is_member_pointer(owner))
-        {
-            let message = format!("`{}` is not a class", self.show(owner));
-            return self.fail(Code::TypeMismatch, at, message);
-        }
-        if let Some(&known) = self.member_pointers.get(&parts) {
-            return Ok(self.class_type(known));
-        }
-        let name = format!("{} {}::*", self.show(member), self.show(parts[0]));
-        let class =
-            self.new_class(self.global_scope, self.naming(self.global_scope, &name, &[]), at);
-        self.classes[class].members_state = Lazy::Done(Err(self.member_pointer_refusal(at)));
-        self.classes[class].is_dependent = parts.iter().any(|&part| self.is_dependent(part));
-        self.classes[class].member_pointer = Some(parts);
-        self.member_pointers.insert(parts, class);
-        Ok(self.class_type(class))
-    }
-
-    pub fn is_member_pointer(&self, ty: Type) -> bool {
-        self.types().class(ty).is_some_and(|class| self.classes[class].member_pointer.is_some())
-    }
-
-    pub fn member_pointer_refusal(&self, at: TokenRange) -> Failure {
-        self.refusal(
-            at,
-            "a pointer to a member",
-            "pass a lambda or a functor that picks the member",
-        )
-    }
-
-    /// A class of which any use but a pointer's gives `failure`.
-    pub fn unusable_type(&mut self, name: &str, failure: Failure, at: TokenRange) -> Type {
-        let class = match self.refused_types.get(name) {
-            Some(&class) => class,
-            None => {
-                self.new_class(self.global_scope, self.naming(self.global_scope, name, &[]), at)
-            }
-        };
-        self.refused_types.insert(name.to_owned(), class);
-        self.classes[class].members_state = Lazy::Done(Err(failure));
-        self.class_type(class)
-    }
-
     pub fn named_type(&mut self, name: &'a ast::Name<'a>) -> Checked<Type> {
         if let (Some(ty), "decltype") = (name.last.ty, name.last.text) {
             return self.type_name(ty);
         }
-        let entity = self.require(name, Want::Type)?.swap_remove(0);
+        let entity = self.require(name, LookupKind::Type)?.swap_remove(0);
         self.entity_type(entity, &name.last)
     }
 
     /// Whether naming the entity gives a type.
     pub fn is_type(&self, entity: &Entity) -> bool {
         match entity {
-            Entity::Template(template) | Entity::Argument(Argument::Template(template)) => {
+            Entity::Template(template) | Entity::Argument(TemplateArgument::Template(template)) => {
                 !self.templates[*template].is_variable()
             }
             _ => matches!(
                 entity,
-                Entity::Tag(_) | Entity::Typedef(_) | Entity::Argument(Argument::Type(_))
+                Entity::Tag(_) | Entity::Typedef(_) | Entity::Argument(TemplateArgument::Type(_))
             ),
         }
     }
@@ -219,23 +168,20 @@ impl<'a> Checker<'a> {
     /// The type that an entity names, with the template arguments that follow it.
     pub fn entity_type(&mut self, entity: Entity, part: &'a ast::NamePart<'a>) -> Checked<Type> {
         let template = match (entity, part.arguments) {
-            (Entity::Tag(ty) | Entity::Argument(Argument::Type(ty)), None) => return Ok(ty),
+            (Entity::Tag(ty) | Entity::Argument(TemplateArgument::Type(ty)), None) => {
+                return Ok(ty);
+            }
             (Entity::Typedef(typedef), None) => return self.typedef_type(typedef),
-            (Entity::Argument(Argument::Parameter(index)), Some(arguments)) => {
+            (Entity::Argument(TemplateArgument::Parameter(index)), Some(arguments)) => {
                 let arguments = self.template_arguments(arguments)?;
-                let list =
-                    self.argument_lists.iter().position(|list| *list == arguments).unwrap_or_else(
-                        || {
-                            self.argument_lists.push(arguments);
-                            self.argument_lists.len() - 1
-                        },
-                    );
-                return Ok(self.dependent(Dependent::Applied(index, list as u32)));
+                let list = self.templates.intern(arguments);
+                return Ok(self.dependent(Dependent::Applied(index, list)));
             }
             (Entity::Tag(ty), Some(_)) => self.template_of(ty),
-            (Entity::Template(template) | Entity::Argument(Argument::Template(template)), _) => {
-                Some(template)
-            }
+            (
+                Entity::Template(template) | Entity::Argument(TemplateArgument::Template(template)),
+                _,
+            ) => Some(template),
             _ => None,
         };
         match (template.filter(|&template| !self.templates[template].is_variable()), part.arguments)
@@ -261,7 +207,10 @@ impl<'a> Checker<'a> {
     pub fn as_type(&mut self, expr: &'a ast::Expr<'a>) -> Checked<Option<Type>> {
         match expr.kind {
             ast::ExprKind::Parentheses(inner) => self.as_type(inner),
-            ast::ExprKind::Name(name) => match self.require(name, Want::Any)?.swap_remove(0) {
+            ast::ExprKind::Name(name) => match self
+                .require(name, LookupKind::Ordinary)?
+                .swap_remove(0)
+            {
                 entity if self.is_type(&entity) => self.entity_type(entity, &name.last).map(Some),
                 _ => Ok(None),
             },
@@ -339,7 +288,7 @@ impl<'a> Checker<'a> {
                 }
                 ast::Derivation::Array(bound) => {
                     if matches!(self.kind(ty), TypeKind::Void | TypeKind::Function(_)) {
-                        self.forbid(at, "an array's elements must be objects")?;
+                        self.substitution_error(at, "an array's elements must be objects")?;
                     }
                     self.array_type(ty, bound, spelling)?
                 }
@@ -353,7 +302,10 @@ impl<'a> Checker<'a> {
                         .trailing_return
                         .map_or(Ok(ty), |result| checker.type_name(result))?;
                     if matches!(checker.kind(result), TypeKind::Array(..) | TypeKind::Function(_)) {
-                        checker.forbid(at, "a function cannot return an array or a function")?;
+                        checker.substitution_error(
+                            at,
+                            "a function cannot return an array or a function",
+                        )?;
                     }
                     let ty = checker.function_type(result, parameters, signature.is_variadic);
                     let exceptions = checker.written_exceptions(signature)?;
@@ -421,7 +373,7 @@ impl<'a> Checker<'a> {
                 .qualified_like(element));
         }
         let length = self.constant_integer(bound);
-        let (expr, length) = match self.deferring(length) {
+        let (expr, length) = match self.dependent_on_error(length) {
             Err(Failure::Dependent) => {
                 return Ok(self
                     .dependent(Dependent::Array(element.unqualified(), u32::MAX))
@@ -437,7 +389,7 @@ impl<'a> Checker<'a> {
             );
         };
         if length == 0 {
-            self.forbid(bound.at, "an array cannot be empty")?;
+            self.substitution_error(bound.at, "an array cannot be empty")?;
         }
         spelling.bounds.insert(0, Some(expr));
         Ok(self.program.types.array(element, Some(length)))
@@ -455,16 +407,16 @@ impl<'a> Checker<'a> {
     }
 
     /// Requires a complete type, and gives its size and alignment.
-    pub fn measure(&mut self, ty: Type, at: TokenRange) -> Checked<(u64, u64)> {
+    pub fn require_complete_type(&mut self, ty: Type, at: TokenRange) -> Checked<(u64, u64)> {
         match self.kind(ty) {
             _ if self.is_dependent(ty) => return Err(Failure::Dependent),
             TypeKind::Scalar(Scalar::LongDouble) => {
                 let way_round = "use `double`, which is what nvcc computes it in";
                 return self.refuse(at, "an object of type `long double`", way_round);
             }
-            TypeKind::Class(class) => self.complete(class, at)?,
+            TypeKind::Class(class) => self.complete_class(class, at)?,
             TypeKind::Enum(id) => self.complete_enum(id)?,
-            TypeKind::Array(element, Some(_)) => drop(self.measure(element, at)?),
+            TypeKind::Array(element, Some(_)) => drop(self.require_complete_type(element, at)?),
             TypeKind::Void | TypeKind::Array(_, None) | TypeKind::Function(_) => {
                 return self.fail(
                     Code::IncompleteType,

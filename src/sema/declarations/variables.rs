@@ -1,6 +1,6 @@
-//! Variables that are not automatic, and CUDA's memory qualifiers.
+//! Variables that are not automatic, and CUDA's memory qualifiers ([basic.stc.static]).
 
-use super::Written;
+use super::DeclaratorDecl;
 use super::type_names::is_auto;
 use crate::sema::expressions::initializers::Init;
 use crate::sema::prelude::*;
@@ -10,11 +10,13 @@ pub const MEMORY: Keywords =
 
 const IMAGE_LIMIT: u64 = 32 << 20;
 
-pub struct Variable<'a> {
-    pub written: Written<'a>,
-    pub scope: ScopeId,
+index_vec::define_index_type! { pub struct VariableId = u32; }
+
+pub(super) struct Variable<'a> {
+    written: DeclaratorDecl<'a>,
+    scope: ScopeId,
     /// A variable template's.
-    arguments: Vec<Argument>,
+    arguments: Vec<TemplateArgument>,
     /// Some declaration of it says `extern`.
     is_extern: bool,
     /// Known before its initialiser is checked, which may take its address.
@@ -33,11 +35,11 @@ pub struct GlobalInfo {
 impl<'a> Checker<'a> {
     pub fn new_variable(
         &mut self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         scope: ScopeId,
-        arguments: Vec<Argument>,
+        arguments: Vec<TemplateArgument>,
     ) -> VariableId {
-        self.variables.alloc(Variable {
+        self.declarations.variables.push(Variable {
             written,
             scope,
             arguments,
@@ -47,15 +49,16 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn declare_variable(&mut self, written: Written<'a>) {
+    pub(super) fn declare_variable(&mut self, written: DeclaratorDecl<'a>) {
         let (scope, name) = (self.frame.scope, written.name());
         let is_same = |variable: &VariableId| {
-            let Variable { written: other, scope: home, .. } = self.variables[*variable];
+            let Variable { written: other, scope: context, .. } =
+                self.declarations.variables[*variable];
             let is_linked = !self.is_internal_variable(*variable)
                 && !self.is_internal(written.specifiers.keywords, scope)
                 && (written.has(Keywords::EXTERN)
                     || other.has(Keywords::EXTERN) && other.item.initializer.is_none());
-            home == scope
+            context == scope
                 && self.is_library(other.at) == self.is_library(written.at)
                 && (is_linked || self.is_same_unit(other.at, written.at))
         };
@@ -68,18 +71,18 @@ impl<'a> Checker<'a> {
             .filter(|_| !written.has(Keywords::SHARED) || !written.has(Keywords::EXTERN));
         let variable = earlier.unwrap_or_else(|| self.new_variable(written, scope, Vec::new()));
         if written.item.initializer.is_some() || !written.has(Keywords::EXTERN) {
-            self.variables[variable].written = written;
+            self.declarations.variables[variable].written = written;
         }
-        self.variables[variable].is_extern |= written.has(Keywords::EXTERN);
+        self.declarations.variables[variable].is_extern |= written.has(Keywords::EXTERN);
         self.bind(name, Entity::Variable(variable), written.item.declarator.at.end);
         if earlier.is_none() && self.is_namespace(scope) && !self.is_library(written.at) {
-            self.file.variables.push(variable);
+            self.top_level.variables.push(variable);
         }
     }
 
     /// A constant at namespace scope is its file's own unless some declaration says `extern`.
     fn is_internal_variable(&self, variable: VariableId) -> bool {
-        let Variable { written, scope, is_extern, .. } = self.variables[variable];
+        let Variable { written, scope, is_extern, .. } = self.declarations.variables[variable];
         let is_constant = written.has(Keywords::CONST | Keywords::CONSTEXPR)
             && written
                 .item
@@ -112,12 +115,13 @@ impl<'a> Checker<'a> {
     }
 
     pub fn global(&mut self, variable: VariableId) -> Checked<GlobalId> {
-        let Variable { written, scope, global, ref state, .. } = self.variables[variable];
+        let Variable { written, scope, global, ref state, .. } =
+            self.declarations.variables[variable];
         if let (Lazy::Busy, Some(global)) = (state, global) {
             return Ok(global);
         }
         self.force(
-            |checker| &mut checker.variables[variable].state,
+            |checker| &mut checker.declarations.variables[variable].state,
             scope,
             written.place(),
             |checker| checker.define_global(variable),
@@ -127,7 +131,7 @@ impl<'a> Checker<'a> {
     /// `None` for a variable that only the host has.
     fn storage(
         &mut self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         ty: Type,
         is_local: bool,
     ) -> Checked<Option<Storage>> {
@@ -178,11 +182,11 @@ impl<'a> Checker<'a> {
     }
 
     fn define_global(&mut self, variable: VariableId) -> Checked<GlobalId> {
-        let Variable { written: declaration, scope, .. } = self.variables[variable];
+        let Variable { written: declaration, scope, .. } = self.declarations.variables[variable];
         let mut written = declaration;
         if written.item.initializer.is_none()
             && let Some(&(outside, inner, _)) =
-                self.outside_members(scope, written.name()).iter().rfind(|(outside, ..)| {
+                self.out_of_line_members(scope, written.name()).iter().rfind(|(outside, ..)| {
                     outside.item.declarator.name.is_some_and(|name| name.last.arguments.is_none())
                 })
         {
@@ -191,9 +195,9 @@ impl<'a> Checker<'a> {
         self.expect_specializations_read(scope, written.name())?;
         let place = written.place();
         let owner = self
-            .outwards(scope)
+            .enclosing_scopes(scope)
             .take_while(|&scope| self.class_of_scope(scope).is_none())
-            .find_map(|scope| match self.scopes[scope].kind {
+            .find_map(|scope| match self.scopes.kind(scope) {
                 ScopeKind::Function(function) => Some(function),
                 _ => None,
             });
@@ -206,7 +210,7 @@ impl<'a> Checker<'a> {
         }
         spelling.alignment = self.alignment(written.attributes())?;
         let storage = self.storage(declaration, ty, owner.is_some())?;
-        let arguments = self.variables[variable].arguments.clone();
+        let arguments = self.declarations.variables[variable].arguments.clone();
         let mut naming = self.naming(scope, written.name(), &arguments);
         if let Some(unit) =
             self.units.of(written.at.start).filter(|_| self.is_internal_variable(variable))
@@ -225,7 +229,7 @@ impl<'a> Checker<'a> {
             at: written.at,
         });
         self.globals.insert(global, GlobalInfo::default());
-        self.variables[variable].global = Some(global);
+        self.declarations.variables[variable].global = Some(global);
         match storage {
             Some(_) if self.types().referent(ty).is_some() => {
                 let init = init.map_or_else(|| self.init(written.item.initializer), Ok)?;
@@ -271,7 +275,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The declared type, which has a placeholder where it is left to the initialiser.
-    pub fn variable_type(&mut self, written: Written<'a>) -> Checked<(Type, Spelling)> {
+    pub fn variable_type(&mut self, written: DeclaratorDecl<'a>) -> Checked<(Type, Spelling)> {
         if matches!(written.specifiers.ty, ast::TypeSpecifier::Missing) {
             let message = format!("`{}` has no type, so it is taken to be `int`", written.name());
             self.report(
@@ -288,7 +292,7 @@ impl<'a> Checker<'a> {
         Ok((ty, spelling))
     }
 
-    fn check_shared(&mut self, global: GlobalId, written: Written<'a>) -> Checked<()> {
+    fn check_shared(&mut self, global: GlobalId, written: DeclaratorDecl<'a>) -> Checked<()> {
         if written.item.initializer.is_some() {
             let message = format!(
                 "the `__shared__` variable `{}` cannot have an initialiser",
@@ -304,19 +308,19 @@ impl<'a> Checker<'a> {
             .element(ty)
             .filter(|_| storage == Storage::ExternShared)
             .map_or(ty, |(element, _)| element);
-        self.measure(sized, written.place()).map(drop)
+        self.require_complete_type(sized, written.place()).map(drop)
     }
 
     fn initialize_global(
         &mut self,
         global: GlobalId,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         init: Option<Init>,
     ) -> Checked<()> {
         let (Global { ty, storage, .. }, at) = (&self.program.globals[global], written.place());
         let (ty, storage) = (*ty, *storage);
         if written.item.initializer.is_none() {
-            self.measure(ty, at)?;
+            self.require_complete_type(ty, at)?;
             let is_class = self.types().class(self.types().innermost(ty)).is_some();
             if storage == Storage::Literal && (!is_class || written.has(Keywords::EXTERN)) {
                 return self.fail(Code::NotConstant, at, "its value is not in this file");
@@ -341,7 +345,7 @@ impl<'a> Checker<'a> {
         let initializer = self.initialize(ty, init, at)?;
         let ty = self.sized_by(ty, &initializer);
         self.program.globals[global].ty = ty;
-        self.measure(ty, at)?;
+        self.require_complete_type(ty, at)?;
         // A literal's uses decide whether its macros are fixed; other values are in the manifest.
         let value = match self.try_constant(&initializer).filter(|_| {
             storage == Storage::Literal && self.types().scalar(ty).is_some_and(Scalar::is_float)
@@ -381,8 +385,8 @@ impl<'a> Checker<'a> {
 
     /// Checks the device variables that no kernel uses, which the host may still name.
     pub fn collect_device_variables(&mut self) {
-        for variable in std::mem::take(&mut self.file.variables) {
-            let written = self.variables[variable].written;
+        for variable in std::mem::take(&mut self.top_level.variables) {
+            let written = self.declarations.variables[variable].written;
             let is_instance = matches!(written.specifiers.ty, ast::TypeSpecifier::Named(name) if name.last.arguments.is_some());
             if written.has(MEMORY) || (is_instance && written.item.initializer.is_none()) {
                 match self.global(variable) {

@@ -85,7 +85,7 @@ impl Expr {
     }
 
     /// `self, next`
-    pub fn then(self, next: Self) -> Self {
+    pub(super) fn then(self, next: Self) -> Self {
         let (ty, category, at) = (next.ty, next.category, next.at);
         Self { kind: ExprKind::Comma(Box::new(self), Box::new(next)), ty, category, at }
     }

@@ -1,16 +1,13 @@
-//! Calls of functions, members, objects and pointers.
+//! Calls of functions, members, objects and pointers ([expr.call]).
 
 use super::members::Member;
-use crate::sema::classes::special_members::Special;
-use crate::sema::names::lookup::Want;
+use crate::sema::classes::special_members::SpecialMember;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::overloads::{Call, Callee, Candidate};
 use crate::sema::prelude::*;
 
-/// After so many calls whose evaluation does not end in time, calls are left to run time.
-const TRIAL_LIMIT: u32 = 2;
-
 impl<'a> Checker<'a> {
-    pub fn call(
+    pub(super) fn call(
         &mut self,
         callee: &'a ast::Expr<'a>,
         arguments: &'a [ast::Expr<'a>],
@@ -22,13 +19,14 @@ impl<'a> Checker<'a> {
         }
         let target = match inner.kind {
             ast::ExprKind::Name(name) => {
-                return self.call_name(name, std::ptr::eq(inner, callee), arguments, at);
+                let is_bare = matches!(callee.kind, ast::ExprKind::Name(_));
+                return self.call_name(name, is_bare, arguments, at);
             }
             ast::ExprKind::Member { object, is_arrow, name } => {
                 let object = self.member_object(object, is_arrow)?;
                 if name.last.text == "~" {
                     if self.types().class(object.ty).is_some() {
-                        self.measure(object.ty, at)?;
+                        self.require_complete_type(object.ty, at)?;
                         self.expect_destructible(object.ty, at)?;
                     }
                     return Ok(Expr::prvalue(
@@ -39,7 +37,7 @@ impl<'a> Checker<'a> {
                 }
                 match self.member(object, name, inner.at)? {
                     Member::Value(value) => value,
-                    Member::Functions(object, found) => {
+                    Member::OverloadSet(object, found) => {
                         let explicit = self.explicit_arguments(&name.last)?;
                         let operands = self.operands(arguments)?;
                         return match name.last.text {
@@ -67,7 +65,7 @@ impl<'a> Checker<'a> {
     pub(super) fn explicit_arguments(
         &mut self,
         part: &ast::NamePart<'a>,
-    ) -> Checked<Option<Vec<Argument>>> {
+    ) -> Checked<Option<Vec<TemplateArgument>>> {
         let explicit =
             part.arguments.map(|arguments| self.template_arguments(arguments)).transpose()?;
         if explicit.iter().flatten().any(|argument| self.is_dependent_argument(argument)) {
@@ -84,7 +82,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Expr> {
         let (part, within) = (&name.last, self.qualifier_of(name)?);
-        let mut found = self.find_part(within, part, Want::Any)?;
+        let mut found = self.lookup_part(within, part, LookupKind::Ordinary)?;
         if let (Some(class), "operator=") =
             (within.and_then(|scope| self.class_of_scope(scope)), part.text)
         {
@@ -93,7 +91,7 @@ impl<'a> Checker<'a> {
             return self.class_assignment(object, operands, at);
         }
         if found.first().is_some_and(|entity| !matches!(entity, Entity::Function(_))) {
-            found = self.settle(found, within, part, Want::Any)?;
+            found = self.expect_found(found, within, part, LookupKind::Ordinary)?;
             if self.is_type(&found[0]) {
                 let init = super::initializers::Init::Parentheses(self.operands(arguments)?);
                 let ty = match found.swap_remove(0) {
@@ -105,7 +103,7 @@ impl<'a> Checker<'a> {
                 return self.functional_cast(ty, init, at);
             }
             let target = self.entity_operand(found, part, name.at)?;
-            let (target, operands) = (self.single(target)?, self.operands(arguments)?);
+            let (target, operands) = (self.resolved_operand(target)?, self.operands(arguments)?);
             return self.call_value(target, operands, at);
         }
         let explicit = self.explicit_arguments(part)?;
@@ -117,7 +115,7 @@ impl<'a> Checker<'a> {
         let operands = operands?;
         let class = found.iter().find_map(|entity| {
             if let Entity::Function(declared) = entity {
-                self.class_of_scope(self.declared[*declared].home)
+                self.class_of_scope(self.function_decls[*declared].context)
             } else {
                 None
             }
@@ -150,7 +148,7 @@ impl<'a> Checker<'a> {
             // Valid code may leave a function undeclared for its arguments to find.
             let is_absent =
                 is_bare && within.is_none() && !self.may_lack_function(part.text, &operands);
-            let failure = self.undeclared(within, part, Want::Any);
+            let failure = self.undeclared(within, part, LookupKind::Ordinary);
             return Err(if is_absent { failure.because(Cause::Invalid) } else { failure });
         }
         let chosen = self.choose_candidate(candidates, &call)?;
@@ -174,11 +172,12 @@ impl<'a> Checker<'a> {
         call: &mut Call,
     ) -> Checked<Vec<Candidate>> {
         if by_arguments {
-            found.extend(self.find_for_call(call));
+            found.extend(self.lookup_for_call(call));
         }
         let candidates = self.candidates(&found, call);
-        let is_in_class =
-            self.outwards(self.frame.scope).any(|scope| self.class_of_scope(scope).is_some());
+        let is_in_class = self
+            .enclosing_scopes(self.frame.scope)
+            .any(|scope| self.class_of_scope(scope).is_some());
         if !candidates.is_empty()
             || !call.doubts.is_empty()
             || self.frame.function.is_none()
@@ -187,12 +186,14 @@ impl<'a> Checker<'a> {
             return Ok(candidates);
         }
         let mut later = match within {
-            Some(scope) => self.find_in(scope, call.name, u32::MAX, Want::Any)?,
-            None => self.in_scope(self.namespace_around(self.frame.scope), |checker| {
-                checker.find(call.name, u32::MAX, Want::Any)
+            Some(scope) => {
+                self.lookup_qualified(scope, call.name, u32::MAX, LookupKind::Ordinary)?
+            }
+            None => self.in_scope(self.enclosing_namespace(self.frame.scope), |checker| {
+                checker.lookup_unqualified(call.name, u32::MAX, LookupKind::Ordinary)
             })?,
         };
-        later.extend(self.find_by_arguments(call.name, call.operands, u32::MAX));
+        later.extend(self.lookup_argument_dependent(call.name, call.operands, u32::MAX));
         later.retain(|entity| matches!(entity, Entity::Function(_)));
         if !later.is_empty() {
             call.rejected.clear();
@@ -204,7 +205,7 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &str,
         found: &[Entity],
-        explicit: Option<&[Argument]>,
+        explicit: Option<&[TemplateArgument]>,
         object: Option<Expr>,
         operands: Vec<Operand>,
         at: TokenRange,
@@ -218,7 +219,7 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &str,
         found: &[Entity],
-        explicit: Option<&[Argument]>,
+        explicit: Option<&[TemplateArgument]>,
         object: Option<&Expr>,
         operands: &[Operand],
         at: TokenRange,
@@ -231,7 +232,7 @@ impl<'a> Checker<'a> {
     pub fn members_named(&mut self, ty: Type, name: &str) -> Checked<Vec<Entity>> {
         self.types()
             .class(ty)
-            .map_or(Ok(Vec::new()), |class| self.find_member(class, name, Want::Any))
+            .map_or(Ok(Vec::new()), |class| self.lookup_member(class, name, LookupKind::Ordinary))
     }
 
     fn call_value(
@@ -296,7 +297,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Vec<Expr>> {
         if let Some(declared) = self.functions[function].declared
-            && self.declared[declared].is_deleted()
+            && self.function_decls[declared].is_deleted()
         {
             return self.fail(
                 Code::NoMatchingFunction,
@@ -305,7 +306,7 @@ impl<'a> Checker<'a> {
             );
         }
         if !self.frame.is_unevaluated {
-            self.frame.body.calls.push((function, at));
+            self.frame.body.add_call(function, at);
         }
         let signature = self.functions[function].signature.clone();
         let mut arguments = Vec::new();
@@ -323,7 +324,7 @@ impl<'a> Checker<'a> {
         for (index, &parameter) in signature.parameters.iter().enumerate().skip(arguments.len()) {
             let (declared, default) = self.default_of(function, index).ok_or(Failure::Silent)?;
             let scope = self.instance_scope(function, declared);
-            arguments.push(self.within(scope, at, |checker| {
+            arguments.push(self.in_new_frame(scope, at, |checker| {
                 let operand = checker.operand(default)?;
                 checker.convert(operand, parameter)
             })?);
@@ -332,7 +333,7 @@ impl<'a> Checker<'a> {
     }
 
     fn variadic_argument(&mut self, operand: Operand) -> Checked<Expr> {
-        let value = self.single(operand)?;
+        let value = self.resolved_operand(operand)?;
         let value = self.value(value)?.loaded();
         Ok(match self.program.arithmetic(value.ty) {
             Some(Scalar::Float) => self.converted(value, Type::scalar(Scalar::Double), false),
@@ -383,7 +384,7 @@ impl<'a> Checker<'a> {
             self.call_result(ExprKind::Call { function, arguments, order }, result, at)?;
         // Folding is what ends a `constexpr` function's recursion.
         if is_constexpr
-            && self.exhausted_trials < TRIAL_LIMIT
+            && self.limits.allows_folding()
             && !self.frame.is_unevaluated
             && self.program.arithmetic(result).is_some()
             && let Some(known) = self.try_constant(&call)
@@ -399,7 +400,7 @@ impl<'a> Checker<'a> {
 
     fn call_result(&mut self, kind: ExprKind, result: Type, at: TokenRange) -> Checked<Expr> {
         if self.types().class(result).is_some() && !self.frame.is_unevaluated {
-            self.measure(result, at)?;
+            self.require_complete_type(result, at)?;
         }
         Ok(self.of_declared_type(kind, result, at))
     }
@@ -428,17 +429,17 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Expr> {
         let Some(class) = self.types().class(target.ty) else { return Err(Failure::Silent) };
-        self.complete(class, at)?;
+        self.complete_class(class, at)?;
         self.refuse_constant_write(&target)?;
         let own = self
             .own_functions(class, "operator=")
             .into_iter()
-            .filter(|&declared| self.declared[declared].is_own_candidate());
+            .filter(|&declared| self.function_decls[declared].is_own_candidate());
         let found: Vec<_> =
             own.map(Entity::Function).chain(self.unread_members(class, "operator=")).collect();
         let mut call = Call::new("operator=", Some(&target), &operands, at);
         let mut candidates = self.candidates(&found, &mut call);
-        for special in [Special::CopyAssign, Special::MoveAssign] {
+        for special in [SpecialMember::CopyAssign, SpecialMember::MoveAssign] {
             candidates.extend(self.implicit_candidate(class, special, &call));
         }
         let chosen = self.choose_candidate(candidates, &call)?;
@@ -446,7 +447,7 @@ impl<'a> Checker<'a> {
             self.expect_special(class, special, at)?;
         }
         let function = match chosen.callee {
-            Callee::Implicit(_) if self.classes[class].specials.has_trivial_assignment => {
+            Callee::Implicit(_) if self.classes[class].special_members.has_trivial_assignment => {
                 let ty = target.ty;
                 let value = self.bytewise_source(operands, chosen.parameters[0], ty)?;
                 return Ok(Expr::lvalue(
@@ -455,7 +456,7 @@ impl<'a> Checker<'a> {
                     at,
                 ));
             }
-            Callee::Implicit(special) => self.written_out(class, special, at)?,
+            Callee::Implicit(special) => self.implicit_definition(class, special, at)?,
             _ => chosen.function().ok_or(Failure::Silent)?,
         };
         self.build_call(function, Some(target), operands, Order::RightToLeft, at)

@@ -1,4 +1,4 @@
-//! Explicit conversions.
+//! Explicit conversions ([expr.cast], [expr.static.cast]).
 
 use super::initializers::Init;
 use crate::sema::prelude::*;
@@ -23,7 +23,7 @@ impl<'a> Checker<'a> {
             }
             Init::Parentheses(ref operands)
                 if operands.is_empty()
-                    && self.substitution.is_some()
+                    && self.templates.is_substituting()
                     && self.types().element(ty).is_some() =>
             {
                 self.fail(Code::InvalidTemplate, at, "nvcc builds no array from `()`")
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A named cast, or C's if `keyword` is empty.
-    pub fn cast(
+    pub(super) fn cast(
         &mut self,
         keyword: &str,
         to: Type,
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
             }
             (_, Operand::List(operands, _)) => self.initialize(to, Init::Braces(operands), at)?,
             ("reinterpret_cast" | "const_cast", operand) => {
-                let value = self.single(operand)?;
+                let value = self.resolved_operand(operand)?;
                 self.reinterpret(value, to)?
             }
             ("static_cast", operand) => self.static_cast(operand, to, at)?,
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         match (self.kind(from), self.kind(to)) {
             (_, TypeKind::Reference { to: referent, .. }) => {
                 self.are_related(value.ty, referent)
-                    || self.rank(&value.clone().into(), to, true).is_some()
+                    || self.implicit_conversion(&value.clone().into(), to, true).is_some()
             }
             (TypeKind::Pointer(a), TypeKind::Pointer(b)) => self.are_related(a, b),
             (TypeKind::Pointer(_) | TypeKind::NullPtr, TypeKind::Scalar(_) | TypeKind::Enum(_)) => {
@@ -170,7 +170,7 @@ impl<'a> Checker<'a> {
         else {
             return Ok(object);
         };
-        self.complete(class, object.at)?;
+        self.complete_class(class, object.at)?;
         let mut steps = Vec::new();
         for index in self.base_path(class, base).unwrap_or_default() {
             steps.push((class, index));

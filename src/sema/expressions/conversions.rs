@@ -1,4 +1,4 @@
-//! Making implicit conversions.
+//! Making implicit conversions ([conv], [dcl.init.ref]).
 
 use crate::sema::overloads::{Call, Callee};
 use crate::sema::prelude::*;
@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
     pub fn scalar_conversions(&mut self, object: &Expr) -> Vec<Type> {
         let mut types = Vec::from_iter(self.closure_pointer_type(object));
         for declared in self.conversion_functions(object.ty) {
-            if self.declared[declared].header.is_none()
+            if self.function_decls[declared].header.is_none()
                 && !self.keywords(declared).has(Keywords::EXPLICIT)
                 && let function = self.instance(declared, Vec::new())
                 && let Some(function) = self.conversion_or_doubt(declared, function)
@@ -97,8 +97,8 @@ impl<'a> Checker<'a> {
         {
             self.expect_base_access(a, b, at)?;
             self.expect_base_access(b, a, at)?;
-            self.measure(a, at)?;
-            self.measure(b, at)?;
+            self.require_complete_type(a, at)?;
+            self.require_complete_type(b, at)?;
             if let ExprKind::Convert { is_hierarchy, .. } = &mut result.kind {
                 *is_hierarchy = true;
             }
@@ -136,10 +136,10 @@ impl<'a> Checker<'a> {
         let to = to.unqualified();
         let value = match operand {
             Operand::List(elements, at) => return self.list_initialize(to, elements, false, at),
-            Operand::Functions(functions) if self.types().class(to).is_none() => {
+            Operand::OverloadSet(functions) if self.types().class(to).is_none() => {
                 self.function_for(&functions, to)?
             }
-            other => self.single(other)?,
+            other => self.resolved_operand(other)?,
         };
         let at = value.at;
         if self.frame.is_unevaluated
@@ -165,7 +165,7 @@ impl<'a> Checker<'a> {
         if value.ty.is(Type::NULL_PTR) && to == Type::BOOL && is_direct {
             return Ok(Expr::integer(0, to, at));
         }
-        if self.standard_rank(&value, to).is_none() {
+        if self.standard_conversion(&value, to).is_none() {
             return Err(self.mismatch(&value, to));
         }
         let value = self.value(value)?;
@@ -187,11 +187,11 @@ impl<'a> Checker<'a> {
         }
         let (at, operand) = (value.at, Operand::Value(value));
         if self.types().class(to).is_some() {
-            self.measure(to, at)?;
+            self.require_complete_type(to, at)?;
         }
         let candidates = self.user_conversions(&operand, to, is_direct);
-        let (is_ambiguous, chosen) = (!candidates.is_empty(), self.best(candidates));
-        let value = self.single(operand)?;
+        let (is_ambiguous, chosen) = (!candidates.is_empty(), self.best_candidate(candidates));
+        let value = self.resolved_operand(operand)?;
         match (chosen, self.types().class(to)) {
             (Some(chosen), _)
                 if let (Some(_), Callee::Function(function)) = (chosen.after, chosen.callee) =>
@@ -235,7 +235,7 @@ impl<'a> Checker<'a> {
             Operand::List(mut elements, _) if matches!(&elements[..], [Operand::Value(only)] if only.ty.is(to)) => {
                 elements.swap_remove(0)
             }
-            Operand::Functions(functions) if self.types().function(to).is_some() => {
+            Operand::OverloadSet(functions) if self.types().function(to).is_some() => {
                 self.function_for(&functions, to)?.into()
             }
             other => other,
@@ -270,7 +270,7 @@ impl<'a> Checker<'a> {
                 Ok(Expr { ty, ..value.materialized() })
             }
             operand => {
-                let value = self.single(operand)?;
+                let value = self.resolved_operand(operand)?;
                 Err(self.mismatch(&value, reference))
             }
         }
@@ -303,7 +303,7 @@ impl<'a> Checker<'a> {
             return Err(self.mismatch(&object, base));
         };
         if !path.is_empty() {
-            self.complete(derived, object.at)?;
+            self.complete_class(derived, object.at)?;
         }
         for index in path {
             object = self.base_of(object, index);

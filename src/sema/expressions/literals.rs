@@ -1,9 +1,9 @@
-//! The values and types of literals.
+//! The values and types of literals ([lex.literal]).
 
 use rustc_apfloat::ieee::{Double, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert};
 
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 /// The type of an integer literal: the first that its suffix allows and its value fits.
@@ -99,11 +99,12 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Expr> {
         let name = self.plain_name(self.arena.alloc_str(&format!("operator\"\"{suffix}")), at);
-        let (found, mut value) = (self.require(name, Want::Any)?, self.number(digits, at)?);
+        let (found, mut value) =
+            (self.require(name, LookupKind::Ordinary)?, self.number(digits, at)?);
         if matches!(value.kind, ExprKind::Integer(_)) {
             value = self.converted(value, Type::scalar(Scalar::ULongLong), false);
         }
-        let mut operators = self.distinct(&found);
+        let mut operators = self.canonical_functions(&found);
         operators
             .retain(|&declared| self.pattern(declared).is_ok_and(|it| it.parameters == [value.ty]));
         let [operator] = operators[..] else {
@@ -123,7 +124,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    pub fn number(&mut self, written: &str, at: TokenRange) -> Checked<Expr> {
+    pub(super) fn number(&mut self, written: &str, at: TokenRange) -> Checked<Expr> {
         let text = written.replace('\'', "");
 
         let (radix, body) = match text.get(..2) {
@@ -140,7 +141,7 @@ impl<'a> Checker<'a> {
                     _ => (&text[..], Scalar::Double),
                 };
             floating_value(digits, scalar).map(|(value, is_rounded)| {
-                self.rounded_literals.extend(is_rounded.then_some(value));
+                self.constants.rounded_literals.extend(is_rounded.then_some(value));
                 (ExprKind::Float(value), scalar)
             })
         } else {

@@ -53,7 +53,7 @@ impl Checker<'_> {
                 self.try_constant(constant).map(|it| it.kind),
                 Some(ExprKind::Integer(value)) if value as f64 as i128 != value
             ),
-            ExprKind::Float(value) => self.rounded_literals.contains(&value.abs()),
+            ExprKind::Float(value) => self.constants.rounded_literals.contains(&value.abs()),
             ExprKind::Call { .. } => true,
             _ => {
                 let mut is_rounded = false;

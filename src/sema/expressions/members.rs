@@ -1,6 +1,6 @@
-//! Member access, and `this`.
+//! Member access, and `this` ([expr.ref]).
 
-use crate::sema::names::lookup::{Found, Want};
+use crate::sema::names::lookup::{LookupKind, LookupResult};
 use crate::sema::prelude::*;
 
 /// How many `operator->` may follow one another.
@@ -9,7 +9,7 @@ const ARROW_LIMIT: usize = 64;
 pub enum Member {
     Value(Expr),
     /// The object, and the overloads to call on it.
-    Functions(Expr, Found),
+    OverloadSet(Expr, LookupResult),
 }
 
 impl<'a> Checker<'a> {
@@ -30,13 +30,13 @@ impl<'a> Checker<'a> {
     }
 
     /// `&name`, if that is a pointer to a member. Only its type is of any use.
-    pub fn member_pointer(
+    pub(super) fn member_pointer(
         &mut self,
         name: &'a ast::Name<'a>,
         at: TokenRange,
     ) -> Option<Checked<Expr>> {
         name.qualifiers.first()?;
-        let found = self.require(name, Want::Any).ok()?;
+        let found = self.require(name, LookupKind::Ordinary).ok()?;
         let (class, member) = match self
             .unevaluated(|checker| checker.entity_operand(found.clone(), &name.last, at))
             .ok()?
@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
             {
                 (self.class_type(class), value.ty)
             }
-            Operand::Functions(functions) => {
+            Operand::OverloadSet(functions) => {
                 let function = self.only_function(&functions);
                 let function = self.or_doubt(function)?;
                 let this = self.program.functions[function].this?;
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
             .map_err(|failure| self.unless_lacking(failure, ty, "operator->"))
     }
 
-    pub fn member(
+    pub(super) fn member(
         &mut self,
         mut object: Expr,
         name: &'a ast::Name<'a>,
@@ -121,10 +121,13 @@ impl<'a> Checker<'a> {
             object = self.as_base(object.materialized(), base)?;
         }
         if name.last.text == "operator=" {
-            return Ok(Member::Functions(object, self.find_member(class, "operator=", Want::Any)?));
+            return Ok(Member::OverloadSet(
+                object,
+                self.lookup_member(class, "operator=", LookupKind::Ordinary)?,
+            ));
         }
         let mut found =
-            self.require_part(Some(self.classes[class].scope), &name.last, Want::Any)?;
+            self.require_part(Some(self.classes[class].scope), &name.last, LookupKind::Ordinary)?;
         if let Some(ty) = name.last.ty {
             let wanted = self.type_name(ty)?;
             found = self
@@ -140,10 +143,10 @@ impl<'a> Checker<'a> {
             Some(&Entity::Field(owner, index)) => {
                 Member::Value(self.field_through(Some(object), owner, index, at)?)
             }
-            None | Some(Entity::Function(_)) => Member::Functions(object, found),
+            None | Some(Entity::Function(_)) => Member::OverloadSet(object, found),
             Some(_) => {
                 let operand = self.entity_operand(found, &name.last, at)?;
-                let value = self.single(operand)?;
+                let value = self.resolved_operand(operand)?;
                 Member::Value(if object.may_have_effects() { object.then(value) } else { value })
             }
         })
@@ -180,7 +183,7 @@ impl<'a> Checker<'a> {
         if !(matches!(self.classes[owner].layout_state, Lazy::Busy)
             && index < self.program.classes[owner].fields.len())
         {
-            self.complete(owner, at)?;
+            self.complete_class(owner, at)?;
         }
         let holder = self.as_base(holder, ty)?;
         Ok(self.field_of(holder, index, at))
@@ -235,7 +238,7 @@ impl<'a> Checker<'a> {
                 if let (array, offset) = self.offset_of(ty, array)?
                     && let Some((element, _)) = self.types().element(array) =>
             {
-                let size = self.measure(element, designator.at)?.0;
+                let size = self.require_complete_type(element, designator.at)?.0;
                 return Ok((element, offset + self.constant_integer(index)?.1 * i128::from(size)));
             }
             _ => return self.fail(Code::Syntax, designator.at, "expected a member"),

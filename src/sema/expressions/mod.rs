@@ -1,18 +1,22 @@
-//! Expressions: the dispatch on their syntax, and names as values.
+//! Expressions ([expr]) and initialisation ([dcl.init]).
+//!
+//! This file has the dispatch on their syntax, and names as values.
 
-mod arithmetic;
+mod aggregates;
 mod building;
-pub mod calls;
+mod builtin_operators;
+mod calls;
 mod casts;
+pub mod constants;
 mod conversions;
 pub mod initializers;
 mod literals;
 mod long_double;
 mod members;
+mod placement_new;
 
-use super::names::lookup::{Found, Want};
+use super::names::lookup::{LookupKind, LookupResult};
 use super::prelude::*;
-use initializers::Init;
 use members::Member;
 
 /// An expression that may need its target to have a type.
@@ -20,7 +24,7 @@ use members::Member;
 pub enum Operand {
     Value(Expr),
     List(Vec<Operand>, TokenRange),
-    Functions(Functions),
+    OverloadSet(OverloadSet),
     /// `.member = value` or `[index] = value` in a list.
     Designated(Designator, Box<Operand>),
 }
@@ -33,10 +37,10 @@ pub enum Designator {
 
 /// An overload set.
 #[derive(Clone, Debug)]
-pub struct Functions {
-    pub found: Found,
-    pub explicit: Option<Vec<Argument>>,
-    pub is_address: bool,
+pub struct OverloadSet {
+    pub found: LookupResult,
+    pub explicit: Option<Vec<TemplateArgument>>,
+    is_address: bool,
     pub at: TokenRange,
 }
 
@@ -45,7 +49,7 @@ impl Operand {
         match self {
             Self::Value(Expr { at, .. })
             | Self::List(_, at)
-            | Self::Functions(Functions { at, .. }) => *at,
+            | Self::OverloadSet(OverloadSet { at, .. }) => *at,
             Self::Designated(_, value) => value.at(),
         }
     }
@@ -67,7 +71,7 @@ fn between_commas<'a>(list: &ast::Expr<'a>) -> Vec<ast::Expr<'a>> {
 impl<'a> Checker<'a> {
     pub fn expression(&mut self, syntax: &'a ast::Expr<'a>) -> Checked<Expr> {
         let operand = self.operand(syntax)?;
-        self.single(operand)
+        self.resolved_operand(operand)
     }
 
     /// A list of arguments, with its packs expanded.
@@ -85,10 +89,10 @@ impl<'a> Checker<'a> {
     }
 
     /// An operand that has a type of its own.
-    pub fn single(&mut self, operand: Operand) -> Checked<Expr> {
+    pub fn resolved_operand(&mut self, operand: Operand) -> Checked<Expr> {
         let functions = match operand {
             Operand::Value(value) => return Ok(value),
-            Operand::Functions(functions) => functions,
+            Operand::OverloadSet(functions) => functions,
             other => {
                 return self.fail(Code::TypeMismatch, other.at(), "a braced list has no type here");
             }
@@ -98,14 +102,14 @@ impl<'a> Checker<'a> {
         Ok(if functions.is_address { self.address_of(value) } else { value })
     }
 
-    pub fn only_function(&mut self, functions: &Functions) -> Checked<FunctionId> {
+    pub fn only_function(&mut self, functions: &OverloadSet) -> Checked<FunctionId> {
         let specialize = |declared, checker: &mut Self| {
             checker.specialize(declared, functions.explicit.as_deref(), functions.at, |_, _, _| {
                 Some(())
             })
         };
         let results: Vec<_> = self
-            .distinct(&functions.found)
+            .canonical_functions(&functions.found)
             .into_iter()
             .map(|declared| specialize(declared, self))
             .collect();
@@ -148,11 +152,11 @@ impl<'a> Checker<'a> {
                 pointer?.into()
             }
             ast::ExprKind::Prefix(op, inner) => match self.operand(inner)? {
-                Operand::Functions(functions) if op == "&" => {
-                    Operand::Functions(Functions { is_address: true, at, ..functions })
+                Operand::OverloadSet(functions) if op == "&" => {
+                    Operand::OverloadSet(OverloadSet { is_address: true, at, ..functions })
                 }
                 operand => {
-                    let value = self.single(operand)?;
+                    let value = self.resolved_operand(operand)?;
                     self.unary(op, value, true, at)?.into()
                 }
             },
@@ -210,7 +214,7 @@ impl<'a> Checker<'a> {
             Cast("", ty, &ast::Expr { kind: Parentheses(list), .. })
                 if let Some(name) = ast::TemplateArgument::Type(ty).bare_name()
                     && self
-                        .require(name, Want::Any)
+                        .require(name, LookupKind::Ordinary)
                         .is_ok_and(|found| matches!(found[0], Entity::Function(_))) =>
             {
                 let callee = self.arena.alloc(ast::Expr { kind: Name(name), at: name.at });
@@ -231,7 +235,7 @@ impl<'a> Checker<'a> {
                 if ty.is(Type::LONG_DOUBLE) {
                     return Ok(Expr::integer(16, Type::SIZE, at));
                 }
-                self.measure(ty, at)?;
+                self.require_complete_type(ty, at)?;
                 self.expect_defined_earlier(ty, at)?;
                 self.refuse_sizeless(ty, at)?;
                 self.expect_exact_captures(ty, at)?;
@@ -240,16 +244,18 @@ impl<'a> Checker<'a> {
             AlignOf(operand) => {
                 Ok(Expr::integer(self.align_of(operand, at)?.into(), Type::SIZE, at))
             }
-            SizeOfPack(name) => match &self.find(name, at.start, Want::Any)?[..] {
-                [Entity::Pack { is_open: true, .. }] => Err(Failure::Dependent),
-                [Entity::Pack { elements, .. }] => {
-                    Ok(Expr::integer(elements.len() as i128, Type::SIZE, at))
+            SizeOfPack(name) => {
+                match &self.lookup_unqualified(name, at.start, LookupKind::Ordinary)?[..] {
+                    [Entity::Pack { is_open: true, .. }] => Err(Failure::Dependent),
+                    [Entity::Pack { elements, .. }] => {
+                        Ok(Expr::integer(elements.len() as i128, Type::SIZE, at))
+                    }
+                    _ => self.fail(Code::InvalidTemplate, at, format!("`{name}` is not a pack")),
                 }
-                _ => self.fail(Code::InvalidTemplate, at, format!("`{name}` is not a pack")),
-            },
+            }
             OffsetOf(ty, designator) => {
                 let ty = self.type_name(ty)?;
-                self.measure(ty, at)?;
+                self.require_complete_type(ty, at)?;
                 Ok(Expr::integer(self.offset_of(ty, designator)?.1, Type::SIZE, at))
             }
             NoExcept(operand) => {
@@ -258,7 +264,7 @@ impl<'a> Checker<'a> {
             Fold { op, left, right } => self.fold(op, left, right, at),
             Lambda(lambda) => self.lambda(lambda, at),
             Requires(parameters, requirements) => {
-                let is_met = self.meets(parameters, requirements)?;
+                let is_met = self.satisfies_requirements(parameters, requirements)?;
                 Ok(Expr::integer(is_met.into(), Type::BOOL, at))
             }
             Statements(block) => self.statement_expression(block, at),
@@ -301,7 +307,7 @@ impl<'a> Checker<'a> {
         let object = self.member_object(object, is_arrow)?;
         match self.member(object, name, at)? {
             Member::Value(value) => Ok(value),
-            Member::Functions(..) => self.fail(
+            Member::OverloadSet(..) => self.fail(
                 Code::TypeMismatch,
                 at,
                 format!("the member function `{}` must be called", name.last.text),
@@ -349,7 +355,7 @@ impl<'a> Checker<'a> {
             || {
                 let value = self.unevaluated(|checker| checker.expression(syntax))?;
                 if self.bit_field_width(&value).is_some() && value.category != Category::Prvalue {
-                    self.forbid(value.at, "a bit-field cannot be measured")?;
+                    self.substitution_error(value.at, "a bit-field cannot be measured")?;
                 }
                 Ok(value.ty)
             },
@@ -357,50 +363,8 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn placement_new(
-        &mut self,
-        place: &'a ast::Expr<'a>,
-        ty: &'a ast::TypeName<'a>,
-        initializer: Option<ast::Initializer<'a>>,
-        at: TokenRange,
-    ) -> Checked<Expr> {
-        let (place, ty) = (self.expression(place)?, self.type_name(ty)?);
-        let place = self.value(place)?;
-        if self.types().pointee(place.ty).is_none() || self.types().element(ty).is_some() {
-            return self.refuse(
-                at,
-                "this form of `new`",
-                "construct one object at a time, at a pointer",
-            );
-        }
-        let is_global = self.tokens.all[(at.start as usize).saturating_sub(1)].text == "::";
-        if !is_global && !self.members_named(ty, "operator new")?.is_empty()
-            || self.has_own_allocator(place.ty)?
-        {
-            return self.refuse(
-                at,
-                "`new` where the program has an `operator new` of its own",
-                "call that function, and pass its result to `::new` as a `void*`",
-            );
-        }
-        let (init, pointer): (Init, _) = (self.init(initializer)?, self.program.types.pointer(ty));
-        let value = self.initialize(ty, init, at)?;
-        Ok(Expr::prvalue(
-            ExprKind::Emplace(Box::new(self.converted(place, pointer, true)), Box::new(value)),
-            pointer,
-            at,
-        ))
-    }
-
-    /// Whether `new` at a pointer of this type may call a global function of the user's.
-    fn has_own_allocator(&mut self, place: Type) -> Checked<bool> {
-        let global = self.find_in(self.global_scope, "operator new", u32::MAX, Want::Any)?;
-        let is_plain = self.types().pointee(place) == Some(Type::VOID);
-        Ok(!is_plain && global.iter().any(|entity| matches!(*entity, Entity::Function(it) if self.declared[it].parameters().len() > 1 && !self.is_library(self.declared[it].written.at) && self.declared[it].written.has(Keywords::DEVICE))))
-    }
-
-    fn name(&mut self, name: &'a ast::Name<'a>) -> Checked<Operand> {
-        match (self.require(name, Want::Any), self.frame.function) {
+    pub fn name(&mut self, name: &'a ast::Name<'a>) -> Checked<Operand> {
+        match (self.require(name, LookupKind::Ordinary), self.frame.function) {
             (Err(_), Some(function))
                 if matches!(
                     name.last.text,
@@ -419,13 +383,13 @@ impl<'a> Checker<'a> {
 
     pub fn entity_operand(
         &mut self,
-        found: Found,
+        found: LookupResult,
         part: &'a ast::NamePart<'a>,
         at: TokenRange,
     ) -> Checked<Operand> {
         let value = match (&found[0], part.arguments) {
             (Entity::Function(_), _) => {
-                return Ok(Operand::Functions(Functions {
+                return Ok(Operand::OverloadSet(OverloadSet {
                     explicit: self.explicit_arguments(part)?,
                     found,
                     is_address: false,

@@ -1,23 +1,23 @@
-//! Who may name a class's private and protected members and bases.
+//! Who may name a class's private and protected members and bases ([class.access]).
 //!
 //! A valid program breaks these rules only where that rules a template out, so they are checked only
 //! in a substitution.
 
 use crate::sema::classes::ClassInfo;
-use crate::sema::declarations::functions::{CONSTRUCTOR, Declared};
-use crate::sema::declarations::{Header, Written};
-use crate::sema::names::lookup::Want;
+use crate::sema::declarations::functions::{CONSTRUCTOR, FunctionDecl};
+use crate::sema::declarations::{DeclaratorDecl, TemplateHead};
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 use ast::Access;
 
 /// A member as an expression names it.
 #[derive(Clone, Copy)]
-struct Named<'n> {
+struct NamedMember<'n> {
     /// The class in which it is looked up.
     origin: ClassId,
     name: &'n str,
     /// The overload that was chosen.
-    function: Option<DeclaredId>,
+    function: Option<FunctionDeclId>,
     /// A derived class reaches such a member, if it is protected, only through its own objects.
     needs_object: bool,
 }
@@ -32,10 +32,12 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<()> {
         let needs_object = found.iter().all(|entity| match *entity {
-            Entity::Function(declared) => !self.declared[declared].written.has(Keywords::STATIC),
+            Entity::Function(declared) => {
+                !self.function_decls[declared].written.has(Keywords::STATIC)
+            }
             _ => matches!(entity, Entity::Field(..)),
         });
-        self.expect_access(Named { origin: class, name, function: None, needs_object }, at)
+        self.expect_access(NamedMember { origin: class, name, function: None, needs_object }, at)
     }
 
     pub fn expect_function_access(
@@ -52,30 +54,32 @@ impl<'a> Checker<'a> {
     pub fn expect_declared_access(
         &mut self,
         class: ClassId,
-        declared: DeclaredId,
+        declared: FunctionDeclId,
         at: TokenRange,
     ) -> Checked<()> {
-        let (Declared { written, home, .. }, name) =
-            (&self.declared[declared], self.bound_name(declared));
+        let (FunctionDecl { written, context, .. }, name) =
+            (&self.function_decls[declared], self.bound_name(declared));
         // An inherited constructor is as accessible as in its own class.
         let is_lifetime = matches!(name, CONSTRUCTOR | "~");
-        let origin = self.class_of_scope(*home).filter(|_| is_lifetime).unwrap_or(class);
+        let origin = self.class_of_scope(*context).filter(|_| is_lifetime).unwrap_or(class);
         let needs_object = !is_lifetime && !written.has(Keywords::STATIC);
-        self.expect_access(Named { origin, name, function: Some(declared), needs_object }, at)
+        self.expect_access(NamedMember { origin, name, function: Some(declared), needs_object }, at)
     }
 
-    fn expect_access(&mut self, named: Named, at: TokenRange) -> Checked<()> {
-        if self.substitution.is_none() || self.can_name(named.origin, named, at)? != Some(false) {
+    fn expect_access(&mut self, named: NamedMember, at: TokenRange) -> Checked<()> {
+        if !self.templates.is_substituting()
+            || self.can_name(named.origin, named, at)? != Some(false)
+        {
             return Ok(());
         }
         let class = &self.program.classes[named.origin].naming.source;
-        self.forbid(at, &format!("this member of `{class}` is not accessible here"))
+        self.substitution_error(at, &format!("this member of `{class}` is not accessible here"))
     }
 
     /// Checks the conversion of a class to its base, if that is what they are.
     pub fn expect_base_access(&mut self, derived: Type, base: Type, at: TokenRange) -> Checked<()> {
         let (Some(_), Some(origin), Some(base)) =
-            (self.substitution, self.types().class(derived), self.types().class(base))
+            (self.templates.substitution(), self.types().class(derived), self.types().class(base))
         else {
             return Ok(());
         };
@@ -83,10 +87,10 @@ impl<'a> Checker<'a> {
         for index in self.base_path(origin, base).unwrap_or_default() {
             let others = self.classes[class].bases[index + 1..].to_vec();
             if others.iter().any(|&(other, _)| self.base_path(other, base).is_some()) {
-                return self.forbid(at, "this base is ambiguous");
+                return self.substitution_error(at, "this base is ambiguous");
             }
             if !self.allows(class, self.classes[class].base_access[index], origin, false, at)? {
-                return self.forbid(at, "this base is not accessible here");
+                return self.substitution_error(at, "this base is not accessible here");
             }
             class = self.classes[class].bases[index].0;
         }
@@ -94,7 +98,12 @@ impl<'a> Checker<'a> {
     }
 
     /// `None` if neither the class nor its bases have the member.
-    fn can_name(&mut self, class: ClassId, named: Named, at: TokenRange) -> Checked<Option<bool>> {
+    fn can_name(
+        &mut self,
+        class: ClassId,
+        named: NamedMember,
+        at: TokenRange,
+    ) -> Checked<Option<bool>> {
         let own = self.bindings(self.classes[class].scope, named.name).iter().filter(|binding| {
             named
                 .function
@@ -126,15 +135,15 @@ impl<'a> Checker<'a> {
     ) -> Checked<bool> {
         let mut trusted = match access {
             Access::Public => return Ok(true),
-            Access::Private => return self.is_trusted_by(class, at),
+            Access::Private => return self.is_member_or_friend_of(class, at),
             Access::Protected => vec![origin],
         };
         if !needs_object {
-            trusted.extend(self.classes_around());
+            trusted.extend(self.enclosing_classes());
         }
         while let Some(derived) = trusted.pop() {
             if self.base_path(derived, class).is_some() {
-                if self.is_trusted_by(derived, at)? {
+                if self.is_member_or_friend_of(derived, at)? {
                     return Ok(true);
                 }
                 trusted.extend(self.classes[derived].bases.iter().map(|base| base.0));
@@ -143,13 +152,15 @@ impl<'a> Checker<'a> {
         Ok(false)
     }
 
-    fn classes_around(&self) -> Vec<ClassId> {
-        self.outwards(self.frame.scope).filter_map(|scope| self.class_of_scope(scope)).collect()
+    fn enclosing_classes(&self) -> Vec<ClassId> {
+        self.enclosing_scopes(self.frame.scope)
+            .filter_map(|scope| self.class_of_scope(scope))
+            .collect()
     }
 
     /// Whether this place is in a member or a friend of the class.
-    fn is_trusted_by(&mut self, class: ClassId, at: TokenRange) -> Checked<bool> {
-        if self.classes_around().contains(&class) {
+    fn is_member_or_friend_of(&mut self, class: ClassId, at: TokenRange) -> Checked<bool> {
+        if self.enclosing_classes().contains(&class) {
             return Ok(true);
         }
         for member in self.classes[class].syntax.and_then(|it| it.members).into_iter().flatten() {
@@ -164,7 +175,7 @@ impl<'a> Checker<'a> {
         &mut self,
         class: ClassId,
         member: &'a ast::Declaration<'a>,
-        header: Option<Header<'a>>,
+        header: Option<TemplateHead<'a>>,
         at: TokenRange,
     ) -> Checked<bool> {
         let name = match member.kind {
@@ -178,8 +189,9 @@ impl<'a> Checker<'a> {
                 if simple.specifiers.keywords.has(Keywords::FRIEND) =>
             {
                 for item in simple.declarators {
-                    let written = Written { specifiers: &simple.specifiers, item, at: member.at };
-                    if let Some(function) = self.function_around(written.name()) {
+                    let written =
+                        DeclaratorDecl { specifiers: &simple.specifiers, item, at: member.at };
+                    if let Some(function) = self.enclosing_function(written.name()) {
                         let ClassInfo { scope, friends, .. } = self.classes[class];
                         let friend = self.new_declared(written, header, scope, friends);
                         if self.is_befriended(class, function, friend, at)? {
@@ -196,23 +208,23 @@ impl<'a> Checker<'a> {
                     name
                 }
                 _ => {
-                    let friend = self.within(self.classes[class].scope, at, |checker| {
+                    let friend = self.in_new_frame(self.classes[class].scope, at, |checker| {
                         checker.specified_type(specifiers)
                     })?;
                     return Ok(self
                         .types()
                         .class(friend)
-                        .is_some_and(|it| self.classes_around().contains(&it)));
+                        .is_some_and(|it| self.enclosing_classes().contains(&it)));
                 }
             },
             _ => return Ok(false),
         };
-        if header.is_some() && self.substitution == Some(name.last.text) {
+        if header.is_some() && self.templates.substitution() == Some(name.last.text) {
             let what =
                 format!("a private member in the arguments of the friend `{}`", name.last.text);
             return self.refuse(at, &what, "test for it in a member function of that friend");
         }
-        let mut around = self.classes_around();
+        let mut around = self.enclosing_classes();
         around.retain(|&it| self.program.classes[it].naming.name == name.last.text);
         if around.is_empty() {
             return Ok(false);
@@ -239,15 +251,14 @@ impl<'a> Checker<'a> {
         name: &'a ast::Name<'a>,
         at: TokenRange,
     ) -> Checked<Option<ScopeId>> {
-        self.within(self.classes[class].scope, at, |checker| checker.qualifier_of(name)).or_else(
-            |_| {
+        self.in_new_frame(self.classes[class].scope, at, |checker| checker.qualifier_of(name))
+            .or_else(|_| {
                 let what = format!(
                     "a test of a private member in the friend `{}` of many classes",
                     name.last.text
                 );
                 self.refuse(at, &what, "befriend the class template around it")
-            },
-        )
+            })
     }
 
     /// What `friend class name` means. Without a qualifier the search ends in the nearest namespace,
@@ -260,10 +271,10 @@ impl<'a> Checker<'a> {
     ) -> Checked<Option<Entity>> {
         let text = name.last.text;
         if let Some(scope) = self.friend_qualifier(class, name, at)? {
-            return Ok(self.find_in(scope, text, u32::MAX, Want::Tag)?.pop());
+            return Ok(self.lookup_qualified(scope, text, u32::MAX, LookupKind::Tag)?.pop());
         }
-        for scope in Vec::from_iter(self.outwards(self.classes[class].scope)) {
-            let found = self.find_in(scope, text, u32::MAX, Want::Tag)?.pop();
+        for scope in Vec::from_iter(self.enclosing_scopes(self.classes[class].scope)) {
+            let found = self.lookup_qualified(scope, text, u32::MAX, LookupKind::Tag)?.pop();
             if found.is_some() || self.is_namespace(scope) {
                 return Ok(found);
             }
@@ -275,47 +286,50 @@ impl<'a> Checker<'a> {
     fn is_befriended(
         &mut self,
         class: ClassId,
-        function: DeclaredId,
-        friend: DeclaredId,
+        function: FunctionDeclId,
+        friend: FunctionDeclId,
         at: TokenRange,
     ) -> Checked<bool> {
-        let Declared { home, written, header, .. } = self.declared[function];
-        let Some(name) = self.declared[friend].written.item.declarator.name else {
+        let FunctionDecl { context, written, header, .. } = self.function_decls[function];
+        let Some(name) = self.function_decls[friend].written.item.declarator.name else {
             return Ok(false);
         };
         let is_instance = name.last.arguments.is_some();
-        let own_scope = match self.scopes[home].kind {
+        let own_scope = match self.scopes[context].kind {
             // It is defined as a friend.
-            ScopeKind::Block => self.namespace_around(home),
-            _ => home,
+            ScopeKind::Block => self.enclosing_namespace(context),
+            _ => context,
         };
         let is_possible = match self.friend_qualifier(class, name, at)? {
             Some(scope) => {
-                let found = self.find_in(scope, written.name(), u32::MAX, Want::Any)?;
+                let found =
+                    self.lookup_qualified(scope, written.name(), u32::MAX, LookupKind::Ordinary)?;
                 scope == own_scope
                     || found.iter().any(
-                        |it| matches!(*it, Entity::Function(it) if self.declared[it].home == home),
+                        |it| matches!(*it, Entity::Function(it) if self.function_decls[it].context == context),
                     )
             }
             None if is_instance => self.is_namespace(own_scope),
             None => {
-                own_scope == self.namespace_around(self.classes[class].scope)
-                    && header.is_some() == self.declared[friend].header.is_some()
+                own_scope == self.enclosing_namespace(self.classes[class].scope)
+                    && header.is_some() == self.function_decls[friend].header.is_some()
             }
         };
         if !is_possible {
             return Ok(false);
         }
-        let found = self.find_in(home, written.name(), u32::MAX, Want::Any)?;
-        let overloads = self.distinct(&found);
+        let found =
+            self.lookup_qualified(context, written.name(), u32::MAX, LookupKind::Ordinary)?;
+        let overloads = self.canonical_functions(&found);
         if let (Ok(own), Ok(wanted), false) =
             (self.pattern(function), self.pattern(friend), is_instance)
         {
             if own.parameters != wanted.parameters {
                 return Ok(false);
             }
-            let is_alike =
-                |&it: &DeclaredId| self.pattern(it).is_ok_and(|it| it.parameters == own.parameters);
+            let is_alike = |&it: &FunctionDeclId| {
+                self.pattern(it).is_ok_and(|it| it.parameters == own.parameters)
+            };
             if overloads.into_iter().filter(is_alike).count() <= 1 {
                 return Ok(true);
             }
@@ -330,13 +344,20 @@ impl<'a> Checker<'a> {
     }
 
     /// The function of this name in whose declaration or body this place is.
-    fn function_around(&self, name: &str) -> Option<DeclaredId> {
-        let bodies =
-            self.outwards(self.frame.scope).filter_map(|scope| match self.scopes[scope].kind {
+    fn enclosing_function(&self, name: &str) -> Option<FunctionDeclId> {
+        let bodies = self.enclosing_scopes(self.frame.scope).filter_map(|scope| {
+            match self.scopes[scope].kind {
                 ScopeKind::Function(function) => self.functions[function].declared,
                 _ => None,
-            });
-        let substituted = self.substituted_function.filter(|_| self.substitution == Some(name));
-        substituted.into_iter().chain(bodies).find(|&it| self.declared[it].written.name() == name)
+            }
+        });
+        let substituted = self
+            .templates
+            .substituted_function()
+            .filter(|_| self.templates.substitution() == Some(name));
+        substituted
+            .into_iter()
+            .chain(bodies)
+            .find(|&it| self.function_decls[it].written.name() == name)
     }
 }

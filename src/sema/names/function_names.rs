@@ -1,20 +1,20 @@
 //! `__func__` and `__PRETTY_FUNCTION__`, as nvcc spells them in device code. Programs hash and
 //! search these texts, so a form whose spelling we do not know is refused.
 
-use crate::sema::declarations::Header;
-use crate::sema::declarations::functions::Declared;
+use crate::sema::declarations::TemplateHead;
+use crate::sema::declarations::functions::FunctionDecl;
 use crate::sema::prelude::*;
 
 /// Spells types in terms of these template parameters. `None` is a form that we do not know.
-struct Speller<'c, 'a> {
+struct PrettyPrinter<'c, 'a> {
     checker: &'c Checker<'a>,
-    header: Header<'a>,
+    header: TemplateHead<'a>,
 }
 
 impl<'a> Checker<'a> {
     pub fn function_name(&mut self, function: FunctionId, at: TokenRange) -> Checked<String> {
         let result = self.functions[function].signature.result;
-        let name = Speller { checker: self, header: &[] }.name(function, result);
+        let name = PrettyPrinter { checker: self, header: &[] }.name(function, result);
         name.ok_or_else(|| {
             self.refusal(at, "`__func__` in this conversion", "write the name as a string")
         })
@@ -34,8 +34,8 @@ impl<'a> Checker<'a> {
 
     fn exact_pretty_function(&mut self, function: FunctionId) -> Option<String> {
         let declared = self.functions[function].declared?;
-        let Declared { written, header, home, scope, lambda_body: None, .. } =
-            self.declared[declared]
+        let FunctionDecl { written, header, context, scope, lambda_body: None, .. } =
+            self.function_decls[declared]
         else {
             return None;
         };
@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
         let mut header = header.unwrap_or_default();
         let mut arguments = self.functions[function].arguments.clone();
         let (mut owner, mut general) = (None, declared);
-        let class = self.class_of_scope(home);
+        let class = self.class_of_scope(context);
         if let Some(class) = class
             && let Some((template, given)) = self.classes[class].instance.clone()
         {
@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
             let names_member = words.any(|(word, index)| {
                 index != written.place().start
                     && index + 1 != written.place().end
-                    && !self.bindings(home, word.text).is_empty()
+                    && !self.bindings(context, word.text).is_empty()
             });
             let (outer, parent) = self.template_header(template);
             let is_primary =
@@ -64,30 +64,32 @@ impl<'a> Checker<'a> {
             (is_primary && !names_member && self.definition(function) == Some(declared))
                 .then_some(())?;
             let names: Vec<_> = outer.iter().map(|it| it.name).collect::<Option<_>>()?;
-            let prefix = Speller { checker: self, header }.prefix(parent)?;
+            let prefix = PrettyPrinter { checker: self, header }.prefix(parent)?;
             owner =
                 Some(format!("{prefix}{}<{}>::", self.templates[template].name, names.join(", ")));
             header = self.arena.alloc_slice_copy(&[header, outer].concat());
             arguments.extend(given.iter().cloned());
-            general = self.new_declared(written, Some(header), parent, home);
+            general = self.new_declared(written, Some(header), parent, context);
         } else if self
-            .outwards(scope)
+            .enclosing_scopes(scope)
             .any(|it| matches!(self.scopes[it].kind, ScopeKind::Template | ScopeKind::Function(_)))
         {
             return None;
         }
         let signature = self.pattern(general).ok()?;
         let (keywords, kind) = (self.keywords(declared), self.program.functions[function].kind);
-        let speller = Speller { checker: self, header };
+        let printer = PrettyPrinter { checker: self, header };
         let owner = match owner {
             Some(owner) => owner,
-            None if written.has(Keywords::FRIEND) => speller.prefix(self.namespace_around(home))?,
-            None => speller.prefix(home)?,
+            None if written.has(Keywords::FRIEND) => {
+                printer.prefix(self.enclosing_namespace(context))?
+            }
+            None => printer.prefix(context)?,
         };
         let mut text = format!(
             "{owner}{}({})",
-            speller.name(function, signature.result)?,
-            speller.list(&signature.parameters)?
+            printer.name(function, signature.result)?,
+            printer.list(&signature.parameters)?
         );
         text += &qualifiers(signature.this.unwrap_or(Type::VOID))
             .map(|word| format!(" {word}"))
@@ -107,7 +109,7 @@ impl<'a> Checker<'a> {
             }
 
             _ if crate::sema::declarations::type_names::is_auto(written.specifiers) => return None,
-            _ => speller.declaration(signature.result, &text)?,
+            _ => printer.declaration(signature.result, &text)?,
         };
         let storage = match (
             keywords.has(Keywords::STATIC) && class.is_some(),
@@ -121,7 +123,7 @@ impl<'a> Checker<'a> {
         let bindings: Vec<_> = header
             .iter()
             .zip(&arguments)
-            .map(|(parameter, argument)| speller.binding(parameter, argument))
+            .map(|(parameter, argument)| printer.binding(parameter, argument))
             .collect::<Option<_>>()?;
         Some(match bindings.is_empty() {
             true => format!("{storage}{text}"),
@@ -140,7 +142,7 @@ fn qualifiers<'t>(ty: Type) -> impl Iterator<Item = &'t str> {
     .flatten()
 }
 
-impl Speller<'_, '_> {
+impl PrettyPrinter<'_, '_> {
     fn name(&self, function: FunctionId, result: Type) -> Option<String> {
         let Function { naming, kind, this, .. } = &self.checker.program.functions[function];
         let class = || {
@@ -153,7 +155,7 @@ impl Speller<'_, '_> {
         };
         let is_conversion = self.checker.functions[function]
             .declared
-            .is_some_and(|it| self.checker.declared[it].written.name() == "operator");
+            .is_some_and(|it| self.checker.function_decls[it].written.name() == "operator");
         match kind {
             FunctionKind::Constructor => class(),
             FunctionKind::Destructor => Some(format!("~{}", class()?)),
@@ -256,12 +258,14 @@ impl Speller<'_, '_> {
         Some(words.join(" "))
     }
 
-    fn argument(&self, argument: &Argument) -> Option<String> {
+    fn argument(&self, argument: &TemplateArgument) -> Option<String> {
         match *argument {
-            Argument::Type(ty) => self.declaration(ty, ""),
-            Argument::Parameter(index) => Some(self.header.get(index as usize)?.name?.to_owned()),
-            Argument::Value(value, Type::BOOL) => Some((value != 0).to_string()),
-            Argument::Value(value, ty) => {
+            TemplateArgument::Type(ty) => self.declaration(ty, ""),
+            TemplateArgument::Parameter(index) => {
+                Some(self.header.get(index as usize)?.name?.to_owned())
+            }
+            TemplateArgument::Value(value, Type::BOOL) => Some((value != 0).to_string()),
+            TemplateArgument::Value(value, ty) => {
                 let suffix = match self.checker.types().scalar(ty)? {
                     Scalar::Int if value > i32::MIN.into() => "",
                     Scalar::UInt => "U",
@@ -276,10 +280,14 @@ impl Speller<'_, '_> {
     }
 
     /// `T = float`, or `int N = 3`.
-    fn binding(&self, parameter: &ast::TemplateParameter, argument: &Argument) -> Option<String> {
+    fn binding(
+        &self,
+        parameter: &ast::TemplateParameter,
+        argument: &TemplateArgument,
+    ) -> Option<String> {
         let name = parameter.name.filter(|name| !parameter.is_pack && !name.contains(':'))?;
         let declared = match (parameter.kind, argument) {
-            (ast::TemplateParameterKind::Value(written), &Argument::Value(_, ty)) => {
+            (ast::TemplateParameterKind::Value(written), &TemplateArgument::Value(_, ty)) => {
                 let is_plain = match written.specifiers.ty {
                     ast::TypeSpecifier::Named(name) => name.last.text == "size_t",
                     other => matches!(other, ast::TypeSpecifier::Fundamental(_)),

@@ -1,15 +1,12 @@
-//! Finding what a name, qualified or not, refers to.
-
-use rustc_hash::FxHashSet;
+//! Finding what a name, qualified or not, refers to ([basic.lookup]).
 
 use crate::diagnostics::Problem;
-use crate::sema::overloads::Call;
 use crate::sema::prelude::*;
 
 /// Which declarations a lookup can see.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Want {
-    Any,
+pub enum LookupKind {
+    Ordinary,
     /// Types, templates and namespaces.
     Type,
     /// What may follow `struct` or `enum`.
@@ -17,28 +14,37 @@ pub enum Want {
 }
 
 /// One entity, or the declarations of overloaded functions. Empty if there is none.
-pub type Found = Vec<Entity>;
+pub type LookupResult = Vec<Entity>;
 
-fn is_function(entity: &Entity) -> bool {
+pub(super) fn is_function(entity: &Entity) -> bool {
     matches!(entity, Entity::Function(_) | Entity::Failed { arity: Some(_), .. })
 }
 
-fn is_wanted(entity: &Entity, want: Want) -> bool {
+fn is_wanted(entity: &Entity, lookup_kind: LookupKind) -> bool {
     match entity {
-        _ if want == Want::Any => true,
+        _ if lookup_kind == LookupKind::Ordinary => true,
         Entity::Tag(_) | Entity::Template(_) | Entity::Argument(_) | Entity::Failed { .. } => true,
-        Entity::Namespace(_) | Entity::Typedef(_) | Entity::Pack { .. } => want == Want::Type,
+        Entity::Namespace(_) | Entity::Typedef(_) | Entity::Pack { .. } => {
+            lookup_kind == LookupKind::Type
+        }
         _ => false,
     }
 }
 
 impl<'a> Checker<'a> {
     /// The visible declarations in several scopes, as one result.
-    fn find_among(&self, scopes: &[ScopeId], name: &str, position: u32, want: Want) -> Found {
+    fn lookup_among(
+        &self,
+        scopes: &[ScopeId],
+        name: &str,
+        position: u32,
+        lookup_kind: LookupKind,
+    ) -> LookupResult {
         let visible = || {
             let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
             all.filter(move |binding| {
-                self.units.sees(position, binding.position) && is_wanted(&binding.entity, want)
+                self.units.sees(position, binding.position)
+                    && is_wanted(&binding.entity, lookup_kind)
             })
         };
         // What could be read beats what could not, the user's beats the library's, and anything
@@ -52,7 +58,7 @@ impl<'a> Checker<'a> {
             Some(binding) if matches!(binding.entity, Entity::Function(_)) => {
                 let all =
                     visible().map(|binding| &binding.entity).filter(|entity| is_function(entity));
-                let mut all: Found = all.cloned().collect();
+                let mut all: LookupResult = all.cloned().collect();
                 all.sort_by_key(|entity| matches!(entity, Entity::Failed { .. }));
                 all
             }
@@ -61,7 +67,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds the namespaces that `scope` nominates, and those that they nominate.
-    fn add_nominated(&self, scope: ScopeId, position: u32, all: &mut Vec<ScopeId>) {
+    pub(super) fn add_nominated(&self, scope: ScopeId, position: u32, all: &mut Vec<ScopeId>) {
         for &(namespace, from) in &self.scopes[scope].nominated {
             if self.units.sees(position, from) && !all.contains(&namespace) {
                 all.push(namespace);
@@ -71,30 +77,35 @@ impl<'a> Checker<'a> {
     }
 
     /// Unqualified lookup from the current scope, as the token at `position` sees it.
-    pub fn find(&mut self, name: &str, position: u32, want: Want) -> Checked<Found> {
+    pub fn lookup_unqualified(
+        &mut self,
+        name: &str,
+        position: u32,
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
         let mut nominated = Vec::new();
-        let mut in_dependent_base = Found::new();
+        let mut in_dependent_base = LookupResult::new();
         let mut next = Some(self.frame.scope);
         while let Some(scope) = next {
             next = self.scopes[scope].parent;
             self.add_nominated(scope, position, &mut nominated);
             let found = match self.scopes[scope].kind {
                 ScopeKind::Class(class) => {
-                    let found = self.find_member_through(class, name, want, false)?;
+                    let found = self.lookup_in_bases(class, name, lookup_kind, false)?;
                     if found.is_empty() && in_dependent_base.is_empty() {
-                        in_dependent_base = self.find_member_through(class, name, want, true)?;
+                        in_dependent_base = self.lookup_in_bases(class, name, lookup_kind, true)?;
                     }
                     found
                 }
                 ScopeKind::Namespace { .. } if !nominated.is_empty() => {
                     // A nominated namespace's names appear in the nearest one that encloses both.
                     let inside =
-                        |&other: &ScopeId| self.outwards(other).any(|outer| outer == scope);
+                        |&other: &ScopeId| self.enclosing_scopes(other).any(|outer| outer == scope);
                     let mut scopes: Vec<_> = nominated.iter().copied().filter(inside).collect();
                     scopes.push(scope);
-                    self.find_among(&scopes, name, position, want)
+                    self.lookup_among(&scopes, name, position, lookup_kind)
                 }
-                _ => self.find_among(&[scope], name, position, want),
+                _ => self.lookup_among(&[scope], name, position, lookup_kind),
             };
             if !found.is_empty() {
                 return Ok(found);
@@ -104,51 +115,57 @@ impl<'a> Checker<'a> {
     }
 
     /// Qualified lookup.
-    pub fn find_in(
+    pub fn lookup_qualified(
         &mut self,
         scope: ScopeId,
         name: &str,
         position: u32,
-        want: Want,
-    ) -> Checked<Found> {
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
         if let Some(class) = self.class_of_scope(scope) {
-            return self.find_member(class, name, want);
+            return self.lookup_member(class, name, lookup_kind);
         }
         let mut scopes = vec![scope];
         self.add_nominated(scope, 0, &mut scopes);
-        let found = self.find_among(&scopes, name, position, want);
+        let found = self.lookup_among(&scopes, name, position, lookup_kind);
         if !found.is_empty() {
             return Ok(found);
         }
         let mut scopes = Vec::new();
         self.add_nominated(scope, position, &mut scopes);
-        Ok(self.find_among(&scopes, name, position, want))
+        Ok(self.lookup_among(&scopes, name, position, lookup_kind))
     }
 
-    pub fn find_member(&mut self, class: ClassId, name: &str, want: Want) -> Checked<Found> {
-        self.declare_members(class)?;
-        self.find_member_through(class, name, want, true)
-    }
-
-    fn find_member_through(
+    pub fn lookup_member(
         &mut self,
         class: ClassId,
         name: &str,
-        want: Want,
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
+        self.declare_members(class)?;
+        self.lookup_in_bases(class, name, lookup_kind, true)
+    }
+
+    fn lookup_in_bases(
+        &mut self,
+        class: ClassId,
+        name: &str,
+        lookup_kind: LookupKind,
         sees_dependent: bool,
-    ) -> Checked<Found> {
-        let mut found = self.find_among(&[self.classes[class].scope], name, u32::MAX, want);
+    ) -> Checked<LookupResult> {
+        let mut found =
+            self.lookup_among(&[self.classes[class].scope], name, u32::MAX, lookup_kind);
         let mut index = 0;
         while found.is_empty()
             && let Some(&(base, is_dependent)) = self.classes[class].bases.get(index)
         {
             if sees_dependent || !is_dependent {
-                found = self.find_member(base, name, want)?;
+                found = self.lookup_member(base, name, lookup_kind)?;
             }
             index += 1;
         }
-        if index > 0 && self.substitution.is_some() && sees_dependent {
-            self.expect_one_member(class, index, name, want, &found)?;
+        if index > 0 && self.templates.is_substituting() && sees_dependent {
+            self.expect_one_member(class, index, name, lookup_kind, &found)?;
         }
         Ok(found)
     }
@@ -159,7 +176,7 @@ impl<'a> Checker<'a> {
         is_global: bool,
         qualifiers: &'a [ast::NamePart<'a>],
     ) -> Checked<Option<ScopeId>> {
-        let mut scope = is_global.then_some(self.global_scope);
+        let mut scope = is_global.then_some(Scopes::GLOBAL);
         for part in qualifiers {
             scope = Some(self.scope_of_part(scope, part)?);
         }
@@ -173,7 +190,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<ScopeId> {
         let ty = match part.ty {
             Some(ty) => self.type_name(ty)?,
-            None => match self.require_part(within, part, Want::Type)?.swap_remove(0) {
+            None => match self.require_part(within, part, LookupKind::Type)?.swap_remove(0) {
                 Entity::Namespace(scope) => return Ok(scope),
                 entity => self.entity_type(entity, part)?,
             },
@@ -190,18 +207,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn find_part(
+    pub fn lookup_part(
         &mut self,
         within: Option<ScopeId>,
         part: &ast::NamePart<'a>,
-        want: Want,
-    ) -> Checked<Found> {
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
         if self.is_in_frame() && !self.is_library(part.at) && !self.is_in_template() {
-            self.point = part.at.start;
+            self.frame.point_of_instantiation = part.at.start;
         }
         match within {
-            Some(scope) => self.find_in(scope, part.text, part.at.start, want),
-            None => self.find(part.text, part.at.start, want),
+            Some(scope) => self.lookup_qualified(scope, part.text, part.at.start, lookup_kind),
+            None => self.lookup_unqualified(part.text, part.at.start, lookup_kind),
         }
     }
 
@@ -210,24 +227,24 @@ impl<'a> Checker<'a> {
         &mut self,
         within: Option<ScopeId>,
         part: &ast::NamePart<'a>,
-        want: Want,
-    ) -> Checked<Found> {
-        let found = self.find_part(within, part, want)?;
-        self.settle(found, within, part, want)
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
+        let found = self.lookup_part(within, part, lookup_kind)?;
+        self.expect_found(found, within, part, lookup_kind)
     }
 
-    pub fn settle(
+    pub fn expect_found(
         &mut self,
-        found: Found,
+        found: LookupResult,
         within: Option<ScopeId>,
         part: &ast::NamePart<'a>,
-        want: Want,
-    ) -> Checked<Found> {
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
         if let Some(class) = within.and_then(|scope| self.class_of_scope(scope)) {
             self.expect_member_access(class, part.text, &found, part.at)?;
         }
         match found.as_slice() {
-            [] => Err(self.undeclared(within, part, want)),
+            [] => Err(self.undeclared(within, part, lookup_kind)),
             [Entity::Failed { failure, .. }] => Err(self.noted(
                 failure.clone(),
                 part.at,
@@ -240,9 +257,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn require(&mut self, name: &'a ast::Name<'a>, want: Want) -> Checked<Found> {
+    pub fn require(
+        &mut self,
+        name: &'a ast::Name<'a>,
+        lookup_kind: LookupKind,
+    ) -> Checked<LookupResult> {
         let within = self.qualifier_of(name)?;
-        self.require_part(within, &name.last, want)
+        self.require_part(within, &name.last, lookup_kind)
     }
 
     /// The scope before a name's last part. If it is undeclared, the error shows the whole name.
@@ -265,10 +286,11 @@ impl<'a> Checker<'a> {
         &self,
         within: Option<ScopeId>,
         part: &ast::NamePart<'a>,
-        want: Want,
+        lookup_kind: LookupKind,
     ) -> Failure {
-        let (name, what) = (part.text, if want == Want::Any { "member" } else { "type" });
-        let failure = match within.filter(|&scope| scope != self.global_scope) {
+        let (name, what) =
+            (part.text, if lookup_kind == LookupKind::Ordinary { "member" } else { "type" });
+        let failure = match within.filter(|&scope| scope != Scopes::GLOBAL) {
             Some(scope) => {
                 let code =
                     if self.is_namespace(scope) { Code::Undeclared } else { Code::UnknownMember };
@@ -278,7 +300,7 @@ impl<'a> Checker<'a> {
                     format!("`{}` has no {what} named `{name}`", self.show_scope(scope)),
                 )
             }
-            None if want == Want::Any => {
+            None if lookup_kind == LookupKind::Ordinary => {
                 self.error(Code::Undeclared, part.at, format!("`{name}` is not declared"))
             }
             None => {
@@ -303,109 +325,5 @@ impl<'a> Checker<'a> {
             .map(|header| format!("<{}>", header.name))
             .collect();
         failure.help(format!("declare it, or if it is in a header that was not found ({}), give that header's directory with `-I`", headers.join(", ")))
-    }
-
-    /// What a call's arguments add. Only one that depends on a template's parameters sees functions
-    /// that are declared after it.
-    pub fn find_for_call(&mut self, call: &Call) -> Found {
-        let is_late = self.is_in_template() && self.may_depend(call.at, true);
-        self.find_by_arguments(
-            call.name,
-            call.operands,
-            if is_late { u32::MAX } else { call.at.start },
-        )
-    }
-
-    /// False only if the text names nothing of a template's, other than variables of plain types.
-    fn may_depend(&self, at: TokenRange, follows_variables: bool) -> bool {
-        let inner =
-            || self.outwards(self.frame.scope).take_while(|&scope| !self.is_namespace(scope));
-        let depends = |index: u32| {
-            let word = self.tokens.all[index as usize].text;
-            let mut bindings = inner().flat_map(|scope| self.bindings(scope, word));
-            matches!(word, "auto" | "decltype")
-                || bindings.any(|binding| match binding.entity {
-                    Entity::Local(local) => {
-                        self.locals[local].declaration.is_none_or(|declaration| {
-                            let is_own = (declaration.start..declaration.end).contains(&index);
-                            !is_own && (!follows_variables || self.may_depend(declaration, false))
-                        })
-                    }
-                    _ => true,
-                })
-        };
-        // What the compiler writes, such as a range loop's calls, stands where its operand does.
-        at.start >= at.end
-            || self.is_library(at)
-            || inner().any(|scope| self.class_of_scope(scope).is_some())
-            || (at.start..at.end).any(depends)
-    }
-
-    /// The functions that argument-dependent lookup adds.
-    pub fn find_by_arguments(&mut self, name: &str, operands: &[Operand], position: u32) -> Found {
-        let (mut scopes, mut seen) = (Vec::new(), FxHashSet::default());
-        for operand in operands {
-            if let Operand::Value(value) = operand {
-                self.add_associated(value.ty, &mut scopes, &mut seen);
-            }
-        }
-        let all = scopes.iter().flat_map(|&scope| self.bindings(scope, name));
-        all.filter(|binding| {
-            self.units.sees(position, binding.position) && is_function(&binding.entity)
-        })
-        .map(|binding| binding.entity.clone())
-        .collect()
-    }
-
-    fn add_associated(
-        &mut self,
-        ty: Type,
-        scopes: &mut Vec<ScopeId>,
-        seen: &mut FxHashSet<ScopeId>,
-    ) {
-        let home = match self.kind(ty) {
-            TypeKind::Pointer(to) | TypeKind::Array(to, _) | TypeKind::Reference { to, .. } => {
-                return self.add_associated(to, scopes, seen);
-            }
-            TypeKind::Enum(id) => self.enums[id].scope,
-            TypeKind::Class(class) => {
-                // An incomplete class has no friends or bases, but its namespace counts.
-                self.has_members(class);
-                let info = &self.classes[class];
-                if !seen.insert(info.friends) {
-                    return;
-                }
-                scopes.push(info.friends);
-                let (home, bases, instance) =
-                    (info.scope, info.bases.clone(), info.instance.clone());
-                for (base, _) in bases {
-                    let base = self.class_type(base);
-                    self.add_associated(base, scopes, seen);
-                }
-                for argument in instance.iter().flat_map(|(_, arguments)| arguments.iter()) {
-                    if let Argument::Type(ty) = argument {
-                        self.add_associated(*ty, scopes, seen);
-                    }
-                }
-                home
-            }
-            _ => return,
-        };
-        let around: Vec<_> = self.outwards(home).skip(1).collect();
-        for scope in around {
-            if let Some(outer) = self.class_of_scope(scope)
-                && seen.insert(self.classes[outer].friends)
-            {
-                scopes.push(self.classes[outer].friends);
-            } else if let ScopeKind::Namespace { is_inline, .. } = self.scopes[scope].kind {
-                if seen.insert(scope) && !scopes.contains(&scope) {
-                    scopes.push(scope);
-                    self.add_nominated(scope, 0, scopes);
-                }
-                if !is_inline {
-                    return;
-                }
-            }
-        }
     }
 }

@@ -1,17 +1,22 @@
-//! Scopes, and what names in them stand for.
+//! Scopes, and what names in them stand for ([basic.scope]).
 
+use std::ops::{Index, IndexMut};
+
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::sema::prelude::*;
 
+index_vec::define_index_type! { pub struct ScopeId = u32; }
+
 pub struct Scope<'a> {
-    pub parent: Option<ScopeId>,
-    pub kind: ScopeKind<'a>,
-    pub names: FxHashMap<&'a str, Vec<Binding>>,
+    pub(super) parent: Option<ScopeId>,
+    pub(super) kind: ScopeKind<'a>,
+    names: FxHashMap<&'a str, Vec<Binding>>,
     /// The namespaces of its using-directives and its inline and unnamed ones, with positions.
-    pub nominated: Vec<(ScopeId, u32)>,
+    pub(super) nominated: Vec<(ScopeId, u32)>,
     /// In a class, that of the members being declared.
-    pub access: ast::Access,
+    access: ast::Access,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,8 +37,8 @@ pub enum ScopeKind<'a> {
 pub struct Binding {
     pub entity: Entity,
     /// The first token that can see it.
-    pub position: u32,
-    pub access: ast::Access,
+    pub(super) position: u32,
+    pub(super) access: ast::Access,
 }
 
 #[derive(Clone, Debug)]
@@ -45,13 +50,13 @@ pub enum Entity {
     /// A class, alias or variable template.
     Template(TemplateId),
     /// One declaration of a function or function template.
-    Function(DeclaredId),
+    Function(FunctionDeclId),
     Variable(VariableId),
     Local(LocalId),
     Field(ClassId, usize),
     Enumerator(EnumId, usize),
     /// A template parameter.
-    Argument(Argument),
+    Argument(TemplateArgument),
     /// An open pack has one element, which stands for any number in a pattern.
     Pack {
         elements: Rc<[Entity]>,
@@ -65,7 +70,7 @@ pub enum Entity {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(parent: Option<ScopeId>, kind: ScopeKind<'a>) -> Self {
+    fn new(parent: Option<ScopeId>, kind: ScopeKind<'a>) -> Self {
         Self {
             parent,
             kind,
@@ -76,9 +81,76 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// All scopes that were ever opened. Only `names` adds to one or searches it.
+pub struct Scopes<'a>(IndexVec<ScopeId, Scope<'a>>);
+
+impl<'a> Scopes<'a> {
+    pub const GLOBAL: ScopeId = ScopeId::from_raw_unchecked(0);
+
+    pub fn with_global() -> Self {
+        let global = Scope::new(None, ScopeKind::Namespace { name: "", is_inline: false });
+        Self(index_vec::index_vec![global])
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn kind(&self, scope: ScopeId) -> ScopeKind<'a> {
+        self[scope].kind
+    }
+
+    pub fn parent(&self, scope: ScopeId) -> Option<ScopeId> {
+        self[scope].parent
+    }
+
+    /// Moves a class to where its definition stands, once that is known.
+    pub fn reparent(&mut self, scope: ScopeId, parent: ScopeId) {
+        self[scope].parent = Some(parent);
+    }
+
+    /// Gives an access to the members that a class declares from now on.
+    pub fn set_access(&mut self, scope: ScopeId, access: ast::Access) {
+        self[scope].access = access;
+    }
+
+    pub fn access(&self, scope: ScopeId) -> ast::Access {
+        self[scope].access
+    }
+
+    /// Adds a using-directive, which the tokens from `position` on see.
+    pub fn nominate(&mut self, scope: ScopeId, namespace: ScopeId, position: u32) {
+        self[scope].nominated.push((namespace, position));
+    }
+
+    pub fn has_inline_namespace(&self, scope: ScopeId, namespace: ScopeId) -> bool {
+        self[scope].nominated.contains(&(namespace, 0))
+    }
+
+    /// All that a scope itself declares.
+    pub fn entities(&self, scope: ScopeId) -> impl Iterator<Item = (&'a str, &Entity)> {
+        let names = self[scope].names.iter();
+        names.flat_map(|(&name, bindings)| bindings.iter().map(move |it| (name, &it.entity)))
+    }
+}
+
+impl<'a> Index<ScopeId> for Scopes<'a> {
+    type Output = Scope<'a>;
+
+    fn index(&self, id: ScopeId) -> &Self::Output {
+        &self.0[id]
+    }
+}
+
+impl IndexMut<ScopeId> for Scopes<'_> {
+    fn index_mut(&mut self, id: ScopeId) -> &mut Self::Output {
+        &mut self.0[id]
+    }
+}
+
 impl<'a> Checker<'a> {
     pub fn new_scope(&mut self, parent: ScopeId, kind: ScopeKind<'a>) -> ScopeId {
-        self.scopes.alloc(Scope::new(Some(parent), kind))
+        self.scopes.0.push(Scope::new(Some(parent), kind))
     }
 
     pub fn bind_in(&mut self, scope: ScopeId, name: &'a str, entity: Entity, position: u32) {
@@ -102,7 +174,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A scope and those around it, innermost first.
-    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub fn enclosing_scopes(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
@@ -110,8 +182,10 @@ impl<'a> Checker<'a> {
         matches!(self.scopes[scope].kind, ScopeKind::Namespace { .. })
     }
 
-    pub fn namespace_around(&self, scope: ScopeId) -> ScopeId {
-        self.outwards(scope).find(|&scope| self.is_namespace(scope)).unwrap_or(self.global_scope)
+    pub fn enclosing_namespace(&self, scope: ScopeId) -> ScopeId {
+        self.enclosing_scopes(scope)
+            .find(|&scope| self.is_namespace(scope))
+            .unwrap_or(Scopes::GLOBAL)
     }
 
     pub fn class_of_scope(&self, scope: ScopeId) -> Option<ClassId> {
@@ -119,13 +193,14 @@ impl<'a> Checker<'a> {
     }
 
     pub fn is_in_template(&self) -> bool {
-        self.outwards(self.frame.scope).any(|scope| self.scopes[scope].kind == ScopeKind::Template)
+        self.enclosing_scopes(self.frame.scope)
+            .any(|scope| self.scopes[scope].kind == ScopeKind::Template)
     }
 
     /// Whether other files could name what is declared here.
     pub fn is_external_scope(&self, scope: ScopeId) -> bool {
-        self.outwards(scope).all(|scope| match self.scopes[scope].kind {
-            ScopeKind::Namespace { name, .. } => !name.is_empty() || scope == self.global_scope,
+        self.enclosing_scopes(scope).all(|scope| match self.scopes[scope].kind {
+            ScopeKind::Namespace { name, .. } => !name.is_empty() || scope == Scopes::GLOBAL,
             ScopeKind::Function(_) | ScopeKind::Block => false,
             _ => true,
         })
@@ -150,5 +225,13 @@ impl<'a> Checker<'a> {
             self.scopes[parent].nominated.push((scope, u32::from(!is_inline)));
         }
         scope
+    }
+
+    /// Makes some of another scope's names those of the current one too.
+    pub fn import_names(&mut self, from: ScopeId, position: u32, is_wanted: fn(&Entity) -> bool) {
+        let wanted = self.scopes.entities(from).filter(|(_, entity)| is_wanted(entity));
+        for (name, entity) in Vec::from_iter(wanted.map(|(name, it)| (name, it.clone()))) {
+            self.bind(name, entity, position);
+        }
     }
 }

@@ -51,27 +51,35 @@ fn qualified(naming: &Naming) -> String {
 }
 
 impl<'a> Checker<'a> {
-    pub fn naming(&self, scope: ScopeId, name: &str, arguments: &[Argument]) -> Naming {
+    pub fn naming(&self, scope: ScopeId, name: &str, arguments: &[TemplateArgument]) -> Naming {
         if !arguments.is_empty() {
             return self.instance_naming(scope, name, arguments);
         }
         let mut scopes: Vec<_> = self
-            .outwards(scope)
+            .enclosing_scopes(scope)
             .filter_map(|scope| self.scope_identifier(scope))
             .filter(|name| !name.is_empty())
             .collect();
         scopes.reverse();
         let outer = self.show_scope(scope);
         let source = if outer.is_empty() { name.to_owned() } else { format!("{outer}::{name}") };
-        let is_in_instance = self.outwards(scope).any(|scope| match self.scopes[scope].kind {
-            ScopeKind::Class(class) => self.program.classes[class].naming.is_in_instance,
-            ScopeKind::Function(function) => self.program.functions[function].naming.is_in_instance,
-            _ => false,
-        });
+        let is_in_instance =
+            self.enclosing_scopes(scope).any(|scope| match self.scopes[scope].kind {
+                ScopeKind::Class(class) => self.program.classes[class].naming.is_in_instance,
+                ScopeKind::Function(function) => {
+                    self.program.functions[function].naming.is_in_instance
+                }
+                _ => false,
+            });
         Naming { scopes, name: name.to_owned(), arguments: Vec::new(), source, is_in_instance }
     }
 
-    pub fn instance_naming(&self, scope: ScopeId, name: &str, arguments: &[Argument]) -> Naming {
+    pub fn instance_naming(
+        &self,
+        scope: ScopeId,
+        name: &str,
+        arguments: &[TemplateArgument],
+    ) -> Naming {
         let plain = self.naming(scope, name, &[]);
         let shown: Vec<_> = arguments.iter().map(|argument| self.show_argument(argument)).collect();
         Naming {
@@ -171,7 +179,7 @@ impl<'a> Checker<'a> {
     pub fn show_operands(&self, operands: &[Operand]) -> String {
         let show = |operand: &Operand| match operand {
             Operand::Value(value) => self.show(value.ty),
-            Operand::Functions(_) => "a function".to_owned(),
+            Operand::OverloadSet(_) => "a function".to_owned(),
             _ => "{…}".to_owned(),
         };
         operands.iter().map(show).collect::<Vec<_>>().join(", ")
@@ -183,38 +191,42 @@ impl<'a> Checker<'a> {
         Some((enumeration, &enumeration.enumerators.iter().find(|one| one.value == value)?.name))
     }
 
-    pub fn show_argument(&self, argument: &Argument) -> String {
+    pub fn show_argument(&self, argument: &TemplateArgument) -> String {
         match *argument {
-            Argument::Type(ty) => self.show(ty),
-            Argument::Value(value, Type::BOOL) => (value != 0).to_string(),
-            Argument::Value(value, ty) if self.types().scalar(ty).is_none() => {
+            TemplateArgument::Type(ty) => self.show(ty),
+            TemplateArgument::Value(value, Type::BOOL) => (value != 0).to_string(),
+            TemplateArgument::Value(value, ty) if self.types().scalar(ty).is_none() => {
                 format!("({}){value}", self.show(ty))
             }
-            Argument::Value(value, _) => value.to_string(),
-            Argument::Function(function) => {
+            TemplateArgument::Value(value, _) => value.to_string(),
+            TemplateArgument::Function(function) => {
                 format!("&{}", self.program.functions[function].naming.source)
             }
-            Argument::Global(global, _) => {
+            TemplateArgument::Global(global, _) => {
                 format!("&{}", self.program.globals[global].naming.source)
             }
-            Argument::Template(template) => self.templates[template].name.to_owned(),
-            Argument::Overloads(ref all) if let Some(&first) = all.first() => {
-                self.declared[first].written.name().to_owned()
+            TemplateArgument::Template(template) => self.templates[template].name.to_owned(),
+            TemplateArgument::Overloads(ref all) if let Some(&first) = all.first() => {
+                self.function_decls[first].written.name().to_owned()
             }
             _ => "auto".to_owned(),
         }
     }
 
-    fn argument_identifier(&self, argument: &Argument) -> String {
+    fn argument_identifier(&self, argument: &TemplateArgument) -> String {
         match *argument {
-            Argument::Type(ty) => self.type_identifier(ty),
-            Argument::Value(value, ty) if let Some((_, name)) = self.enumerator_of(value, ty) => {
+            TemplateArgument::Type(ty) => self.type_identifier(ty),
+            TemplateArgument::Value(value, ty)
+                if let Some((_, name)) = self.enumerator_of(value, ty) =>
+            {
                 name.to_owned()
             }
-            Argument::Value(value, _) if value < 0 => format!("minus{}", -value),
-            Argument::Value(value, ty) if ty != Type::BOOL => value.to_string(),
-            Argument::Function(function) => qualified(&self.program.functions[function].naming),
-            Argument::Global(global, _) => qualified(&self.program.globals[global].naming),
+            TemplateArgument::Value(value, _) if value < 0 => format!("minus{}", -value),
+            TemplateArgument::Value(value, ty) if ty != Type::BOOL => value.to_string(),
+            TemplateArgument::Function(function) => {
+                qualified(&self.program.functions[function].naming)
+            }
+            TemplateArgument::Global(global, _) => qualified(&self.program.globals[global].naming),
             _ => self.show_argument(argument),
         }
     }

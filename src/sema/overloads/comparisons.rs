@@ -1,13 +1,14 @@
-//! C++20's comparisons: those that another operator stands in for, and a defaulted `==`.
+//! C++20's comparisons: those that another operator stands in for, and a defaulted `==`
+//! ([over.match.oper], [class.eq]).
 
 use super::{Call, Candidate};
 use crate::sema::prelude::*;
 
 /// The best of the operators of one name, for the operands in one order.
-struct Contender {
+struct RewrittenCandidate {
     op: &'static str,
     is_reversed: bool,
-    /// Its ranks are in the order that the operands are written in.
+    /// Its conversions are in the order that the operands are written in.
     candidate: Candidate,
 }
 
@@ -36,17 +37,17 @@ impl<'a> Checker<'a> {
         }
         let ordered = |is_reversed| if is_reversed { [b, a] } else { [a, b] }.map(Operand::clone);
         let direct = self.best_comparison(op, &ordered(false), at)?;
-        let mut best: Option<Contender> = None;
+        let mut best: Option<RewrittenCandidate> = None;
         for &(other, is_reversed) in forms {
             let operands = ordered(is_reversed);
             let Some(mut candidate) = self.best_comparison(other, &operands, at)? else { continue };
             let declared = candidate.function().and_then(|it| self.functions[it].declared);
-            let is_defaulted = declared.is_some_and(|it| self.declared[it].is_defaulted());
+            let is_defaulted = declared.is_some_and(|it| self.function_decls[it].is_defaulted());
             if other == "<=>" && matches!(op, "==" | "!=") && !is_defaulted {
                 continue;
             }
             if is_reversed {
-                candidate.ranks.reverse();
+                candidate.conversions.reverse();
             }
             let holder = best.as_ref().map(|it| (&it.candidate, it.is_reversed));
             if let Some((holder, was_reversed)) = holder.or(direct.as_ref().map(|it| (it, false)))
@@ -54,7 +55,7 @@ impl<'a> Checker<'a> {
             {
                 continue;
             }
-            best = Some(Contender { op: other, is_reversed, candidate });
+            best = Some(RewrittenCandidate { op: other, is_reversed, candidate });
         }
         let Some(best) = best else { return Ok(None) };
         if let Some(builtin) = self.builtin_candidate(op, &ordered(false))
@@ -84,7 +85,7 @@ impl<'a> Checker<'a> {
         let name = format!("operator{op}");
         let mut call = Call::new(&name, None, operands, at);
         let candidates = self.operator_candidates(op, &mut call)?;
-        let Some(best) = self.best(candidates) else {
+        let Some(best) = self.best_candidate(candidates) else {
             let builtin = self.builtin_candidate(op, operands);
             return self.settle_doubts(builtin.as_ref(), &call).map(|()| None);
         };
@@ -98,7 +99,8 @@ impl<'a> Checker<'a> {
         {
             let object = Expr::lvalue(ExprKind::Indeterminate, object.ty, at).into();
             let parameter = self.program.types.reference(this, false);
-            best.ranks[0] = self.rank(&object, parameter, false).ok_or(Failure::Silent)?;
+            best.conversions[0] =
+                self.implicit_conversion(&object, parameter, false).ok_or(Failure::Silent)?;
         }
         Ok(Some(best))
     }
@@ -114,7 +116,7 @@ impl<'a> Checker<'a> {
         let [a, b] = &objects[..] else {
             return self.fail(Code::InvalidDeclaration, at, "`==` takes two operands");
         };
-        self.measure(a.ty, at)?;
+        self.require_complete_type(a.ty, at)?;
         let mut statements = Vec::new();
         for ((_, a), (_, b)) in self.subobjects(a).into_iter().zip(self.subobjects(b)) {
             self.return_if_unequal(a, b, &mut statements)?;

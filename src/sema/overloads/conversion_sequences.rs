@@ -1,4 +1,4 @@
-//! How good an implicit conversion is, without making it.
+//! Implicit conversion sequences ([over.best.ics]), and which of two is better ([over.ics.rank]).
 
 use std::cmp::Ordering;
 
@@ -6,29 +6,30 @@ use super::{Call, Candidate};
 use crate::sema::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
+pub enum ConversionRank {
     #[default]
-    Exact,
+    ExactMatch,
     Promotion,
     Conversion,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
+pub enum SequenceKind {
     #[default]
     Standard,
-    User,
+    UserDefined,
     Ellipsis,
 }
 
-/// For a user's conversion, all but `tier` and `via` describe the standard conversion after it.
+/// An implicit conversion sequence. In a user-defined one, all but `kind` and `user_conversion`
+/// describe the second standard conversion.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Rank {
-    pub tier: Tier,
+pub struct ConversionSequence {
+    pub kind: SequenceKind,
     /// The constructor or conversion function.
-    pub via: Option<FunctionId>,
-    pub grade: Grade,
-    /// Orders conversions of one grade: added qualifiers, steps to a base, `void*`, `bool`.
+    pub user_conversion: Option<FunctionId>,
+    pub rank: ConversionRank,
+    /// Orders conversions of one rank: added qualifiers, steps to a base, `void*`, `bool`.
     pub distance: u32,
     /// What a reference is bound as, and whether it is an rvalue reference, where that counts.
     pub binding: Option<(Type, Option<bool>)>,
@@ -38,23 +39,24 @@ pub struct Rank {
     pub is_list: bool,
 }
 
-/// Nested braces around constructors that take one another can be tried without end.
-const LIST_TRIAL_LIMIT: usize = 200_000;
-
 const TO_VOID: u32 = 1 << 16;
 const TO_BOOL: u32 = 1 << 17;
 
-impl Rank {
-    pub fn of(grade: Grade, distance: u32) -> Self {
-        Self { grade, distance, ..Self::default() }
+impl ConversionSequence {
+    pub fn of(rank: ConversionRank, distance: u32) -> Self {
+        Self { rank, distance, ..Self::default() }
     }
 
-    pub fn user(self, via: Option<FunctionId>) -> Self {
-        Self { tier: Tier::User, via, ..self }
+    pub fn user(self, user_conversion: Option<FunctionId>) -> Self {
+        Self { kind: SequenceKind::UserDefined, user_conversion, ..self }
     }
 
     fn inheritance(steps: usize) -> Self {
-        if steps == 0 { Self::default() } else { Self::of(Grade::Conversion, 4 * steps as u32) }
+        if steps == 0 {
+            Self::default()
+        } else {
+            Self::of(ConversionRank::Conversion, 4 * steps as u32)
+        }
     }
 
     /// `Less` is better.
@@ -65,10 +67,10 @@ impl Rank {
         if self.is_list != other.is_list {
             return other.is_list.cmp(&self.is_list);
         }
-        if self.tier != other.tier || self.via != other.via {
-            return self.tier.cmp(&other.tier);
+        if self.kind != other.kind || self.user_conversion != other.user_conversion {
+            return self.kind.cmp(&other.kind);
         }
-        (self.grade, self.distance).cmp(&(other.grade, other.distance)).then_with(|| {
+        (self.rank, self.distance).cmp(&(other.rank, other.distance)).then_with(|| {
             match (self.binding, other.binding) {
                 (Some((_, Some(a))), Some((_, Some(b)))) if a != b => b.cmp(&a),
                 (Some((a, _)), Some((b, _))) if a.is(b) => {
@@ -127,10 +129,10 @@ impl<'a> Checker<'a> {
     }
 
     /// From any expression to a type that is neither a class nor a reference.
-    pub fn standard_rank(&mut self, expr: &Expr, to: Type) -> Option<Rank> {
+    pub fn standard_conversion(&mut self, expr: &Expr, to: Type) -> Option<ConversionSequence> {
         let from = self.decay(expr.ty);
         if from.is(to) {
-            return Some(Rank::default());
+            return Some(ConversionSequence::default());
         }
         match (self.kind(from), self.kind(to)) {
             (TypeKind::Scalar(_) | TypeKind::Enum(_), TypeKind::Scalar(scalar)) => {
@@ -139,71 +141,77 @@ impl<'a> Checker<'a> {
                 let is_promotion =
                     scalar == promoted || (promoted, scalar) == (Scalar::Float, Scalar::Double);
                 Some(match () {
-                    () if is_underlying => Rank::of(Grade::Promotion, 0),
-                    () if is_promotion => Rank::of(Grade::Promotion, 1),
-                    () => Rank::of(Grade::Conversion, 0),
+                    () if is_underlying => ConversionSequence::of(ConversionRank::Promotion, 0),
+                    () if is_promotion => ConversionSequence::of(ConversionRank::Promotion, 1),
+                    () => ConversionSequence::of(ConversionRank::Conversion, 0),
                 })
             }
             (TypeKind::Pointer(_), TypeKind::Scalar(Scalar::Bool)) => {
-                Some(Rank::of(Grade::Conversion, TO_BOOL))
+                Some(ConversionSequence::of(ConversionRank::Conversion, TO_BOOL))
             }
             (_, TypeKind::Pointer(_) | TypeKind::NullPtr) if self.is_null_constant(expr) => {
-                Some(Rank::of(Grade::Conversion, 0))
+                Some(ConversionSequence::of(ConversionRank::Conversion, 0))
             }
             (TypeKind::Pointer(from), TypeKind::Pointer(to)) => {
                 let added = u32::from(to.is_const && !from.is_const)
                     + u32::from(to.is_volatile && !from.is_volatile)
                     + u32::from(to.is_restrict && !from.is_restrict);
                 if self.adds_qualifiers(from, to) || self.drops_noexcept(from, to) {
-                    return Some(Rank::of(Grade::Exact, added.max(1)));
+                    return Some(ConversionSequence::of(ConversionRank::ExactMatch, added.max(1)));
                 }
                 if matches!(expr.kind, ExprKind::String(_)) && from.is(to) {
-                    return Some(Rank::of(Grade::Conversion, 0));
+                    return Some(ConversionSequence::of(ConversionRank::Conversion, 0));
                 }
                 to.is_as_qualified_as(from).then_some(())?;
                 if to.is(Type::VOID) {
-                    return self
-                        .types()
-                        .function(from)
-                        .is_none()
-                        .then_some(Rank::of(Grade::Conversion, TO_VOID + added));
+                    return self.types().function(from).is_none().then_some(
+                        ConversionSequence::of(ConversionRank::Conversion, TO_VOID + added),
+                    );
                 }
-                Some(Rank::of(Grade::Conversion, 4 * self.base_distance(from, to)? as u32 + added))
+                Some(ConversionSequence::of(
+                    ConversionRank::Conversion,
+                    4 * self.base_distance(from, to)? as u32 + added,
+                ))
             }
             _ => None,
         }
     }
 
     /// The rank of copy-initialising `to`. A user's conversion counts only if `may_convert`.
-    pub fn rank(&mut self, operand: &Operand, to: Type, may_convert: bool) -> Option<Rank> {
+    pub fn implicit_conversion(
+        &mut self,
+        operand: &Operand,
+        to: Type,
+        may_convert: bool,
+    ) -> Option<ConversionSequence> {
         if let TypeKind::Reference { to, is_rvalue } = self.kind(to) {
-            return self.reference_rank(operand, to, is_rvalue, may_convert);
+            return self.reference_binding(operand, to, is_rvalue, may_convert);
         }
         match operand {
             Operand::Value(value)
                 if self.types().class(value.ty).or(self.types().class(to)).is_none() =>
             {
-                self.standard_rank(value, to)
+                self.standard_conversion(value, to)
             }
             Operand::Value(value) if self.drops_noexcept(value.ty, to) => {
-                Some(Rank::of(Grade::Exact, 1))
+                Some(ConversionSequence::of(ConversionRank::ExactMatch, 1))
             }
             Operand::Value(value) if self.is_member_pointer(to) && self.is_null_constant(value) => {
-                Some(Rank::of(Grade::Conversion, 1))
+                Some(ConversionSequence::of(ConversionRank::Conversion, 1))
             }
             Operand::Value(value) => match self.base_distance(value.ty, to) {
-                Some(steps) => Some(Rank::inheritance(steps)),
-                None if may_convert => self.user_rank(operand, to),
+                Some(steps) => Some(ConversionSequence::inheritance(steps)),
+                None if may_convert => self.user_defined_conversion(operand, to),
                 None => None,
             },
-            Operand::List(elements, _) => self.list_rank(operand, elements, to, may_convert),
-            Operand::Functions(_) if self.types().class(to).is_some() => {
-                may_convert.then(|| self.user_rank(operand, to))?
+            Operand::List(elements, _) => self.list_conversion(operand, elements, to, may_convert),
+            Operand::OverloadSet(_) if self.types().class(to).is_some() => {
+                may_convert.then(|| self.user_defined_conversion(operand, to))?
             }
-            Operand::Functions(functions) => {
+            Operand::OverloadSet(functions) => {
                 let function = self.function_for(functions, to);
                 let function = self.or_doubt(function)?;
-                self.standard_rank(&function, to)
+                self.standard_conversion(&function, to)
             }
             Operand::Designated(..) => None,
         }
@@ -216,27 +224,28 @@ impl<'a> Checker<'a> {
             && if is_rvalue { !is_lvalue } else { is_lvalue || (to.is_const && !to.is_volatile) }
     }
 
-    fn reference_rank(
+    fn reference_binding(
         &mut self,
         operand: &Operand,
         to: Type,
         is_rvalue: bool,
         may_convert: bool,
-    ) -> Option<Rank> {
+    ) -> Option<ConversionSequence> {
         let binding = Some((to, Some(is_rvalue)));
         let is_function = self.types().function(to).is_some();
         match operand {
             Operand::Value(value) if let Some(steps) = self.base_distance(value.ty, to) => {
-                return (is_function || Self::binds_directly(value, to, is_rvalue))
-                    .then_some(Rank { binding, ..Rank::inheritance(steps) });
+                return (is_function || Self::binds_directly(value, to, is_rvalue)).then_some(
+                    ConversionSequence { binding, ..ConversionSequence::inheritance(steps) },
+                );
             }
             Operand::Value(value) if self.drops_noexcept(value.ty, to) => {
-                return Some(Rank::of(Grade::Exact, 1));
+                return Some(ConversionSequence::of(ConversionRank::ExactMatch, 1));
             }
-            Operand::Functions(functions) if is_function => {
+            Operand::OverloadSet(functions) if is_function => {
                 let function = self.function_for(functions, to);
                 let function = self.or_doubt(function)?;
-                return self.reference_rank(&function.into(), to, is_rvalue, false);
+                return self.reference_binding(&function.into(), to, is_rvalue, false);
             }
             // A pointer is not copied to shed its `__restrict__`.
             Operand::Value(value) if self.drops_restrict(value.ty, to) => return None,
@@ -244,41 +253,43 @@ impl<'a> Checker<'a> {
         }
         if !is_rvalue && (!to.is_const || to.is_volatile) {
             let reference = self.program.types.reference(to, false);
-            return may_convert.then(|| self.user_rank(operand, reference))?;
+            return may_convert.then(|| self.user_defined_conversion(operand, reference))?;
         }
-        let rank = self.rank(operand, to.unqualified(), may_convert)?;
+        let sequence = self.implicit_conversion(operand, to.unqualified(), may_convert)?;
         // An rvalue reference is not bound to a copy of the lvalue that a conversion function gives.
-        let result = rank.via.map(|function| self.kind(self.functions[function].signature.result));
+        let result = sequence
+            .user_conversion
+            .map(|function| self.kind(self.functions[function].signature.result));
         let is_lvalue = matches!(result, Some(TypeKind::Reference { to: given, is_rvalue: false }) if given.is(to));
-        (!is_rvalue || !is_lvalue).then_some(Rank { binding, ..rank })
+        (!is_rvalue || !is_lvalue).then_some(ConversionSequence { binding, ..sequence })
     }
 
-    fn list_rank(
+    fn list_conversion(
         &mut self,
         list: &Operand,
         elements: &[Operand],
         to: Type,
         may_convert: bool,
-    ) -> Option<Rank> {
-        self.list_trials += 1;
-        if self.list_trials > LIST_TRIAL_LIMIT + self.tokens.all.len() {
-            self.overflow(list.at(), "these braces can be read in too many ways".to_owned());
-            return None;
-        }
+    ) -> Option<ConversionSequence> {
+        self.count_list_trial(list.at())?;
         let element = self.types().element(to).map(|(element, _)| element);
-        let sequence = self.initializer_list_element(to).or(element.filter(|&element| {
+        let listed = self.initializer_list_element(to).or(element.filter(|&element| {
             self.types().class(element).is_none() && self.types().element(element).is_none()
         }));
-        if let Some(element) = sequence {
+        if let Some(element) = listed {
             let fits = self.types().element(to).is_none_or(|(_, length)| {
                 length.is_none_or(|length| elements.len() as u64 <= length)
             });
-            let mut worst = fits.then(Rank::default)?;
+            let mut worst = fits.then(ConversionSequence::default)?;
             for operand in elements {
-                let rank = self.rank(operand, element, true)?;
-                worst = if rank.compare(&worst) == Ordering::Greater { rank } else { worst };
+                let sequence = self.implicit_conversion(operand, element, true)?;
+                worst =
+                    if sequence.compare(&worst) == Ordering::Greater { sequence } else { worst };
             }
-            return Some(Rank { is_list: self.initializer_list_element(to).is_some(), ..worst });
+            return Some(ConversionSequence {
+                is_list: self.initializer_list_element(to).is_some(),
+                ..worst
+            });
         }
         let is_class = self.types().class(to).is_some();
         match elements {
@@ -286,27 +297,31 @@ impl<'a> Checker<'a> {
                 if element.is_none()
                     && (!is_class || self.base_distance(value.ty, to).is_some()) =>
             {
-                self.rank(only, to, may_convert)
+                self.implicit_conversion(only, to, may_convert)
             }
-            [] if !is_class => Some(Rank::default()),
+            [] if !is_class => Some(ConversionSequence::default()),
             _ if element.is_some() || (is_class && may_convert) => {
                 let object = self.convert(list.clone(), to);
-                self.or_doubt(object).map(|_| Rank::default().user(None))
+                self.or_doubt(object).map(|_| ConversionSequence::default().user(None))
             }
             _ => None,
         }
     }
 
-    fn user_rank(&mut self, operand: &Operand, to: Type) -> Option<Rank> {
+    fn user_defined_conversion(
+        &mut self,
+        operand: &Operand,
+        to: Type,
+    ) -> Option<ConversionSequence> {
         if let Operand::Value(closure) = operand
             && let Some(operator) = self.closure_operator(closure, to)
         {
-            return Some(Rank::default().user(Some(operator)));
+            return Some(ConversionSequence::default().user(Some(operator)));
         }
         let candidates = self.user_conversions(operand, to, false);
-        let fallback = candidates.first().map(|_| Rank::default().user(None));
+        let fallback = candidates.first().map(|_| ConversionSequence::default().user(None));
         // An ambiguous conversion still makes its function viable.
-        self.best(candidates)
+        self.best_candidate(candidates)
             .map_or(fallback, |best| Some(best.after.unwrap_or_default().user(best.function())))
     }
 
@@ -344,16 +359,16 @@ impl<'a> Checker<'a> {
 
     /// A class without a layout still has its constructors. Any number may become an unknown type.
     fn has_constructors(&mut self, class: ClassId, operand: &Operand) -> bool {
-        let layout = self.complete(class, operand.at());
+        let layout = self.complete_class(class, operand.at());
         let is_number =
             matches!(operand, Operand::Value(value) if self.program.arithmetic(value.ty).is_some());
-        if is_number && self.refused_types.values().any(|&it| it == class) {
+        if is_number && self.is_unusable(class) {
             self.or_doubt(layout);
         }
         self.has_members(class)
     }
 
-    pub fn conversion_functions(&mut self, ty: Type) -> Vec<DeclaredId> {
+    pub fn conversion_functions(&mut self, ty: Type) -> Vec<FunctionDeclId> {
         let Some(class) = self.types().class(ty).filter(|&class| self.has_members(class)) else {
             return Vec::new();
         };
@@ -370,7 +385,7 @@ impl<'a> Checker<'a> {
 
     fn conversion_candidate(
         &mut self,
-        declared: DeclaredId,
+        declared: FunctionDeclId,
         object: &Expr,
         to: Type,
     ) -> Option<Candidate> {
@@ -385,12 +400,12 @@ impl<'a> Checker<'a> {
         let result = self.result_of(function, object.at);
         let result = self.conversion_or_doubt(declared, result)?;
         let is_explicit = self.keywords(declared).has(Keywords::EXPLICIT);
-        let after = self.rank(
+        let after = self.implicit_conversion(
             &self.of_declared_type(ExprKind::Indeterminate, result, object.at).into(),
             to,
             false,
         )?;
         candidate.after = Some(after);
-        (!is_explicit || after.grade == Grade::Exact).then_some(candidate)
+        (!is_explicit || after.rank == ConversionRank::ExactMatch).then_some(candidate)
     }
 }

@@ -1,17 +1,16 @@
-//! Overload resolution.
+//! Overload resolution ([over.match]): the candidates, the viable ones, and the best of those.
 
 mod comparisons;
 pub mod conversion_sequences;
 mod operators;
-mod unread;
 
 use std::cmp::Ordering;
 
-use super::classes::special_members::Special;
-use super::doubts::Doubtful;
-use super::expressions::Functions;
+use super::classes::special_members::SpecialMember;
+use super::doubts::overloads::DoubtfulCandidate;
+use super::expressions::OverloadSet;
 use super::prelude::*;
-use conversion_sequences::{Rank, Tier};
+use conversion_sequences::{ConversionSequence, SequenceKind};
 
 /// How many candidates an error lists.
 const NOTE_LIMIT: usize = 4;
@@ -19,7 +18,7 @@ const NOTE_LIMIT: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Callee {
     Function(FunctionId),
-    Implicit(Special),
+    Implicit(SpecialMember),
     /// An operator of the language.
     Builtin,
 }
@@ -28,9 +27,9 @@ pub struct Candidate {
     pub callee: Callee,
     pub parameters: Vec<Type>,
     /// Of the object, if the call has one, and then of each argument.
-    pub ranks: Vec<Rank>,
+    pub conversions: Vec<ConversionSequence>,
     /// Of a conversion function's result.
-    pub after: Option<Rank>,
+    pub after: Option<ConversionSequence>,
 }
 
 /// What is asked of an overload set.
@@ -38,13 +37,13 @@ pub struct Call<'c> {
     pub name: &'c str,
     pub object: Option<&'c Expr>,
     pub operands: &'c [Operand],
-    pub explicit: Option<&'c [Argument]>,
+    pub explicit: Option<&'c [TemplateArgument]>,
     /// Whether arguments may go through users' conversions.
     pub may_convert: bool,
     pub at: TokenRange,
     /// Where the rejected candidates are, and why each was rejected.
     pub rejected: Vec<(TokenRange, Failure)>,
-    pub doubts: Vec<Doubtful>,
+    pub doubts: Vec<DoubtfulCandidate>,
 }
 
 impl<'c> Call<'c> {
@@ -75,11 +74,11 @@ impl Candidate {
 
 impl<'a> Checker<'a> {
     /// One declaration for each function among those found.
-    pub fn distinct(&mut self, found: &[Entity]) -> Vec<DeclaredId> {
+    pub fn canonical_functions(&mut self, found: &[Entity]) -> Vec<FunctionDeclId> {
         let mut all = Vec::new();
         for entity in found {
             if let Entity::Function(declared) = *entity {
-                let first = self.group(declared)[0];
+                let first = self.redeclarations(declared)[0];
                 if !all.contains(&first) {
                     all.push(first);
                 }
@@ -95,9 +94,9 @@ impl<'a> Checker<'a> {
             }
         }
         let mut candidates = Vec::new();
-        for declared in self.distinct(found) {
+        for declared in self.canonical_functions(found) {
             let (operands, mut specialized) = (call.operands, None);
-            let candidate = self.certain(|checker| {
+            let candidate = self.without_doubt(|checker| {
                 let function = checker.specialize(
                     declared,
                     call.explicit,
@@ -115,7 +114,7 @@ impl<'a> Checker<'a> {
                     if let (Some(function), Failure::Silent) = (specialized, &failure) {
                         self.doubt_conversions(declared, function, call);
                     }
-                    self.reject(declared, failure, call)
+                    self.reject_candidate(declared, failure, call)
                 }
             }
         }
@@ -130,69 +129,77 @@ impl<'a> Checker<'a> {
         {
             return Err(Failure::Silent);
         }
-        let mut ranks = Vec::new();
+        let mut conversions = Vec::new();
         if let Some(object) = call.object {
-            let rank =
-                signature.this.map_or(Some(Rank { is_neutral: true, ..Rank::default() }), |this| {
-                    self.object_rank(object, this, signature.rvalue_qualifier)
-                });
-            ranks.push(rank.ok_or(Failure::Silent)?);
+            let sequence = signature.this.map_or(
+                Some(ConversionSequence { is_neutral: true, ..ConversionSequence::default() }),
+                |this| self.object_conversion(object, this, signature.rvalue_qualifier),
+            );
+            conversions.push(sequence.ok_or(Failure::Silent)?);
         }
-        ranks.extend(self.argument_ranks(&signature.parameters, call).ok_or(Failure::Silent)?);
+        conversions
+            .extend(self.argument_conversions(&signature.parameters, call).ok_or(Failure::Silent)?);
         Ok(Candidate {
             callee: Callee::Function(function),
             parameters: signature.parameters.clone(),
-            ranks,
+            conversions,
             after: None,
         })
     }
 
-    fn argument_ranks(&mut self, parameters: &[Type], call: &Call) -> Option<Vec<Rank>> {
-        let rank = |(index, operand)| match parameters.get(index) {
-            Some(&parameter) => self.rank(operand, parameter, call.may_convert),
-            None => Some(Rank { tier: Tier::Ellipsis, ..Rank::default() }),
+    fn argument_conversions(
+        &mut self,
+        parameters: &[Type],
+        call: &Call,
+    ) -> Option<Vec<ConversionSequence>> {
+        let sequence = |(index, operand)| match parameters.get(index) {
+            Some(&parameter) => self.implicit_conversion(operand, parameter, call.may_convert),
+            None => Some(ConversionSequence {
+                kind: SequenceKind::Ellipsis,
+                ..ConversionSequence::default()
+            }),
         };
-        call.operands.iter().enumerate().map(rank).collect()
+        call.operands.iter().enumerate().map(sequence).collect()
     }
 
     /// A member brought in from a base counts as the derived class's own, so only qualifiers rank.
-    pub fn object_rank(
+    pub fn object_conversion(
         &mut self,
         object: &Expr,
         this: Type,
         rvalue_qualifier: Option<bool>,
-    ) -> Option<Rank> {
+    ) -> Option<ConversionSequence> {
         let fits = match rvalue_qualifier {
             Some(is_rvalue) => Self::binds_directly(object, this, is_rvalue),
             None => this.is_as_qualified_as(object.ty),
         };
-        fits.then_some(Rank {
+        fits.then_some(ConversionSequence {
             binding: Some((object.ty.unqualified().qualified_like(this), rvalue_qualifier)),
-            ..Rank::default()
+            ..ConversionSequence::default()
         })
     }
 
     pub fn implicit_candidate(
         &mut self,
         class: ClassId,
-        special: Special,
+        special: SpecialMember,
         call: &Call,
     ) -> Option<Candidate> {
         let parameters = self.special_parameters(class, special);
-        (self.classes[class].specials.is_implicit[special as usize]
+        (self.classes[class].special_members.is_implicit[special as usize]
             && parameters.len() == call.operands.len())
         .then_some(())?;
-        let mut ranks = self.argument_ranks(&parameters, call)?;
+        let mut conversions = self.argument_conversions(&parameters, call)?;
         if let Some(object) = call.object {
-            ranks.insert(0, self.object_rank(object, object.ty.unqualified(), None)?);
+            conversions.insert(0, self.object_conversion(object, object.ty.unqualified(), None)?);
         }
-        Some(Candidate { callee: Callee::Implicit(special), parameters, ranks, after: None })
+        Some(Candidate { callee: Callee::Implicit(special), parameters, conversions, after: None })
     }
 
-    pub fn template_behind(&self, candidate: &Candidate) -> Option<DeclaredId> {
+    pub fn primary_template_of(&self, candidate: &Candidate) -> Option<FunctionDeclId> {
         self.functions[candidate.function()?]
             .declared
-            .filter(|&declared| self.declared[declared].header.is_some())
+            .filter(|&declared| self.function_decls[declared].header.is_some())
     }
 
     fn is_better(&mut self, a: &Candidate, b: &Candidate) -> bool {
@@ -204,7 +211,7 @@ impl<'a> Checker<'a> {
     /// Whether the language prefers `a`, if it can tell them apart. One of two comparisons may take
     /// its operands in reverse.
     fn preference(&mut self, a: &Candidate, b: &Candidate, is_reversed: bool) -> Option<bool> {
-        let orders = || a.ranks.iter().zip(&b.ranks).map(|(a, b)| a.compare(b));
+        let orders = || a.conversions.iter().zip(&b.conversions).map(|(a, b)| a.compare(b));
         if orders().any(|order| order == Ordering::Greater) {
             return Some(false);
         }
@@ -216,8 +223,8 @@ impl<'a> Checker<'a> {
         {
             return Some(order.is_lt());
         }
-        let count = a.ranks.len();
-        match (self.template_behind(a), self.template_behind(b)) {
+        let count = a.conversions.len();
+        match (self.primary_template_of(a), self.primary_template_of(b)) {
             (None, Some(_)) => return Some(true),
             (Some(_), None) => return Some(false),
             (Some(x), Some(y)) if self.is_more_specialized(x, y, count, is_reversed) => {
@@ -231,7 +238,9 @@ impl<'a> Checker<'a> {
         let declared = |candidate: &Candidate| self.functions[candidate.function()?].declared;
         let (x, y) = declared(a).zip(declared(b))?;
         self.is_more_constrained(x, y).or_else(|| {
-            Some(self.declared[x].guide?.priority() > self.declared[y].guide?.priority())
+            Some(
+                self.function_decls[x].guide?.priority() > self.function_decls[y].guide?.priority(),
+            )
         })
     }
 
@@ -243,21 +252,21 @@ impl<'a> Checker<'a> {
         else {
             return Default::default();
         };
-        let class = self.class_of_scope(self.declared[declared].home);
+        let class = self.class_of_scope(self.function_decls[declared].context);
         let depth = std::iter::successors(class, |&class| {
             self.classes[class].bases.first().map(|(base, _)| *base)
         })
         .count();
-        let is_library = self.is_library(self.declared[declared].written.at);
+        let is_library = self.is_library(self.function_decls[declared].written.at);
         let caller = self.frame.function.map(|caller| self.program.functions[caller].at);
         let is_near = caller.map_or(!is_library, |caller| {
             is_library == self.is_library(caller)
-                && self.is_same_unit(caller, self.declared[declared].written.at)
+                && self.is_same_unit(caller, self.function_decls[declared].written.at)
         });
         (
             depth,
             !self.is_host_only(function),
-            is_library || self.defining(declared).is_some(),
+            is_library || self.defining_declaration(declared).is_some(),
             is_near,
         )
     }
@@ -271,7 +280,7 @@ impl<'a> Checker<'a> {
             .then_some(best)
     }
 
-    pub fn best(&mut self, mut candidates: Vec<Candidate>) -> Option<Candidate> {
+    pub fn best_candidate(&mut self, mut candidates: Vec<Candidate>) -> Option<Candidate> {
         self.best_index(&candidates).map(|index| candidates.swap_remove(index))
     }
 
@@ -280,9 +289,7 @@ impl<'a> Checker<'a> {
         mut candidates: Vec<Candidate>,
         call: &Call,
     ) -> Checked<Candidate> {
-        if let Some(failure) = &self.overflow {
-            return Err(failure.clone());
-        }
+        self.limits.check()?;
         let best = self.best_index(&candidates);
         self.settle_doubts(best.map(|best| &candidates[best]), call)?;
         match best {
@@ -346,13 +353,13 @@ impl<'a> Checker<'a> {
     pub fn function_of_type(
         &mut self,
         found: &[Entity],
-        explicit: Option<&[Argument]>,
+        explicit: Option<&[TemplateArgument]>,
         ty: Type,
         at: TokenRange,
     ) -> Option<FunctionId> {
         let wanted = self.types().function(ty)?;
         let (mut candidates, mut doubt) = (Vec::new(), None);
-        for declared in self.distinct(found) {
+        for declared in self.canonical_functions(found) {
             let function = self.specialize(declared, explicit, at, |checker, pattern, slots| {
                 checker.unify_arguments(
                     &checker.as_arguments(&pattern.parameters),
@@ -379,17 +386,17 @@ impl<'a> Checker<'a> {
                     self.or_doubt(result) == Some(wanted.result)
                 })
             {
-                let ranks = vec![Rank::default(); wanted.parameters.len()];
+                let conversions = vec![ConversionSequence::default(); wanted.parameters.len()];
                 candidates.push(Candidate {
                     callee: Callee::Function(function),
                     parameters: wanted.parameters.clone(),
-                    ranks,
+                    conversions,
                     after: None,
                 });
             }
         }
-        let best = self.best(candidates);
-        if best.as_ref().is_none_or(|best| self.template_behind(best).is_some()) {
+        let best = self.best_candidate(candidates);
+        if best.as_ref().is_none_or(|best| self.primary_template_of(best).is_some()) {
             self.or_doubt(doubt.map_or(Ok(()), Err));
         }
         best?.function()
@@ -398,13 +405,13 @@ impl<'a> Checker<'a> {
     /// Whether a function that cannot be declared may have this result and these parameters.
     pub fn may_have_type(
         &mut self,
-        declared: DeclaredId,
+        declared: FunctionDeclId,
         result: Type,
         parameters: &[Type],
     ) -> bool {
-        let header = self.declared[declared].header.unwrap_or_default();
+        let header = self.function_decls[declared].header.unwrap_or_default();
         let arguments = self.placeholders(header, &[]);
-        self.signature_with_holes(declared, &arguments).ok().is_none_or(|signature| {
+        self.recovered_signature(declared, &arguments).ok().is_none_or(|signature| {
             let (pattern, actual) =
                 (self.as_arguments(&signature.parameters), self.as_arguments(parameters));
             let slots = &mut vec![None; header.len()];
@@ -415,7 +422,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The member of an overload set that can initialise a `to`.
-    pub fn function_for(&mut self, functions: &Functions, to: Type) -> Checked<Expr> {
+    pub fn function_for(&mut self, functions: &OverloadSet, to: Type) -> Checked<Expr> {
         let ty = self.types().pointee(to).unwrap_or(to);
         match self.function_of_type(
             &functions.found,
@@ -424,7 +431,7 @@ impl<'a> Checker<'a> {
             functions.at,
         ) {
             Some(function) => self.function_value(function, functions.at),
-            None => self.single(Operand::Functions(functions.clone())),
+            None => self.resolved_operand(Operand::OverloadSet(functions.clone())),
         }
     }
 }

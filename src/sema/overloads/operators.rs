@@ -1,8 +1,9 @@
-//! Operators, which may be the user's: the choice between those and the language's own.
+//! Operators, which may be the user's: the choice between those and the language's own
+//! ([over.match.oper], [over.built]).
 
-use super::conversion_sequences::{Grade, Rank};
+use super::conversion_sequences::{ConversionRank, ConversionSequence};
 use super::{Call, Callee, Candidate};
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 /// What became of an operator's operands.
@@ -28,7 +29,7 @@ impl<'a> Checker<'a> {
             return Ok(rewritten);
         }
         if op == "=" {
-            let target = self.single(left)?;
+            let target = self.resolved_operand(left)?;
             return if self.types().class(target.ty).is_some() {
                 self.class_assignment(target, vec![right], at)
             } else {
@@ -38,8 +39,8 @@ impl<'a> Checker<'a> {
         match self.dispatch(op, vec![left, right], at)? {
             Dispatch::Called(call) => Ok(call),
             Dispatch::Builtin(mut operands) => {
-                let right = self.single(operands.swap_remove(1))?;
-                let left = self.single(operands.swap_remove(0))?;
+                let right = self.resolved_operand(operands.swap_remove(1))?;
+                let left = self.resolved_operand(operands.swap_remove(0))?;
                 self.builtin_binary(op, left, right, at)
             }
         }
@@ -75,7 +76,7 @@ impl<'a> Checker<'a> {
         match self.dispatch(op, operands, at)? {
             Dispatch::Called(call) => Ok(call),
             Dispatch::Builtin(mut operands) => {
-                let operand = self.single(operands.swap_remove(0))?;
+                let operand = self.resolved_operand(operands.swap_remove(0))?;
                 self.builtin_unary(op, operand, is_prefix, at)
             }
         }
@@ -121,7 +122,8 @@ impl<'a> Checker<'a> {
             _ => Order::Unspecified,
         };
         let is_member = self.program.functions[function].this.is_some();
-        let object = if is_member { Some(self.single(operands.remove(0))?) } else { None };
+        let object =
+            if is_member { Some(self.resolved_operand(operands.remove(0))?) } else { None };
         self.build_call(function, object, operands, order, at)
     }
 
@@ -143,16 +145,16 @@ impl<'a> Checker<'a> {
         if op == "[]" {
             return Ok(candidates);
         }
-        let mut found = self.find(call.name, call.at.start, Want::Any)?;
-        if found.iter().any(|entity| matches!(entity, Entity::Function(declared) if self.class_of_scope(self.declared[*declared].home).is_some())) {
-            found = self.in_scope(self.namespace_around(self.frame.scope), |checker| checker.find(call.name, call.at.start, Want::Any))?;
+        let mut found = self.lookup_unqualified(call.name, call.at.start, LookupKind::Ordinary)?;
+        if found.iter().any(|entity| matches!(entity, Entity::Function(declared) if self.class_of_scope(self.function_decls[*declared].context).is_some())) {
+            found = self.in_scope(self.enclosing_namespace(self.frame.scope), |checker| checker.lookup_unqualified(call.name, call.at.start, LookupKind::Ordinary))?;
         }
         found.retain(|entity| !matches!(entity, Entity::Failed { arity: None, .. }));
         let has_class = call.operands.iter().any(|operand| matches!(operand, Operand::Value(value) if self.types().class(value.ty).is_some()));
         let free = if has_class && candidates.is_empty() {
             self.free_candidates(found, None, true, call)?
         } else {
-            found.extend(self.find_for_call(call));
+            found.extend(self.lookup_for_call(call));
             self.candidates(&found, call)
         };
         // With no class among the operands, only an operator of the enumeration itself counts.
@@ -177,13 +179,14 @@ impl<'a> Checker<'a> {
         let takes_anything = op == "," || (op == "&" && operands.len() == 1);
         let is_assignment = op.ends_with('=') && !matches!(op, "==" | "!=" | "<=" | ">=")
             || matches!(op, "++" | "--");
-        let mut ranks = Vec::new();
+        let mut conversions = Vec::new();
         for (index, operand) in operands.iter().enumerate() {
             let Operand::Value(value) = operand else { return None };
-            ranks.push(match self.kind(value.ty) {
-                _ if takes_anything => {
-                    Rank { tier: super::conversion_sequences::Tier::Ellipsis, ..Rank::default() }
-                }
+            conversions.push(match self.kind(value.ty) {
+                _ if takes_anything => ConversionSequence {
+                    kind: super::conversion_sequences::SequenceKind::Ellipsis,
+                    ..ConversionSequence::default()
+                },
                 TypeKind::Class(_) => {
                     let converts = if matches!(op, "!" | "&&" | "||") {
                         !self.user_conversions(operand, Type::BOOL, true).is_empty()
@@ -191,18 +194,23 @@ impl<'a> Checker<'a> {
                         !self.scalar_conversions(value).is_empty()
                     };
                     (converts && !(is_assignment && index == 0))
-                        .then(|| Rank::default().user(None))?
+                        .then(|| ConversionSequence::default().user(None))?
                 }
                 _ if self
                     .promotion(value)
                     .is_some_and(|promoted| !value.ty.is(Type::scalar(promoted))) =>
                 {
-                    Rank::of(Grade::Promotion, 1)
+                    ConversionSequence::of(ConversionRank::Promotion, 1)
                 }
-                _ => Rank::default(),
+                _ => ConversionSequence::default(),
             });
         }
-        Some(Candidate { callee: Callee::Builtin, parameters: Vec::new(), ranks, after: None })
+        Some(Candidate {
+            callee: Callee::Builtin,
+            parameters: Vec::new(),
+            conversions,
+            after: None,
+        })
     }
 
     pub fn fold(
@@ -241,7 +249,7 @@ impl<'a> Checker<'a> {
                 ),
             };
         };
-        let first = self.single(first)?;
+        let first = self.resolved_operand(first)?;
         operands.try_fold(first, |folded, next| {
             if folds_right {
                 self.binary(op, next, folded.into(), at)

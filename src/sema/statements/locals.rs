@@ -1,11 +1,11 @@
-//! Declarations inside functions.
+//! Declarations inside functions ([stmt.dcl]).
 
 use crate::sema::classes::anonymous_class;
-use crate::sema::declarations::Written;
+use crate::sema::declarations::DeclaratorDecl;
 use crate::sema::declarations::type_names::{is_auto, qualify};
 use crate::sema::declarations::variables::MEMORY;
 use crate::sema::expressions::initializers::Init;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 pub struct LocalInfo {
@@ -19,7 +19,7 @@ pub struct LocalInfo {
 pub type Declarators = Vec<(LocalId, Option<Expr>)>;
 
 /// Makes the temporaries that a variable's references bind to live as long as it does.
-fn extend_lifetime(expr: &mut Expr) {
+pub(super) fn extend_lifetime(expr: &mut Expr) {
     match &mut expr.kind {
         ExprKind::Materialize { value, is_extended } => {
             *is_extended = true;
@@ -122,12 +122,12 @@ impl<'a> Checker<'a> {
             let item = self.bare_declarator(self.plain_name("unnamed", at));
             let holder = self.in_block(|checker| {
                 let ty = checker.in_scope(
-                    checker.scopes[checker.frame.scope].parent.unwrap_or(checker.frame.scope),
+                    checker.scopes.parent(checker.frame.scope).unwrap_or(checker.frame.scope),
                     |checker| checker.class_specifier(class, false),
                 )?;
-                checker.defined_types.insert((class.at.start, checker.frame.scope), ty);
+                checker.declarations.define_type(class.at, checker.frame.scope, ty);
                 checker.local_declarator(
-                    Written { specifiers: &simple.specifiers, item, at },
+                    DeclaratorDecl { specifiers: &simple.specifiers, item, at },
                     &mut locals,
                     &mut globals,
                 )?;
@@ -136,7 +136,7 @@ impl<'a> Checker<'a> {
             self.expose_members(class, holder)?;
         }
         for item in simple.declarators {
-            let written = Written { specifiers: &simple.specifiers, item, at };
+            let written = DeclaratorDecl { specifiers: &simple.specifiers, item, at };
             if let Err(failure) = self.local_declarator(written, &mut locals, &mut globals) {
                 self.frame.body.failures.push(failure);
                 for &name in item.bindings.iter().chain([&written.name()]) {
@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
 
     fn local_declarator(
         &mut self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         locals: &mut Declarators,
         globals: &mut Vec<GlobalId>,
     ) -> Checked<()> {
@@ -191,8 +191,8 @@ impl<'a> Checker<'a> {
         } else if written.signature().is_some()
             || (written.has(Keywords::EXTERN) && !written.has(Keywords::SHARED))
         {
-            let namespace = self.namespace_around(self.frame.scope);
-            for entity in self.find_in(namespace, name, u32::MAX, Want::Any)? {
+            let namespace = self.enclosing_namespace(self.frame.scope);
+            for entity in self.lookup_qualified(namespace, name, u32::MAX, LookupKind::Ordinary)? {
                 self.bind(name, entity, position);
             }
         } else if written.has(Keywords::STATIC | Keywords::THREAD_LOCAL)
@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
         else {
             return None;
         };
-        match self.require(name, Want::Type).ok()?[..] {
+        match self.require(name, LookupKind::Type).ok()?[..] {
             [Entity::Template(template)] => Some(template),
             _ => None,
         }
@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
 
     pub fn deduce_variable(
         &mut self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         pattern: Type,
         init: &Init,
     ) -> Checked<Type> {
@@ -254,7 +254,7 @@ impl<'a> Checker<'a> {
     /// Declares a variable with the initialiser that is written, or with `given`.
     pub(super) fn automatic_variable(
         &mut self,
-        written: Written<'a>,
+        written: DeclaratorDecl<'a>,
         mut given: Option<Init>,
         out: &mut Declarators,
     ) -> Checked<()> {
@@ -292,7 +292,7 @@ impl<'a> Checker<'a> {
             init => self.initialize(ty, init, at)?,
         };
         let ty = self.sized_by(ty, &initializer);
-        self.measure(ty, at)?;
+        self.require_complete_type(ty, at)?;
         self.program.locals[local].ty = ty;
         let is_scalar = self.types().class(self.types().innermost(ty)).is_none()
             && self.types().element(ty).is_none();
@@ -320,118 +320,5 @@ impl<'a> Checker<'a> {
             Some(initializer).filter(|value| !matches!(value.kind, ExprKind::Indeterminate)),
         ));
         if item.bindings.is_empty() { Ok(()) } else { self.bind_parts(local, item, out) }
-    }
-
-    /// Declares the names of a structured binding. Where the whole is a plain copy that nothing
-    /// else can see, they are copies of its parts, and otherwise references to them.
-    fn bind_parts(
-        &mut self,
-        whole: LocalId,
-        item: &'a ast::InitDeclarator<'a>,
-        out: &mut Declarators,
-    ) -> Checked<()> {
-        let is_owned = self.types().referent(self.program.locals[whole].ty).is_none();
-        let parts = self.parts_of(self.own_local(whole, item.at), item.bindings.len())?;
-        if parts.len() != item.bindings.len() {
-            return self.fail(
-                Code::TypeMismatch,
-                item.at,
-                format!("{} names are bound to {} parts", item.bindings.len(), parts.len()),
-            );
-        }
-        for (&name, part) in item.bindings.iter().zip(parts) {
-            let is_reference_field = matches!(&part.kind, ExprKind::Field(object, index) if self.field(object.ty, *index).is_some_and(|field| self.types().referent(field.ty).is_some()));
-            let is_copied = part.category == Category::Prvalue
-                || (is_owned
-                    && !is_reference_field
-                    && matches!(part.kind, ExprKind::Field(..) | ExprKind::Index(..))
-                    && self.program.arithmetic(part.ty).is_some());
-            if !is_copied && self.bit_field_width(&part).is_some() {
-                return self.refuse(
-                    item.at,
-                    "a reference binding to a bit-field",
-                    "name the member where it is used",
-                );
-            }
-            let ty = if is_copied { part.ty } else { self.program.types.reference(part.ty, false) };
-            let initializer = if is_copied { self.convert(part.into(), ty)? } else { part };
-            let (_, declarator) = self.hidden_local(name, ty, initializer);
-            self.locals[declarator.0].is_binding = true;
-            self.bind(name, Entity::Local(declarator.0), item.at.end);
-            out.push(declarator);
-        }
-        Ok(())
-    }
-
-    fn parts_of(&mut self, mut whole: Expr, count: usize) -> Checked<Vec<Expr>> {
-        let at = whole.at;
-        if let Some((_, Some(length))) = self.types().element(whole.ty) {
-            return (0..length.min(count as u64 + 1))
-                .map(|index| self.element_at(whole.clone(), index))
-                .collect();
-        }
-        let Some(mut class) = self.types().class(whole.ty) else {
-            return self.fail(
-                Code::TypeMismatch,
-                at,
-                format!("a `{}` has no parts to bind", self.show(whole.ty)),
-            );
-        };
-        self.complete(class, at)?;
-        if let Some(std) = self.tuple_protocol(whole.ty, at) {
-            return (0..count).map(|index| self.tuple_element(std, whole.clone(), index)).collect();
-        }
-        while self.program.classes[class].fields.is_empty()
-            && let Some(index) = self.program.classes[class]
-                .bases
-                .iter()
-                .position(|base| self.program.classes[base.class].data_size > 0)
-        {
-            class = self.program.classes[class].bases[index].class;
-            whole = self.base_of(whole, index);
-        }
-        Ok((0..self.program.classes[class].fields.len())
-            .map(|index| self.field_of(whole.clone(), index, at))
-            .collect())
-    }
-
-    /// The namespace `std`, if `std::tuple_size` knows the type and `get` is the way to its parts.
-    fn tuple_protocol(&mut self, ty: Type, at: TokenRange) -> Option<ScopeId> {
-        let [Entity::Namespace(std)] =
-            self.find_in(self.global_scope, "std", u32::MAX, Want::Type).ok()?[..]
-        else {
-            return None;
-        };
-        let is_library_tuple = self.types().class(ty).is_some_and(|class| {
-            let Class { naming, at, .. } = &self.program.classes[class];
-            self.is_library(*at) && matches!(naming.name.as_str(), "tuple" | "array")
-        });
-        let is_sized = |checker: &mut Self| {
-            let [Entity::Template(template)] =
-                checker.find_in(std, "tuple_size", u32::MAX, Want::Type).ok()?[..]
-            else {
-                return None;
-            };
-            let size =
-                checker.template_type(template, vec![Argument::Type(ty.unqualified())], at).ok()?;
-            let measures = checker.measure(size, at);
-            checker.or_doubt(measures)
-        };
-        (is_library_tuple || is_sized(self).is_some()).then_some(std)
-    }
-
-    fn tuple_element(&mut self, std: ScopeId, whole: Expr, index: usize) -> Checked<Expr> {
-        let (at, explicit) = (whole.at, vec![Argument::Value(index as i128, Type::SIZE)]);
-        let members = self
-            .types()
-            .class(whole.ty)
-            .map_or(Ok(Vec::new()), |class| self.find_member(class, "get", Want::Any))?;
-        if !members.is_empty() {
-            return self.call_found("get", &members, Some(&explicit), Some(whole), Vec::new(), at);
-        }
-        let operands = vec![whole.into()];
-        let mut found = self.find_by_arguments("get", &operands, u32::MAX);
-        found.extend(self.find_in(std, "get", u32::MAX, Want::Any)?);
-        self.call_found("get", &found, Some(&explicit), None, operands, at)
     }
 }

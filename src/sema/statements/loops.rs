@@ -1,13 +1,13 @@
-//! Loops, and the loop that a range-for stands for.
+//! Loops, and the loop that a range-for stands for ([stmt.iter]).
 
 use super::locals::Declarators;
-use crate::sema::declarations::Written;
+use crate::sema::declarations::DeclaratorDecl;
 use crate::sema::expressions::initializers::Init;
 use crate::sema::overloads::Call;
 use crate::sema::prelude::*;
 
 /// How a range-for walks its range.
-struct Walk {
+struct RangeLoop {
     /// Declared before the loop.
     setup: Declarators,
     init: Declarators,
@@ -17,7 +17,7 @@ struct Walk {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn repetition(
+    pub(super) fn loop_statement(
         &mut self,
         syntax: &'a ast::Stmt<'a>,
         unroll: Option<Option<u32>>,
@@ -38,7 +38,8 @@ impl<'a> Checker<'a> {
             _ => return Err(Failure::Silent),
         };
         let mut declared = Vec::new();
-        let mut condition = condition.and_then(|condition| self.truth(condition, &mut declared));
+        let mut condition =
+            condition.and_then(|condition| self.constant_condition(condition, &mut declared));
         let step = step.map(|step| self.expression(step)).transpose();
         let step = self.recover(step).flatten();
         let mut body = self.loop_body(body);
@@ -93,18 +94,18 @@ impl<'a> Checker<'a> {
     ) -> Checked<StmtKind> {
         let range = match self.operand(range)? {
             Operand::List(operands, at) if !operands.is_empty() => {
-                let first = self.single(operands[0].clone())?;
+                let first = self.resolved_operand(operands[0].clone())?;
                 let element = self.decay(first.ty);
                 self.list_array(element, operands, at)?
             }
-            operand => self.single(operand)?,
+            operand => self.resolved_operand(operand)?,
         };
         let at = range.at;
-        let Walk { setup, init, condition, step, element } = self.walk(range)?;
+        let RangeLoop { setup, init, condition, step, element } = self.range_loop(range)?;
         let mut declarators = Vec::new();
         let item = variable.declarators.first().ok_or(Failure::Silent)?;
         self.automatic_variable(
-            Written { specifiers: &variable.specifiers, item, at: variable.at },
+            DeclaratorDecl { specifiers: &variable.specifiers, item, at: variable.at },
             Some(Init::Copy(element.into())),
             &mut declarators,
         )?;
@@ -128,7 +129,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn walk(&mut self, mut range: Expr) -> Checked<Walk> {
+    fn range_loop(&mut self, mut range: Expr) -> Checked<RangeLoop> {
         let (at, mut setup) = (range.at, Vec::new());
         if !matches!(range.kind, ExprKind::Local(_) | ExprKind::Global(_)) {
             let (ty, value) = match range.kind {
@@ -143,7 +144,7 @@ impl<'a> Checker<'a> {
         if let Some((_, Some(length))) = self.types().element(range.ty) {
             let ty = if i32::try_from(length).is_ok() { Type::INT } else { Type::LONG };
             let (index, declarator) = self.hidden_local("index", ty, Expr::integer(0, ty, at));
-            return Ok(Walk {
+            return Ok(RangeLoop {
                 setup,
                 init: vec![declarator],
                 condition: self.builtin_binary(
@@ -160,7 +161,7 @@ impl<'a> Checker<'a> {
         let (end, last) = self.range_bound("end", "end", &range)?;
         setup.push(first);
         let condition = self.binary("!=", cursor.clone().into(), end.into(), at)?;
-        Ok(Walk {
+        Ok(RangeLoop {
             setup,
             init: vec![last],
             condition: self.condition(condition)?,

@@ -1,21 +1,22 @@
-//! Statements, but for loops. An error costs only its own statement.
+//! Statements ([stmt.stmt]), and the state of the body that they are in. An error costs only its own
+//! statement.
 
 pub mod locals;
 mod loops;
+mod structured_bindings;
+mod switches;
 
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
-
-/// OpenCL C has no ranges of cases, so each value gets its own.
-const CASE_RANGE_LIMIT: i128 = 1024;
+use switches::Switch;
 
 /// What is known of the function body being checked.
 #[derive(Default)]
 pub struct BodyState<'a> {
     pub failures: Vec<Failure>,
-    pub calls: Vec<(FunctionId, TokenRange)>,
-    pub loop_depth: u32,
+    calls: Vec<(FunctionId, TokenRange)>,
+    loop_depth: u32,
     /// Among the arguments of the call that reports a failed `assert`.
     pub is_in_assertion: bool,
     /// The enclosing `switch` statements, innermost last.
@@ -24,11 +25,23 @@ pub struct BodyState<'a> {
     gotos: Vec<(&'a str, TokenRange)>,
 }
 
-struct Switch {
-    ty: Type,
-    cases: FxHashSet<Option<i128>>,
-    /// A case inside another statement becomes a label there, and one of these jumps to it.
-    jumps: Vec<Stmt>,
+impl BodyState<'_> {
+    pub fn add_failure(&mut self, failure: Failure) {
+        self.failures.push(failure);
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
+    pub fn add_call(&mut self, function: FunctionId, at: TokenRange) {
+        self.calls.push((function, at));
+    }
+
+    /// The errors in the body, and what it tried to call.
+    pub fn finish(self) -> (Vec<Failure>, Vec<(FunctionId, TokenRange)>) {
+        (self.failures, self.calls)
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -38,7 +51,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn statement(&mut self, syntax: &'a ast::Stmt<'a>, out: &mut Vec<Stmt>) {
-        let result = self.certain(|checker| checker.try_statement(syntax, out));
+        let result = self.without_doubt(|checker| checker.try_statement(syntax, out));
         if let Some(Some(kind)) = self.recover(result) {
             out.push(Stmt { kind, at: syntax.at });
         }
@@ -92,7 +105,7 @@ impl<'a> Checker<'a> {
             }
             If { .. } | Switch { .. } => return self.in_block(|checker| checker.selection(syntax)),
             While(..) | DoWhile(..) | For { .. } | RangeFor { .. } => {
-                self.in_block(|checker| checker.repetition(syntax, None))?
+                self.in_block(|checker| checker.loop_statement(syntax, None))?
             }
             Unroll(count, inner)
                 if matches!(inner.kind, While(..) | DoWhile(..) | For { .. } | RangeFor { .. }) =>
@@ -101,7 +114,7 @@ impl<'a> Checker<'a> {
                 let count = count
                     .and_then(|count| u32::try_from(self.constant_integer(count).ok()?.1).ok())
                     .filter(|&count| count > 0);
-                self.in_block(|checker| checker.repetition(inner, Some(count)))?
+                self.in_block(|checker| checker.loop_statement(inner, Some(count)))?
             }
             Unroll(_, inner) => return self.try_statement(inner, out),
             Case(value, inner) => {
@@ -161,7 +174,11 @@ impl<'a> Checker<'a> {
     }
 
     /// A condition's value. A variable that it declares goes to `out`.
-    fn tested(&mut self, condition: ast::Condition<'a>, out: &mut Vec<Stmt>) -> Checked<Expr> {
+    fn checked_condition(
+        &mut self,
+        condition: ast::Condition<'a>,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<Expr> {
         match condition {
             ast::Condition::Expr(expr) => self.expression(expr),
             ast::Condition::Declaration(simple) => {
@@ -183,8 +200,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn truth(&mut self, condition: ast::Condition<'a>, out: &mut Vec<Stmt>) -> Option<Expr> {
-        let value = self.tested(condition, out).and_then(|value| self.condition(value));
+    fn constant_condition(
+        &mut self,
+        condition: ast::Condition<'a>,
+        out: &mut Vec<Stmt>,
+    ) -> Option<Expr> {
+        let value = self.checked_condition(condition, out).and_then(|value| self.condition(value));
         self.recover(value)
     }
 
@@ -198,13 +219,14 @@ impl<'a> Checker<'a> {
         init.inspect(|init| self.statement(init, &mut out));
         let kind = match syntax.kind {
             ast::StmtKind::If { is_constexpr: true, condition, then, otherwise, .. } => {
-                let condition = self.truth(condition, &mut out).ok_or(Failure::Silent)?;
+                let condition =
+                    self.constant_condition(condition, &mut out).ok_or(Failure::Silent)?;
                 let taken =
                     if self.integer_value(&condition)? != 0 { Some(then) } else { otherwise };
                 taken.map(|taken| self.inner_statement(taken).kind)
             }
             ast::StmtKind::If { condition, then, otherwise, .. } => {
-                let condition = self.truth(condition, &mut out);
+                let condition = self.constant_condition(condition, &mut out);
                 let (then, otherwise) = (
                     Box::new(self.inner_statement(then)),
                     otherwise.map(|otherwise| Box::new(self.inner_statement(otherwise))),
@@ -212,7 +234,7 @@ impl<'a> Checker<'a> {
                 condition.map(|condition| StmtKind::If { condition, then, otherwise })
             }
             ast::StmtKind::Switch { condition, body, .. } => {
-                let value = self.tested(condition, &mut out)?;
+                let value = self.checked_condition(condition, &mut out)?;
                 Some(self.switch(value, body)?)
             }
             _ => None,
@@ -222,130 +244,6 @@ impl<'a> Checker<'a> {
         }
         out.extend(kind.map(|kind| Stmt { kind, at: syntax.at }));
         Ok(Some(StmtKind::Block(out)))
-    }
-
-    fn switch(&mut self, value: Expr, body: &'a ast::Stmt<'a>) -> Checked<StmtKind> {
-        let value = self.scalar_value(value)?;
-        let Some(scalar) = self
-            .promotion(&value)
-            .or(self.program.arithmetic(value.ty).map(Scalar::promoted))
-            .filter(|scalar| !scalar.is_float())
-        else {
-            return self.fail(
-                Code::TypeMismatch,
-                value.at,
-                format!("a `switch` cannot test a `{}`", self.show(value.ty)),
-            );
-        };
-        let ty = Type::scalar(scalar);
-        let statements = if let ast::StmtKind::Block(statements) = body.kind {
-            statements
-        } else {
-            std::slice::from_ref(body)
-        };
-        let mut out = Vec::new();
-        self.frame.body.switches.push(Switch {
-            ty,
-            cases: FxHashSet::default(),
-            jumps: Vec::new(),
-        });
-        self.in_block(|checker| {
-            statements.iter().for_each(|statement| checker.labelled(statement, &mut out))
-        });
-        out.splice(..0, self.frame.body.switches.pop().into_iter().flat_map(|switch| switch.jumps));
-        Ok(StmtKind::Switch {
-            value: self.converted(value, ty, false),
-            body: Box::new(Stmt { kind: StmtKind::Block(out), at: body.at }),
-        })
-    }
-
-    /// One of a `switch`'s own statements, with the labels before it.
-    fn labelled(&mut self, mut syntax: &'a ast::Stmt<'a>, out: &mut Vec<Stmt>) {
-        loop {
-            let (result, inner) = match syntax.kind {
-                ast::StmtKind::Case(value, inner) => {
-                    let at = TokenRange {
-                        start: syntax.at.start,
-                        end: inner.at.start.max(syntax.at.start + 1),
-                    };
-                    let cases = self.cases(value, at);
-                    (
-                        cases.map(|all| out.extend(all.into_iter().map(|kind| Stmt { kind, at }))),
-                        inner,
-                    )
-                }
-                ast::StmtKind::Label(name, inner) => (self.label(name, syntax.at, out), inner),
-                _ => return self.statement(syntax, out),
-            };
-            self.recover(result);
-            syntax = inner;
-        }
-    }
-
-    /// One case, or one for each value of a range.
-    fn cases(
-        &mut self,
-        value: Option<&'a ast::Expr<'a>>,
-        at: TokenRange,
-    ) -> Checked<Vec<StmtKind>> {
-        let Some(&ast::Expr { kind: ast::ExprKind::Binary("...", first, last), at: range }) = value
-        else {
-            let value = value.map(|value| self.constant_integer(value)).transpose()?;
-            return Ok(vec![self.case(value, at)?]);
-        };
-        let (first, last) = (self.constant_integer(first)?, self.constant_integer(last)?);
-        if last.1 - first.1 >= CASE_RANGE_LIMIT {
-            return self.refuse(
-                range,
-                &format!("a range of more than {CASE_RANGE_LIMIT} cases"),
-                "test for the range with `if`",
-            );
-        }
-        let ty = self.promoted(if first.0.ty.is(Type::INT) { last.0 } else { first.0 }).ty;
-        (first.1..=last.1)
-            .map(|number| self.case(Some((Expr::integer(number, ty, range), number)), at))
-            .collect()
-    }
-
-    fn case(&mut self, value: Option<(Expr, i128)>, at: TokenRange) -> Checked<StmtKind> {
-        let Some(&Switch { ty, .. }) = self.frame.body.switches.last() else {
-            return self.fail(Code::InvalidStatement, at, "this label is outside any `switch`");
-        };
-        let mut case = None;
-        if let Some((expr, number)) = value {
-            let number = self.types().scalar(ty).map_or(number, |scalar| scalar.wrap(number));
-            case = Some((self.converted(expr, ty, false), number));
-        }
-        let key = case.as_ref().map(|(_, number)| *number);
-        if self.frame.body.switches.last_mut().is_some_and(|switch| !switch.cases.insert(key)) {
-            return self.fail(Code::InvalidStatement, at, "the `switch` already has this case");
-        }
-        Ok(StmtKind::Case(case))
-    }
-
-    fn nested_case(
-        &mut self,
-        value: Option<&'a ast::Expr<'a>>,
-        at: TokenRange,
-        out: &mut Vec<Stmt>,
-    ) -> Checked<()> {
-        let cases = self.cases(value, at)?;
-        let state = &self.frame.body;
-        let spelled = |name: &String| state.labels.contains(name.as_str());
-        let name = (state.labels.len()..)
-            .map(|number| format!("inner_case_{number}"))
-            .find(|name| !spelled(name))
-            .unwrap_or_default();
-        self.label(self.arena.alloc_str(&name), at, out)?;
-        if let Some(switch) = self.frame.body.switches.last_mut() {
-            switch.jumps.extend(
-                cases
-                    .into_iter()
-                    .chain([StmtKind::Goto(name)])
-                    .map(|kind| Stmt { kind, at: TokenRange::default() }),
-            );
-        }
-        Ok(())
     }
 
     fn returned(
@@ -406,7 +304,7 @@ impl<'a> Checker<'a> {
 
     fn returns_decltype_auto(&self, function: FunctionId) -> bool {
         self.functions[function].declared.is_some_and(|declared| {
-            let written = self.declared[declared].written;
+            let written = self.function_decls[declared].written;
             let specifiers = written
                 .signature()
                 .and_then(|signature| signature.trailing_return)
@@ -420,7 +318,7 @@ impl<'a> Checker<'a> {
         let ExprKind::Local(local) = value.kind else { return false };
         self.types()
             .class(self.program.locals[local].ty)
-            .is_some_and(|class| !self.classes[class].specials.has_trivial_copy)
+            .is_some_and(|class| !self.classes[class].special_members.has_trivial_copy)
     }
 
     pub fn statement_expression(

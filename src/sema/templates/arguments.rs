@@ -1,59 +1,52 @@
-//! Template arguments, their binding to parameters, and the expansion of packs.
-//!
-//! A pack is expanded by trial: the pattern is checked for index 0, 1, … and each pack that it
-//! names gives its element at that index, until one has no more.
+//! Template arguments, and their binding to parameters ([temp.arg]).
 
 use super::deduction::PACK;
-use crate::sema::declarations::Header;
+use crate::sema::declarations::TemplateHead;
 use crate::sema::declarations::type_names::is_auto;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Argument {
+pub enum TemplateArgument {
     Type(Type),
     /// An integer, an enumerator or a null pointer.
     Value(i128, Type),
     Function(FunctionId),
     /// An overload set, until its parameter's type chooses one.
-    Overloads(Rc<[DeclaredId]>),
+    Overloads(Rc<[FunctionDeclId]>),
     /// A variable's address, or the variable if the type is a reference.
     Global(GlobalId, Type),
     Template(TemplateId),
-    Pack(Rc<[Argument]>),
+    Pack(Rc<[TemplateArgument]>),
     /// In a pattern: the value or template parameter at this index.
     Parameter(u32),
     /// In a pattern: `argument...`.
-    Expansion(Rc<Argument>),
+    Expansion(Rc<TemplateArgument>),
     /// In a pattern: a value from which nothing can be deduced.
     Unknown,
 }
 
-pub struct Expansion {
-    index: usize,
-    /// The length of the packs met so far.
-    length: Option<usize>,
-    is_open: bool,
-}
-
 /// The arguments with their packs spread out.
-pub fn flatten(arguments: &[Argument]) -> Vec<Argument> {
-    let spread = |argument: &Argument| match argument {
-        Argument::Pack(elements) => elements.to_vec(),
+pub fn flatten(arguments: &[TemplateArgument]) -> Vec<TemplateArgument> {
+    let spread = |argument: &TemplateArgument| match argument {
+        TemplateArgument::Pack(elements) => elements.to_vec(),
         other => vec![other.clone()],
     };
     arguments.iter().flat_map(spread).collect()
 }
 
 /// One slot for each parameter, filled from the left. `None` if there are too many arguments.
-pub fn distribute(header: Header, arguments: &[Argument]) -> Option<Vec<Option<Argument>>> {
+pub fn distribute(
+    header: TemplateHead,
+    arguments: &[TemplateArgument],
+) -> Option<Vec<Option<TemplateArgument>>> {
     let mut rest = arguments;
     let mut slots = Vec::new();
     for parameter in header {
         let (taken, left) =
             rest.split_at(if parameter.is_pack { rest.len() } else { rest.len().min(1) });
         slots.push(taken.first().map(|first| {
-            if parameter.is_pack { Argument::Pack(taken.into()) } else { first.clone() }
+            if parameter.is_pack { TemplateArgument::Pack(taken.into()) } else { first.clone() }
         }));
         rest = left;
     }
@@ -61,89 +54,10 @@ pub fn distribute(header: Header, arguments: &[Argument]) -> Option<Vec<Option<A
 }
 
 impl<'a> Checker<'a> {
-    /// The results of `pattern` for each element of its packs, or just once if it is no expansion;
-    /// and whether the one result stands for an open pack.
-    pub fn expand_if<T>(
-        &mut self,
-        is_expansion: bool,
-        at: TokenRange,
-        mut pattern: impl FnMut(&mut Self) -> Checked<T>,
-    ) -> Checked<(Vec<T>, bool)> {
-        if !is_expansion {
-            return Ok((vec![pattern(self)?], false));
-        }
-        let mut results = Vec::new();
-        loop {
-            self.frame.expansions.push(Expansion {
-                index: results.len(),
-                length: None,
-                is_open: false,
-            });
-            let result = pattern(self);
-            let Some(Expansion { length, is_open, .. }) = self.frame.expansions.pop() else {
-                return Err(Failure::Silent);
-            };
-            match result {
-                Err(Failure::Exhausted) if results.is_empty() => return Ok((results, false)),
-                Err(Failure::Exhausted) => {
-                    return self.fail(Code::InvalidTemplate, at, "these packs differ in length");
-                }
-                Err(failure @ Failure::Error(..)) if length.is_none() && results.is_empty() => {
-                    return self.unless_packs_are_empty(failure, at).map(|()| (results, false));
-                }
-                result => results.push(result?),
-            }
-            match length {
-                Some(length) if results.len() < length => {}
-                Some(_) => return Ok((results, is_open)),
-                // A pattern gave up before it came to the pack.
-                None => return Ok((results, true)),
-            }
-        }
-    }
-
-    /// A pattern has failed before it came to its pack. That is no error if the pack is empty,
-    /// as then the pattern is never instantiated ([temp.variadic]).
-    fn unless_packs_are_empty(&self, failure: Failure, pattern: TokenRange) -> Checked<()> {
-        let words = &self.tokens.all[pattern.start as usize..pattern.end as usize];
-        let lengths = words.iter().filter_map(|word| {
-            let mut scopes = self.outwards(self.frame.scope);
-            match &scopes.find_map(|scope| self.bindings(scope, word.text).last())?.entity {
-                Entity::Pack { elements, .. } => Some(elements.len()),
-                _ => None,
-            }
-        });
-        match (lengths.clone().min(), lengths.max()) {
-            (_, Some(0)) => Ok(()),
-            (Some(0), _) => Err(failure
-                .because(Cause::Unknown)
-                .help("if this is expanded over an empty pack, test for that with `if constexpr`")),
-            _ => Err(failure),
-        }
-    }
-
-    pub fn pack_element(
-        &mut self,
-        elements: &[Entity],
-        is_open: bool,
-        part: &ast::NamePart,
-    ) -> Checked<Entity> {
-        let Some(expansion) = self.frame.expansions.last_mut() else {
-            return self.fail(
-                Code::InvalidTemplate,
-                part.at,
-                format!("the pack `{}` must be expanded with `...`", part.text),
-            );
-        };
-        expansion.length = expansion.length.max(Some(elements.len()));
-        expansion.is_open |= is_open;
-        elements.get(if is_open { 0 } else { expansion.index }).cloned().ok_or(Failure::Exhausted)
-    }
-
     pub fn template_arguments(
         &mut self,
         written: &'a [ast::TemplateArgument<'a>],
-    ) -> Checked<Vec<Argument>> {
+    ) -> Checked<Vec<TemplateArgument>> {
         let mut arguments = Vec::new();
         for &argument in written {
             let (pattern, is_expansion, at) = match argument {
@@ -157,44 +71,51 @@ impl<'a> Checker<'a> {
             let (elements, is_open) =
                 self.expand_if(is_expansion, at, |checker| checker.template_argument(pattern))?;
             arguments.extend(elements.into_iter().map(|element| {
-                if is_open { Argument::Expansion(Rc::new(element)) } else { element }
+                if is_open { TemplateArgument::Expansion(Rc::new(element)) } else { element }
             }));
         }
         Ok(arguments)
     }
 
-    fn template_argument(&mut self, written: ast::TemplateArgument<'a>) -> Checked<Argument> {
+    fn template_argument(
+        &mut self,
+        written: ast::TemplateArgument<'a>,
+    ) -> Checked<TemplateArgument> {
         let result = match (written.bare_name(), written) {
             (Some(name), _) => self.named_argument(name),
-            (None, ast::TemplateArgument::Type(ty)) => self.type_name(ty).map(Argument::Type),
+            (None, ast::TemplateArgument::Type(ty)) => {
+                self.type_name(ty).map(TemplateArgument::Type)
+            }
             (None, ast::TemplateArgument::Value(value)) => {
                 self.operand(value).and_then(|operand| self.operand_argument(operand))
             }
         };
         if result.is_err()
-            && let Some(hole) = written.bare_name().and_then(|name| self.hole_for(name))
+            && let Some(recovered) = written.bare_name().and_then(|name| self.recovery_type(name))
         {
-            return Ok(Argument::Type(hole));
+            return Ok(TemplateArgument::Type(recovered));
         }
-        match (self.deferring(result), written) {
+        match (self.dependent_on_error(result), written) {
             (Err(Failure::Dependent), ast::TemplateArgument::Type(_)) => {
-                Ok(Argument::Type(self.dependent(Dependent::Unknown)))
+                Ok(TemplateArgument::Type(self.dependent(Dependent::Unknown)))
             }
-            (Err(Failure::Dependent), ast::TemplateArgument::Value(_)) => Ok(Argument::Unknown),
+            (Err(Failure::Dependent), ast::TemplateArgument::Value(_)) => {
+                Ok(TemplateArgument::Unknown)
+            }
             (result, _) => result,
         }
     }
 
-    fn named_argument(&mut self, name: &'a ast::Name<'a>) -> Checked<Argument> {
-        let found = self.require(name, Want::Any)?;
+    fn named_argument(&mut self, name: &'a ast::Name<'a>) -> Checked<TemplateArgument> {
+        let found = self.require(name, LookupKind::Ordinary)?;
         match (&found[0], name.last.arguments) {
             (Entity::Argument(argument), None) => Ok(argument.clone()),
-            (Entity::Template(template), None) => Ok(Argument::Template(*template)),
+            (Entity::Template(template), None) => Ok(TemplateArgument::Template(*template)),
             (entity, _)
                 if self.is_type(entity)
-                    || matches!(entity, Entity::Argument(Argument::Parameter(_))) =>
+                    || matches!(entity, Entity::Argument(TemplateArgument::Parameter(_))) =>
             {
-                self.entity_type(entity.clone(), &name.last).map(Argument::Type)
+                self.entity_type(entity.clone(), &name.last).map(TemplateArgument::Type)
             }
             _ => {
                 let operand = self.entity_operand(found, &name.last, name.at)?;
@@ -203,14 +124,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn operand_argument(&mut self, operand: Operand) -> Checked<Argument> {
-        if let Operand::Functions(functions) = &operand
+    fn operand_argument(&mut self, operand: Operand) -> Checked<TemplateArgument> {
+        if let Operand::OverloadSet(functions) = &operand
             && functions.explicit.is_none()
             && self.only_function(functions).is_err()
         {
-            return Ok(Argument::Overloads(self.distinct(&functions.found).into()));
+            return Ok(TemplateArgument::Overloads(
+                self.canonical_functions(&functions.found).into(),
+            ));
         }
-        let value = self.single(operand)?;
+        let value = self.resolved_operand(operand)?;
         let is_object = !matches!(value.kind, ExprKind::Global(_)) && self.is_plain_object(&value);
         if self.has_cxx20
             && (is_object || self.types().scalar(value.ty).is_some_and(Scalar::is_float))
@@ -230,21 +153,24 @@ impl<'a> Checker<'a> {
         self.types().class(value.ty).is_some() && self.scalar_conversions(value).is_empty()
     }
 
-    fn value_argument(&mut self, value: Expr) -> Checked<Argument> {
+    fn value_argument(&mut self, value: Expr) -> Checked<TemplateArgument> {
         if let ExprKind::Global(global) = value.kind
             && (!self.globals[global].is_readable || self.is_plain_object(&value))
             && self.types().element(value.ty).is_none()
         {
-            return Ok(Argument::Global(global, self.program.types.reference(value.ty, false)));
+            return Ok(TemplateArgument::Global(
+                global,
+                self.program.types.reference(value.ty, false),
+            ));
         }
         let value = self.scalar_value(value)?;
         let known = self.constant(&value)?;
         match &known.kind {
-            ExprKind::Integer(number) => return Ok(Argument::Value(*number, value.ty)),
-            ExprKind::Null | ExprKind::Zero => return Ok(Argument::Value(0, value.ty)),
+            ExprKind::Integer(number) => return Ok(TemplateArgument::Value(*number, value.ty)),
+            ExprKind::Null | ExprKind::Zero => return Ok(TemplateArgument::Value(0, value.ty)),
             ExprKind::AddressOf(target) | ExprKind::Decay(target) => match target.kind {
-                ExprKind::Function(function) => return Ok(Argument::Function(function)),
-                ExprKind::Global(global) => return Ok(Argument::Global(global, value.ty)),
+                ExprKind::Function(function) => return Ok(TemplateArgument::Function(function)),
+                ExprKind::Global(global) => return Ok(TemplateArgument::Global(global, value.ty)),
                 _ => {}
             },
             _ => {}
@@ -261,18 +187,18 @@ impl<'a> Checker<'a> {
         let ast::ExprKind::Name(ast::Name { qualifiers: [], last, .. }) = expr.kind else {
             return Ok(None);
         };
-        Ok(match self.find_part(None, last, Want::Any)?[..] {
-            [Entity::Argument(Argument::Parameter(index))] => Some(index),
+        Ok(match self.lookup_part(None, last, LookupKind::Ordinary)?[..] {
+            [Entity::Argument(TemplateArgument::Parameter(index))] => Some(index),
             _ => None,
         })
     }
 
-    pub fn argument_value(&mut self, argument: &Argument, at: TokenRange) -> Checked<Expr> {
+    pub fn argument_value(&mut self, argument: &TemplateArgument, at: TokenRange) -> Checked<Expr> {
         Ok(match *argument {
-            Argument::Value(_, ty) if self.program.arithmetic(ty).is_none() => {
+            TemplateArgument::Value(_, ty) if self.program.arithmetic(ty).is_none() => {
                 Expr::prvalue(ExprKind::Null, ty, at)
             }
-            Argument::Value(value, ty) => match self.kind(ty) {
+            TemplateArgument::Value(value, ty) => match self.kind(ty) {
                 TypeKind::Enum(id)
                     if let Some(index) = self.program.enums[id]
                         .enumerators
@@ -283,11 +209,11 @@ impl<'a> Checker<'a> {
                 }
                 _ => Expr::integer(value, ty, at),
             },
-            Argument::Function(function) => {
+            TemplateArgument::Function(function) => {
                 let function = self.function_value(function, at)?;
                 self.value(function)?
             }
-            Argument::Global(global, ty) => {
+            TemplateArgument::Global(global, ty) => {
                 let variable = self.global_value(global, at);
                 match self.types().pointee(ty) {
                     Some(to) if to.is(variable.ty) => self.address_of(variable),
@@ -295,22 +221,24 @@ impl<'a> Checker<'a> {
                     None => variable,
                 }
             }
-            Argument::Type(_) | Argument::Template(_) => {
+            TemplateArgument::Type(_) | TemplateArgument::Template(_) => {
                 return self.fail(Code::TypeMismatch, at, "expected a value, but this is a type");
             }
             _ => return Err(Failure::Dependent),
         })
     }
 
-    pub fn is_dependent_argument(&self, argument: &Argument) -> bool {
+    pub fn is_dependent_argument(&self, argument: &TemplateArgument) -> bool {
         match argument {
-            Argument::Type(ty) => self.is_dependent(*ty),
-            Argument::Pack(elements) => {
+            TemplateArgument::Type(ty) => self.is_dependent(*ty),
+            TemplateArgument::Pack(elements) => {
                 elements.iter().any(|element| self.is_dependent_argument(element))
             }
             _ => matches!(
                 argument,
-                Argument::Parameter(_) | Argument::Expansion(_) | Argument::Unknown
+                TemplateArgument::Parameter(_)
+                    | TemplateArgument::Expansion(_)
+                    | TemplateArgument::Unknown
             ),
         }
     }
@@ -319,12 +247,12 @@ impl<'a> Checker<'a> {
         &mut self,
         scope: ScopeId,
         parameter: &ast::TemplateParameter<'a>,
-        argument: &Argument,
+        argument: &TemplateArgument,
     ) {
         let Some(name) = parameter.name else { return };
         let entity = match argument {
-            Argument::Pack(elements) => match &elements[..] {
-                [Argument::Expansion(element)] => Entity::Pack {
+            TemplateArgument::Pack(elements) => match &elements[..] {
+                [TemplateArgument::Expansion(element)] => Entity::Pack {
                     elements: [Entity::Argument((**element).clone())].into(),
                     is_open: true,
                 },
@@ -341,9 +269,9 @@ impl<'a> Checker<'a> {
     /// A scope in which the header's parameters stand for the arguments, one for each.
     pub fn bind_header(
         &mut self,
-        header: Header<'a>,
+        header: TemplateHead<'a>,
         parent: ScopeId,
-        arguments: &[Argument],
+        arguments: &[TemplateArgument],
     ) -> ScopeId {
         let scope = self.new_scope(parent, ScopeKind::Template);
         for (parameter, argument) in header.iter().zip(arguments) {
@@ -355,20 +283,20 @@ impl<'a> Checker<'a> {
     /// The arguments that make a pattern: each empty slot holds its own parameter.
     pub fn placeholders(
         &mut self,
-        header: Header<'a>,
-        slots: &[Option<Argument>],
-    ) -> Vec<Argument> {
+        header: TemplateHead<'a>,
+        slots: &[Option<TemplateArgument>],
+    ) -> Vec<TemplateArgument> {
         let placeholder = |(parameter, index): (&ast::TemplateParameter, u32)| {
             slots.get(index as usize).cloned().flatten().unwrap_or_else(|| {
                 let index = if parameter.is_pack { index | PACK } else { index };
                 let argument = match parameter.kind {
                     ast::TemplateParameterKind::Type => {
-                        Argument::Type(self.dependent(Dependent::Parameter(index)))
+                        TemplateArgument::Type(self.dependent(Dependent::Parameter(index)))
                     }
-                    _ => Argument::Parameter(index),
+                    _ => TemplateArgument::Parameter(index),
                 };
                 if parameter.is_pack {
-                    Argument::Pack([Argument::Expansion(Rc::new(argument))].into())
+                    TemplateArgument::Pack([TemplateArgument::Expansion(Rc::new(argument))].into())
                 } else {
                     argument
                 }
@@ -381,10 +309,10 @@ impl<'a> Checker<'a> {
     /// argument to its parameter's kind and type.
     pub fn complete_arguments(
         &mut self,
-        headers: &[(Header<'a>, ScopeId)],
-        slots: Vec<Option<Argument>>,
+        headers: &[(TemplateHead<'a>, ScopeId)],
+        slots: Vec<Option<TemplateArgument>>,
         at: TokenRange,
-    ) -> Checked<Vec<Argument>> {
+    ) -> Checked<Vec<TemplateArgument>> {
         let (header, parent) = headers[0];
         let scope = self.new_scope(parent, ScopeKind::Template);
         let mut arguments = Vec::new();
@@ -395,14 +323,14 @@ impl<'a> Checker<'a> {
                 .find_map(|(which, (header, _))| Some((which, header.get(index)?.default?)));
             let argument = match (slot, default) {
                 (Some(argument), _) => argument,
-                (None, _) if parameter.is_pack => Argument::Pack([].into()),
+                (None, _) if parameter.is_pack => TemplateArgument::Pack([].into()),
                 (None, Some((which, default))) => {
                     let scope = if which == 0 {
                         scope
                     } else {
                         self.bind_header(headers[which].0, headers[which].1, &arguments)
                     };
-                    self.within(scope, at, |checker| checker.template_argument(default))?
+                    self.in_new_frame(scope, at, |checker| checker.template_argument(default))?
                 }
                 (None, None) => {
                     return self.fail(
@@ -415,80 +343,88 @@ impl<'a> Checker<'a> {
                     );
                 }
             };
-            let argument = self.fit_argument(parameter, argument, scope, at)?;
+            let argument = self.convert_template_argument(parameter, argument, scope, at)?;
             self.bind_parameter(scope, parameter, &argument);
             arguments.push(argument);
         }
         let is_constrained = header.iter().any(|it| it.concept.is_some() || it.clause.is_some() || matches!(it.kind, ast::TemplateParameterKind::Value(ty) if matches!(ty.specifiers.ty, ast::TypeSpecifier::Auto(Some(_)))));
         if is_constrained && !arguments.iter().any(|argument| self.is_dependent_argument(argument))
         {
-            self.within(scope, at, |checker| checker.check_header(header, &arguments))?;
+            self.in_new_frame(scope, at, |checker| checker.check_header(header, &arguments))?;
         }
         Ok(arguments)
     }
 
-    pub fn fit_argument(
+    pub fn convert_template_argument(
         &mut self,
         parameter: &ast::TemplateParameter<'a>,
-        argument: Argument,
+        argument: TemplateArgument,
         scope: ScopeId,
         at: TokenRange,
-    ) -> Checked<Argument> {
+    ) -> Checked<TemplateArgument> {
         use ast::TemplateParameterKind as Kind;
         let expected = match (parameter.kind, &argument) {
-            (_, Argument::Pack(elements)) => {
+            (_, TemplateArgument::Pack(elements)) => {
                 let fitted: Checked<_> = elements
                     .iter()
-                    .map(|element| self.fit_argument(parameter, element.clone(), scope, at))
+                    .map(|element| {
+                        self.convert_template_argument(parameter, element.clone(), scope, at)
+                    })
                     .collect();
-                return fitted.map(Argument::Pack);
+                return fitted.map(TemplateArgument::Pack);
             }
             (_, other) if self.is_dependent_argument(other) => return Ok(argument),
-            (Kind::Type, Argument::Type(_)) | (Kind::Template, Argument::Template(_)) => {
+            (Kind::Type, TemplateArgument::Type(_))
+            | (Kind::Template, TemplateArgument::Template(_)) => {
                 return Ok(argument);
             }
-            (Kind::Template, Argument::Type(ty)) if let Some(template) = self.template_of(*ty) => {
-                return Ok(Argument::Template(template));
+            (Kind::Template, TemplateArgument::Type(ty))
+                if let Some(template) = self.template_of(*ty) =>
+            {
+                return Ok(TemplateArgument::Template(template));
             }
             (
                 Kind::Value(written),
-                Argument::Value(..) | Argument::Function(_) | Argument::Global(..),
+                TemplateArgument::Value(..)
+                | TemplateArgument::Function(_)
+                | TemplateArgument::Global(..),
             ) => {
-                let ty =
-                    self.within(scope, at, |checker| checker.type_name(written))?.unqualified();
+                let ty = self
+                    .in_new_frame(scope, at, |checker| checker.type_name(written))?
+                    .unqualified();
                 // A host compiler's symbols spell an array's decay as its address.
-                if let Argument::Global(global, _) = argument
+                if let TemplateArgument::Global(global, _) = argument
                     && let Some((element, _)) =
                         self.types().element(self.program.globals[global].ty)
                     && self.types().pointee(ty).is_some_and(|to| to.is(element))
                 {
-                    return Ok(Argument::Global(global, ty));
+                    return Ok(TemplateArgument::Global(global, ty));
                 }
-                let Argument::Value(value, from) = argument else { return Ok(argument) };
+                let TemplateArgument::Value(value, from) = argument else { return Ok(argument) };
                 if self.is_dependent(ty) {
                     return Ok(argument);
                 }
-                self.measure(ty, at)?;
+                self.require_complete_type(ty, at)?;
                 let is_enum = |ty| matches!(self.kind(ty), TypeKind::Enum(_));
                 match self.program.arithmetic(ty) {
                     Some(scalar) if !scalar.is_float() && (ty.is(from) || !is_enum(ty)) => {
-                        return Ok(Argument::Value(scalar.wrap(value), ty));
+                        return Ok(TemplateArgument::Value(scalar.wrap(value), ty));
                     }
                     None if value == 0 && self.types().class(ty).is_none() => {
-                        return Ok(Argument::Value(0, ty));
+                        return Ok(TemplateArgument::Value(0, ty));
                     }
                     _ => format!("a `{}`", self.show(ty)),
                 }
             }
-            (Kind::Value(written), Argument::Overloads(all)) => {
-                let ty = self.within(scope, at, |checker| checker.type_name(written))?;
+            (Kind::Value(written), TemplateArgument::Overloads(all)) => {
+                let ty = self.in_new_frame(scope, at, |checker| checker.type_name(written))?;
                 if self.is_dependent(ty) && !is_auto(&written.specifiers) {
                     return Ok(argument);
                 }
                 let ty = self.types().pointee(ty).or(self.types().referent(ty)).unwrap_or(ty);
                 let found: Vec<_> = all.iter().copied().map(Entity::Function).collect();
                 match self.function_of_type(&found, None, ty, at) {
-                    Some(function) => return Ok(Argument::Function(function)),
+                    Some(function) => return Ok(TemplateArgument::Function(function)),
                     None => format!("one function of type `{}`", self.show(ty)),
                 }
             }

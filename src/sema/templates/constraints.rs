@@ -1,9 +1,9 @@
-//! Concepts and `requires`. A constraint that is not satisfied rules its template out, as an error
-//! in its signature would.
+//! Concepts and `requires` ([temp.constr]). A constraint that is not satisfied rules its template
+//! out, as an error in its signature would.
 
-use crate::sema::declarations::Header;
-use crate::sema::declarations::functions::Declared;
-use crate::sema::names::lookup::Want;
+use crate::sema::declarations::TemplateHead;
+use crate::sema::declarations::functions::FunctionDecl;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 /// The most alternatives of a constraint that ordering looks at.
@@ -11,9 +11,9 @@ const ALTERNATIVE_LIMIT: usize = 64;
 
 /// Any one of its lists must hold. A condition is known by the token that it starts at, so two are
 /// the same only if they come from one concept.
-pub type Alternatives = Vec<Vec<u32>>;
+pub type NormalForm = Vec<Vec<u32>>;
 
-fn both(first: &Alternatives, second: &Alternatives) -> Alternatives {
+fn both(first: &NormalForm, second: &NormalForm) -> NormalForm {
     let pairs = first.iter().flat_map(|a| second.iter().map(move |b| [&a[..], b].concat()));
     let distinct = pairs.take(ALTERNATIVE_LIMIT).map(|mut conditions| {
         conditions.sort_unstable();
@@ -24,14 +24,14 @@ fn both(first: &Alternatives, second: &Alternatives) -> Alternatives {
 }
 
 /// Whether `narrow` implies `wide`.
-pub fn subsumes(narrow: &Alternatives, wide: &Alternatives) -> bool {
+pub(super) fn subsumes(narrow: &NormalForm, wide: &NormalForm) -> bool {
     narrow.iter().all(|given| wide.iter().any(|wanted| wanted.iter().all(|it| given.contains(it))))
 }
 
 /// An error makes a condition false, unless it only shows that we cannot tell.
 fn or_false(result: Checked<bool>) -> Checked<bool> {
     match result {
-        Err(failure @ (Failure::Dependent | Failure::Exhausted)) => Err(failure),
+        Err(failure @ (Failure::Dependent | Failure::PackExhausted)) => Err(failure),
         Err(failure) if failure.is_unknown() => Err(failure),
         result => Ok(result.unwrap_or(false)),
     }
@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Parentheses(inner) => self.is_satisfied(inner),
             ast::ExprKind::Binary("&&", a, b) => Ok(self.is_satisfied(a)? && self.is_satisfied(b)?),
             ast::ExprKind::Binary("||", a, b) => Ok(self.is_satisfied(a)? || self.is_satisfied(b)?),
-            _ => match self.certain(|checker| checker.expression(constraint)) {
+            _ => match self.without_doubt(|checker| checker.expression(constraint)) {
                 Err(failure) => or_false(Err(failure)),
                 Ok(value) => {
                     let value = self.condition(value)?;
@@ -68,8 +68,8 @@ impl<'a> Checker<'a> {
     /// Checks a template's constraints, in a scope that binds its parameters to the arguments.
     pub(super) fn check_header(
         &mut self,
-        header: Header<'a>,
-        arguments: &[Argument],
+        header: TemplateHead<'a>,
+        arguments: &[TemplateArgument],
     ) -> Checked<()> {
         for (parameter, argument) in header.iter().zip(arguments) {
             if let Some(concept) = parameter.concept {
@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
             {
                 for element in super::arguments::flatten(std::slice::from_ref(argument)) {
                     let ty = self.argument_value(&element, concept.at)?.ty;
-                    let is_satisfied = self.models(concept, Argument::Type(ty))?;
+                    let is_satisfied = self.models(concept, TemplateArgument::Type(ty))?;
                     self.unless(is_satisfied, concept.at)?;
                 }
             }
@@ -93,14 +93,14 @@ impl<'a> Checker<'a> {
     }
 
     fn concept(&mut self, name: &'a ast::Name<'a>) -> Option<TemplateId> {
-        match self.require(name, Want::Any).ok()?[..] {
+        match self.require(name, LookupKind::Ordinary).ok()?[..] {
             [Entity::Template(template)] => self.templates[template].concept().map(|_| template),
             _ => None,
         }
     }
 
     /// Whether a concept that is written without its first argument holds for this one.
-    fn models(&mut self, name: &'a ast::Name<'a>, first: Argument) -> Checked<bool> {
+    fn models(&mut self, name: &'a ast::Name<'a>, first: TemplateArgument) -> Checked<bool> {
         let Some(concept) = self.concept(name) else {
             let what = format!("the unknown concept `{}`", name.last.text);
             return self.refuse(name.at, &what, "define it");
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The value of a `requires` expression.
-    pub fn meets(
+    pub fn satisfies_requirements(
         &mut self,
         parameters: &'a [ast::Parameter<'a>],
         requirements: &[ast::Requirement<'a>],
@@ -134,7 +134,8 @@ impl<'a> Checker<'a> {
                         let kind = ast::ExprKind::Parentheses(value);
                         let ty = checker
                             .decltype(checker.arena.alloc(ast::Expr { kind, at: value.at }))?;
-                        concept.map_or(Ok(true), |it| checker.models(it, Argument::Type(ty)))?
+                        concept
+                            .map_or(Ok(true), |it| checker.models(it, TemplateArgument::Type(ty)))?
                     }
                 };
                 if !is_met {
@@ -143,28 +144,30 @@ impl<'a> Checker<'a> {
             }
             Ok(true)
         };
-        let name = self.substitution.or(Some(""));
+        let name = self.templates.substitution.or(Some(""));
         or_false(
-            self.substituting(name, |checker| checker.in_block(|checker| checker.certain(check))),
+            self.substituting(name, |checker| {
+                checker.in_block(|checker| checker.without_doubt(check))
+            }),
         )
     }
 
     /// Whether `a` is, if one of the two functions asks for more than the other.
-    pub fn is_more_constrained(&mut self, a: DeclaredId, b: DeclaredId) -> Option<bool> {
+    pub fn is_more_constrained(&mut self, a: FunctionDeclId, b: FunctionDeclId) -> Option<bool> {
         let [first, second] = [a, b].map(|declared| {
-            let Declared { header, written, scope, .. } = self.declared[declared];
-            self.alternatives(header.unwrap_or_default(), written.item.clause, scope)
+            let FunctionDecl { header, written, scope, .. } = self.function_decls[declared];
+            self.associated_constraints(header.unwrap_or_default(), written.item.clause, scope)
         });
         Some(subsumes(&first, &second)).filter(|&narrows| narrows != subsumes(&second, &first))
     }
 
     /// All that a declaration in `scope` asks for, with concepts replaced by their definitions.
-    pub(super) fn alternatives(
+    pub(super) fn associated_constraints(
         &mut self,
-        header: Header<'a>,
+        header: TemplateHead<'a>,
         clause: Option<&'a ast::Expr<'a>>,
         scope: ScopeId,
-    ) -> Alternatives {
+    ) -> NormalForm {
         let mut all = vec![Vec::new()];
         for name in header.iter().filter_map(|parameter| parameter.concept) {
             let expr = self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at: name.at });
@@ -176,10 +179,10 @@ impl<'a> Checker<'a> {
         all
     }
 
-    fn normal_form(&mut self, constraint: &'a ast::Expr<'a>, scope: ScopeId) -> Alternatives {
+    fn normal_form(&mut self, constraint: &'a ast::Expr<'a>, scope: ScopeId) -> NormalForm {
         // The limits on instances also end a chain of concepts that doubles at each step.
         let inner = self.new_scope(scope, ScopeKind::Block);
-        let form = self.within(inner, constraint.at, |checker| {
+        let form = self.in_new_frame(inner, constraint.at, |checker| {
             Ok(match constraint.kind {
                 ast::ExprKind::Parentheses(inner) => checker.normal_form(inner, scope),
                 ast::ExprKind::Binary("&&", a, b) => {

@@ -1,34 +1,35 @@
-//! Deducing a class template's arguments from an initialiser. Each constructor implies a guide, a
-//! function template that takes what it takes, and these compete with the user's as overloads do.
+//! Deducing a class template's arguments from an initialiser ([over.match.class.deduct]). Each
+//! constructor implies a guide, a function template that takes what it takes, and these compete
+//! with the user's as overloads do.
 
 use super::arguments::flatten;
 use crate::sema::declarations::functions::CONSTRUCTOR;
-use crate::sema::declarations::{Header, Written};
+use crate::sema::declarations::{DeclaratorDecl, TemplateHead};
 use crate::sema::expressions::initializers::Init;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::overloads::Call;
 use crate::sema::prelude::*;
 
 #[derive(Clone, Copy)]
-pub enum Guide<'a> {
+pub enum DeductionGuide<'a> {
     /// Its result is the class.
-    Written,
+    UserDefined,
     /// Its first template parameters are the class's. Its signature may use these members' types.
-    Implied { members: &'a [ast::Declaration<'a>], is_template: bool },
+    Implicit { members: &'a [ast::Declaration<'a>], is_template: bool },
 }
 
-impl Guide<'_> {
+impl DeductionGuide<'_> {
     /// Decides between guides that fit equally well.
     pub fn priority(self) -> u8 {
         match self {
-            Self::Written => 2,
-            Self::Implied { is_template, .. } => u8::from(!is_template),
+            Self::UserDefined => 2,
+            Self::Implicit { is_template, .. } => u8::from(!is_template),
         }
     }
 }
 
 /// A member's specifiers and declarators, and its template parameters.
-fn unwrapped<'a>(member: &ast::Declaration<'a>) -> Option<(&'a ast::Simple<'a>, Header<'a>)> {
+fn unwrapped<'a>(member: &ast::Declaration<'a>) -> Option<(&'a ast::Simple<'a>, TemplateHead<'a>)> {
     match member.kind {
         ast::DeclarationKind::Simple(simple) => Some((simple, &[])),
         ast::DeclarationKind::Template(header, inner) => Some((unwrapped(inner)?.0, header)),
@@ -38,35 +39,39 @@ fn unwrapped<'a>(member: &ast::Declaration<'a>) -> Option<(&'a ast::Simple<'a>, 
 
 impl<'a> Checker<'a> {
     /// Hands a declaration to its class template if it is a guide, and says whether it is.
-    pub fn adopt_guide(&mut self, declared: DeclaredId) -> bool {
-        let written = self.declared[declared].written;
+    pub fn adopt_guide(&mut self, declared: FunctionDeclId) -> bool {
+        let written = self.function_decls[declared].written;
         let is_guide = matches!(written.specifiers.ty, ast::TypeSpecifier::Missing)
             && written.signature().is_some_and(|signature| signature.trailing_return.is_some());
         if is_guide
             && let Ok([Entity::Template(template)]) =
-                self.find(written.name(), written.at.end, Want::Type).as_deref()
+                self.lookup_unqualified(written.name(), written.at.end, LookupKind::Type).as_deref()
         {
-            self.mark_as_guide(declared, Guide::Written);
+            self.mark_as_guide(declared, DeductionGuide::UserDefined);
             self.templates[*template].guides.push(declared);
         }
         is_guide
     }
 
     pub fn adopt_broken_guide(&mut self, class: &'a str, problem: usize, at: TokenRange) {
-        if let Ok([Entity::Template(template)]) = self.find(class, at.start, Want::Type).as_deref()
+        if let Ok([Entity::Template(template)]) =
+            self.lookup_unqualified(class, at.start, LookupKind::Type).as_deref()
         {
             let failure = Failure::new(self.syntax_problems[problem].clone(), at);
             self.templates[*template].unread_guide = Some(failure);
         }
     }
 
-    fn mark_as_guide(&mut self, declared: DeclaredId, guide: Guide<'a>) {
-        self.declared[declared].guide = Some(guide);
-        self.declared[declared].group = Some([declared].into());
+    fn mark_as_guide(&mut self, declared: FunctionDeclId, guide: DeductionGuide<'a>) {
+        self.function_decls[declared].guide = Some(guide);
+        self.function_decls[declared].group = Some([declared].into());
     }
 
-    pub fn declare_guide_aliases(&mut self, declared: DeclaredId) {
-        let Some(Guide::Implied { members, .. }) = self.declared[declared].guide else { return };
+    pub fn declare_guide_aliases(&mut self, declared: FunctionDeclId) {
+        let Some(DeductionGuide::Implicit { members, .. }) = self.function_decls[declared].guide
+        else {
+            return;
+        };
         for member in members {
             let is_typedef = unwrapped(member)
                 .is_some_and(|(simple, _)| simple.specifiers.keywords.has(Keywords::TYPEDEF));
@@ -80,9 +85,9 @@ impl<'a> Checker<'a> {
     fn implied_guide(
         &mut self,
         template: TemplateId,
-        written: Written<'a>,
-        own: Header<'a>,
-    ) -> DeclaredId {
+        written: DeclaratorDecl<'a>,
+        own: TemplateHead<'a>,
+    ) -> FunctionDeclId {
         let (header, scope) = self.template_header(template);
         let header = self.arena.alloc_slice_copy(&[header, own].concat());
         let specifiers = self.arena.alloc(ast::Specifiers {
@@ -90,24 +95,28 @@ impl<'a> Checker<'a> {
             ..*written.specifiers
         });
         let declared = self.new_declared(
-            Written { specifiers, ..written },
+            DeclaratorDecl { specifiers, ..written },
             Some(header),
             scope,
-            self.global_scope,
+            Scopes::GLOBAL,
         );
         let members = self.templates[template].members();
-        self.mark_as_guide(declared, Guide::Implied { members, is_template: !own.is_empty() });
+        self.mark_as_guide(
+            declared,
+            DeductionGuide::Implicit { members, is_template: !own.is_empty() },
+        );
         declared
     }
 
-    fn constructor_guides(&mut self, template: TemplateId) -> Rc<[DeclaredId]> {
+    fn constructor_guides(&mut self, template: TemplateId) -> Rc<[FunctionDeclId]> {
         if let Some(known) = &self.templates[template].implied_guides {
             return known.clone();
         }
         let mut guides = Vec::new();
         for (simple, own) in self.templates[template].members().iter().filter_map(unwrapped) {
             for item in simple.declarators {
-                let written = Written { specifiers: &simple.specifiers, item, at: simple.at };
+                let written =
+                    DeclaratorDecl { specifiers: &simple.specifiers, item, at: simple.at };
                 if Self::member_name(written) == CONSTRUCTOR
                     && written.signature().is_some_and(|it| it.trailing_return.is_none())
                 {
@@ -119,10 +128,10 @@ impl<'a> Checker<'a> {
     }
 
     /// C++20's guide for an aggregate, which takes its first `count` fields.
-    fn aggregate_guide(&mut self, template: TemplateId, count: usize) -> Option<DeclaredId> {
+    fn aggregate_guide(&mut self, template: TemplateId, count: usize) -> Option<FunctionDeclId> {
         let members = self.templates[template].members().iter().filter_map(unwrapped);
         let all = members.flat_map(|(simple, _)| {
-            simple.declarators.iter().map(|item| Written {
+            simple.declarators.iter().map(|item| DeclaratorDecl {
                 specifiers: &simple.specifiers,
                 item,
                 at: simple.at,
@@ -142,7 +151,7 @@ impl<'a> Checker<'a> {
         }));
         let item = self
             .bare_declarator(self.plain_name(self.templates[template].name, fields.first()?.at));
-        let written = self.with_parameters(Written { item, ..fields[0] }, parameters);
+        let written = self.with_parameters(DeclaratorDecl { item, ..fields[0] }, parameters);
         Some(self.implied_guide(template, written, &[]))
     }
 
@@ -173,7 +182,7 @@ impl<'a> Checker<'a> {
             guides.extend(self.aggregate_guide(template, operands.len()));
         }
         if matches!(init, Init::Copy(Operand::Value(_))) {
-            guides.retain(|&guide| !self.declared[guide].written.has(Keywords::EXPLICIT));
+            guides.retain(|&guide| !self.function_decls[guide].written.has(Keywords::EXPLICIT));
         }
         if matches!(init, Init::Braces(_) | Init::Copy(Operand::List(..))) {
             let mut from_lists = guides.clone();
@@ -200,9 +209,11 @@ impl<'a> Checker<'a> {
 
     /// Whether a guide names what only an instance has, such as a nested class, and no template
     /// parameter. It can then deduce nothing, and building the object shows whether it fits.
-    fn leaves_defaults(&mut self, guide: DeclaredId) -> bool {
-        let (header, at) =
-            (self.declared[guide].header, self.declared[guide].written.item.declarator.at);
+    fn leaves_defaults(&mut self, guide: FunctionDeclId) -> bool {
+        let (header, at) = (
+            self.function_decls[guide].header,
+            self.function_decls[guide].written.item.declarator.at,
+        );
         let tokens = &self.tokens.all[at.start as usize..at.end as usize];
         let is_spelled = |name| tokens.iter().any(|token| Some(token.text) == name);
         !header.unwrap_or_default().iter().any(|it| is_spelled(it.name))
@@ -213,7 +224,7 @@ impl<'a> Checker<'a> {
     fn guided_type(
         &mut self,
         template: TemplateId,
-        guides: &[DeclaredId],
+        guides: &[FunctionDeclId],
         operands: &[Operand],
         at: TokenRange,
     ) -> Option<Checked<Type>> {

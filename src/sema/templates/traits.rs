@@ -1,4 +1,4 @@
-//! The type traits that a library cannot compute by itself.
+//! The type traits that a library cannot compute by itself ([meta]).
 
 use crate::marks::Trait::{self, *};
 use crate::sema::expressions::initializers::Init;
@@ -18,29 +18,31 @@ impl<'a> Checker<'a> {
     pub(super) fn type_trait(
         &mut self,
         which: Trait,
-        arguments: &[Argument],
+        arguments: &[TemplateArgument],
         at: TokenRange,
     ) -> Checked<Type> {
         match (which, arguments) {
             _ if arguments.iter().any(|argument| self.is_dependent_argument(argument)) => {
                 Err(Failure::Dependent)
             }
-            (UnderlyingType, &[Argument::Type(ty)]) if let TypeKind::Enum(id) = self.kind(ty) => {
+            (UnderlyingType, &[TemplateArgument::Type(ty)])
+                if let TypeKind::Enum(id) = self.kind(ty) =>
+            {
                 self.complete_enum(id)?;
                 Ok(Type::scalar(self.exact_underlying(id)))
             }
             (
                 MakeIntegerSequence,
                 &[
-                    Argument::Template(template),
-                    Argument::Type(ty),
-                    Argument::Value(length @ 0..=SEQUENCE_LIMIT, _),
+                    TemplateArgument::Template(template),
+                    TemplateArgument::Type(ty),
+                    TemplateArgument::Value(length @ 0..=SEQUENCE_LIMIT, _),
                 ],
             ) => {
-                let values = (0..length).map(|value| Argument::Value(value, ty));
+                let values = (0..length).map(|value| TemplateArgument::Value(value, ty));
                 self.template_type(
                     template,
-                    [Argument::Type(ty)].into_iter().chain(values).collect(),
+                    [TemplateArgument::Type(ty)].into_iter().chain(values).collect(),
                     at,
                 )
             }
@@ -55,12 +57,14 @@ impl<'a> Checker<'a> {
     pub(super) fn value_trait(
         &mut self,
         which: Trait,
-        arguments: &[Argument],
+        arguments: &[TemplateArgument],
         at: TokenRange,
     ) -> Checked<bool> {
         let types: Vec<_> = arguments
             .iter()
-            .filter_map(|argument| if let Argument::Type(ty) = argument { Some(*ty) } else { None })
+            .filter_map(
+                |argument| if let TemplateArgument::Type(ty) = argument { Some(*ty) } else { None },
+            )
             .collect();
         let Some((&first, rest)) = types.split_first() else {
             return self.fail(
@@ -147,7 +151,7 @@ impl<'a> Checker<'a> {
             ExprKind::Load(_)
                 if let Some(class) = self.types().class(self.types().innermost(operation.ty)) =>
             {
-                !self.classes[class].specials.seems_nontrivial
+                !self.classes[class].special_members.seems_nontrivial
             }
             _ => true,
         };
@@ -167,7 +171,7 @@ impl<'a> Checker<'a> {
             self.of_declared_type(ExprKind::Indeterminate, reference, at).into()
         };
         let values = types.iter().map(value).collect();
-        self.within(self.global_scope, at, |checker| {
+        self.in_new_frame(Scopes::GLOBAL, at, |checker| {
             let operation =
                 |checker: &mut Self| checker.unevaluated(|checker| operation(checker, values));
             match checker.substituting(Some(""), operation) {
@@ -180,12 +184,13 @@ impl<'a> Checker<'a> {
     fn class_trait(&mut self, which: Trait, ty: Type, at: TokenRange) -> Checked<bool> {
         let class = self.types().class(self.types().innermost(ty));
         if let Some(class) = class {
-            self.complete(class, at)?;
+            self.complete_class(class, at)?;
         }
         if which == IsEmpty {
             self.expect_exact_emptiness(ty, at)?;
         }
-        let facts = class.map(|class| (&self.program.classes[class], self.classes[class].specials));
+        let facts =
+            class.map(|class| (&self.program.classes[class], self.classes[class].special_members));
         let asks_for_triviality = matches!(
             which,
             IsTrivial
@@ -215,10 +220,10 @@ impl<'a> Checker<'a> {
             }
             IsTriviallyCopyable => {
                 is_object
-                    && facts.is_none_or(|(class, specials)| {
+                    && facts.is_none_or(|(class, special_members)| {
                         class.is_trivially_copyable
-                            && specials.has_trivial_assignment
-                            && !specials.seems_nontrivial
+                            && special_members.has_trivial_assignment
+                            && !special_members.seems_nontrivial
                     })
             }
             IsTriviallyDestructible => {
@@ -232,10 +237,10 @@ impl<'a> Checker<'a> {
             }
             IsTriviallyDefaultConstructible => {
                 is_object
-                    && facts.is_none_or(|(class, specials)| {
-                        specials.has_trivial_default && !class.needs_destruction
+                    && facts.is_none_or(|(class, special_members)| {
+                        special_members.has_trivial_default && !class.needs_destruction
                     })
-                    && self.value_trait(IsConstructible, &[Argument::Type(ty)], at)?
+                    && self.value_trait(IsConstructible, &[TemplateArgument::Type(ty)], at)?
             }
             _ => {
                 return self.fail(

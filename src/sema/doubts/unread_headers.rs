@@ -3,12 +3,14 @@
 //! One of them beats the chosen function only by a better conversion of some argument
 //! ([over.match.best]), so a call whose arguments all have the rank Exact Match stands.
 
-use super::conversion_sequences::{Grade, Rank, Tier};
-use super::{Call, Candidate};
+use crate::sema::overloads::conversion_sequences::{
+    ConversionRank, ConversionSequence, SequenceKind,
+};
+use crate::sema::overloads::{Call, Candidate};
 use crate::sema::prelude::*;
 
 impl Checker<'_> {
-    pub(super) fn expect_no_unread_overload(&self, best: &Candidate, call: &Call) -> Checked<()> {
+    pub fn expect_no_unread_overload(&self, best: &Candidate, call: &Call) -> Checked<()> {
         let mut headers = self.tokens.unread_headers.iter().filter(|it| it.may_have_device_code);
         let Some(header) = headers.find(|it| it.before <= call.at.start || self.is_in_template())
         else {
@@ -17,18 +19,23 @@ impl Checker<'_> {
         let Some(declared) = best.function().and_then(|it| self.functions[it].declared) else {
             return Ok(());
         };
-        let declared = &self.declared[declared];
-        if !self.is_namespace(declared.home) || declared.guide.is_some() || self.is_library(call.at)
+        let declared = &self.function_decls[declared];
+        if !self.is_namespace(declared.context)
+            || declared.guide.is_some()
+            || self.is_library(call.at)
         {
             return Ok(());
         }
         // CUDA's own functions are overloaded for classes, such as `__half`, and not for scalars.
         let is_builtin = self.is_library(declared.written.at);
-        let can_be_beaten = |rank: &Rank| match is_builtin {
-            true => rank.tier == Tier::User,
-            false => rank.tier != Tier::Standard || rank.grade != Grade::Exact,
+        let can_be_beaten = |sequence: &ConversionSequence| match is_builtin {
+            true => sequence.kind == SequenceKind::UserDefined,
+            false => {
+                sequence.kind != SequenceKind::Standard
+                    || sequence.rank != ConversionRank::ExactMatch
+            }
         };
-        let Some(index) = best.ranks.iter().position(can_be_beaten) else { return Ok(()) };
+        let Some(index) = best.conversions.iter().position(can_be_beaten) else { return Ok(()) };
         let message = format!(
             "`<{}>` was not read, and might overload `{}` for the arguments ({})",
             header.name,

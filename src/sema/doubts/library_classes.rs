@@ -1,13 +1,13 @@
 //! The library's classes stand in for real ones, which may have more members. What is not found in
 //! one is therefore not known to be absent, unless its header marks it `complete`.
 
-use super::overloads::Call;
-use super::prelude::*;
+use crate::sema::overloads::Call;
+use crate::sema::prelude::*;
 
 /// In a mark, the name of the constructors.
 pub const CONSTRUCTORS: &str = "constructor";
 /// In a mark, the name of the conversion functions.
-pub const CONVERSIONS: &str = "operator";
+const CONVERSIONS: &str = "operator";
 
 impl<'a> Checker<'a> {
     /// Whether the real class may have a member or an operator of this name that ours lacks.
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn type_may_lack(&self, ty: Type, name: &str) -> bool {
+    fn type_may_lack(&self, ty: Type, name: &str) -> bool {
         self.types().class(ty).is_some_and(|class| self.may_lack_member(class, name))
     }
 
@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
                 self.is_library(*at) && naming.scopes.iter().any(|scope| scope == "std")
             })
         };
-        let mut all = (0..self.declared.len()).map(|index| self.declared[index.into()].written);
+        let mut all = self.function_decls.iter().map(|declared| declared.written);
         operands.iter().any(is_standard)
             && !all.any(|it| it.name() == name && !self.is_library(it.at))
     }

@@ -1,12 +1,12 @@
-//! What C++ forbids, though it has a meaning that we could translate.
+//! Substitution failure ([temp.deduct]): what C++ forbids, though we could translate it.
 //!
 //! In ordinary code nvcc either rejects it or lets it pass. In a substitution it rules a template
 //! out, and makes a trait or a constraint false, so there it is checked. Where nvcc is more lenient
 //! than the standard even there, so are we.
 
-use super::functions::CONSTRUCTOR;
-use crate::sema::classes::special_members::Special;
-use crate::sema::names::lookup::Want;
+use crate::sema::classes::special_members::SpecialMember;
+use crate::sema::declarations::functions::CONSTRUCTOR;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 impl<'a> Checker<'a> {
@@ -16,28 +16,30 @@ impl<'a> Checker<'a> {
         name: Option<&'a str>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = std::mem::replace(&mut self.substitution, name);
+        let outer = std::mem::replace(&mut self.templates.substitution, name);
         let result = work(self);
-        self.substitution = outer;
+        self.templates.substitution = outer;
         result
     }
 
     /// The same for a function, whose friendships count.
     pub fn substituting_into<T>(
         &mut self,
-        declared: DeclaredId,
+        declared: FunctionDeclId,
         name: Option<&'a str>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.substituted_function.replace(declared);
+        let outer = self.templates.substituted_function.replace(declared);
         let result = self.substituting(name, work);
-        self.substituted_function = outer;
+        self.templates.substituted_function = outer;
         result
     }
 
     /// An error only in a substitution.
-    pub fn forbid(&self, at: TokenRange, message: &str) -> Checked<()> {
-        self.substitution.map_or(Ok(()), |_| self.fail(Code::InvalidTemplate, at, message))
+    pub fn substitution_error(&self, at: TokenRange, message: &str) -> Checked<()> {
+        self.templates
+            .substitution
+            .map_or(Ok(()), |_| self.fail(Code::InvalidTemplate, at, message))
     }
 
     /// Checks that the bases from `first` on have no other member of the name that was found.
@@ -46,11 +48,12 @@ impl<'a> Checker<'a> {
         class: ClassId,
         first: usize,
         name: &str,
-        want: Want,
+        lookup_kind: LookupKind,
         found: &[Entity],
     ) -> Checked<()> {
         for index in first..self.classes[class].bases.len() {
-            let other = self.find_member(self.classes[class].bases[index].0, name, want)?;
+            let other =
+                self.lookup_member(self.classes[class].bases[index].0, name, lookup_kind)?;
             let is_same = match (found.first(), other.first()) {
                 (None, _) | (_, None) => true,
                 (Some(Entity::Failed { failure, .. }), _)
@@ -59,7 +62,7 @@ impl<'a> Checker<'a> {
                     self.typedef_type(a)? == self.typedef_type(b)?
                 }
                 (Some(&Entity::Function(a)), Some(&Entity::Function(b))) => {
-                    a == b && self.declared[a].written.has(Keywords::STATIC)
+                    a == b && self.function_decls[a].written.has(Keywords::STATIC)
                 }
                 (Some(&Entity::Tag(a)), Some(&Entity::Tag(b))) => {
                     a == b || self.template_of(a).is_some_and(|it| self.template_of(b) == Some(it))
@@ -70,7 +73,7 @@ impl<'a> Checker<'a> {
                 _ => false,
             };
             if !is_same {
-                return self.forbid(
+                return self.substitution_error(
                     self.program.classes[class].at,
                     &format!("several bases have a member `{name}`"),
                 );
@@ -98,10 +101,10 @@ impl<'a> Checker<'a> {
     pub fn expect_special(
         &mut self,
         class: ClassId,
-        special: Special,
+        special: SpecialMember,
         at: TokenRange,
     ) -> Checked<()> {
-        if self.substitution.is_none() {
+        if self.templates.substitution.is_none() {
             return Ok(());
         }
         let ty = self.class_type(class);
@@ -109,55 +112,60 @@ impl<'a> Checker<'a> {
             let what = format!("a test of how a `{}` can be built or assigned", self.show(ty));
             return self.refuse(at, &what, "write the answer as `true` or `false`");
         }
-        let is_assignment = matches!(special, Special::CopyAssign | Special::MoveAssign);
+        let is_assignment =
+            matches!(special, SpecialMember::CopyAssign | SpecialMember::MoveAssign);
         let own = self.own_functions(class, if is_assignment { "operator=" } else { CONSTRUCTOR });
         let defaulted = own.into_iter().find(|&it| {
-            self.declared[it].is_defaulted()
-                && self.declared[it].is_eligible
+            self.function_decls[it].is_defaulted()
+                && self.function_decls[it].is_eligible
                 && self.special_kind(ty, it) == Some(special)
         });
         let info = &self.classes[class];
         let is_deleted = match special {
-            Special::Copy => info.specials.declares_move,
-            Special::Move => false,
+            SpecialMember::Copy => info.special_members.declares_move,
+            SpecialMember::Move => false,
             _ if info.closure.is_some() => {
                 !self.has_cxx20 || !self.program.classes[class].fields.is_empty()
             }
-            _ => special == Special::CopyAssign && info.specials.declares_move,
+            _ => special == SpecialMember::CopyAssign && info.special_members.declares_move,
         };
         match defaulted {
             Some(declared) => self.expect_declared_access(class, declared, at)?,
-            None if is_deleted => return self.forbid(at, "this special member is deleted"),
+            None if is_deleted => {
+                return self.substitution_error(at, "this special member is deleted");
+            }
             None => {}
         }
         let parts = self.part_types(class);
         let is_trivial = |&(part, _): &(Type, bool)| {
             self.types().class(part).is_none_or(|part| {
-                let specials = self.classes[part].specials;
+                let special_members = self.classes[part].special_members;
                 match special {
-                    Special::Default => specials.has_trivial_default,
-                    _ if is_assignment => specials.has_trivial_assignment,
-                    _ => specials.has_trivial_copy,
+                    SpecialMember::Default => special_members.has_trivial_default,
+                    _ if is_assignment => special_members.has_trivial_assignment,
+                    _ => special_members.has_trivial_copy,
                 }
             })
         };
-        let is_chosen = special == Special::Default && parts.iter().any(|&(_, is_given)| is_given);
+        let is_chosen =
+            special == SpecialMember::Default && parts.iter().any(|&(_, is_given)| is_given);
         if self.program.classes[class].is_union && !is_chosen && !parts.iter().all(is_trivial) {
-            return self.forbid(at, "a member deletes this special member of its union");
+            return self
+                .substitution_error(at, "a member deletes this special member of its union");
         }
         let result = self.in_scope(self.classes[class].scope, |checker| {
             parts
                 .into_iter()
-                .filter(|&(_, is_given)| !is_given || special != Special::Default)
+                .filter(|&(_, is_given)| !is_given || special != SpecialMember::Default)
                 .try_for_each(|(part, _)| checker.expect_part(part, special, at))
         });
         // A move that would be deleted leaves the copy.
-        let copy = if is_assignment { Special::CopyAssign } else { Special::Copy };
+        let copy = if is_assignment { SpecialMember::CopyAssign } else { SpecialMember::Copy };
         match result {
             Err(failure)
                 if !failure.is_unknown()
-                    && matches!(special, Special::Move | Special::MoveAssign)
-                    && self.classes[class].specials.is_implicit[copy as usize] =>
+                    && matches!(special, SpecialMember::Move | SpecialMember::MoveAssign)
+                    && self.classes[class].special_members.is_implicit[copy as usize] =>
             {
                 self.expect_special(class, copy, at)
             }
@@ -165,17 +173,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn expect_part(&mut self, ty: Type, special: Special, at: TokenRange) -> Checked<()> {
+    fn expect_part(&mut self, ty: Type, special: SpecialMember, at: TokenRange) -> Checked<()> {
         let Some(class) = self.types().class(ty) else {
             let is_deleted = match special {
-                Special::Copy => {
+                SpecialMember::Copy => {
                     matches!(self.kind(ty), TypeKind::Reference { is_rvalue: true, .. })
                 }
-                Special::Move => false,
+                SpecialMember::Move => false,
                 _ => ty.is_const || self.types().referent(ty).is_some(),
             };
             return if is_deleted {
-                self.forbid(at, "a member deletes this special member")
+                self.substitution_error(at, "a member deletes this special member")
             } else {
                 Ok(())
             };
@@ -187,7 +195,7 @@ impl<'a> Checker<'a> {
         source.ty = source.ty.qualified_like(ty);
         let operands = vec![source.into()];
         match special {
-            Special::Copy | Special::Move => {
+            SpecialMember::Copy | SpecialMember::Move => {
                 self.construct(ty.unqualified(), operands, true, Order::Unspecified, at)
             }
             _ => self.class_assignment(Expr::lvalue(ExprKind::Indeterminate, ty, at), operands, at),
@@ -196,17 +204,19 @@ impl<'a> Checker<'a> {
     }
 
     pub fn expect_destructible(&mut self, ty: Type, at: TokenRange) -> Checked<()> {
-        let class = self.substitution.and(self.types().class(self.types().innermost(ty)));
+        let class = self.templates.substitution.and(self.types().class(self.types().innermost(ty)));
         let Some(class) = class.filter(|_| !self.is_member_pointer(ty)) else { return Ok(()) };
-        self.complete(class, at)?;
-        let own =
-            self.own_functions(class, "~").into_iter().find(|&it| self.declared[it].is_eligible);
+        self.complete_class(class, at)?;
+        let own = self
+            .own_functions(class, "~")
+            .into_iter()
+            .find(|&it| self.function_decls[it].is_eligible);
         if let Some(declared) = own {
             self.expect_declared_access(class, declared, at)?;
-            if self.declared[declared].is_deleted() {
-                return self.forbid(at, "this destructor is deleted");
+            if self.function_decls[declared].is_deleted() {
+                return self.substitution_error(at, "this destructor is deleted");
             }
-            if !self.declared[declared].is_defaulted() {
+            if !self.function_decls[declared].is_defaulted() {
                 return Ok(());
             }
         }
@@ -218,12 +228,12 @@ impl<'a> Checker<'a> {
 
     /// We see a class's definition from everywhere, so a test that precedes it has no answer.
     pub fn expect_defined_earlier(&self, ty: Type, at: TokenRange) -> Checked<()> {
-        let class = self.substitution.and(self.types().class(self.types().innermost(ty)));
+        let class = self.templates.substitution.and(self.types().class(self.types().innermost(ty)));
         let is_later = class.map(|class| &self.classes[class]).is_some_and(|info| {
-            let mut around = self.outwards(info.scope).skip(1);
-            info.syntax.is_some_and(|syntax| syntax.at.start > self.point)
+            let mut around = self.enclosing_scopes(info.scope).skip(1);
+            info.syntax.is_some_and(|syntax| syntax.at.start > self.frame.point_of_instantiation)
                 && around
-                    .all(|it| self.is_namespace(it) || self.scopes[it].kind == ScopeKind::Template)
+                    .all(|it| self.is_namespace(it) || self.scopes.kind(it) == ScopeKind::Template)
         });
         if !is_later {
             return Ok(());
@@ -235,7 +245,8 @@ impl<'a> Checker<'a> {
     /// Checks an operand in braces.
     pub fn expect_no_narrowing(&mut self, operand: &Operand, to: Type) -> Checked<()> {
         let to = self.types().scalar(self.types().referent(to).unwrap_or(to));
-        let (Some(_), Operand::Value(value), Some(to)) = (self.substitution, operand, to) else {
+        let (Some(_), Operand::Value(value), Some(to)) = (self.templates.substitution, operand, to)
+        else {
             return Ok(());
         };
         let from = self.decay(value.ty);
@@ -257,12 +268,16 @@ impl<'a> Checker<'a> {
                 known => known.is_none(),
             },
         };
-        if is_narrowing { self.forbid(value.at, "braces do not narrow a value") } else { Ok(()) }
+        if is_narrowing {
+            self.substitution_error(value.at, "braces do not narrow a value")
+        } else {
+            Ok(())
+        }
     }
 
     /// A class that converts to several numbers that a built-in operator takes makes it ambiguous.
     pub fn expect_one_number(&mut self, operand: &Expr, op: &str) -> Checked<()> {
-        if self.substitution.is_none() {
+        if self.templates.substitution.is_none() {
             return Ok(());
         }
         let takes_floats = !matches!(op, "%" | "&" | "|" | "^" | "<<" | ">>" | "~" | "[]");
@@ -270,13 +285,13 @@ impl<'a> Checker<'a> {
         let numbers = types.iter().filter_map(|&ty| self.types().scalar(ty));
         match numbers.filter(|it| takes_floats || !it.is_float()).count() {
             0 | 1 => Ok(()),
-            _ => self.forbid(operand.at, "this operand converts to several numbers"),
+            _ => self.substitution_error(operand.at, "this operand converts to several numbers"),
         }
     }
 
     /// Only `const_cast` drops qualifiers, and it does nothing else.
     pub fn expect_valid_cast(&mut self, keyword: &str, value: &Expr, to: Type) -> Checked<()> {
-        if self.substitution.is_none() {
+        if self.templates.substitution.is_none() {
             return Ok(());
         }
         let decayed = self.decay(value.ty);
@@ -305,7 +320,7 @@ impl<'a> Checker<'a> {
         if is_valid {
             Ok(())
         } else {
-            self.forbid(value.at, &format!("`{keyword}` cannot do this"))
+            self.substitution_error(value.at, &format!("`{keyword}` cannot do this"))
         }
     }
 }

@@ -1,8 +1,8 @@
-//! The holes that a pattern has where it cannot be resolved. A hole matches whatever it might stand
-//! for. The substitution that follows a match then meets the failure again, and tells its cause.
+//! Recovery types: what a pattern has where it cannot be resolved, like clang's `RecoveryExpr`. One
+//! matches whatever it might stand for. The substitution that follows a match then meets the failure
+//! again, and tells its cause.
 
-use crate::sema::declarations::Typedef;
-use crate::sema::names::lookup::Want;
+use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
 
 /// A bare name may come from `using namespace std`.
@@ -16,19 +16,20 @@ fn is_library_class(name: &ast::Name) -> bool {
 
 impl<'a> Checker<'a> {
     /// Turns a failure in a pattern into a dependent part.
-    pub fn deferring<T>(&self, result: Checked<T>) -> Checked<T> {
+    pub fn dependent_on_error<T>(&self, result: Checked<T>) -> Checked<T> {
         let is_placeholder = |entity: &Entity| match entity {
             Entity::Argument(argument) => self.is_dependent_argument(argument),
             _ => matches!(entity, Entity::Pack { is_open: true, .. }),
         };
         let is_pattern = |scope: ScopeId| {
-            matches!(self.scopes[scope].kind, ScopeKind::Template)
-                && self.scopes[scope].names.values().flatten().any(|it| is_placeholder(&it.entity))
+            matches!(self.scopes.kind(scope), ScopeKind::Template)
+                && self.scopes.entities(scope).any(|(_, it)| is_placeholder(it))
         };
         match result {
-            Err(Failure::Error(..)) if self.frame.leaves_holes => Err(Failure::Dependent),
+            Err(Failure::Error(..)) if self.frame.recovers => Err(Failure::Dependent),
             Err(failure)
-                if failure.is_refusal() && self.outwards(self.frame.scope).any(is_pattern) =>
+                if failure.is_refusal()
+                    && self.enclosing_scopes(self.frame.scope).any(is_pattern) =>
             {
                 Err(Failure::Dependent)
             }
@@ -36,40 +37,36 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The hole for a type's name that is declared in no header that we read.
-    pub fn hole_for(&mut self, name: &'a ast::Name<'a>) -> Option<Type> {
-        let lacking = self.frame.leaves_holes.then(|| self.lacking(name))??;
-        Some(self.dependent(Dependent::Lacking(lacking)))
+    /// The recovery type for a type's name that is declared in no header that we read.
+    pub fn recovery_type(&mut self, name: &'a ast::Name<'a>) -> Option<Type> {
+        let undeclared_type = self.frame.recovers.then(|| self.undeclared_type(name))??;
+        Some(self.dependent(Dependent::Undeclared(undeclared_type)))
     }
 
-    fn lacking(&mut self, name: &'a ast::Name<'a>) -> Option<Lacking> {
+    fn undeclared_type(&mut self, name: &'a ast::Name<'a>) -> Option<UndeclaredType> {
         let is_plain = |part: &ast::NamePart| part.arguments.is_none() && part.ty.is_none();
         if !name.qualifiers.iter().all(is_plain) || name.last.ty.is_some() {
             return None;
         }
-        match self.require(name, Want::Any).as_deref() {
+        match self.require(name, LookupKind::Ordinary).as_deref() {
             Err(failure) if failure.code() != Some(Code::Undeclared) => None,
-            Err(_) if is_library_class(name) => Some(Lacking::Class),
+            Err(_) if is_library_class(name) => Some(UndeclaredType::Class),
             // A member of a type of the user's may be any other.
             Err(_) => (is_plain(&name.last) && self.starts_outside_user_types(name))
-                .then_some(Lacking::Foreign),
+                .then_some(UndeclaredType::Foreign),
             Ok(&[Entity::Typedef(typedef)]) => {
-                let Typedef { scope, specifiers, declarator, at, .. } = self.typedefs[typedef];
-                let (ast::TypeSpecifier::Named(target), [], Err(_)) =
-                    (specifiers.ty, declarator.derivations, self.typedef_type(typedef))
-                else {
-                    return None;
-                };
-                self.within(scope, at, |checker| Ok(checker.lacking(target))).ok()?
+                self.typedef_type(typedef).err()?;
+                let (target, scope, at) = self.aliased_name(typedef)?;
+                self.in_new_frame(scope, at, |checker| Ok(checker.undeclared_type(target))).ok()?
             }
             Ok(_) => None,
         }
     }
 
     fn starts_outside_user_types(&mut self, name: &'a ast::Name<'a>) -> bool {
-        let mut within = name.is_global.then_some(self.global_scope);
+        let mut within = name.is_global.then_some(Scopes::GLOBAL);
         for part in name.qualifiers.iter().chain([&name.last]) {
-            match self.find_part(within, part, Want::Any).as_deref() {
+            match self.lookup_part(within, part, LookupKind::Ordinary).as_deref() {
                 Ok([]) => return true,
                 Ok(&[Entity::Namespace(scope)]) => within = Some(scope),
                 _ => break,
@@ -91,9 +88,9 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a type that we lack may be one that we have.
-    pub(super) fn may_be(&self, lacking: Lacking, actual: Type) -> bool {
-        self.kind(actual) == TypeKind::Dependent(Dependent::Lacking(lacking))
-            || lacking == Lacking::Foreign
+    pub(super) fn may_be(&self, undeclared_type: UndeclaredType, actual: Type) -> bool {
+        self.kind(actual) == TypeKind::Dependent(Dependent::Undeclared(undeclared_type))
+            || undeclared_type == UndeclaredType::Foreign
                 && !self.is_dependent(actual)
                 && !self.is_users_type(actual)
     }
@@ -103,11 +100,11 @@ impl<'a> Checker<'a> {
         &mut self,
         written: &'a [ast::TemplateArgument<'a>],
         scope: ScopeId,
-        actual: &[Argument],
+        actual: &[TemplateArgument],
         at: TokenRange,
     ) -> bool {
-        let pattern = self.within(scope, at, |checker| {
-            checker.frame.leaves_holes = true;
+        let pattern = self.in_new_frame(scope, at, |checker| {
+            checker.frame.recovers = true;
             checker.template_arguments(written)
         });
         pattern.ok().is_none_or(|pattern| {
@@ -119,12 +116,14 @@ impl<'a> Checker<'a> {
 
     /// Whether anything can be deduced from a parameter of this type.
     pub(super) fn is_deducible(&self, ty: Type) -> bool {
-        let is_deducible = |argument: &Argument| match argument {
-            Argument::Type(ty) => self.is_deducible(*ty),
-            _ => matches!(argument, Argument::Parameter(_) | Argument::Expansion(_)),
+        let is_deducible = |argument: &TemplateArgument| match argument {
+            TemplateArgument::Type(ty) => self.is_deducible(*ty),
+            _ => {
+                matches!(argument, TemplateArgument::Parameter(_) | TemplateArgument::Expansion(_))
+            }
         };
         match self.types().kind(ty) {
-            TypeKind::Dependent(Dependent::Unknown | Dependent::Lacking(_)) => false,
+            TypeKind::Dependent(Dependent::Unknown | Dependent::Undeclared(_)) => false,
             TypeKind::Pointer(to) | TypeKind::Reference { to, .. } | TypeKind::Array(to, _) => {
                 self.is_deducible(*to)
             }

@@ -1,4 +1,4 @@
-//! The language's own operators.
+//! The language's own operators ([expr.compound]).
 
 use crate::sema::prelude::*;
 
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
             && pointee.is_some_and(|to| to.is(Type::VOID))
         {
             if self.types().pointee(right.ty).is_some() {
-                self.forbid(at, "pointers to `void` have no difference")?;
+                self.substitution_error(at, "pointers to `void` have no difference")?;
             }
             let (ty, left, right) = (left.ty, self.as_bytes(left), self.as_bytes(right));
             let result = self.builtin_binary(spelling, left, right, at)?;
@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
             {
                 match op {
                     Some(_) => self.measure_step(pointee, at)?,
-                    None => drop(self.measure(pointee, at)?),
+                    None => drop(self.require_complete_type(pointee, at)?),
                 }
                 let (ty, right) = (left.ty, self.promoted(right));
                 let category = if is_temporary_array { Category::Xvalue } else { Category::Lvalue };
@@ -155,7 +155,7 @@ impl<'a> Checker<'a> {
                     && let Some(ty) = self.common_pointer(&left, &right) =>
             {
                 if let (BinaryOp::Subtract, Some(pointee)) = (op, pointee) {
-                    self.measure(pointee, at)?;
+                    self.require_complete_type(pointee, at)?;
                 }
                 let (left, right) = (
                     self.converted_in_hierarchy(left, ty, false)?,
@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
                 "arithmetic on a pointer to a function",
                 "index an array of such pointers",
             ),
-            None => self.measure(pointee, at).map(drop),
+            None => self.require_complete_type(pointee, at).map(drop),
         }
     }
 
@@ -213,7 +213,9 @@ impl<'a> Checker<'a> {
         match (self.types().pointee(left.ty), self.types().pointee(right.ty)) {
             (Some(a), Some(b)) => [a, b].into_iter().find_map(|to| {
                 let ty = self.program.types.pointer(to.qualified_like(a).qualified_like(b));
-                self.standard_rank(left, ty).and(self.standard_rank(right, ty)).map(|_| ty)
+                self.standard_conversion(left, ty)
+                    .and(self.standard_conversion(right, ty))
+                    .map(|_| ty)
             }),
             (Some(_), None) => self.is_null_constant(right).then_some(left.ty),
             (None, Some(_)) => self.is_null_constant(left).then_some(right.ty),
@@ -350,7 +352,7 @@ impl<'a> Checker<'a> {
             "++" | "--" => {
                 self.check_assignable(&operand)?;
                 match self.kind(operand.ty) {
-                    TypeKind::Pointer(to) => drop(self.measure(to, at)?),
+                    TypeKind::Pointer(to) => drop(self.require_complete_type(to, at)?),
                     TypeKind::Scalar(scalar) if scalar != Scalar::Bool => {}
                     // nvcc still takes it.
                     TypeKind::Scalar(_) if op == "++" => {
@@ -416,7 +418,7 @@ impl<'a> Checker<'a> {
         match self.types().pointee(pointer.ty).filter(|to| !to.is(Type::VOID)) {
             Some(to) => {
                 if to.is(Type::LONG_DOUBLE) && !self.frame.is_unevaluated {
-                    self.measure(to, at)?;
+                    self.require_complete_type(to, at)?;
                 }
                 Ok(Expr::lvalue(ExprKind::Dereference(Box::new(pointer)), to, at))
             }
@@ -441,7 +443,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
     ) -> Checked<Expr> {
         let condition = self.condition(condition)?;
-        let (then, otherwise) = self.balance(then, otherwise, at)?;
+        let (then, otherwise) = self.conditional_operands(then, otherwise, at)?;
         let (ty, category) = (then.ty, then.category);
         Ok(Expr {
             kind: ExprKind::Conditional(Box::new(condition), Box::new(then), Box::new(otherwise)),
@@ -452,7 +454,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Gives the two sides of `?:` one type and category.
-    fn balance(&mut self, a: Expr, b: Expr, at: TokenRange) -> Checked<(Expr, Expr)> {
+    fn conditional_operands(&mut self, a: Expr, b: Expr, at: TokenRange) -> Checked<(Expr, Expr)> {
         if a.ty.is(Type::VOID) || b.ty.is(Type::VOID) {
             return Ok((
                 self.converted(a, Type::VOID, false),
@@ -475,8 +477,9 @@ impl<'a> Checker<'a> {
         let has_class = self.types().class(a.ty).or(self.types().class(b.ty)).is_some();
         if has_class {
             let (a_type, b_type) = (self.decay(a.ty), self.decay(b.ty));
-            let targets = [(&b, a_type), (&a, b_type)]
-                .map(|(from, to)| self.rank(&from.clone().into(), to, true).map(|_| to));
+            let targets = [(&b, a_type), (&a, b_type)].map(|(from, to)| {
+                self.implicit_conversion(&from.clone().into(), to, true).map(|_| to)
+            });
             // The library's wide integers convert both ways, and outrank every other integer.
             let is_wide = |ty: Type| {
                 self.types()
@@ -492,11 +495,11 @@ impl<'a> Checker<'a> {
             }
         }
         if has_class
-            && [(&a, b.ty), (&b, a.ty)]
-                .iter()
-                .all(|&(from, to)| self.rank(&from.clone().into(), to, true).is_some())
+            && [(&a, b.ty), (&b, a.ty)].iter().all(|&(from, to)| {
+                self.implicit_conversion(&from.clone().into(), to, true).is_some()
+            })
         {
-            self.forbid(at, "each side of `?:` converts to the other")?;
+            self.substitution_error(at, "each side of `?:` converts to the other")?;
         }
         let a = self.operand_value(a, b.ty)?;
         let b = self.operand_value(b, a.ty)?;

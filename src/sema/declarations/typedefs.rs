@@ -1,0 +1,63 @@
+//! Typedefs and aliases that are no templates ([dcl.typedef]).
+
+use crate::sema::prelude::*;
+
+index_vec::define_index_type! { pub struct TypedefId = u32; }
+
+pub(super) struct Typedef<'a> {
+    pub(super) name: &'a str,
+    pub(super) scope: ScopeId,
+    specifiers: &'a ast::Specifiers<'a>,
+    declarator: &'a ast::Declarator<'a>,
+    pub(super) at: TokenRange,
+    ty: Lazy<Type>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn declare_typedef(
+        &mut self,
+        name: &'a str,
+        specifiers: &'a ast::Specifiers<'a>,
+        declarator: &'a ast::Declarator<'a>,
+        at: TokenRange,
+        position: u32,
+    ) {
+        let scope = self.frame.scope;
+        let typedef = self.declarations.typedefs.push(Typedef {
+            name,
+            scope,
+            specifiers,
+            declarator,
+            at,
+            ty: Lazy::Pending,
+        });
+        self.bind(name, Entity::Typedef(typedef), position);
+    }
+
+    pub fn typedef_type(&mut self, id: TypedefId) -> Checked<Type> {
+        let Typedef { scope, specifiers, declarator, at, .. } = self.declarations.typedefs[id];
+        self.force(
+            |checker| &mut checker.declarations.typedefs[id].ty,
+            scope,
+            at,
+            |checker| {
+                let ty = checker.declared_type(specifiers, declarator)?.0;
+                let attributes = || specifiers.attributes.iter().chain(declarator.attributes);
+
+                if let Some(alignment) = checker.alignment(attributes())? {
+                    checker.align_typedef(ty, alignment, specifiers, at)?;
+                }
+                Ok(ty)
+            },
+        )
+    }
+
+    /// The name that a typedef merely repeats, as in `typedef a::b c;`, and where that stands.
+    pub fn aliased_name(&self, id: TypedefId) -> Option<(&'a ast::Name<'a>, ScopeId, TokenRange)> {
+        let Typedef { scope, specifiers, declarator, at, .. } = self.declarations.typedefs[id];
+        match (specifiers.ty, declarator.derivations) {
+            (ast::TypeSpecifier::Named(name), []) => Some((name, scope, at)),
+            _ => None,
+        }
+    }
+}
