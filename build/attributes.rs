@@ -3,20 +3,21 @@
 use crate::declared::is_attribute;
 use crate::lex::Token;
 use crate::marks::Marks;
-use crate::preprocess::declarations::after_group;
+use crate::outline::Outline;
 
-pub fn check_marks(mut tokens: &[Token]) -> Result<(), String> {
+pub fn check_marks(tokens: &[Token]) -> Result<(), String> {
     // Lists that follow one another belong to one declaration.
     let mut marks = Marks::default();
-    while !tokens.is_empty() {
-        if !is_attribute(tokens) {
-            (marks, tokens) = (Marks::default(), &tokens[1..]);
+    let (outline, mut index) = (Outline::new(tokens), 0);
+    while index < tokens.len() {
+        if !is_attribute(&tokens[index..]) {
+            (marks, index) = (Marks::default(), index + 1);
             continue;
         }
-        let end = after_group(tokens, 0);
-        let words: Vec<_> = tokens[2..end - 2].iter().map(|token| token.text).collect();
+        let end = outline.after(index);
+        let words: Vec<_> = (index + 2..end - 2).map(|index| outline.text(index)).collect();
         add_list(&mut marks, &words)?;
-        tokens = &tokens[end..];
+        index = end;
     }
     Ok(())
 }

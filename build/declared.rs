@@ -3,7 +3,7 @@
 //! This need follow only the forms that the library is written in.
 
 use crate::lex::{Token, TokenKind};
-use crate::preprocess::declarations::{after_group, declarations, has};
+use crate::outline::{DeclarationKind, Outline};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -24,15 +24,16 @@ pub struct Declared<'a> {
 /// Together they cover all of `tokens`, in order.
 pub fn outline<'a>(tokens: &'a [Token<'a>]) -> Vec<Declared<'a>> {
     let mut open: Vec<Vec<&str>> = Vec::new();
-    let all = declarations(tokens).into_iter().map(|declaration| {
-        let tokens = declaration.whole;
+    let outline = Outline::new(tokens);
+    let all = outline.declarations(outline.all()).map(|declaration| {
+        let tokens = &tokens[declaration.tokens];
         let mut names = Vec::new();
-        match tokens[tokens.len() - 1].text {
-            "{" => {
-                open.push(tokens[1..].iter().filter(|it| is_name(it)).map(|it| it.text).collect())
-            }
-            "}" if tokens.len() == 1 => _ = open.pop(),
-            _ => names = declared_names(without_header(tokens)),
+        if declaration.kind == DeclarationKind::Namespace {
+            open.push(tokens[1..].iter().filter(|it| is_name(it)).map(|it| it.text).collect());
+        } else if tokens[0].text == "}" {
+            open.pop();
+        } else {
+            names = declared_names(without_header(tokens));
         }
         Declared { tokens, scope: open.concat(), names }
     });
@@ -47,56 +48,20 @@ pub fn is_attribute(tokens: &[Token]) -> bool {
     matches!(tokens, [first, second, ..] if (first.text, second.text) == ("[", "["))
 }
 
-/// The index after the `>` that closes the `<` at `start`.
-fn after_angles(tokens: &[Token], start: usize) -> usize {
-    let (mut index, mut depth) = (start, 0);
-    while let Some(token) = tokens.get(index) {
-        match token.text {
-            "<" => depth += 1,
-            ">" => depth -= 1,
-            ">>" => depth -= 2,
-            _ => {}
-        }
-        index = after_group(tokens, index);
-        if depth <= 0 {
-            break;
-        }
-    }
-    index
+pub fn has(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.iter().any(|token| words.contains(&token.text))
 }
 
 /// What follows any `template <…>` and attributes.
 pub fn without_header<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
-    match tokens {
-        [first, ..] if first.text == "template" => {
-            without_header(&tokens[after_angles(tokens, 1)..])
-        }
-        _ if is_attribute(tokens) => without_header(&tokens[after_group(tokens, 0)..]),
-        _ => tokens,
-    }
-}
-
-/// The indices of the tokens outside all brackets and angles, and of those that open any.
-pub fn outermost(tokens: &[Token]) -> Vec<usize> {
-    let (mut indices, mut index) = (Vec::new(), 0);
-    while let Some(token) = tokens.get(index) {
-        if matches!(token.text, "alignas" | "decltype" | "__attribute__" | "__align__") {
-            index = after_group(tokens, index + 1);
-            continue;
-        }
-        indices.extend((!is_attribute(&tokens[index..])).then_some(index));
-        index = match token.text {
-            "operator" => after_group(tokens, index + 1),
-            "<" => after_angles(tokens, index),
-            _ => after_group(tokens, index),
-        };
-    }
-    indices
+    let outline = Outline::new(tokens);
+    let (start, _) = outline.template_headers(outline.after_attributes(0)).unwrap_or_default();
+    &tokens[outline.after_attributes(start)..]
 }
 
 fn declared_names<'a>(tokens: &[Token<'a>]) -> Vec<(&'a str, Kind)> {
-    let indices = outermost(tokens);
-    let words: Vec<_> = indices.iter().map(|&index| tokens[index]).collect();
+    let outline = Outline::new(tokens);
+    let words: Vec<_> = outline.top_level(outline.all()).map(|index| tokens[index]).collect();
     if has(&words, &["operator", "static_assert", "namespace"]) {
         return Vec::new();
     }

@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::declared::{Declared, Kind, is_attribute, outermost, without_header};
+use crate::declared::{Declared, Kind, has, is_attribute, without_header};
 use crate::lex::Token;
+use crate::outline::Outline;
 use crate::parts::Part;
-use crate::preprocess::declarations::{after_group, declarations, has};
 use crate::tables::Files;
 
 const OPENING: &str = "#pragma GCC system_header\n";
@@ -57,8 +57,8 @@ fn enabled_parts(name: &str, library: &Files, parts: &[Part]) -> String {
 /// A declaration as the host compiler gets it, on lines of its own.
 fn without_device_code(tokens: &[Token]) -> String {
     let rest = without_header(tokens);
-    let indices = outermost(rest);
-    let find = |text| indices.iter().copied().find(|&index| rest[index].text == text);
+    let outline = Outline::new(rest);
+    let find = |text| outline.top_level(outline.all()).find(|&index| rest[index].text == text);
     let header = &tokens[..tokens.len() - rest.len()];
     let Some(brace) = find("{").filter(|&brace| brace + 1 < rest.len()) else {
         return spell(tokens) + "\n";
@@ -68,9 +68,9 @@ fn without_device_code(tokens: &[Token]) -> String {
         if !has(&rest[..1], &["struct", "class"]) {
             return spell(tokens) + "\n";
         }
-        let end = after_group(rest, brace);
-        let members = declarations(&rest[brace + 1..end - 1]);
-        let members: String = members.iter().map(|it| without_device_code(it.whole)).collect();
+        let end = outline.after(brace);
+        let members = outline.declarations(brace + 1..end - 1);
+        let members: String = members.map(|it| without_device_code(&rest[it.tokens])).collect();
         return format!("{head}{{\n{members}{}\n", spell(&rest[end - 1..]));
     }
     let is_deduced = find("auto").is_some() && find("->").is_none();
@@ -85,14 +85,14 @@ fn without_device_code(tokens: &[Token]) -> String {
 }
 
 /// Without attributes, which are all marks for the translator.
-fn spell(mut tokens: &[Token]) -> String {
-    let mut text = String::new();
-    while let Some(first) = tokens.first() {
-        if is_attribute(tokens) {
-            tokens = &tokens[after_group(tokens, 0)..];
+fn spell(tokens: &[Token]) -> String {
+    let (outline, mut text, mut index) = (Outline::new(tokens), String::new(), 0);
+    while let Some(token) = tokens.get(index) {
+        if is_attribute(&tokens[index..]) {
+            index = outline.after(index);
         } else {
-            text.extend([first.text, " "]);
-            tokens = &tokens[1..];
+            text.extend([token.text, " "]);
+            index += 1;
         }
     }
     text

@@ -29,6 +29,9 @@ mod lex;
 #[path = "../src/marks/mod.rs"]
 mod marks;
 #[allow(unused)]
+#[path = "../src/outline/mod.rs"]
+mod outline;
+#[allow(unused)]
 #[path = "../src/preprocess/mod.rs"]
 mod preprocess;
 #[allow(unused)]

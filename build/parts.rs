@@ -6,8 +6,7 @@ use bumpalo::Bump;
 
 use crate::Outcome;
 use crate::attributes::check_marks;
-use crate::declared::{Declared, Kind, is_name, outline};
-use crate::preprocess::declarations::has;
+use crate::declared::{Declared, Kind, has, is_name, outline};
 use crate::preprocess::library_part;
 use crate::settings::{Settings, Target};
 

@@ -9,9 +9,9 @@ use std::sync::OnceLock;
 use bumpalo::Bump;
 use walkdir::WalkDir;
 
+use crate::declared::has;
 use crate::index::{self, Folder, Snippet};
 use crate::parts::Part;
-use crate::preprocess::declarations::has;
 use crate::{Outcome, host, parts, snippets};
 
 /// Texts by their paths within one folder.

@@ -12,7 +12,7 @@ use crate::manifest::{Kernel, Manifest, VariableKind};
 use crate::pipeline::{self, Error, Input, Translation, whole_program};
 use crate::settings::{Settings, Target};
 
-type Outcome = Result<Translation, Error>;
+type TranslationResult = Result<Translation, Error>;
 
 /// The code for one architecture and target.
 #[derive(Clone, Default)]
@@ -146,7 +146,7 @@ fn translate_version(
     };
     // The portable code is right on NVIDIA's devices too, should their own fail.
     let nvidia = Some(nvidia).filter(|it| it.is_ok() || portable.is_err());
-    let code = |outcome: Outcome| match outcome {
+    let code = |result: TranslationResult| match result {
         Ok(translation) => complete(translation, instances),
         Err(error) => Ok(partial(error, &problem)),
     };
@@ -166,12 +166,12 @@ fn translate_version(
 
 /// The file's device text, to be translated at the link, where its errors show.
 pub fn relocatable_text(version: &Version, is_required: bool) -> Result<Option<String>> {
-    let outcome = pipeline::preprocessed_text(&version.settings, version.input, true);
+    let result = pipeline::preprocessed_text(&version.settings, version.input, true);
     if is_required {
-        messages::report(&outcome.diagnostics);
-        ensure!(outcome.output.is_some(), Reported);
+        messages::report(&result.diagnostics);
+        ensure!(result.output.is_some(), Reported);
     }
-    Ok(outcome.output)
+    Ok(result.output)
 }
 
 /// The results for the portable target and for NVIDIA's.

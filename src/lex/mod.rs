@@ -1,9 +1,13 @@
 //! Source text to preprocessing tokens.
 
+#[cfg(feature = "cli")]
+mod preprocessed;
 mod scan;
 mod shape;
 
 use crate::source::Span;
+#[cfg(feature = "cli")]
+pub use preprocessed::{Element, Preprocessed};
 pub use scan::{Lexeme, Remark, Scanned, scan};
 pub use shape::single_token;
 

@@ -4,9 +4,8 @@
 //! the text as it is written.
 
 use bumpalo::Bump;
-use logos::Logos;
 
-use super::shape::Shape;
+use super::shape::{Shape, shapes};
 use super::{Token, TokenKind};
 use crate::diagnostics::{Code, Problem};
 use crate::source::Span;
@@ -70,12 +69,11 @@ pub fn scan<'a>(
     let lexemes = Vec::with_capacity(most.min(text.len() / 3));
     let mut scanned = Scanned { lexemes, ..Scanned::default() };
     let (mut starts_line, mut follows_space, mut line_is_blank) = (true, false, true);
-    let mut lexer = Shape::lexer(spliced.text);
-    while let Some(shape) = lexer.next()
+    let mut shapes = shapes(spliced.text);
+    while let Some((shape, range)) = shapes.next()
         && scanned.lexemes.len() + scanned.remarks.len() <= most
     {
         let before = scanned.lexemes.len();
-        let mut range = lexer.span();
         match shape {
             Ok(Shape::Space) => follows_space = true,
             Ok(Shape::Newline) => {
@@ -86,16 +84,11 @@ pub fn scan<'a>(
                 (starts_line, follows_space, line_is_blank) = (true, true, true);
             }
             Ok(Shape::Comment) => {
-                let text = lexer.slice().trim_end();
+                let text = spliced.text[range].trim_end();
                 scanned.remarks.push(Remark { before, text, trailing: !starts_line });
                 (follows_space, line_is_blank) = (true, false);
             }
             _ => {
-                if shape == Ok(Shape::LessColon) && is_scope_not_digraph(lexer.remainder()) {
-                    range.end -= 1;
-                    lexer = Shape::lexer(spliced.text);
-                    lexer.bump(range.end);
-                }
                 let written = spliced.written(range.start)..spliced.written(range.end - 1) + 1;
                 let span = Span {
                     start: start + written.start as u32,
@@ -123,11 +116,6 @@ pub fn scan<'a>(
         }
     }
     Ok(scanned)
-}
-
-/// `<::` is `<` and `::`, unless `:` or `>` comes next.
-fn is_scope_not_digraph(after_digraph: &str) -> bool {
-    after_digraph.strip_prefix(':').is_some_and(|rest| !rest.starts_with([':', '>']))
 }
 
 /// Text that is no token. Only what swallows the rest of the file is an error at once.

@@ -1,5 +1,7 @@
 //! The shapes of tokens, white space and comments, in text that has no line splices.
 
+use std::ops::Range;
+
 use logos::{Lexer, Logos};
 
 use super::TokenKind;
@@ -44,6 +46,25 @@ impl Shape {
             Self::Punctuator | Self::LessColon => Some(TokenKind::Punctuator),
         }
     }
+}
+
+/// Cuts all of `text` up. What is no token is an error.
+pub fn shapes(text: &str) -> impl Iterator<Item = (Result<Shape, ()>, Range<usize>)> {
+    let mut lexer = Shape::lexer(text);
+    std::iter::from_fn(move || {
+        let (shape, mut range) = (lexer.next()?, lexer.span());
+        if shape == Ok(Shape::LessColon) && is_scope_not_digraph(lexer.remainder()) {
+            range.end -= 1;
+            lexer = Shape::lexer(text);
+            lexer.bump(range.end);
+        }
+        Some((shape, range))
+    })
+}
+
+/// `<::` is `<` and `::`, unless `:` or `>` comes next.
+fn is_scope_not_digraph(after_digraph: &str) -> bool {
+    after_digraph.strip_prefix(':').is_some_and(|rest| !rest.starts_with([':', '>']))
 }
 
 /// The kind of the token that all of `text` spells, if it spells one.

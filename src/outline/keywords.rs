@@ -30,6 +30,16 @@ impl Keywords {
     /// A concept is a `constexpr bool` variable template with this.
     pub const CONCEPT: Self = Self(1 << 22);
 
+    /// The execution and memory spaces.
+    pub const CUDA: Self = Self(
+        Self::GLOBAL.0
+            | Self::DEVICE.0
+            | Self::HOST.0
+            | Self::SHARED.0
+            | Self::CONSTANT.0
+            | Self::MANAGED.0,
+    );
+
     /// Whether the sets have a keyword in common.
     pub fn has(self, any: Self) -> bool {
         self.0 & any.0 != 0
@@ -64,6 +74,16 @@ pub enum Word {
 }
 
 impl Word {
+    /// Whether it is one of these specifiers.
+    pub fn is(self, any: Keywords) -> bool {
+        matches!(self, Self::Specifier(keyword) if keyword.has(any))
+    }
+
+    /// Whether this word, spelled `text`, is a keyword for a type. The host compiler has a few more.
+    pub fn is_simple_type(self, text: &str) -> bool {
+        self == Self::Fundamental || matches!(text, "auto" | "char8_t" | "_Complex" | "__complex__")
+    }
+
     pub fn of(text: &str) -> Self {
         Self::Specifier(match text {
             "int" | "float" | "void" | "unsigned" | "double" | "char" | "bool" | "long"

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostics::{Code, Problem};
 use crate::lex::TokenKind;
+use crate::outline::Outline;
 use crate::preprocess::{Doubt, Question, TokenRange, Tokens};
 use crate::sema::checked::program::CheckedProgram;
 
@@ -97,23 +98,15 @@ fn describe(Doubt { span, question }: Doubt) -> Problem {
 
 /// The `typedef` and `using` declarations whose names are spelled in `ranges`, or in each other.
 fn aliases_named_in(ranges: &[TokenRange], tokens: &Tokens) -> Vec<TokenRange> {
-    let text = |index: u32| tokens.all[index as usize].text;
-    let mut spelled: FxHashSet<_> =
-        ranges.iter().flat_map(|it| it.start..it.end).map(text).collect();
-    let (mut aliases, mut end) = (Vec::new(), tokens.user.end);
-    for start in (tokens.user.start..tokens.user.end).rev() {
-        if text(start) == ";" {
-            end = start + 1;
-        } else if matches!(text(start), "typedef" | "using") {
-            let is_declared = |&index: &u32| {
-                tokens.all[index as usize].kind == TokenKind::Identifier
-                    && matches!(text(index + 1), ";" | "=" | "[")
-            };
-            if (start..end - 1).find(is_declared).is_some_and(|name| spelled.contains(text(name))) {
-                spelled.extend((start..end).map(text));
-                aliases.push(TokenRange { start, end });
-            }
-            end = start;
+    let outline = Outline::new(&tokens.all);
+    let text = |index| outline.text(index);
+    let mut spelled: FxHashSet<_> = ranges.iter().flat_map(|it| it.indices()).map(text).collect();
+    let (user, mut aliases) = (tokens.user.indices(), Vec::new());
+    for start in user.clone().rev().filter(|&it| matches!(text(it), "typedef" | "using")) {
+        let alias = outline.declaration(start..user.end);
+        if outline.alias_names(&alias).any(|name| spelled.contains(text(name))) {
+            aliases.push(TokenRange { start: start as u32, end: alias.tokens.end as u32 });
+            spelled.extend(alias.tokens.map(text));
         }
     }
     aliases

@@ -14,14 +14,15 @@ use crate::source::{SourceMap, Span};
 /// Enough for the stages' limits on nesting. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 512 << 20;
 
-pub struct Outcome<T> {
+/// An output, if there is any, with all that was reported and read on the way.
+pub struct Diagnosed<T> {
     pub output: Option<T>,
     pub diagnostics: Vec<Diagnostic>,
     pub dependencies: Vec<PathBuf>,
 }
 
 /// Runs `work` on the caller's thread: starting another would add a tenth to a small file's time.
-pub fn run<T>(work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T>) -> Outcome<T> {
+pub fn run<T>(work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T>) -> Diagnosed<T> {
     let (mut sources, mut problems) = (SourceMap::default(), Vec::new());
     let output = DefaultStack::new(STACK_BYTES)
         .map_err(|error| format!("cannot reserve a stack: {error}"))
@@ -32,7 +33,7 @@ pub fn run<T>(work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T>)
     });
     let diagnostics = catch(|| resolve(&sources, problems))
         .unwrap_or_else(|message| vec![Diagnostic::general(Code::Internal, message)]);
-    Outcome { output, diagnostics, dependencies: sources.dependencies() }
+    Diagnosed { output, diagnostics, dependencies: sources.dependencies() }
 }
 
 thread_local! {
@@ -43,9 +44,9 @@ thread_local! {
 fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     keep_own_panics_quiet();
     PANIC_REPORT.set(Some(String::new()));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
     let report = PANIC_REPORT.take().unwrap_or_default().replace('\n', " ");
-    outcome.map_err(|_| format!("the translator {report}"))
+    result.map_err(|_| format!("the translator {report}"))
 }
 
 /// Wraps the process's panic hook, which still gets all other panics.
@@ -69,9 +70,9 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_internal_error() {
-        let outcome = run(|_, _| -> Option<()> { panic!("a broken promise") });
-        assert_eq!(outcome.output, None);
-        assert_eq!(outcome.diagnostics[0].code, "internal");
-        assert!(outcome.diagnostics[0].message.ends_with("a broken promise"));
+        let result = run(|_, _| -> Option<()> { panic!("a broken promise") });
+        assert_eq!(result.output, None);
+        assert_eq!(result.diagnostics[0].code, "internal");
+        assert!(result.diagnostics[0].message.ends_with("a broken promise"));
     }
 }

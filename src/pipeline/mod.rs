@@ -17,12 +17,12 @@ use crate::settings::Settings;
 use crate::source::{SourceMap, Span};
 use crate::{emit, lower, rewrite, sema};
 use device_text::DeviceText;
-use guard::{Outcome, run};
+use guard::{Diagnosed, run};
 pub use translation::{Error, Translation};
 
 pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error> {
-    let outcome = run(|sources, problems| stages(settings, input, sources, problems));
-    let Outcome { output, diagnostics, dependencies } = outcome;
+    let result = run(|sources, problems| stages(settings, input, sources, problems));
+    let Diagnosed { output, diagnostics, dependencies } = result;
     let (errors, warnings): (Vec<_>, _) =
         diagnostics.iter().cloned().partition(Diagnostic::is_error);
     let translation = output.map(|((opencl, definitions), manifest)| {
@@ -41,7 +41,7 @@ pub fn preprocessed_text(
     settings: &Settings,
     input: Input,
     is_standalone: bool,
-) -> Outcome<String> {
+) -> Diagnosed<String> {
     run(|sources, problems| {
         let arena = Bump::new();
         let tokens = preprocess(&arena, sources, input, settings, problems);
@@ -51,7 +51,7 @@ pub fn preprocessed_text(
 
 /// The intermediate form as this pass leaves it. Later ones do not run.
 #[cfg(feature = "cli")]
-pub fn ir_text(settings: &Settings, input: Input, last: rewrite::Pass) -> Outcome<String> {
+pub fn ir_text(settings: &Settings, input: Input, last: rewrite::Pass) -> Diagnosed<String> {
     run(|sources, problems| {
         let (mut module, is_refused) = front_end(settings, input, sources, problems)?;
         rewrite::rewrite_through(last, &mut module, settings, problems);

@@ -9,7 +9,7 @@ use crate::lex::{Lexeme, Token, TokenKind};
 use crate::source::Span;
 
 #[derive(Default)]
-pub struct Outcome<'a> {
+pub struct ConditionValue<'a> {
     pub is_true: bool,
     pub doubt: Option<Doubt<'a>>,
 }
@@ -32,7 +32,7 @@ impl<'a> Preprocessor<'a, '_> {
         &mut self,
         directive: &Lexeme<'a>,
         operand: &[Lexeme<'a>],
-    ) -> Outcome<'a> {
+    ) -> ConditionValue<'a> {
         let Token { text: word, span, .. } = directive.token;
         let outside = self.doubts.met.take();
         let outcome = self.isolated(operand.to_vec(), |preprocessor| {
@@ -42,7 +42,7 @@ impl<'a> Preprocessor<'a, '_> {
             } else {
                 evaluator.whole()?.bits != 0
             };
-            Ok(Outcome { is_true, doubt: evaluator.doubt.or(preprocessor.doubts.met) })
+            Ok(ConditionValue { is_true, doubt: evaluator.doubt.or(preprocessor.doubts.met) })
         });
         self.doubts.met = outside;
         outcome.map_err(|problem| self.report(problem)).unwrap_or_default()

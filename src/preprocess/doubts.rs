@@ -6,11 +6,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::declarations::{declarations, has};
 use super::tokens::UnreadHeader;
 use super::{Preprocessor, TokenRange, search};
 use crate::headers::{KnownHeader, is_foreign_macro, is_own_macro};
 use crate::lex::{Lexeme, Token};
+use crate::outline::Outline;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,10 +56,7 @@ impl<'a> Preprocessor<'a, '_> {
         let unread = UnreadHeader { name: header, span, before, may_have_device_code };
         self.output.unread_headers.push(unread);
         let start = std::mem::replace(&mut self.doubts.searched, self.output.all.len());
-        let earlier = declarations(&self.output.all[start..]);
-        let templates = earlier.iter().filter(|it| has(it.head, &["template"]));
-        let names =
-            templates.filter(|it| !has(it.head, &["__global__"])).flat_map(|it| it.only_name());
+        let names = declared_with(&self.output.all[start..], &["template"]).into_iter();
         let doubt = |name| (name, Doubt { span, question: Question::Declaration { name, header } });
         self.output.doubtful_names.extend(names.map(doubt));
     }
@@ -128,11 +125,7 @@ impl<'a> Preprocessor<'a, '_> {
                 _ => code.extend(line.iter().map(|lexeme| lexeme.token)),
             }
         }
-        let all = declarations(&code);
-        let rivals = all.iter().filter(|it| {
-            has(it.head, &["__device__", "template", "constexpr"]) && !has(it.head, &["__global__"])
-        });
-        let names = rivals.flat_map(|it| it.only_name());
+        let names = declared_with(&code, &["__device__", "template", "constexpr"]).into_iter();
         self.output.doubtful_names.extend(names.map(|name| (name, doubt)));
     }
 
@@ -140,4 +133,14 @@ impl<'a> Preprocessor<'a, '_> {
     pub(super) fn forget_doubts(&mut self) {
         self.doubts = Doubts::default();
     }
+}
+
+/// The names, other than kernels', that are declared with one of `words`.
+fn declared_with<'a>(tokens: &[Token<'a>], words: &[&str]) -> Vec<&'a str> {
+    let outline = Outline::new(tokens);
+    let declarations = outline.declarations(outline.all()).filter(|declaration| {
+        let head = || outline.outermost(declaration.head.clone()).map(|it| outline.text(it));
+        head().any(|it| words.contains(&it)) && head().all(|it| it != "__global__")
+    });
+    declarations.flat_map(|it| outline.only_name(&it)).map(|name| tokens[name].text).collect()
 }

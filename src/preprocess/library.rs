@@ -6,12 +6,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::declarations::{Declaration, declarations, names};
 use super::include::Address;
 use super::substitute::spell;
 use super::{Macros, Preprocessor};
 use crate::headers::{Folder, parts_for};
 use crate::lex::{Lexeme, Token, TokenKind};
+use crate::outline::Outline;
 use crate::source::Span;
 
 /// These decide the layouts of the host's standard library.
@@ -51,19 +51,24 @@ impl<'a> Preprocessor<'a, '_> {
             macros.extend(self.macros.remove_entry(name));
         }
         let mut user = std::mem::take(&mut self.output);
-        let mut demand =
-            Demand { is_implied, spelled: Default::default(), waiting: Default::default() };
-        demand.take(&user.all);
+        let mut selection =
+            Selection { is_implied, spelled: Default::default(), waiting: Default::default() };
+        selection.take(&user.all);
         let mut parts = Vec::new();
         for &path in paths {
             self.macros.clone_from(&macros);
             self.includes.forget_pragma_once();
             self.read_whole(Address::Embedded(Folder::Library, path.into()));
-            let declarations = declarations(self.arena.alloc_slice_copy(&self.output.all));
+            let tokens = &*self.arena.alloc_slice_copy(&self.output.all);
             self.output.all.clear();
-            parts.extend(declarations.iter().map(|it| (demand.offer(it), it.whole)));
+            let outline = Outline::new(tokens);
+            parts.extend(outline.declarations(outline.all()).map(|declaration| {
+                let name = outline.only_name(&declaration).map(|name| tokens[name].text);
+                let tokens = &tokens[declaration.tokens];
+                (selection.offer(name, tokens), tokens)
+            }));
         }
-        let is_taken = |name: Option<_>| name.is_none_or(|name| demand.spelled.contains(name));
+        let is_taken = |name: Option<_>| name.is_none_or(|name| selection.spelled.contains(name));
         let taken = parts.into_iter().filter(|&(awaited, _)| is_taken(awaited));
         let library = taken.map(|(_, tokens)| tokens).collect::<Vec<_>>().concat();
         user.shift(library.len() as u32);
@@ -72,21 +77,21 @@ impl<'a> Preprocessor<'a, '_> {
     }
 }
 
-struct Demand<'a> {
+struct Selection<'a> {
     is_implied: fn(&str) -> bool,
     spelled: FxHashSet<&'a str>,
     /// The declarations that are taken once their name is spelled.
     waiting: FxHashMap<&'a str, Vec<&'a [Token<'a>]>>,
 }
 
-impl<'a> Demand<'a> {
+impl<'a> Selection<'a> {
     /// Takes the declaration, or returns the name that has to be spelled first.
-    fn offer(&mut self, declaration: &Declaration<'a, 'a>) -> Option<&'a str> {
+    fn offer(&mut self, name: Option<&'a str>, declaration: &'a [Token<'a>]) -> Option<&'a str> {
         let is_awaited = |name: &&str| !self.spelled.contains(name) && !(self.is_implied)(name);
-        let awaited = declaration.only_name().filter(is_awaited);
+        let awaited = name.filter(is_awaited);
         match awaited {
-            Some(name) => self.waiting.entry(name).or_default().push(declaration.whole),
-            None => self.take(declaration.whole),
+            Some(name) => self.waiting.entry(name).or_default().push(declaration),
+            None => self.take(declaration),
         }
         awaited
     }
@@ -100,4 +105,8 @@ impl<'a> Demand<'a> {
             }
         }
     }
+}
+
+fn names<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    tokens.iter().filter(|token| token.kind == TokenKind::Identifier).map(|token| token.text)
 }

@@ -5,7 +5,6 @@
 //! kernels and the parts of the library that those name.
 
 mod condition;
-pub mod declarations;
 mod deferred;
 mod define;
 mod directive;

@@ -13,6 +13,12 @@ pub struct TokenRange {
     pub end: u32,
 }
 
+impl TokenRange {
+    pub fn indices(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Comment<'a> {
     /// The index of the token that follows.

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use bumpalo::Bump;
 
 use super::ast::*;
-use super::context::Outcome;
+use super::context::ParseResult;
 use crate::diagnostics::{Code, Problem};
 use crate::preprocess::{TokenRange, Tokens};
 
@@ -97,7 +97,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Ends an outermost phrase.
-    pub fn finish(&self) -> Outcome<()> {
+    pub fn finish(&self) -> ParseResult<()> {
         self.roots.borrow_mut().clear();
         let Some(position) = self.too_deep.take() else { return Ok(()) };
         let span = self.tokens.span(range(position, position + 1));
@@ -260,7 +260,7 @@ impl<'a> Builder<'a> {
         bit_width: Option<&'a Expr<'a>>,
         initializer: Option<Initializer<'a>>,
         end: u32,
-    ) -> Outcome<Written<'a>> {
+    ) -> ParseResult<Written<'a>> {
         let item = written.item;
         if item.declarator.name.is_none() && item.bindings.is_empty() && bit_width.is_none() {
             return Err(self.problem(item.at, "expected a name in this declarator"));
@@ -276,7 +276,7 @@ impl<'a> Builder<'a> {
         specifiers: Vec<Specifier<'a>>,
         declarators: Vec<Written<'a>>,
         end: u32,
-    ) -> Outcome<&'a Simple<'a>> {
+    ) -> ParseResult<&'a Simple<'a>> {
         let mut specifiers = self.specifiers(start, specifiers)?;
         for written in &declarators {
             specifiers.keywords.0 |= written.strays.0;
@@ -285,7 +285,7 @@ impl<'a> Builder<'a> {
         Ok(self.keep(Simple { specifiers, declarators, at: range(start, end) }))
     }
 
-    fn specifiers(&self, start: u32, list: Vec<Specifier<'a>>) -> Outcome<Specifiers<'a>> {
+    fn specifiers(&self, start: u32, list: Vec<Specifier<'a>>) -> ParseResult<Specifiers<'a>> {
         let mut all = Specifiers {
             keywords: Keywords::default(),
             ty: TypeSpecifier::Missing,
@@ -323,7 +323,7 @@ impl<'a> Builder<'a> {
         specifiers: Vec<Specifier<'a>>,
         declarator: Option<Written<'a>>,
         end: u32,
-    ) -> Outcome<TypeName<'a>> {
+    ) -> ParseResult<TypeName<'a>> {
         let mut specifiers = self.specifiers(start, specifiers)?;
         if matches!(specifiers.ty, TypeSpecifier::Missing) {
             return Err(self.problem(specifiers.at, "expected a type"));
@@ -333,7 +333,7 @@ impl<'a> Builder<'a> {
         Ok(TypeName { specifiers, declarator: written.item.declarator, at: range(start, end) })
     }
 
-    pub fn type_id(&self, ty: TypeName<'a>) -> Outcome<&'a TypeName<'a>> {
+    pub fn type_id(&self, ty: TypeName<'a>) -> ParseResult<&'a TypeName<'a>> {
         match ty.declarator.name {
             Some(name) => Err(self.problem(name.at, "a type has no name here")),
             None => Ok(self.keep(ty)),

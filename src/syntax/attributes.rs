@@ -3,7 +3,7 @@
 use super::actions::range;
 use super::ast::{Attribute, Expr, ExprKind, TemplateArgument};
 use super::classifier::Until;
-use super::context::{Context, Outcome};
+use super::context::{Context, ParseResult};
 use super::scopes::ScopeId;
 use crate::outline::Word;
 use crate::preprocess::TokenRange;
@@ -15,11 +15,8 @@ impl<'a> Context<'a> {
     }
 
     /// The index after the attributes that start at `index`.
-    pub fn after_attributes(&self, mut index: u32) -> u32 {
-        while self.starts_attribute(index) {
-            index = self.after(index + u32::from(self.word(index) == Word::Attribute));
-        }
-        index
+    pub fn after_attributes(&self, index: u32) -> u32 {
+        self.outline.after_attributes(index as usize) as u32
     }
 
     /// Adds the attributes that start at `index` to `list`, and returns the index after them.
@@ -28,7 +25,7 @@ impl<'a> Context<'a> {
         mut index: u32,
         scope: ScopeId,
         list: &mut Vec<Attribute<'a>>,
-    ) -> Outcome<u32> {
+    ) -> ParseResult<u32> {
         while self.starts_attribute(index) {
             let opener = index + u32::from(self.word(index) == Word::Attribute);
             if opener != index {
@@ -66,7 +63,7 @@ impl<'a> Context<'a> {
         items: TokenRange,
         scope: ScopeId,
         list: &mut Vec<Attribute<'a>>,
-    ) -> Outcome<()> {
+    ) -> ParseResult<()> {
         let mut index = items.start;
         while index < items.end {
             let start = index;
@@ -99,7 +96,11 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
-    fn attribute_arguments(&mut self, at: TokenRange, scope: ScopeId) -> Outcome<&'a [Expr<'a>]> {
+    fn attribute_arguments(
+        &mut self,
+        at: TokenRange,
+        scope: ScopeId,
+    ) -> ParseResult<&'a [Expr<'a>]> {
         let (arguments, _) = self.template_arguments(at.start, Until::Index(at.end), scope)?;
         Ok(self.arena.alloc_slice_fill_iter(arguments.iter().map(|&argument| match argument {
             TemplateArgument::Value(value) => *value,

@@ -3,8 +3,8 @@
 use super::actions::range;
 use super::ast::{Access, Attribute, Base, Class, Enum, TypeSpecifier};
 use super::classifier::Until;
-use super::context::{Context, Cursor, Outcome};
-use super::names::{Reading, Role};
+use super::context::{Context, Cursor, ParseResult};
+use super::names::{NameLookup, Role};
 use super::scopes::{Entity, Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::{Code, Problem};
 use crate::outline::Word;
@@ -27,7 +27,12 @@ enum Mention {
 
 impl<'a> Context<'a> {
     /// The class or enum whose keyword is at `start`.
-    pub fn tagged(&mut self, start: u32, scope: ScopeId, is_friend: bool) -> Outcome<Tagged<'a>> {
+    pub fn tagged(
+        &mut self,
+        start: u32,
+        scope: ScopeId,
+        is_friend: bool,
+    ) -> ParseResult<Tagged<'a>> {
         let is_enum = self.text(start) == "enum";
         let is_scoped = is_enum && matches!(self.text(start + 1), "class" | "struct");
         let mut attributes = Vec::new();
@@ -92,7 +97,7 @@ impl<'a> Context<'a> {
     }
 
     /// Compilers differ on which `#pragma pack` counts where one changes inside a class.
-    fn expect_one_packing(&self, start: u32, end: u32) -> Outcome<()> {
+    fn expect_one_packing(&self, start: u32, end: u32) -> ParseResult<()> {
         if self.pack_at(start).unwrap_or(0) == self.pack_at(end).unwrap_or(0) {
             return Ok(());
         }
@@ -108,7 +113,7 @@ impl<'a> Context<'a> {
         index: u32,
         scope: ScopeId,
         list: &mut Vec<Attribute<'a>>,
-    ) -> Outcome<u32> {
+    ) -> ParseResult<u32> {
         if self.word(index) == Word::Attribute && self.text(index) != "alignas" {
             return self.attributes(index, scope, list);
         }
@@ -118,7 +123,7 @@ impl<'a> Context<'a> {
     /// Finds or makes the scope of the members, and declares the name where it is new.
     fn scope_of_tag(
         &mut self,
-        reading: Option<Reading<'a>>,
+        reading: Option<NameLookup<'a>>,
         mention: Mention,
         scope: ScopeId,
     ) -> Option<ScopeId> {
@@ -173,7 +178,7 @@ impl<'a> Context<'a> {
         members: ScopeId,
         scope: ScopeId,
         bases: &mut Vec<Base<'a>>,
-    ) -> Outcome<u32> {
+    ) -> ParseResult<u32> {
         let in_template = self
             .scopes
             .chain(scope)
@@ -216,7 +221,7 @@ impl<'a> Context<'a> {
         mut index: u32,
         members: ScopeId,
         scope: ScopeId,
-    ) -> Outcome<u32> {
+    ) -> ParseResult<u32> {
         if self.text(index) == ":" {
             let start = index + 1;
             while !matches!(self.text(index), "{" | ";" | "}" | "") {

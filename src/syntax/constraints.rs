@@ -4,7 +4,7 @@
 use super::actions::range;
 use super::ast::*;
 use super::classifier::Until;
-use super::context::{Context, Outcome};
+use super::context::{Context, ParseResult};
 use super::names::Role;
 use super::scopes::ScopeId;
 use crate::preprocess::TokenRange;
@@ -18,7 +18,11 @@ impl<'a> Context<'a> {
 
     /// The condition after the `requires` at `start`, and the index after it. It consists of
     /// primary expressions with `&&` and `||` between them, which is how its end is found.
-    pub fn requires_clause(&mut self, start: u32, scope: ScopeId) -> Outcome<(&'a Expr<'a>, u32)> {
+    pub fn requires_clause(
+        &mut self,
+        start: u32,
+        scope: ScopeId,
+    ) -> ParseResult<(&'a Expr<'a>, u32)> {
         let mut end = start;
         while end == start || matches!(self.text(end), "&&" | "||") {
             let operand = end + 1;
@@ -38,7 +42,7 @@ impl<'a> Context<'a> {
         start: u32,
         brace: u32,
         scope: ScopeId,
-    ) -> Outcome<ExprKind<'a>> {
+    ) -> ParseResult<ExprKind<'a>> {
         let scope = self.scopes.block(scope);
         let mut parameters = Vec::new();
         if brace > start + 1 {
@@ -68,7 +72,7 @@ impl<'a> Context<'a> {
         Ok(ExprKind::Requires(self.builder.slice(parameters), self.builder.slice(requirements)))
     }
 
-    fn requirement(&mut self, at: TokenRange, scope: ScopeId) -> Outcome<Requirement<'a>> {
+    fn requirement(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<Requirement<'a>> {
         Ok(match self.text(at.start) {
             "typename" => Requirement::Type(self.type_id(at.start, Until::Index(at.end), scope)?.0),
             "requires" => Requirement::Nested(self.expression(range(at.start + 1, at.end), scope)?),

@@ -11,18 +11,18 @@ use super::ast::*;
 use super::classifier::{Classifier, Until};
 use super::grammar::PhraseParser;
 use super::launches::HostCode;
-use super::names::{Reading, Role};
+use super::names::{NameLookup, Role};
 use super::scopes::{ScopeId, Scopes};
 use super::terminal::Entry;
 use crate::diagnostics::{Code, Problem};
 use crate::lex::TokenKind;
-use crate::outline::Word;
+use crate::outline::{Outline, Word};
 use crate::preprocess::{TokenRange, Tokens};
 
 /// How deeply namespaces, classes and template arguments may nest, as each level recurses.
 const DEEPEST_RECURSION: u32 = 256;
 
-pub type Outcome<T> = Result<T, Box<Problem>>;
+pub type ParseResult<T> = Result<T, Box<Problem>>;
 
 /// A place among the tokens, which may be between the halves of a `>>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +60,10 @@ pub struct Context<'a> {
     pub kernels: FxHashSet<&'a str>,
     pub kernel_templates: FxHashSet<&'a str>,
     /// The names of the current phrase. Looking ahead reads them twice, and they nest.
-    pub readings: FxHashMap<(u32, Role), Outcome<Reading<'a>>>,
+    pub readings: FxHashMap<(u32, Role), ParseResult<NameLookup<'a>>>,
     /// The text is read as if its last token closed this brace.
     pub unclosed_brace: Option<Problem>,
-    partners: Vec<u32>,
+    pub outline: Outline<'a>,
     words: Vec<Word>,
     /// Where each `#pragma pack` takes effect, and its limit.
     packs: Vec<(u32, Option<u32>)>,
@@ -82,8 +82,8 @@ macro_rules! phrase {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(arena: &'a Bump, tokens: &'a Tokens<'a>) -> Outcome<Self> {
-        let (partners, unclosed_brace) = super::brackets::partners(tokens)?;
+    pub fn new(arena: &'a Bump, tokens: &'a Tokens<'a>) -> ParseResult<Self> {
+        let (outline, unclosed_brace) = super::brackets::outline(tokens)?;
         let mut known = FxHashMap::default();
         let words = tokens.all.iter().map(|token| match token.kind {
             TokenKind::Identifier => {
@@ -106,7 +106,7 @@ impl<'a> Context<'a> {
             kernel_templates: FxHashSet::default(),
             readings: FxHashMap::default(),
             unclosed_brace,
-            partners,
+            outline,
             words: words.collect(),
             packs: packs.collect(),
             recursion: 0,
@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
 
     /// A token's spelling; empty past either end.
     pub fn text(&self, index: u32) -> &'a str {
-        self.tokens.all.get(index as usize).map_or("", |token| token.text)
+        self.outline.text(index as usize)
     }
 
     pub fn text_before(&self, index: u32) -> &'a str {
@@ -128,7 +128,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn kind(&self, index: u32) -> TokenKind {
-        self.tokens.all.get(index as usize).map_or(TokenKind::Other, |token| token.kind)
+        self.outline.kind(index as usize)
     }
 
     pub fn word(&self, index: u32) -> Word {
@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
 
     /// The index after a token, or after the whole group if the token opens a bracket.
     pub fn after(&self, index: u32) -> u32 {
-        self.partners.get(index as usize).map_or(index, |&partner| partner.max(index)) + 1
+        self.outline.after(index as usize) as u32
     }
 
     /// The tokens between the bracket at `index` and its partner.
@@ -164,7 +164,7 @@ impl<'a> Context<'a> {
         self.packs[..self.packs.partition_point(|&(start, _)| start < index)].last()?.1
     }
 
-    pub fn expect(&self, index: u32, text: &str) -> Outcome<()> {
+    pub fn expect(&self, index: u32, text: &str) -> ParseResult<()> {
         if self.text(index) == text {
             Ok(())
         } else {
@@ -185,8 +185,8 @@ impl<'a> Context<'a> {
     pub fn nested<T>(
         &mut self,
         index: u32,
-        step: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Outcome<T> {
+        step: impl FnOnce(&mut Self) -> ParseResult<T>,
+    ) -> ParseResult<T> {
         if self.recursion == DEEPEST_RECURSION {
             let message = format!(
                 "namespaces, classes or template arguments nest more than {DEEPEST_RECURSION} deep"
@@ -206,7 +206,7 @@ impl<'a> Context<'a> {
         start: u32,
         limit: u32,
         scope: ScopeId,
-    ) -> Outcome<(&'a Declaration<'a>, u32)> {
+    ) -> ParseResult<(&'a Declaration<'a>, u32)> {
         let (declaration, end) = phrase!(self, Declaration, start, Until::Complete(limit), scope)?;
         Ok((declaration, end.index))
     }
@@ -215,19 +215,23 @@ impl<'a> Context<'a> {
         &mut self,
         at: TokenRange,
         scope: ScopeId,
-    ) -> Outcome<&'a FunctionBody<'a>> {
+    ) -> ParseResult<&'a FunctionBody<'a>> {
         Ok(phrase!(self, Body, at.start, Until::Index(at.end), scope)?.0)
     }
 
-    pub fn expression(&mut self, at: TokenRange, scope: ScopeId) -> Outcome<&'a Expr<'a>> {
+    pub fn expression(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<&'a Expr<'a>> {
         Ok(phrase!(self, Expression, at.start, Until::Index(at.end), scope)?.0)
     }
 
-    pub fn arguments(&mut self, at: TokenRange, scope: ScopeId) -> Outcome<&'a [Expr<'a>]> {
+    pub fn arguments(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<&'a [Expr<'a>]> {
         Ok(phrase!(self, Arguments, at.start, Until::Index(at.end), scope)?.0)
     }
 
-    pub fn enumerators(&mut self, at: TokenRange, scope: ScopeId) -> Outcome<&'a [Enumerator<'a>]> {
+    pub fn enumerators(
+        &mut self,
+        at: TokenRange,
+        scope: ScopeId,
+    ) -> ParseResult<&'a [Enumerator<'a>]> {
         Ok(phrase!(self, Enumerators, at.start, Until::Index(at.end), scope)?.0)
     }
 
@@ -236,7 +240,7 @@ impl<'a> Context<'a> {
         start: u32,
         until: Until,
         scope: ScopeId,
-    ) -> Outcome<(&'a TypeName<'a>, Cursor)> {
+    ) -> ParseResult<(&'a TypeName<'a>, Cursor)> {
         phrase!(self, Type, start, until, scope)
     }
 
@@ -245,7 +249,7 @@ impl<'a> Context<'a> {
         start: u32,
         until: Until,
         scope: ScopeId,
-    ) -> Outcome<(&'a [TemplateArgument<'a>], Cursor)> {
+    ) -> ParseResult<(&'a [TemplateArgument<'a>], Cursor)> {
         phrase!(self, TemplateArguments, start, until, scope)
     }
 
@@ -255,7 +259,7 @@ impl<'a> Context<'a> {
         &mut self,
         start: u32,
         header: ScopeId,
-    ) -> Outcome<(&'a [TemplateParameter<'a>], Cursor)> {
+    ) -> ParseResult<(&'a [TemplateParameter<'a>], Cursor)> {
         let (list, end) = self.parameters(start, Until::Angle, header)?;
         if self.text_at(end) != "requires" {
             return Ok((list, end));
@@ -273,7 +277,7 @@ impl<'a> Context<'a> {
         start: u32,
         until: Until,
         scope: ScopeId,
-    ) -> Outcome<(&'a [TemplateParameter<'a>], Cursor)> {
+    ) -> ParseResult<(&'a [TemplateParameter<'a>], Cursor)> {
         phrase!(self, TemplateParameters, start, until, scope)
     }
 
@@ -283,7 +287,7 @@ impl<'a> Context<'a> {
         start: u32,
         until: Until,
         scope: ScopeId,
-    ) -> Outcome<(Parsed<'a>, Cursor)> {
+    ) -> ParseResult<(Parsed<'a>, Cursor)> {
         self.open_phrases += 1;
         let result = self.nested(start, |context| {
             let builder = Rc::clone(&context.builder);

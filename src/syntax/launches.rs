@@ -36,19 +36,7 @@ impl<'a> Context<'a> {
 
     /// The index of the `(` after the `<<<…>>>` at `start`, if there is one.
     pub fn after_configuration(&self, start: u32) -> Option<u32> {
-        if (self.text(start), self.text(start + 1)) != ("<<", "<") {
-            return None;
-        }
-        let (mut index, mut angles) = (start + 2, 0);
-        loop {
-            match self.text(index) {
-                "(" if angles >= 3 => return Some(index),
-                ";" | ")" | "}" | "" => return None,
-                text @ (">" | ">>") => angles += text.len(),
-                _ => angles = 0,
-            }
-            index = self.after(index);
-        }
+        self.outline.after_configuration(start as usize).map(|index| index as u32)
     }
 
     fn find_launches(&mut self, code: &HostCode<'a>, launches: &mut Vec<Launch<'a>>) {
@@ -119,7 +107,7 @@ impl<'a> Context<'a> {
                 self.add_local(simple_of(self, &ty), scope, locals);
             }
             Ok(_) => {}
-            Err(_) => self.declare_sketched(&self.sketch(at.start, at.end), scope),
+            Err(_) => self.declare_recovered(&self.recover(at.start, at.end), scope),
         }
     }
 

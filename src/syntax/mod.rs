@@ -1,7 +1,7 @@
 //! Tokens to the syntax tree.
 //!
-//! The `outline` splits the file into declarations, so that one that fails costs only itself and
-//! host functions are skipped by their brackets. The `classifier` turns a declaration's tokens into
+//! Each declaration is parsed on its own, so that one that fails costs only itself, and host
+//! functions are skipped by their brackets. The `classifier` turns a declaration's tokens into
 //! unambiguous terminals by looking names up in `scopes`, and the grammar in `grammar/` builds the
 //! tree from those.
 
@@ -13,9 +13,9 @@ mod classes;
 mod classifier;
 mod constraints;
 mod context;
+mod declarations;
 mod launches;
 mod names;
-mod outline;
 mod recovery;
 mod scopes;
 mod terminal;

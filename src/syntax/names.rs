@@ -3,7 +3,7 @@
 use super::actions::range;
 use super::ast::{Name, NamePart, TemplateArgument, TypeSpecifier};
 use super::classifier::Until;
-use super::context::{Context, Cursor, Outcome};
+use super::context::{Context, Cursor, ParseResult};
 use super::scopes::{Entity, Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::Code;
 use crate::lex::TokenKind;
@@ -23,7 +23,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy)]
-pub struct Reading<'a> {
+pub struct NameLookup<'a> {
     pub name: &'a Name<'a>,
     pub end: Cursor,
     pub entity: Option<Entity>,
@@ -33,7 +33,7 @@ pub struct Reading<'a> {
     pub is_undeclared: bool,
 }
 
-impl Reading<'_> {
+impl NameLookup<'_> {
     pub fn is_type(&self) -> bool {
         self.entity.is_some_and(|entity| entity.kind.is_type())
     }
@@ -62,7 +62,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn name(&mut self, start: u32, role: Role, scope: ScopeId) -> Outcome<Reading<'a>> {
+    pub fn name(&mut self, start: u32, role: Role, scope: ScopeId) -> ParseResult<NameLookup<'a>> {
         if !matches!(self.text(start + 1), "<" | "::" | "(") && self.is_name(start) {
             return self.read_name(start, role, scope);
         }
@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
     }
 
     /// The one identifier at `index`, whatever follows it.
-    pub fn identifier(&self, index: u32) -> Outcome<&'a Name<'a>> {
+    pub fn identifier(&self, index: u32) -> ParseResult<&'a Name<'a>> {
         if !self.is_name(index) {
             return Err(self.expected(index, "a name"));
         }
@@ -84,7 +84,7 @@ impl<'a> Context<'a> {
         Ok(self.arena.alloc(Name { is_global: false, qualifiers: &[], last, at }))
     }
 
-    fn read_name(&mut self, start: u32, role: Role, scope: ScopeId) -> Outcome<Reading<'a>> {
+    fn read_name(&mut self, start: u32, role: Role, scope: ScopeId) -> ParseResult<NameLookup<'a>> {
         let is_global = self.text(start) == "::";
         let mut within = if is_global { Within::Scope(ScopeId::GLOBAL) } else { Within::Lexical };
         let mut index = start + u32::from(is_global);
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
                 let name = Name { is_global, qualifiers, last: part, at: range(start, end.end()) };
                 let owner = if let Within::Scope(owner) = within { Some(owner) } else { None };
                 let name = self.arena.alloc(name);
-                return Ok(Reading { name, end, entity, owner, is_undeclared: is_missing });
+                return Ok(NameLookup { name, end, entity, owner, is_undeclared: is_missing });
             }
             qualifiers.push(part);
             index = end.index + 1;
@@ -122,7 +122,7 @@ impl<'a> Context<'a> {
         role: Role,
         within: Within,
         scope: ScopeId,
-    ) -> Outcome<(NamePart<'a>, Option<Entity>, Cursor)> {
+    ) -> ParseResult<(NamePart<'a>, Option<Entity>, Cursor)> {
         let says_template = self.text(start) == "template";
         let start = start + u32::from(says_template);
         let (mut text, mut ty, mut entity) = (self.text(start), None, None);
@@ -220,7 +220,7 @@ impl<'a> Context<'a> {
     }
 
     /// `decltype(…)` or `typeof(…)` at `start`.
-    pub fn decltype(&mut self, start: u32, scope: ScopeId) -> Outcome<TypeSpecifier<'a>> {
+    pub fn decltype(&mut self, start: u32, scope: ScopeId) -> ParseResult<TypeSpecifier<'a>> {
         self.expect(start + 1, "(")?;
         if self.text(start + 2) == "auto" && self.text(start + 3) == ")" {
             return Ok(TypeSpecifier::DecltypeAuto);
@@ -238,7 +238,7 @@ impl<'a> Context<'a> {
     }
 
     /// Declares the last part of a name as what the whole stands for, as `using a::b;` does.
-    pub fn import(&mut self, reading: Reading<'a>, scope: ScopeId, says_typename: bool) {
+    pub fn import(&mut self, reading: NameLookup<'a>, scope: ScopeId, says_typename: bool) {
         let Name { last, qualifiers, .. } = reading.name;
         let is_constructor = qualifiers.last().is_some_and(|class| class.text == last.text);
         let (kind, members) = match reading.entity {

@@ -1,5 +1,4 @@
-//! Guesses, from brackets and punctuation alone, where a declaration that did not parse ends and
-//! what it declares.
+//! Guesses what a declaration that did not parse declares.
 
 use super::actions::range;
 use super::ast::{Arity, Broken, Declaration, DeclarationKind, Keywords};
@@ -7,10 +6,10 @@ use super::context::Context;
 use super::launches::HostCode;
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::Problem;
-use crate::outline::Word;
+use crate::outline::{self, Word};
 
 #[derive(Default)]
-pub struct Sketch {
+pub struct Recovered {
     /// The positions of the names that seem to be declared, and whether each is a class's.
     pub names: Vec<(u32, bool)>,
     pub end: u32,
@@ -32,41 +31,41 @@ impl<'a> Context<'a> {
         problem: Problem,
     ) -> Declaration<'a> {
         let problem = self.blame_unknown_macro(problem, start, scope);
-        let sketch = self.sketch(start, limit);
-        self.declare_sketched(&sketch, scope);
+        let recovered = self.recover(start, limit);
+        self.declare_recovered(&recovered, scope);
         let mut names: Vec<_> =
-            sketch.names.iter().map(|&(position, _)| self.text(position)).collect();
-        let mut arities: Vec<_> = sketch
+            recovered.names.iter().map(|&(position, _)| self.text(position)).collect();
+        let mut arities: Vec<_> = recovered
             .names
             .iter()
             .map(|&(position, _)| self.arity(self.after_attributes(position + 1)))
             .collect();
-        if let Some(position) = sketch.operator {
+        if let Some(position) = recovered.operator {
             // A member's object is an operand too, and a conversion has no symbol.
             names.push(self.operator_name(position).map_or("operator", |(name, _)| name));
             arities.push(Some(Arity::ANY));
         }
-        let keywords = sketch.keywords;
+        let keywords = recovered.keywords;
         if keywords.has(Keywords::GLOBAL) {
             self.kernels.extend(&names);
         } else if !keywords.has(Keywords::DEVICE) && start >= self.tokens.user.start {
-            let at = range(sketch.body.unwrap_or(start), sketch.end);
+            let at = range(recovered.body.unwrap_or(start), recovered.end);
             self.host_code.push(HostCode { at, scope, parameters: &[] });
         }
-        let holds_nothing = sketch.is_template
-            || sketch.is_function
+        let holds_nothing = recovered.is_template
+            || recovered.is_function
             || matches!(self.text(start), "using" | "static_assert")
             || keywords.has(Keywords::STATIC | Keywords::TYPEDEF | Keywords::FRIEND);
         let broken = self.arena.alloc(Broken {
             names: self.builder.slice(names),
             arities: self.builder.slice(arities),
-            specialized: sketch.specialized.map(|position| self.text(position)),
+            specialized: recovered.specialized.map(|position| self.text(position)),
             keywords,
             may_hold_data: !holds_nothing && self.scopes.kind(scope) == ScopeKind::Class,
             problem: self.problems.len(),
         });
         self.problems.push(problem);
-        Declaration { kind: DeclarationKind::Broken(broken), at: range(start, sketch.end) }
+        Declaration { kind: DeclarationKind::Broken(broken), at: range(start, recovered.end) }
     }
 
     /// Counts the parameters in the parentheses at `index`, if there are any. A comma after a `<` may
@@ -133,18 +132,19 @@ impl<'a> Context<'a> {
     }
 
     /// Declares the names that the failed parse did not reach, so that their uses still parse.
-    pub fn declare_sketched(&mut self, sketch: &Sketch, scope: ScopeId) {
-        for &(position, is_class) in &sketch.names {
+    pub fn declare_recovered(&mut self, recovered: &Recovered, scope: ScopeId) {
+        for &(position, is_class) in &recovered.names {
             let name = self.text(position);
             let earlier = self.scopes.own(scope, Query { name, position, skips_values: false });
             if earlier.is_some_and(|entity| entity.position == position) {
                 continue;
             }
-            let is_type = is_class || sketch.is_alias || sketch.keywords.has(Keywords::TYPEDEF);
-            let kind = match (is_type, sketch.is_template) {
+            let is_type =
+                is_class || recovered.is_alias || recovered.keywords.has(Keywords::TYPEDEF);
+            let kind = match (is_type, recovered.is_template) {
                 (true, true) => Kind::TypeTemplate,
                 (true, false) => Kind::Type,
-                _ if sketch.is_function => Kind::Function,
+                _ if recovered.is_function => Kind::Function,
                 (false, true) => Kind::VariableTemplate,
                 (false, false) => Kind::Variable,
             };
@@ -153,84 +153,59 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn sketch(&self, start: u32, limit: u32) -> Sketch {
-        let mut sketch = Sketch::default();
+    pub fn recover(&self, start: u32, limit: u32) -> Recovered {
+        let extent = self.outline.declaration(start as usize..limit as usize);
+        let head_end = extent.head.end as u32;
+        let body =
+            matches!(extent.kind, outline::DeclarationKind::Function { .. }).then_some(head_end);
+        let mut recovered =
+            Recovered { end: extent.tokens.end as u32, body, ..Recovered::default() };
         let (mut angles, mut in_initializer, mut in_class_head) = (0u32, false, false);
         let mut template_name = None;
         let mut index = start;
-        while index < limit {
+        while index < head_end {
             let (text, next) = (self.text(index), self.text(index + 1));
             let previous = if index == start { "" } else { self.text_before(index) };
             let in_head = angles == 0 && !in_initializer;
             if in_head
-                && sketch.is_template
-                && !sketch.is_function
-                && sketch.names.is_empty()
-                && sketch.specialized.is_none()
+                && recovered.is_template
+                && !recovered.is_function
+                && recovered.names.is_empty()
+                && recovered.specialized.is_none()
             {
                 let is_explicit = self.text(start + 2) == ">";
                 match (previous, text) {
                     (_, "<") if self.is_name(index - 1) => template_name = Some(index - 1),
                     (">" | ">>", "(" | "{" | ":" | "=" | "final") => {
-                        sketch.specialized = template_name
+                        recovered.specialized = template_name
                     }
                     ("::", _) if is_explicit && matches!(next, "(" | "=" | "[") => {
-                        sketch.specialized = Some(index)
+                        recovered.specialized = Some(index)
                     }
                     _ => {}
                 }
             }
             match (text, self.word(index)) {
-                (";", _) => {
-                    index += 1;
-                    break;
-                }
-                (")" | "]" | "}", _) if index > start => break,
-                // What an undefined macro left before these is a declaration of its own.
-                ("namespace" | "public" | "protected" | "private", _)
-                    if !matches!(previous, "" | "using" | "inline") && !in_class_head =>
-                {
-                    break;
-                }
-                ("template", _) if next == "<" && in_head => {
-                    if previous == ")" || (index > start && self.is_name(index - 1)) {
-                        break;
-                    }
-                    sketch.is_template = true;
-                }
-                ("{" | ":" | "try", _) if sketch.is_function && !in_initializer => {
-                    if let Ok(end) = self.after_body(index) {
-                        sketch.body = Some(index);
-                        index = end;
-                        break;
-                    }
-                }
-                ("{", _)
-                    if previous.is_empty()
-                        || (previous == ")" && !in_initializer && !in_class_head) =>
-                {
-                    index = self.after(index);
-                    break;
-                }
+                ("template", _) if next == "<" && in_head => recovered.is_template = true,
                 ("{", _) => (in_class_head, angles) = (false, 0),
                 ("operator", _) if in_head => {
-                    (sketch.is_function, sketch.operator) = (true, Some(index));
+                    (recovered.is_function, recovered.operator) = (true, Some(index));
                     if self.word(index + 1) == Word::None {
                         index = self.after(index + 1) - 1;
                     }
                 }
-                ("using", _) => sketch.is_alias = true,
+                ("using", _) => recovered.is_alias = true,
                 ("<", _) if !in_initializer => angles += 1,
                 (">" | ">>", _) => angles = angles.saturating_sub(text.len() as u32),
                 ("=", _) if in_head => in_initializer = true,
                 (",", _) => in_initializer = false,
                 ("(", _) if in_head && matches!(next, "*" | "&") && self.is_name(index + 2) => {
-                    sketch.names.push((index + 2, false));
+                    recovered.names.push((index + 2, false));
                 }
-                (_, Word::Specifier(keyword)) if in_head => sketch.keywords.0 |= keyword.0,
-                (_, Word::ClassKey) if in_head && !sketch.is_function => in_class_head = true,
-                (_, Word::Name) if in_head && !sketch.is_function => {
-                    self.sketch_name(index, &mut in_class_head, &mut sketch);
+                (_, Word::Specifier(keyword)) if in_head => recovered.keywords.0 |= keyword.0,
+                (_, Word::ClassKey) if in_head && !recovered.is_function => in_class_head = true,
+                (_, Word::Name) if in_head && !recovered.is_function => {
+                    self.recover_name(index, &mut in_class_head, &mut recovered);
                 }
                 // What seemed to be the function may have been a macro before it.
                 (_, Word::Name)
@@ -239,31 +214,31 @@ impl<'a> Context<'a> {
                         && (matches!(previous, "*" | "&" | ">")
                             || self.word(index - 1) == Word::Fundamental
                             || self.is_name(index - 1))
-                        && sketch.operator.is_none() =>
+                        && recovered.operator.is_none() =>
                 {
-                    sketch.names.push((index, false))
+                    recovered.names.push((index, false))
                 }
                 _ => {}
             }
             index = self.after(index);
         }
-        sketch.end = index.max(start + 1);
-        sketch
+        recovered
     }
 
-    fn sketch_name(&self, index: u32, in_class_head: &mut bool, sketch: &mut Sketch) {
+    fn recover_name(&self, index: u32, in_class_head: &mut bool, recovered: &mut Recovered) {
         let next = self.text(self.after_attributes(index + 1));
-        let is_qualified = self.text_before(index) == "::" && !sketch.is_alias;
+        let is_qualified = self.text_before(index) == "::" && !recovered.is_alias;
         if next == "(" && !matches!(self.text(index + 2), "*" | "&") {
-            (sketch.is_function, *in_class_head) = (true, false);
+            (recovered.is_function, *in_class_head) = (true, false);
         } else if !matches!(next, "[" | "=" | ";" | "," | "{" | ":" | "final") {
             return;
         }
         let is_class = *in_class_head && matches!(next, "{" | ":" | "final");
-        let is_base = *in_class_head && sketch.names.last().is_some_and(|&(_, is_class)| is_class)
-            || sketch.specialized.is_some();
+        let is_base = *in_class_head
+            && recovered.names.last().is_some_and(|&(_, is_class)| is_class)
+            || recovered.specialized.is_some();
         if !is_qualified && !is_base {
-            sketch.names.push((index, is_class));
+            recovered.names.push((index, is_class));
         }
     }
 }

@@ -120,6 +120,8 @@ fn what_an_unread_header_may_change_in_device_code_is_refused() {
         ("", "\n#if WIDE\n*p = 2;\n#endif\n"),
         ("", "\n#ifdef _WIDE_\n*p = 2;\n#endif\n"),
         (&format!("{real}\nusing Value = Real;"), "*p = sizeof(Value);"),
+        ("#ifndef WIDE\ntypedef float Real, *Pointer;\n#endif", "*p = sizeof(Real);"),
+        ("#ifndef WIDE\ntypedef float (*Row)[2];\n#endif", "*p = sizeof(*Row());"),
         ("#ifndef WIDE\n#define SIZE(n) n\n#endif", "*p = SIZE(1);"),
         ("#ifndef WIDE\n#if 1\n#define N 1\n#endif\n#endif", "*p = N;"),
         ("#ifdef WIDE\n#define N 2\n#endif\n#ifndef N\n#define N 1\n#endif", "*p = N;"),

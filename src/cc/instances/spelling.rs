@@ -3,7 +3,7 @@
 use std::fmt;
 use std::iter::Peekable;
 
-use crate::cc::text::is_type_keyword;
+use crate::outline::Word;
 use crate::settings::UNNAMED_NAMESPACE;
 
 /// A token, or brackets with what is between their commas.
@@ -197,8 +197,9 @@ impl Piece<'_> {
     }
 
     fn is_name(&self) -> bool {
-        let is_keyword = is_type_keyword(self.text.as_bytes())
-            || matches!(self.text, "true" | "false" | "nullptr" | "noexcept" | "restrict");
+        let word = Word::of(self.text);
+        let is_keyword =
+            word != Word::Name || word.is_simple_type(self.text) || self.text == "restrict";
         self.text == UNNAMED
             || self.text.starts_with(|it: char| is_in_word(it) && !it.is_ascii_digit())
                 && !is_keyword

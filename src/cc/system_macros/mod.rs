@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use super::options::Options;
 use super::warn;
 use crate::headers::Folder;
+use crate::lex::{Element, Preprocessed};
 use crate::settings::host_compiler::{Change, Inclusion, Reading};
 pub use probe::Probe;
 
@@ -42,18 +43,18 @@ pub fn check_sign_of_char(reading: &Reading) -> Result<()> {
 pub fn separate(preprocessed: &[u8]) -> (Vec<u8>, Reading) {
     let (mut text, mut reading) = (Vec::with_capacity(preprocessed.len()), Reading::default());
     let Reading { inclusions, changes } = &mut reading;
-    let (mut open, mut rest) = (Vec::new(), preprocessed);
-    while !rest.is_empty() {
-        let line;
-        (line, rest) = rest.split_at(line_length(rest));
-        let directive = line.strip_prefix(b"#").map(String::from_utf8_lossy).unwrap_or_default();
+    let (mut open, mut copied) = (Vec::new(), 0);
+    for element in Preprocessed::new(preprocessed).elements() {
+        let Element::Directive(place) = element else { continue };
+        let line = &preprocessed[place.clone()];
+        let directive = String::from_utf8_lossy(&line[1..]);
         match directive.trim_end().split_once(' ') {
             Some((word @ ("define" | "undef"), operand)) => {
                 let name = operand.split([' ', '(']).next().unwrap_or_default().to_owned();
                 let definition = (word == "define").then(|| operand.to_owned());
                 changes.push(Change { name, definition });
-                text.push(b'\n');
-                continue;
+                text.extend_from_slice(&preprocessed[copied..place.start]);
+                copied = place.end;
             }
             Some(("", marker)) => {
                 let (_, flags) = marker.rsplit_once('"').unwrap_or_default();
@@ -71,8 +72,8 @@ pub fn separate(preprocessed: &[u8]) -> (Vec<u8>, Reading) {
             }
             _ => {}
         }
-        text.extend_from_slice(line);
     }
+    text.extend_from_slice(&preprocessed[copied..]);
     for index in open {
         (inclusions[index].changes.end, inclusions[index].end) = (changes.len(), inclusions.len());
     }
@@ -95,33 +96,6 @@ fn marked_path(marker: &[u8]) -> PathBuf {
         path.push(byte);
         rest = &rest[length..];
     }
-}
-
-/// With its newline. A line goes on through a raw string, which may hold anything.
-fn line_length(text: &[u8]) -> usize {
-    let mut length = 0;
-    let mut is_quoted = false;
-    while length < text.len() {
-        length += match &text[length..] {
-            [b'\n', ..] => return length + 1,
-            [b'\\', b'"' | b'\\', ..] => 2,
-            [b'\'', b'"', b'\'', ..] if !is_quoted => 3,
-            [b'R', b'"', raw @ ..] if !is_quoted => 2 + raw_length(raw).unwrap_or_default(),
-            [b'"', ..] => {
-                is_quoted = !is_quoted;
-                1
-            }
-            _ => 1,
-        };
-    }
-    length
-}
-
-/// Of a raw string, from just after its opening quote.
-fn raw_length(raw: &[u8]) -> Option<usize> {
-    let delimiter = &raw[..raw.iter().take(17).position(|&byte| byte == b'(')?];
-    let end = [b")", delimiter, b"\""].concat();
-    Some(raw.windows(end.len()).position(|window| window == end)? + end.len())
 }
 
 #[cfg(test)]

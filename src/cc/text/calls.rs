@@ -9,13 +9,7 @@ impl Rewriter<'_> {
     /// `(__cu2cl_configure(configuration) ? (void)0 : (k(arguments), __cu2cl_end_launch()))`.
     pub(super) fn launch(&mut self, open: usize) -> Option<()> {
         let tokens = self.tokens;
-        if tokens.text(open + 1) != b"<" || tokens.before(open) == b"operator" {
-            return None;
-        }
-        let mut arguments = open;
-        while (1..=3).any(|back| tokens.text(arguments.wrapping_sub(back)) != b">") {
-            arguments = tokens.find(tokens.skip(arguments), &[b"("])?;
-        }
+        let arguments = tokens.after_configuration(open)?;
         let callee = self.start_of_callee(open)?;
         let kernel = tokens.spell(callee..open);
         self.edits.replace(callee..open + 2, &format!("(__cu2cl_configure({PLACE}, "));
@@ -31,21 +25,21 @@ impl Rewriter<'_> {
         loop {
             let last = start.checked_sub(1)?;
             match tokens.text(last) {
-                b">" => start = self.start_of_angles(last)?,
-                b")" | b"]" => {
+                ">" => start = self.start_of_angles(last)?,
+                ")" | "]" => {
                     start = tokens.partner(last);
                     if !self.ends_operand(start.wrapping_sub(1)) {
                         return Some(start);
                     }
                 }
-                _ if tokens.is_word(last) => {
-                    start = last - usize::from(tokens.before(last) == b"template");
-                    if !matches!(tokens.before(start), b"::" | b"." | b"->") {
+                _ if tokens.is_identifier(last) => {
+                    start = last - usize::from(tokens.before(last) == "template");
+                    if !matches!(tokens.before(start), "::" | "." | "->") {
                         return Some(start);
                     }
                     start -= 1;
-                    let is_global = tokens.text(start) == b"::"
-                        && (tokens.before(start) == b")"
+                    let is_global = tokens.text(start) == "::"
+                        && (tokens.before(start) == ")"
                             || !self.ends_operand(start.wrapping_sub(1)));
                     if is_global {
                         return Some(start);
@@ -62,10 +56,10 @@ impl Rewriter<'_> {
         while depth > 0 {
             index = index.checked_sub(1)?;
             match tokens.text(index) {
-                b">" => depth += 1,
-                b"<" => depth -= 1,
-                b")" | b"]" | b"}" => index = tokens.partner(index),
-                b";" | b"{" | b"(" => return None,
+                ">" => depth += 1,
+                "<" => depth -= 1,
+                ")" | "]" | "}" => index = tokens.partner(index),
+                ";" | "{" | "(" => return None,
                 _ => {}
             }
         }
@@ -76,13 +70,13 @@ impl Rewriter<'_> {
     fn ends_operand(&self, index: usize) -> bool {
         let tokens = self.tokens;
         match tokens.text(index) {
-            b"return" | b"else" | b"do" | b"throw" => false,
-            b"]" | b">" => true,
-            b")" => !matches!(
+            "return" | "else" | "do" | "throw" => false,
+            "]" | ">" => true,
+            ")" => !matches!(
                 tokens.before(tokens.partner(index)),
-                b"if" | b"constexpr" | b"for" | b"while" | b"switch"
+                "if" | "constexpr" | "for" | "while" | "switch"
             ),
-            _ => tokens.is_word(index),
+            _ => tokens.is_identifier(index),
         }
     }
 
@@ -90,13 +84,12 @@ impl Rewriter<'_> {
     pub(super) fn api_declaration(&mut self, name: usize) {
         let tokens = self.tokens;
         let function = tokens.text(name);
-        let prefixes =
-            [&b"cudaMemcpy"[..], b"cudaMemset", b"cudaMalloc", b"cudaLaunch", b"cudaGraphLaunch"];
+        let prefixes = ["cudaMemcpy", "cudaMemset", "cudaMalloc", "cudaLaunch", "cudaGraphLaunch"];
         let can_lose_work = prefixes.iter().any(|prefix| function.starts_with(prefix))
-            || function.ends_with(b"Synchronize");
+            || function.ends_with("Synchronize");
         if can_lose_work
-            && tokens.is_in_system_header(name)
-            && (tokens.before(name), tokens.text(name + 1)) == (b"cudaError_t", b"(")
+            && self.is_in_system_header[name]
+            && (tokens.before(name), tokens.text(name + 1)) == ("cudaError_t", "(")
         {
             self.announced.insert(function);
         }
@@ -106,19 +99,20 @@ impl Rewriter<'_> {
     pub(super) fn api_call(&mut self, name: usize) {
         let tokens = self.tokens;
         let before = tokens.before(name);
-        let starts_statement = matches!(before, b";" | b"{" | b"}" | b")" | b":" | b"else" | b"do");
-        let is_call = tokens.text(name + 1) == b"("
+        let starts_statement = matches!(before, ";" | "{" | "}" | ")" | ":" | "else" | "do");
+        let is_call = tokens.text(name + 1) == "("
             && (starts_statement
-                || matches!(before, b"(" | b"," | b"=" | b"==" | b"!=" | b"return"));
+                || matches!(before, "(" | "," | "return")
+                || before.ends_with('='));
         if !self.announced.contains(tokens.text(name))
             || !is_call
-            || tokens.is_in_system_header(name)
+            || self.is_in_system_header[name]
             || self.leads_to_body(name)
         {
             return;
         }
         let close = tokens.partner(name + 1);
-        let is_checked = !starts_statement || tokens.text(close + 1) != b";";
+        let is_checked = !starts_statement || tokens.text(close + 1) != ";";
         self.edits.insert_before(name, &format!("(__cu2cl_announce({PLACE}, {is_checked}),"));
         self.edits.insert_after(close, ")");
     }
@@ -126,10 +120,10 @@ impl Rewriter<'_> {
     /// Whether `name(…)` is a member's initialiser, or the head of a function's definition.
     fn leads_to_body(&self, name: usize) -> bool {
         let tokens = self.tokens;
-        let mut next = tokens.skip(name + 1);
-        while tokens.text(next) == b"," && tokens.is_word(next + 1) {
-            next = tokens.skip(next + 2);
+        let mut next = tokens.after(name + 1);
+        while tokens.text(next) == "," && tokens.is_identifier(next + 1) {
+            next = tokens.after(next + 2);
         }
-        tokens.text(next) == b"{"
+        tokens.text(next) == "{"
     }
 }

@@ -2,25 +2,24 @@
 
 use std::ops::Range;
 
-use super::declarators::Name;
 use super::sites::{Site, SiteKind};
-use super::{Declaration, Rewriter};
+use super::{CudaDeclaration, Rewriter};
+use crate::outline::{ExecutionSpace, Keywords, Name};
 use crate::settings::UNNAMED_NAMESPACE;
 
 const TRAPPING_BODY: &str = "{ __cu2cl_device_only(__func__); }";
 
 impl Rewriter<'_> {
     /// `name` is `None` for a constructor or destructor.
-    pub(super) fn function(&mut self, declaration: &Declaration, name: Option<Range<usize>>) {
-        let parameters = declaration.after_name;
-        let body = self.body_after(self.tokens.skip(parameters));
-        if self.has(declaration, b"__global__")
+    pub(super) fn function(&mut self, declaration: &CudaDeclaration, name: Option<Range<usize>>) {
+        let (parameters, body) = (declaration.after_name, declaration.body);
+        let keywords = self.keywords(declaration);
+        if keywords.execution_space() == ExecutionSpace::Global
             && let Some(name) = name
         {
             return self.kernel(declaration, name, body);
         }
-        let is_kept = [&b"__host__"[..], b"constexpr", b"consteval"];
-        if is_kept.iter().any(|word| self.has(declaration, word))
+        if keywords.has(Keywords::HOST | Keywords::CONSTEXPR)
             || name.is_none() && self.is_also_for_host(parameters)
         {
             return;
@@ -37,53 +36,34 @@ impl Rewriter<'_> {
         let tokens = self.tokens;
         let mut list = tokens.split_list(parameters + 1..tokens.partner(parameters));
         list.retain(|parameter| tokens.spell(parameter.clone()) != "void");
-        let is_destructor = tokens.before(parameters.wrapping_sub(1)) == b"~";
+        let is_destructor = tokens.before(parameters.wrapping_sub(1)) == "~";
         let member = (tokens.before(parameters), is_destructor, list.len());
         if !self.is_in_namespace() {
             self.device_only_members.insert(member);
         }
-        tokens.is_word(parameters.wrapping_sub(1))
+        tokens.is_identifier(parameters.wrapping_sub(1))
             && !self.device_only_members.contains(&member)
             && self.is_in_namespace()
     }
 
-    /// `first` is the first of the qualifiers after a lambda's captures.
-    pub(super) fn lambda(&mut self, first: usize) {
-        if self.tokens.text(first) == b"__device__"
-            && self.tokens.text(first + 1) != b"__host__"
-            && let Some(body) = self.tokens.find(first, &[b"{"])
-        {
+    pub(super) fn lambda(&mut self, space: ExecutionSpace, body: usize) {
+        if space == ExecutionSpace::Device {
             self.replace_body(body, TRAPPING_BODY);
         }
     }
 
-    fn body_after(&self, start: usize) -> Option<usize> {
-        let tokens = self.tokens;
-        let mut brace = tokens.find(start, &[b"{", b":"])?;
-        if tokens.text(brace) == b":" {
-            // A member's initialiser follows its name; the body follows an initialiser.
-            while tokens.text(brace) != b"{"
-                || !matches!(tokens.before(brace), b")" | b"}" | b"...")
-            {
-                brace = tokens.find(tokens.skip(brace), &[b"{"])?;
-            }
-        }
-        Some(brace)
-    }
-
     fn replace_body(&mut self, brace: usize, text: &str) {
-        self.edits.replace(brace..self.tokens.skip(brace), text);
+        self.edits.replace(brace..self.tokens.after(brace), text);
         self.replaced_body = Some(brace);
     }
 
-    fn kernel(&mut self, declaration: &Declaration, name: Range<usize>, body: Option<usize>) {
+    fn kernel(&mut self, declaration: &CudaDeclaration, name: Range<usize>, body: Option<usize>) {
         let tokens = self.tokens;
         let open = declaration.after_name;
         let mut parameters = tokens.split_list(open + 1..tokens.partner(open));
         parameters.retain(|parameter| tokens.spell(parameter.clone()) != "void");
 
-        let is_abbreviated =
-            (open..tokens.partner(open)).any(|index| tokens.text(index) == b"auto");
+        let is_abbreviated = tokens.has(open..tokens.partner(open), &["auto"]);
         let (mut signature, mut types, mut arguments) = (String::new(), Vec::new(), Vec::new());
         let mut names = Vec::new();
         for (position, parameter) in parameters.into_iter().enumerate() {
@@ -100,7 +80,7 @@ impl Rewriter<'_> {
             };
             signature += &tokens.spell(parameter.start..place.start);
             signature += &(tokens.spell(place.end..parameter.end) + ",");
-            let expansion = if tokens.before(place.start) == b"..." { "..." } else { "" };
+            let expansion = if tokens.before(place.start) == "..." { "..." } else { "" };
             types.push(format!(
                 "typename ::__cu2cl::Unqualified<decltype({argument})>::Type{expansion}"
             ));
@@ -122,8 +102,8 @@ impl Rewriter<'_> {
         self.signatures.entry(qualified.clone()).or_default().insert(signature);
         let Some(body) = body else { return };
 
-        let mut header = declaration.template_parameters.clone().unwrap_or_default();
-        let has_pack = header.any(|index| tokens.text(index) == b"...");
+        let header = declaration.template_parameters.clone().unwrap_or_default();
+        let has_pack = tokens.has(header, &["..."]);
         let needs_signature = is_specialisation || is_abbreviated || has_pack;
         // A parameter may hide the kernel's own name.
         let address = match names.contains(&written) {

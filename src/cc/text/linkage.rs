@@ -6,8 +6,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Rewriter;
-use super::declarators::is_cuda_qualifier;
 use super::variables::Variables;
+use crate::lex::TokenKind;
+use crate::outline::Keywords;
 
 /// What the files of a program have in common.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +38,7 @@ impl Rewriter<'_> {
             let is_first = names.iter().all(|name| !declared.contains(name));
             let is_defined = names.iter().any(|name| defined.contains(name));
             declared.extend(names);
-            let is_local = self.has(&variables.declaration, b"static")
+            let is_local = self.keywords(&variables.declaration).has(Keywords::STATIC)
                 || !self.sharing.variables && is_first && self.localise(&mut variables, is_defined);
             self.add_shadows(&variables, is_local);
         }
@@ -51,40 +52,32 @@ impl Rewriter<'_> {
             declaration.template_parameters.as_ref().is_some_and(Range::is_empty);
         if is_specialisation
             || variables.declarators.iter().any(|it| it.name.len() > 1)
-            || !specifiers.clone().any(|index| is_cuda_qualifier(tokens.text(index)))
+            || !self.keywords(declaration).has(Keywords::CUDA)
         {
             return false;
         }
-        let Some(keyword) = specifiers.find(|&index| tokens.text(index) == b"extern") else {
+        let Some(keyword) = specifiers.find(|&index| tokens.text(index) == "extern") else {
             // An insertion here would come before that of the site.
-            let first = self.after_attributes(declaration.specifiers);
+            // Standard attributes must come before every specifier.
+            let mut first = tokens.after_attributes(declaration.specifiers);
+            while tokens.word(first).is(Keywords::CUDA) {
+                first = tokens.after_attributes(first + 1);
+            }
             let text = format!("static {}", tokens.spell(first..first + 1));
             self.edits.replace(first..first + 1, &text);
             return true;
         };
         // nvcc takes an `extern` declaration for a definition, if the file has no other.
-        let is_unsized = |index| (tokens.text(index), tokens.text(index + 1)) == (b"[", b"]");
+        let is_unsized = |index| (tokens.text(index), tokens.text(index + 1)) == ("[", "]");
         if is_defined
-            || self.has(declaration, b"const")
+            || tokens.has(declaration.start..declaration.after_name, &["const"])
             || (declaration.after_name..variables.end).any(is_unsized)
         {
             return false;
         }
-        let language = usize::from(tokens.is_literal(keyword + 1));
+        let language = usize::from(tokens.kind(keyword + 1) == TokenKind::String);
         self.edits.replace(keyword..keyword + 1 + language, "static");
         variables.declarators.iter_mut().for_each(|it| it.is_definition = true);
         true
-    }
-
-    /// Standard attributes must come before every specifier.
-    fn after_attributes(&self, mut index: usize) -> usize {
-        loop {
-            index = match self.tokens.text(index) {
-                b"[" => self.tokens.skip(index),
-                b"alignas" | b"__attribute__" => self.tokens.skip(index + 1),
-                word if is_cuda_qualifier(word) => index + 1,
-                _ => return index,
-            };
-        }
     }
 }

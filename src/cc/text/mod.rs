@@ -5,7 +5,6 @@
 //! as it is, for the host compiler to report. Every line keeps its number.
 
 mod calls;
-mod declarators;
 mod edits;
 mod functions;
 mod linkage;
@@ -17,15 +16,15 @@ mod variables;
 
 use std::ops::Range;
 
-pub use declarators::is_type_keyword;
-use declarators::{Name, is_cuda_qualifier};
 use edits::Edits;
 pub use linkage::Sharing;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use sites::{SITE_PREFIX, Site, SiteKind};
-use tokens::Tokens;
+use tokens::HostTokens;
 use variables::Variables;
 
+use crate::lex::{Preprocessed, TokenKind};
+use crate::outline::{Declaration, DeclarationKind, Keywords, Name, Outline, Word};
 use crate::settings::UNNAMED_NAMESPACE;
 
 pub struct HostText {
@@ -35,10 +34,12 @@ pub struct HostText {
 
 /// `module` is the symbol of this file's device code.
 pub fn rewrite(preprocessed: &[u8], module: &str, sharing: Sharing) -> HostText {
-    let tokens = Tokens::new(preprocessed);
+    let text = Preprocessed::new(preprocessed);
+    let HostTokens { all, is_in_system_header } = HostTokens::new(preprocessed, &text);
     let mut rewriter = Rewriter {
-        tokens: &tokens,
-        edits: Edits::new(&tokens),
+        tokens: &Outline::new(&all),
+        is_in_system_header,
+        edits: Edits::new(preprocessed, &all),
         scopes: Vec::new(),
         sites: Vec::new(),
         signatures: FxHashMap::default(),
@@ -60,7 +61,8 @@ pub fn rewrite(preprocessed: &[u8], module: &str, sharing: Sharing) -> HostText 
 }
 
 struct Rewriter<'t> {
-    tokens: &'t Tokens<'t>,
+    tokens: &'t Outline<'t>,
+    is_in_system_header: Vec<bool>,
     edits: Edits<'t>,
     scopes: Vec<Scope>,
     sites: Vec<Site>,
@@ -69,10 +71,10 @@ struct Rewriter<'t> {
     /// The opening brace of a body that the walk is to skip.
     replaced_body: Option<usize>,
     /// The runtime's functions whose calls tell it their place.
-    announced: FxHashSet<&'t [u8]>,
+    announced: FxHashSet<&'t str>,
     /// The constructors and destructors that classes declare for the device alone: the class, whether
     /// it is the destructor, and the number of parameters.
-    device_only_members: FxHashSet<(&'t [u8], bool, usize)>,
+    device_only_members: FxHashSet<(&'t str, bool, usize)>,
     sharing: Sharing,
     /// The declarations of device variables, each with the scopes around it.
     variables: Vec<(Vec<Scope>, Variables)>,
@@ -86,85 +88,75 @@ enum Scope {
     Other,
 }
 
+/// A declaration with one of CUDA's qualifiers, or of a texture reference.
 #[derive(Clone)]
-struct Declaration {
+struct CudaDeclaration {
     start: usize,
     /// Where its specifiers start, after any `template <…>`.
     specifiers: usize,
     /// What is between the angles of its last `template <…>`.
     template_parameters: Option<Range<usize>>,
     after_name: usize,
+    /// The brace that opens a function's body.
+    body: Option<usize>,
 }
 
 impl Rewriter<'_> {
     fn walk(&mut self, module: &str) {
         let tokens = self.tokens;
-        // Where the current declaration or statement starts, and the last one that was rewritten.
-        let (mut start, mut rewritten) = (0, None);
-        let mut index = 0;
-        while index < tokens.len() {
+        // Where each declaration that has been rewritten starts.
+        let mut rewritten = FxHashSet::default();
+        let mut walk = tokens.walk(tokens.all());
+        while let Some(index) = walk.next() {
+            let declaration = walk.declaration();
+            let start = declaration.tokens.start;
             match tokens.text(index) {
-                b"{" if tokens.opens_requirements(index) => index = tokens.partner(index),
-                b"{" => {
-                    if self.replaced_body == Some(index) {
-                        index = tokens.partner(index);
-                    } else {
-                        self.scopes.push(self.scope(start..index));
-                    }
-                    start = index + 1;
+                "{" if tokens.opens_requirements(index) || self.replaced_body == Some(index) => {
+                    walk.skip_group();
                 }
-                b"}" => {
-                    self.scopes.pop();
-                    start = index + 1;
-                }
-                b";" => start = index + 1,
-                b":" if matches!(tokens.before(index), b"public" | b"protected" | b"private") => {
-                    start = index + 1;
-                }
-                b"<<" => _ = self.launch(index),
-                b"__cu2cl_this_module" => self.edits.replace(index..index + 1, module),
+                "{" => self.scopes.push(self.scope(declaration)),
+                "}" => _ = self.scopes.pop(),
+                "<<" => _ = self.launch(index),
+                "__cu2cl_this_module" => self.edits.replace(index..index + 1, module),
                 // The standard library spells the attribute so too.
-                b"__noinline__" if !matches!(tokens.before(index), b"(" | b"," | b"::") => {
+                "__noinline__" if !matches!(tokens.before(index), "(" | "," | "::") => {
                     self.edits.remove(index);
                 }
-                [b'c', b'u', b'd', b'a', ..] if !self.is_in_namespace() => self.api_call(index),
-                [b'c', b'u', b'd', b'a', ..] => self.api_declaration(index),
-                b"texture" | b"surface" if self.is_reference_type(start, index) => {
-                    rewritten = Some(start);
-                    self.declaration(start, index);
+                "texture" | "surface" if self.is_reference_type(start, index) => {
+                    rewritten.insert(start);
+                    self.declaration(declaration, index);
                 }
-                word @ [b'_', b'_', ..] if is_cuda_qualifier(word) => {
+                word if word.starts_with("cuda") => match self.is_in_namespace() {
+                    true => self.api_declaration(index),
+                    false => self.api_call(index),
+                },
+                word if word.starts_with("__") && tokens.word(index).is(Keywords::CUDA) => {
                     self.edits.remove(index);
-                    if tokens.before(index) == b"]" && tokens.before(index - 1) != b"]" {
-                        self.lambda(index);
-                    } else if rewritten.replace(start) != Some(start) {
-                        self.declaration(start, index);
+                    if let Some(lambda) = tokens.extended_lambda(index) {
+                        // A lambda's qualifiers say nothing of the declaration around it.
+                        rewritten.insert(start);
+                        self.lambda(lambda.space, lambda.body);
+                    } else if rewritten.insert(start) {
+                        self.declaration(declaration, index);
                     }
                 }
                 _ => {}
             }
-            index += 1;
         }
     }
 
-    /// The scope that a brace opens after these tokens.
-    fn scope(&self, head: Range<usize>) -> Scope {
-        let tokens = self.tokens;
-        let keyword = head.start + usize::from(tokens.text(head.start) == b"inline");
-        match tokens.text(keyword) {
-            b"namespace" => {
-                let is_name =
-                    |&index: &usize| tokens.is_word(index) && tokens.text(index + 1) != b"(";
-                let names = tokens.outermost(keyword + 1..head.end).filter(is_name);
-                let names = names.map(|index| tokens.spell(index..index + 1));
-                let prefix: String =
-                    names.filter(|it| it != "inline").map(|it| it + "::").collect();
-                let unnamed = || format!("{UNNAMED_NAMESPACE}::");
-                Scope::Namespace(if prefix.is_empty() { unnamed() } else { prefix })
-            }
-            b"extern" if head.len() == 2 => Scope::Namespace(String::new()),
-            _ => Scope::Other,
+    /// The scope that a brace of this declaration opens.
+    fn scope(&self, declaration: &Declaration) -> Scope {
+        let (tokens, head) = (self.tokens, declaration.head.clone());
+        if declaration.kind != DeclarationKind::Namespace {
+            return Scope::Other;
         }
+        if tokens.text(head.start) == "extern" {
+            return Scope::Namespace(String::new());
+        }
+        let names = tokens.top_level(head).filter(|&index| tokens.word(index) == Word::Name);
+        let prefix: String = names.flat_map(|index| [tokens.text(index), "::"]).collect();
+        Scope::Namespace(if prefix.is_empty() { format!("{UNNAMED_NAMESPACE}::") } else { prefix })
     }
 
     fn is_in_namespace(&self) -> bool {
@@ -191,27 +183,29 @@ impl Rewriter<'_> {
     /// Whether this `texture` or `surface` is the type of a variable at namespace scope.
     fn is_reference_type(&self, start: usize, index: usize) -> bool {
         self.is_in_namespace()
-            && self.tokens.text(index + 1) == b"<"
-            && (start..index).all(|it| matches!(self.tokens.text(it), b"static" | b"const"))
+            && self.tokens.text(index + 1) == "<"
+            && (start..index).all(|it| matches!(self.tokens.text(it), "static" | "const"))
     }
 
     /// `mark` is the token that shows that the declaration concerns the device.
-    fn declaration(&mut self, start: usize, mark: usize) {
-        let tokens = self.tokens;
-        let (mut specifiers, mut template_parameters) = (start, None);
-        while tokens.text(specifiers) == b"template" && tokens.text(specifiers + 1) == b"<" {
-            let Some(end) = tokens.skip_angles(specifiers + 1) else { return };
-            template_parameters = Some(specifiers + 2..end - 1);
-            specifiers = end;
-        }
-        if tokens.text(specifiers) == b"requires" {
+    fn declaration(&mut self, whole: &Declaration, mark: usize) {
+        let (tokens, start) = (self.tokens, whole.tokens.start);
+        let Some((mut specifiers, template_parameters)) = tokens.template_headers(start) else {
+            return;
+        };
+        if tokens.text(specifiers) == "requires" {
             specifiers = mark;
         }
-        let (name, after_name) = match tokens.declared_name(specifiers..tokens.len(), false) {
+        let (name, after_name) = match tokens.declared_name(specifiers..tokens.all().end, false) {
             Name::At(name) => (Some(name.clone()), name.end),
             Name::Missing(place) => (None, place),
         };
-        let declaration = Declaration { start, specifiers, template_parameters, after_name };
+        let body = match whole.kind {
+            DeclarationKind::Function { body } => Some(body),
+            _ => None,
+        };
+        let declaration =
+            CudaDeclaration { start, specifiers, template_parameters, after_name, body };
         if self.is_function(&declaration) {
             self.function(&declaration, name);
         } else if let Some(name) = name.filter(|_| self.is_in_namespace()) {
@@ -220,20 +214,22 @@ impl Rewriter<'_> {
     }
 
     /// Parentheses after a name may also hold a variable's initial value.
-    fn is_function(&self, declaration: &Declaration) -> bool {
+    fn is_function(&self, declaration: &CudaDeclaration) -> bool {
         let (tokens, open) = (self.tokens, declaration.after_name);
-        let is_value = tokens.is_literal(open + 1)
-            || matches!(
-                tokens.text(open + 1),
-                b"-" | b"+" | b"~" | b"!" | b"&" | b"(" | b"{" | b"true" | b"false" | b"nullptr"
-            );
-        let is_memory = [&b"__constant__"[..], b"__managed__"];
-        tokens.text(open) == b"("
+        let is_value = matches!(
+            tokens.kind(open + 1),
+            TokenKind::Number | TokenKind::Character | TokenKind::String
+        ) || matches!(
+            tokens.text(open + 1),
+            "-" | "+" | "~" | "!" | "&" | "(" | "{" | "true" | "false" | "nullptr"
+        );
+        tokens.text(open) == "("
             && !is_value
-            && !is_memory.iter().any(|word| self.has(declaration, word))
+            && !self.keywords(declaration).has(Keywords::CONSTANT | Keywords::MANAGED)
     }
 
-    fn has(&self, declaration: &Declaration, word: &[u8]) -> bool {
-        (declaration.start..declaration.after_name).any(|index| self.tokens.text(index) == word)
+    /// Those before its name.
+    fn keywords(&self, declaration: &CudaDeclaration) -> Keywords {
+        self.tokens.keywords(declaration.start..declaration.after_name)
     }
 }

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::declarators::Name;
-use super::{Declaration, Rewriter};
+use super::{CudaDeclaration, Rewriter};
+use crate::outline::Name;
 
 pub const SITE_PREFIX: &str = "__cu2cl_site_";
 
@@ -42,7 +42,7 @@ struct TemplateParameter {
 
 impl Rewriter<'_> {
     /// Declares a new site just before the declaration.
-    pub(super) fn add_site(&mut self, declaration: &Declaration, site: Site) -> SiteUse {
+    pub(super) fn add_site(&mut self, declaration: &CudaDeclaration, site: Site) -> SiteUse {
         let name = format!("{SITE_PREFIX}{}", self.sites.len());
         // A variable is named through a reference with this header, which so needs the defaults.
         let keeps_defaults = site.kind == SiteKind::Variable;
@@ -77,7 +77,7 @@ impl Rewriter<'_> {
         // which follows from the others.
         while let [_, .., last] = items.as_slice() {
             let declaration = tokens.without_default(last.clone());
-            let is_plain = |index| !matches!(tokens.text(index), b"<" | b"(" | b"::");
+            let is_plain = |index| !matches!(tokens.text(index), "<" | "(" | "::");
             if declaration == *last
                 || matches!(self.parameter_name(declaration), Name::At(_))
                 || last.clone().all(is_plain)
@@ -103,10 +103,10 @@ impl Rewriter<'_> {
             if keeps_defaults && item != whole {
                 parameter = format!("{parameter} {}", tokens.spell(item.end..whole.end));
             }
-            let is_pack = tokens.before(place) == b"...";
+            let is_pack = tokens.before(place) == "...";
             let expansion = if is_pack { "..." } else { "" };
-            let is_deduced = item.clone().any(|index| tokens.text(index) == b"auto")
-                && tokens.text(item.start) != b"template";
+            let is_deduced =
+                tokens.has(item.clone(), &["auto"]) && tokens.text(item.start) != "template";
             parameters.push(TemplateParameter {
                 declaration: parameter,
                 argument: format!("{name}{expansion}"),
@@ -123,11 +123,11 @@ impl Rewriter<'_> {
     fn parameter_name(&self, item: Range<usize>) -> Name {
         let tokens = self.tokens;
         let mut start = item.start;
-        if tokens.text(start) == b"template" {
-            start = tokens.skip_angles(start + 1).unwrap_or(start);
+        if tokens.text(start) == "template" {
+            start = tokens.after_angles(start + 1).unwrap_or(start);
         }
-        let is_type = matches!(tokens.text(start), b"class" | b"typename")
-            && (start + 1..item.end).all(|it| tokens.text(it) != b"::");
+        let is_type = matches!(tokens.text(start), "class" | "typename")
+            && (start + 1..item.end).all(|it| tokens.text(it) != "::");
         tokens.declared_name(start..item.end, is_type)
     }
 }

@@ -80,6 +80,23 @@ fn only_device_functions_lose_their_bodies() {
 }
 
 #[test]
+fn a_lambdas_qualifiers_are_its_own() {
+    check("auto f = [] __host__ __device__ (int) { b; };", "auto f = [](int) { b; };");
+    check("g([=] __device__ { b; }, 1);", "g([=] { __cu2cl_device_only(__func__); }, 1);");
+    assert!(rewritten("int a[1] __device__ = {1};").contains("inta[1]={1};"));
+}
+
+#[test]
+fn any_letters_and_bytes_pass_through() {
+    let source =
+        b"char s[] = \"\xe9\"; caf\\U000000e9<<<1, 1>>>(); \xc3\xa9t\xc3\xa9<<<1, 1>>>(<%%>);";
+    let text = rewrite(source, "module", Sharing::default()).text;
+    assert!(text.starts_with(b"char s[] = \"\xe9\"; (__cu2cl_configure("));
+    let text = String::from_utf8_lossy(&text);
+    assert!(text.contains(": (caf\\U000000e9()") && text.contains(": (été(<%%>)"), "{text}");
+}
+
+#[test]
 fn lines_keep_their_numbers() {
     let source =
         "__device__ void f() {\n#pragma unroll\n# 40 \"a.cu\"\n b;\n}\nk<<<1,\n2>>>\n(); end";

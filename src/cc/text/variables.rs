@@ -6,13 +6,13 @@
 
 use std::ops::Range;
 
-use super::declarators::Name;
 use super::sites::{Site, SiteKind};
-use super::{Declaration, Rewriter};
+use super::{CudaDeclaration, Rewriter};
+use crate::outline::{Keywords, Name};
 
 /// One declaration's variables.
 pub(super) struct Variables {
-    pub declaration: Declaration,
+    pub declaration: CudaDeclaration,
     pub declarators: Vec<Declarator>,
     /// Its semicolon.
     pub end: usize,
@@ -24,16 +24,15 @@ pub struct Declarator {
 }
 
 impl Rewriter<'_> {
-    pub(super) fn variables(&mut self, declaration: &Declaration, first_name: Range<usize>) {
+    pub(super) fn variables(&mut self, declaration: &CudaDeclaration, first_name: Range<usize>) {
         let tokens = self.tokens;
-        let Some(end) = tokens.find(first_name.end, &[b";"]) else { return };
+        let Some(end) = tokens.find(first_name.end, ";") else { return };
         let is_template = declaration.template_parameters.is_some();
-        if self.has(declaration, b"__shared__")
-            || is_template && self.has(declaration, b"constexpr")
-        {
+        let keywords = self.keywords(declaration);
+        if keywords.has(Keywords::SHARED) || is_template && keywords.has(Keywords::CONSTEXPR) {
             return;
         }
-        if !is_template && self.has(declaration, b"template") {
+        if !is_template && tokens.has(declaration.start..first_name.start, &["template"]) {
             // An explicit instantiation is its shadow's.
             return self.edits.replace(first_name.clone(), &self.shadow_name(first_name));
         }
@@ -45,8 +44,8 @@ impl Rewriter<'_> {
         });
         let declarators = first.into_iter().chain(others).map(|(name, item)| {
             let is_initialised = tokens.without_default(item.clone()) != item
-                || tokens.outermost(name.end..item.end).any(|it| tokens.text(it) == b"{");
-            Declarator { name, is_definition: is_initialised || !self.has(declaration, b"extern") }
+                || tokens.outermost(name.end..item.end).any(|it| tokens.text(it) == "{");
+            Declarator { name, is_definition: is_initialised || !keywords.has(Keywords::EXTERN) }
         });
         let declarators = declarators.collect();
         self.note_variables(Variables { declaration: declaration.clone(), declarators, end });
@@ -64,7 +63,7 @@ impl Rewriter<'_> {
     /// The prefix goes after any namespaces.
     fn shadow_name(&self, name: Range<usize>) -> String {
         let tokens = self.tokens;
-        let end = name.clone().find(|&index| tokens.text(index) == b"<").unwrap_or(name.end);
+        let end = name.clone().find(|&index| tokens.text(index) == "<").unwrap_or(name.end);
         let identifier = end.saturating_sub(1).max(name.start);
         let (scopes, rest) = (name.start..identifier, identifier..name.end);
         format!("{}__cu2cl_shadow_{}", tokens.spell(scopes), tokens.spell(rest))
@@ -73,16 +72,16 @@ impl Rewriter<'_> {
     /// Returns what is to follow the declaration.
     fn variable(
         &mut self,
-        declaration: &Declaration,
+        declaration: &CudaDeclaration,
         name: Range<usize>,
         is_definition: bool,
         is_local: bool,
     ) -> Option<String> {
-        if self.tokens.before(name.start) == b"&" {
+        if matches!(self.tokens.before(name.start), "&" | "&&") {
             return None;
         }
         let written = self.tokens.spell(name.clone());
-        let is_managed = self.has(declaration, b"__managed__");
+        let is_managed = self.keywords(declaration).has(Keywords::MANAGED);
         let is_reference = is_managed || declaration.template_parameters.is_some();
         let mut shadow = written.clone();
         if is_reference {
@@ -103,7 +102,7 @@ impl Rewriter<'_> {
         let is_local = is_local || !is_reference || !site.header.is_empty();
         let linkage = match is_local {
             true => "static",
-            false if self.has(declaration, b"inline") => "inline",
+            false if self.keywords(declaration).has(Keywords::INLINE) => "inline",
             false => "",
         };
         let reference = if is_reference { written } else { format!("{}_variable", site.class) };

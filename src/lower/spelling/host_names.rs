@@ -4,39 +4,40 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lex::{Token, TokenKind};
+use crate::lex::TokenKind;
 use crate::lower::Lowerer;
+use crate::outline::{Declaration, DeclarationKind, ExecutionSpace, Outline};
 
 impl Lowerer<'_> {
     pub fn mark_unknown_to_host(&mut self) {
-        let (first, end) = (self.tokens.user.start as usize, self.tokens.user.end as usize);
-        let tokens = &self.tokens.all[..end];
+        if self.globals.is_empty() {
+            return;
+        }
         let names = self.globals.keys().map(|&id| self.program.globals[id].naming.name.as_str());
         let mut spelled: FxHashMap<&str, Vec<u32>> = names.map(|name| (name, Vec::new())).collect();
-        let (mut has_main, mut is_device, mut is_host) = (false, false, false);
-        let mut next = first;
-        while let Some(token) = tokens.get(next) {
-            match token.text {
-                "__device__" | "__global__" => is_device = true,
-                "__host__" => is_host = true,
-                "main" => has_main |= opens_definition(&tokens[next + 1..]),
-                ";" | "{" | "}" => {
-                    let is_body = token.text == "{"
-                        && next > 0
-                        && matches!(tokens[next - 1].text, ")" | "const" | "noexcept");
-                    if is_body && is_device && !is_host {
-                        next += bracketed(&tokens[next..], "{", "}") - 1;
-                    }
-                    (is_device, is_host) = (false, false);
-                }
-                _ => {}
-            }
-            if matches!(token.kind, TokenKind::Identifier | TokenKind::String) {
-                for word in words(token.text) {
-                    spelled.get_mut(word).into_iter().for_each(|places| places.push(next as u32));
+        let outline = Outline::new(&self.tokens.all);
+        let (mut walk, mut has_main) = (outline.walk(self.tokens.user.indices()), false);
+        let mut device_lambda = None;
+        while let Some(index) = walk.next() {
+            let Declaration { ref head, kind, .. } = *walk.declaration();
+            if let DeclarationKind::Function { body } = kind {
+                has_main |=
+                    (outline.text(index), outline.text(index + 1)) == ("main", "(") && index < body;
+                if index == body && is_device_only(outline.keywords(head.clone()).execution_space())
+                {
+                    walk.skip_group();
                 }
             }
-            next += 1;
+            if let Some(lambda) = outline.extended_lambda(index) {
+                device_lambda = is_device_only(lambda.space).then_some(lambda.body);
+            } else if device_lambda == Some(index) {
+                walk.skip_group();
+            }
+            if matches!(outline.kind(index), TokenKind::Identifier | TokenKind::String) {
+                for word in words(outline.text(index)) {
+                    spelled.get_mut(word).into_iter().for_each(|places| places.push(index as u32));
+                }
+            }
         }
         let set_aside: FxHashSet<_> =
             self.tokens.set_aside.iter().copied().flat_map(words).collect();
@@ -60,20 +61,6 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c != '_' && !c.is_alphanumeric())
 }
 
-/// How many tokens run from an opening bracket to its partner, both included.
-fn bracketed(tokens: &[Token], open: &str, close: &str) -> usize {
-    let mut depth = 0;
-    let end = tokens.iter().position(|token| {
-        depth += i32::from(token.text == open) - i32::from(token.text == close);
-        depth <= 0
-    });
-    end.map_or(tokens.len(), |end| end + 1)
-}
-
-/// Whether the tokens after a name are a function's parameters and body.
-fn opens_definition(tokens: &[Token]) -> bool {
-    tokens.first().is_some_and(|token| token.text == "(")
-        && tokens
-            .get(bracketed(tokens, "(", ")"))
-            .is_some_and(|token| matches!(token.text, "{" | "try" | "->"))
+fn is_device_only(space: ExecutionSpace) -> bool {
+    matches!(space, ExecutionSpace::Device | ExecutionSpace::Global)
 }

@@ -4,8 +4,8 @@ use super::Classifier;
 use super::frame::{Frame, Place, Shape, State};
 use crate::syntax::actions::range;
 use crate::syntax::ast::{BodyId, Derivation, Initializer, Keywords};
-use crate::syntax::context::{Body, Cursor, Outcome};
-use crate::syntax::names::Reading;
+use crate::syntax::context::{Body, Cursor, ParseResult};
+use crate::syntax::names::NameLookup;
 use crate::syntax::scopes::{Entity, Kind};
 use crate::syntax::terminal::Terminal;
 
@@ -36,7 +36,7 @@ impl<'a> Classifier<'_, 'a> {
         }
     }
 
-    pub(super) fn declarator_name(&mut self, reading: Reading<'a>) {
+    pub(super) fn declarator_name(&mut self, reading: NameLookup<'a>) {
         let name = reading.name;
         let has_type = self.frame.state == State::Typed;
         self.begin_declaration();
@@ -74,7 +74,7 @@ impl<'a> Classifier<'_, 'a> {
         self.emit(Terminal::Pointer(derivation), Cursor::at(end));
     }
 
-    pub(super) fn bindings(&mut self) -> Outcome<()> {
+    pub(super) fn bindings(&mut self) -> ParseResult<()> {
         let list = self.context.inside(self.cursor.index);
         let mut names = Vec::new();
         for index in (list.start..list.end.max(list.start + 1)).step_by(2) {
@@ -109,7 +109,7 @@ impl<'a> Classifier<'_, 'a> {
     }
 
     /// Sets the body that starts here aside, to be parsed when it is needed.
-    pub(super) fn body(&mut self) -> Outcome<()> {
+    pub(super) fn body(&mut self) -> ParseResult<()> {
         let at = range(self.cursor.index, self.context.after_body(self.cursor.index)?);
         let id = BodyId(self.context.bodies.len() as u32);
         self.context.bodies.push(Body { at, scope: self.frame.scope, parsed: None });

@@ -14,7 +14,7 @@ mod words;
 use std::collections::VecDeque;
 
 use super::ast::{ExprKind, Name};
-use super::context::{Context, Cursor, Outcome};
+use super::context::{Context, Cursor, ParseResult};
 use super::scopes::{ScopeId, ScopeKind};
 use super::terminal::{Entry, Terminal};
 use crate::lex::TokenKind;
@@ -90,7 +90,7 @@ impl<'c, 'a> Classifier<'c, 'a> {
     }
 
     /// Reads one token or more, and makes any number of terminals ready.
-    fn step(&mut self) -> Outcome<()> {
+    fn step(&mut self) -> ParseResult<()> {
         let index = self.cursor.index;
         let text = self.context.text_at(self.cursor);
         match self.until {
@@ -145,7 +145,7 @@ impl<'c, 'a> Classifier<'c, 'a> {
         }
     }
 
-    fn attributes(&mut self) -> Outcome<()> {
+    fn attributes(&mut self) -> ParseResult<()> {
         let start = self.cursor.index;
         let mut list = Vec::new();
         let end = self.context.attributes(start, self.frame.scope, &mut list)?;
@@ -230,7 +230,7 @@ impl<'c, 'a> Classifier<'c, 'a> {
 }
 
 impl<'a> Iterator for Classifier<'_, 'a> {
-    type Item = Outcome<Spanned<'a>>;
+    type Item = ParseResult<Spanned<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && self.stop.is_none() {

@@ -4,12 +4,12 @@ use super::frame::{Place, Shape, State};
 use super::{Classifier, Until};
 
 use crate::syntax::ast::{Derivation, Initializer, Keywords};
-use crate::syntax::context::{Cursor, Outcome};
+use crate::syntax::context::{Cursor, ParseResult};
 use crate::syntax::scopes::{Kind, ScopeKind};
 use crate::syntax::terminal::Terminal;
 
 impl<'a> Classifier<'_, 'a> {
-    pub(super) fn punctuator(&mut self, text: &'a str) -> Outcome<()> {
+    pub(super) fn punctuator(&mut self, text: &'a str) -> ParseResult<()> {
         let index = self.cursor.index;
         let (place, state) = (self.frame.place, self.frame.state);
         let in_declarator = matches!(state, State::Typed | State::Declared);
@@ -121,7 +121,7 @@ impl<'a> Classifier<'_, 'a> {
         }
     }
 
-    fn bracket(&mut self) -> Outcome<()> {
+    fn bracket(&mut self) -> ParseResult<()> {
         let may_bind = self.frame.place.is_local() || self.frame.place == Place::Namespace;
         match self.frame.state {
             State::Typed if may_bind && self.frame.progress.is_auto => return self.bindings(),

@@ -6,7 +6,7 @@ use crate::lex::TokenKind;
 use crate::outline::Word;
 use crate::syntax::ast::Keywords;
 use crate::syntax::context::{Context, Cursor};
-use crate::syntax::names::{Reading, Role};
+use crate::syntax::names::{NameLookup, Role};
 
 impl<'a> Classifier<'_, 'a> {
     /// Whether the type that ends at `end` starts an expression, as in `T(x) + 1`.
@@ -26,7 +26,7 @@ impl<'a> Classifier<'_, 'a> {
 
     /// Whether a name where the type should be is the declarator's: a constructor's, a conversion's
     /// or that of an implicit `int`.
-    pub(super) fn has_no_type(&self, reading: Reading) -> bool {
+    pub(super) fn has_no_type(&self, reading: NameLookup) -> bool {
         let (place, progress) = (self.frame.place, &self.frame.progress);
         if !(progress.is_declaration || place.is_outer()) || progress.has_declarator {
             return false;
@@ -60,7 +60,7 @@ impl<'a> Classifier<'_, 'a> {
     }
 
     /// Whether a name that lookup did not find stands where only a type makes sense.
-    pub(super) fn seems_type(&self, reading: Reading) -> bool {
+    pub(super) fn seems_type(&self, reading: NameLookup) -> bool {
         let context = &*self.context;
         let (place, next) = (self.frame.place, reading.end.index);
         if reading.entity.is_some()

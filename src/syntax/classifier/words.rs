@@ -10,13 +10,13 @@ use crate::syntax::ast::{
     Derivation, Expr, ExprKind, Keywords, Name, TemplateParameter, TemplateParameterKind,
     TypeSpecifier,
 };
-use crate::syntax::context::{Cursor, Outcome};
-use crate::syntax::names::{Reading, Role};
+use crate::syntax::context::{Cursor, ParseResult};
+use crate::syntax::names::{NameLookup, Role};
 use crate::syntax::scopes::{Kind, ScopeId, ScopeKind};
 use crate::syntax::terminal::Terminal;
 
 impl<'a> Classifier<'_, 'a> {
-    pub(super) fn word(&mut self, text: &'a str) -> Outcome<()> {
+    pub(super) fn word(&mut self, text: &'a str) -> ParseResult<()> {
         let index = self.cursor.index;
         let is_after_declarator = self.frame.state == State::Declared
             || (self.frame.state == State::Typed && self.frame.progress.has_declarator);
@@ -111,7 +111,7 @@ impl<'a> Classifier<'_, 'a> {
         }
     }
 
-    fn keyword(&mut self, text: &'a str) -> Outcome<()> {
+    fn keyword(&mut self, text: &'a str) -> ParseResult<()> {
         let index = self.cursor.index;
         match text {
             "if" => {
@@ -202,19 +202,19 @@ impl<'a> Classifier<'_, 'a> {
         Ok(())
     }
 
-    fn open_parenthesis(&mut self, place: Place, state: State) -> Outcome<()> {
+    fn open_parenthesis(&mut self, place: Place, state: State) -> ParseResult<()> {
         self.context.expect(self.cursor.index, "(")?;
         self.take_plain(self.frame.state);
         self.push(place, state);
         Ok(())
     }
 
-    fn head(&mut self, statement: Place) -> Outcome<()> {
+    fn head(&mut self, statement: Place) -> ParseResult<()> {
         self.push(statement, State::Start);
         self.open_parenthesis(Place::Head, State::Start)
     }
 
-    fn asm(&mut self) -> Outcome<()> {
+    fn asm(&mut self) -> ParseResult<()> {
         let (mut end, mut is_volatile) = (self.cursor.index + 1, false);
         while let Word::Specifier(keyword) = self.context.word(end) {
             is_volatile |= keyword == Keywords::VOLATILE;
@@ -256,7 +256,7 @@ impl<'a> Classifier<'_, 'a> {
         self.type_specifier(TypeSpecifier::Auto(concept), None, Cursor::at(end));
     }
 
-    fn conditional_explicit(&mut self) -> Outcome<()> {
+    fn conditional_explicit(&mut self) -> ParseResult<()> {
         let index = self.cursor.index;
         let keyword = match (self.peek(2), self.peek(3)) {
             ("true", ")") => Keywords::EXPLICIT,
@@ -276,7 +276,7 @@ impl<'a> Classifier<'_, 'a> {
         Ok(())
     }
 
-    fn using(&mut self) -> Outcome<()> {
+    fn using(&mut self) -> ParseResult<()> {
         self.take_plain(State::Operator);
         let index = self.cursor.index;
         let home = self.frame.home(&mut self.context.scopes);
@@ -308,7 +308,7 @@ impl<'a> Classifier<'_, 'a> {
         Ok(())
     }
 
-    fn namespace_alias(&mut self) -> Outcome<()> {
+    fn namespace_alias(&mut self) -> ParseResult<()> {
         self.take_plain(State::Operator);
         let alias = self.context.identifier(self.cursor.index)?;
         self.take(Terminal::Declared(alias), State::Operator);
@@ -329,14 +329,14 @@ impl<'a> Classifier<'_, 'a> {
     }
 
     /// Hands on the next name as a value, whatever it stands for.
-    fn value(&mut self, role: Role) -> Outcome<Reading<'a>> {
+    fn value(&mut self, role: Role) -> ParseResult<NameLookup<'a>> {
         let reading = self.context.name(self.cursor.index, role, self.frame.scope)?;
         self.emit(Terminal::Value(reading.name), reading.end);
         self.frame.state = State::Operator;
         Ok(reading)
     }
 
-    pub(super) fn name(&mut self, says_typename: bool) -> Outcome<()> {
+    pub(super) fn name(&mut self, says_typename: bool) -> ParseResult<()> {
         let index = self.cursor.index;
         let (place, state) = (self.frame.place, self.frame.state);
         match (place, state) {

@@ -2,7 +2,7 @@
 
 use super::actions::range;
 use super::ast::*;
-use super::context::{Context, Outcome};
+use super::context::{Context, ParseResult};
 use super::launches::HostCode;
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
 use crate::lex::TokenKind;
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
         start: u32,
         limit: u32,
         scope: ScopeId,
-    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+    ) -> ParseResult<(DeclarationKind<'a>, u32)> {
         match (self.text(start), self.text(start + 1)) {
             (";", _) => Ok((DeclarationKind::Empty, start + 1)),
             (word, ":") if let Some(access) = Access::of(word) => {
@@ -97,7 +97,7 @@ impl<'a> Context<'a> {
         start: u32,
         limit: u32,
         scope: ScopeId,
-    ) -> Outcome<&'a Declaration<'a>> {
+    ) -> ParseResult<&'a Declaration<'a>> {
         if start >= limit {
             return Err(self.expected(start, "a declaration"));
         }
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
         start: u32,
         is_inline: bool,
         scope: ScopeId,
-    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+    ) -> ParseResult<(DeclarationKind<'a>, u32)> {
         let start = self.after_attributes(start);
         let name = if self.is_name(start) { self.text(start) } else { "" };
         let next = self.after_attributes(start + u32::from(!name.is_empty()));
@@ -142,7 +142,7 @@ impl<'a> Context<'a> {
         start: u32,
         limit: u32,
         scope: ScopeId,
-    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+    ) -> ParseResult<(DeclarationKind<'a>, u32)> {
         let header = self.scopes.open(ScopeKind::TemplateHeader, scope, "");
         let (parameters, end) = self.template_parameters(start, header)?;
         let inner = self.inner_declaration(end.index, limit, header)?;
@@ -159,7 +159,7 @@ impl<'a> Context<'a> {
         limit: u32,
         is_extern: bool,
         scope: ScopeId,
-    ) -> Outcome<(DeclarationKind<'a>, u32)> {
+    ) -> ParseResult<(DeclarationKind<'a>, u32)> {
         match self.plain_declaration(start, limit, scope)? {
             (&Declaration { kind: DeclarationKind::Simple(declaration), .. }, end) => {
                 Ok((DeclarationKind::Instantiation { is_extern, declaration }, end))
@@ -171,16 +171,14 @@ impl<'a> Context<'a> {
     /// The name in `Name(…) -> Name<…>;` and the index after it all, if that starts at `start`.
     fn deduction_guide(&self, start: u32, scope: ScopeId) -> Option<(&'a str, u32)> {
         let name = (start..).find(|&index| !matches!(self.word(index), Word::Specifier(_)))?;
-        let mut index = self.after(name + 1);
+        let arrow = self.after(name + 1);
         let is_guide = self.is_name(name)
             && self.text(name + 1) == "("
-            && self.text(index) == "->"
-            && self.text(index + 1) == self.text(name)
+            && self.text(arrow) == "->"
+            && self.text(arrow + 1) == self.text(name)
             && self.scopes.kind(scope) != ScopeKind::Block;
-        while is_guide && !matches!(self.text(index), ";" | "}" | "") {
-            index = self.after(index);
-        }
-        (is_guide && self.text(index) == ";").then_some((self.text(name), index + 1))
+        let end = is_guide.then(|| self.outline.find(arrow as usize, ";")).flatten()?;
+        Some((self.text(name), end as u32 + 1))
     }
 
     fn note_kernels_and_host_code(&mut self, simple: &'a Simple<'a>, scope: ScopeId) {
@@ -219,24 +217,10 @@ impl<'a> Context<'a> {
 
     /// The index after the function body that starts at `start`, with its constructor's
     /// initializers and its handlers.
-    pub fn after_body(&self, start: u32) -> Outcome<u32> {
-        let mut index = start + u32::from(self.text(start) == "try");
-        if self.text(index) == ":" {
-            while self.text(index) != "{" || !matches!(self.text_before(index), ")" | "}" | "...") {
-                if matches!(self.text(index), ";" | "}" | "") {
-                    break;
-                }
-                index = self.after(index);
-            }
+    pub fn after_body(&self, start: u32) -> ParseResult<u32> {
+        match self.outline.function_body(start as usize) {
+            Ok(body) => Ok(body.end as u32),
+            Err(index) => Err(self.expected(index as u32, "`{`")),
         }
-        self.expect(index, "{")?;
-        index = self.after(index);
-        while self.text(index) == "catch"
-            && self.text(index + 1) == "("
-            && self.text(self.after(index + 1)) == "{"
-        {
-            index = self.after(self.after(index + 1));
-        }
-        Ok(index)
     }
 }
