@@ -12,7 +12,7 @@ impl Printer<'_> {
         let scalar = expr.ty.as_scalar().unwrap_or(Scalar::Int);
         match &expr.kind {
             ExprKind::Integer(value, notation) => integer(*value, *notation, scalar, demand),
-            // Some drivers' `NAN` is no constant expression.
+            // Clang 14 to 19, and so PoCL 3.1 and 7.1, define a `NAN` that is no constant.
             ExprKind::Float(value, _) if value.is_nan() && self.function.is_none() => {
                 let zero = || literals::float(0.0, None, scalar);
                 zero().binary(BinaryOp::Divide, zero())
@@ -343,7 +343,7 @@ impl Printer<'_> {
         let id = object.ty.as_struct().expect("only a struct has members");
         let name = &self.module.structs[id].fields[index].variable.name;
         match &object.kind {
-            // Drivers differ on whether `->` reaches a vector's components.
+            // OpenCL C defines only `.` for a vector's components.
             ExprKind::Dereference(pointer)
                 if !matches!(pointer.kind, ExprKind::AddressOf(_))
                     && !self.module.structs[id].is_opencl_vector() =>

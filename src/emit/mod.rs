@@ -1,4 +1,8 @@
 //! The printer of OpenCL C. It chooses spellings, and decides nothing about meaning.
+//!
+//! Two facts of the intermediate form have no direct spelling, so it declares something for them:
+//! a typedef for a pointer that `may_alias`, and fields of padding for a struct's offsets. Their
+//! names, `may_alias_*` and `cu2cl_padding_*`, are among those that the `names` pass reserves.
 
 mod builtins;
 mod comments;

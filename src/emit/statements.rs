@@ -266,7 +266,7 @@ impl Printer<'_> {
     }
 }
 
-/// nvcc takes `%name` for a register, where the drivers' compiler wants `%%name`.
+/// nvcc takes `%name` for a register, where NVIDIA's driver 580 refuses all but `%%name`.
 fn escape_register_names(text: &str) -> String {
     let escape = |piece: &str| {
         let mut escaped = String::new();

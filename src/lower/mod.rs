@@ -1,9 +1,21 @@
 //! Checked C++ to the intermediate form.
 //!
+//! ```text
+//! // Before                             // After
+//! void Counter::add(const long& n) {    void Counter_add(Counter* self, const long* n) {
+//!     count += n;                           self->count += *n;
+//! }                                     }
+//! counter.add(i);                       long temp = (long)i;
+//!                                       Counter_add(&counter, &temp);
+//! ```
+//!
 //! An expression of C++ becomes an expression of C and the statements that must run before it,
 //! which are emitted as they are met. `values`, `places` and `objects` lower an expression for its
 //! value, its address, or to build it somewhere; `order` keeps operands in sequence when some of
 //! them need statements. Types, functions, variables and constants are lowered on first use.
+//!
+//! Each folder adds its methods to [`Lowerer`], and keeps what it remembers in a struct whose
+//! fields only it can see: one for the module, and a `FrameState` for the function at hand.
 
 mod expressions;
 mod functions;
@@ -11,25 +23,13 @@ mod objects;
 mod spelling;
 mod statements;
 
-use expressions::order;
-use functions::pointers;
-use functions::usage;
-use objects::layout;
-use spelling::comments;
-use spelling::constants;
-use spelling::macros;
-use spelling::names;
-use statements::lifetimes;
-use statements::tidy;
-use std::rc::Rc;
-
 use la_arena::Arena;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir;
 use crate::preprocess::{TokenRange, Tokens};
-use crate::sema::checked::program::{CheckedProgram, ClassId, GlobalId, LocalId};
+use crate::sema::checked::program::{CheckedProgram, LocalId};
 use crate::sema::checked::types::Type;
 use crate::sema::checked::walk;
 use crate::settings::FloatOptions;
@@ -54,30 +54,24 @@ pub fn lower(
         problems,
         module: ir::Module::default(),
         frame: Frame::default(),
-        usages: usage::Usages::new(program),
-        layouts: layout::Layouts::new(program),
-        macros: macros::Macros::new(tokens),
-        aliases: FxHashMap::default(),
-        closures: names::closures(program),
-        constants: FxHashMap::default(),
-        functions: functions::Functions::default(),
-        function_pointers: pointers::FunctionPointers::default(),
-        globals: FxHashMap::default(),
+        functions: functions::Functions::new(program),
+        objects: objects::Objects::new(program),
+        spelling: spelling::Spelling::new(program, tokens),
         copies: 0,
     };
-    lowerer.module.comments = comments::opening(tokens);
+    lowerer.module.comments = spelling::opening_comments(tokens);
     for &global in &program.device_variables {
         lowerer.global(global);
     }
     let requested = program.requested_variables.iter();
     lowerer.module.requested_variables =
-        requested.map(|global| lowerer.globals.get(global.as_ref()?).copied()).collect();
+        requested.map(|global| lowerer.objects.globals().get(global.as_ref()?).copied()).collect();
     lowerer.module.roots =
         program.roots.iter().map(|&root| lowerer.function(root, false)).collect();
     lowerer.define_functions();
     lowerer.define_dispatchers();
     lowerer.define_structs();
-    tidy::drop_unused_tags(&mut lowerer.module);
+    statements::drop_unused_tags(&mut lowerer.module);
     lowerer.name_overloads();
     lowerer.settle_macros();
     lowerer.mark_unknown_to_host();
@@ -91,16 +85,9 @@ struct Lowerer<'p> {
     problems: &'p mut Vec<Problem>,
     module: ir::Module,
     frame: Frame<'p>,
-    usages: usage::Usages<'p>,
-    layouts: layout::Layouts,
-    macros: macros::Macros,
-    aliases: FxHashMap<(TokenRange, &'p str), ir::AliasId>,
-    /// The variable that each named lambda is in.
-    closures: FxHashMap<ClassId, &'p str>,
-    constants: FxHashMap<constants::Named, ir::ConstantId>,
-    functions: functions::Functions,
-    function_pointers: pointers::FunctionPointers,
-    globals: FxHashMap<GlobalId, ir::GlobalId>,
+    functions: functions::Functions<'p>,
+    objects: objects::Objects<'p>,
+    spelling: spelling::Spelling<'p>,
     copies: usize,
 }
 
@@ -110,33 +97,19 @@ struct Frame<'p> {
     locals: Arena<ir::Variable>,
     /// The object that each name stands for.
     places: FxHashMap<LocalId, ir::Expr>,
-    /// Variables that no pointer reaches.
-    unaliased: FxHashSet<ir::LocalId>,
-    /// Variables that keep the first value they get.
-    fixed: FxHashSet<ir::LocalId>,
-    /// Where those of them that are pointers may lead.
-    targets: FxHashMap<ir::LocalId, order::Objects>,
-    usage: Rc<usage::Usage>,
     /// `*this`.
     object: Option<ir::Expr>,
-    result: functions::Outcome,
+    result: functions::ReturnConvention,
     /// The statements so far of the innermost list.
     statements: Vec<ir::Stmt>,
-    /// What has been evaluated since the innermost operand began.
-    effects: order::Effects,
-    scopes: Vec<lifetimes::Scope<'p>>,
-    /// Inside an operand that may be skipped: the declarations that must come before the test.
-    ahead: Option<Vec<ir::Stmt>>,
-    /// The aggregates that are being built in place, outermost first.
-    building: Vec<(Type, ir::Expr)>,
-    /// The token at which each label stands.
-    labels: FxHashMap<&'p str, u32>,
-    /// The positions whose comments are placed already; none if the function's are not kept.
-    commented: Option<FxHashSet<usize>>,
     /// Nothing here may need a statement.
     is_static: bool,
     /// The statement that is being lowered.
     span: Span,
+    expressions: expressions::FrameState,
+    objects: objects::FrameState,
+    spelling: spelling::FrameState,
+    control: statements::FrameState<'p>,
 }
 
 impl<'p> Lowerer<'p> {

@@ -55,7 +55,7 @@ impl<'p> Lowerer<'p> {
         let value = self.before_target(expr, value, &place);
         let is_pinned = self.is_written_out(expr) && ir::has_effects(&place.expr);
         let place = self.emit_operand(place, false);
-        let place = if is_pinned { self.pin(place) } else { place };
+        let place = if is_pinned { self.stabilise(place) } else { place };
         self.assignment(expr, place, value)
     }
 
@@ -83,7 +83,7 @@ impl<'p> Lowerer<'p> {
         Some(match &value.kind {
             ExprKind::Load(array) if self.is_array(value.ty) => self.operand(|this| {
                 let array = this.place(array);
-                this.pin(array)
+                this.stabilise(array)
             }),
             _ => self.value_operand(value),
         })
@@ -165,7 +165,7 @@ impl<'p> Lowerer<'p> {
     fn is_copied_in_parts(&self, ty: Type) -> bool {
         self.is_array(ty)
             || self.program.types.class(ty).is_some_and(|class| {
-                self.layouts.is_overlaid(class) || self.program.classes[class].data_size == 0
+                self.objects.is_overlaid(class) || self.program.classes[class].data_size == 0
             })
     }
 
@@ -173,7 +173,7 @@ impl<'p> Lowerer<'p> {
     pub fn store(&mut self, place: ir::Expr, value: ir::Expr, ty: Type) {
         match self.program.types.class(ty) {
             Some(class) if self.program.classes[class].data_size == 0 => self.discard(value),
-            Some(class) if self.layouts.is_overlaid(class) => {
+            Some(class) if self.objects.is_overlaid(class) => {
                 let value = self.save(value);
                 let value = self.in_variable(value);
                 for index in 0..self.shape(class).members.len() {

@@ -1,7 +1,6 @@
 //! Calls of functions, constructors and builtins.
 
 use super::order::{Effects, MEMORY, Operand};
-use crate::diagnostics::{Code, Problem};
 use crate::ir::{self, build};
 use crate::lower::Lowerer;
 use crate::lower::walk::is_glvalue;
@@ -36,7 +35,7 @@ impl<'p> Lowerer<'p> {
                 operands.extend(arguments.iter().map(|argument| self.argument(argument)));
                 let mut arguments = self.in_sequence(operands);
                 arguments.splice(1..1, through);
-                self.frame.effects |= Effects::CALL;
+                self.note_effects(Effects::CALL);
                 self.dispatch(
                     self.program.types.pointee(pointer.ty).unwrap_or(pointer.ty),
                     arguments,
@@ -44,7 +43,7 @@ impl<'p> Lowerer<'p> {
             }
             _ => self.value(expr),
         };
-        let call = if self.may_stop(expr) { self.alone(call) } else { call };
+        let call = if self.may_stop(expr) { self.call_as_statement(call) } else { call };
         self.frame.span = outer;
         call
     }
@@ -53,15 +52,15 @@ impl<'p> Lowerer<'p> {
         match call.kind {
             _ if self.frame.is_static => false,
             ExprKind::Call { function, .. } | ExprKind::Construct { constructor: function, .. } => {
-                self.usages.of(function).may_stop
+                self.functions.usage(function).may_stop
             }
-            _ => self.usages.any_may_stop,
+            _ => self.functions.any_may_stop(),
         }
     }
 
     /// Makes a call a statement of its own, so that a thread that has failed in it can return before
     /// anything uses the result.
-    fn alone(&mut self, call: ir::Expr) -> ir::Expr {
+    fn call_as_statement(&mut self, call: ir::Expr) -> ir::Expr {
         if call.ty != ir::Type::Void {
             return self.save(call);
         }
@@ -93,11 +92,11 @@ impl<'p> Lowerer<'p> {
         values.splice(0..0, through);
 
         // What a constructor does to its own object, no other operand can see.
-        let usage = self.usages.of(function);
+        let usage = self.functions.usage(function);
         let is_constructor = self.program.functions[function].kind == FunctionKind::Constructor;
         let memory_if = |condition| if condition { MEMORY } else { 0 };
         let writes = memory_if(usage.has_effects(is_constructor.into()));
-        self.frame.effects |= Effects { reads: memory_if(usage.reads), writes, stores: 0 };
+        self.note_effects(Effects { reads: memory_if(usage.reads), writes, stores: 0 });
         self.invoke(function, zero_first, values, have_effects)
     }
 
@@ -125,26 +124,14 @@ impl<'p> Lowerer<'p> {
             ir::ExprKind::Builtin(self.builtin(id), arguments)
         } else {
             let function = self.function(id, zero_first);
-            match self.functions.templates.get(&function) {
-                Some(template) if template.accepts(have_effects) => {
-                    return template.apply(arguments, self.frame.span);
+            match self.functions.inline_body(function) {
+                Some(body) if body.accepts(have_effects) => {
+                    return body.apply(arguments, self.frame.span);
                 }
                 _ => ir::ExprKind::Call(function, arguments),
             }
         };
         ir::Expr::new(kind, result, self.frame.span)
-    }
-
-    fn builtin(&mut self, id: FunctionId) -> ir::BuiltinId {
-        let function = &self.program.functions[id];
-        if !function.marks.is_builtin() {
-            let message = format!("`{}` is used but never defined", function.naming.source);
-            self.problems.push(Problem::new(Code::Undefined, self.frame.span, message));
-        }
-        *self.functions.builtins.entry(id).or_insert_with(|| {
-            let name = function.naming.name.clone();
-            self.module.builtins.alloc(ir::Builtin { name, marks: function.marks.clone() })
-        })
     }
 }
 

@@ -6,14 +6,14 @@ use crate::lower::Lowerer;
 use crate::source::Span;
 
 /// A function's only expression, which reads no parameter twice.
-pub struct Template {
+pub struct InlineBody {
     expr: ir::Expr,
     parameters: Vec<ir::LocalId>,
     /// Each argument is evaluated, and before anything that it could affect.
     is_strict: bool,
 }
 
-impl Template {
+impl InlineBody {
     pub(super) fn accepts(&self, arguments_have_effects: bool) -> bool {
         self.is_strict || !arguments_have_effects
     }
@@ -44,7 +44,7 @@ impl Template {
 }
 
 impl Lowerer<'_> {
-    pub fn find_template(&mut self, id: ir::FunctionId) {
+    pub fn find_inline_body(&mut self, id: ir::FunctionId) {
         let function = &self.module.functions[id];
         let has_meaning = function.origin.marks.must_stay_a_call();
         let mut statements = function
@@ -60,15 +60,15 @@ impl Lowerer<'_> {
             }
             _ => return,
         };
-        let mut survey = Survey {
+        let mut found = ParameterUses {
             module: &self.module,
             used: Vec::new(),
             before_call: usize::MAX,
             is_strict: true,
             is_fit: true,
         };
-        survey.visit(expr);
-        let Survey { mut used, before_call, is_strict, is_fit, .. } = survey;
+        found.visit(expr);
+        let ParameterUses { mut used, before_call, is_strict, is_fit, .. } = found;
         let uses = used.len();
         used.sort();
         used.dedup();
@@ -80,14 +80,17 @@ impl Lowerer<'_> {
             && function.kernel.is_none()
         {
             let is_strict = is_strict && uses == function.parameters.len();
-            let template =
-                Template { expr: expr.clone(), parameters: function.parameters.clone(), is_strict };
-            self.functions.templates.insert(id, template);
+            let body = InlineBody {
+                expr: expr.clone(),
+                parameters: function.parameters.clone(),
+                is_strict,
+            };
+            self.functions.set_inline_body(id, body);
         }
     }
 }
 
-struct Survey<'m> {
+struct ParameterUses<'m> {
     module: &'m ir::Module,
     used: Vec<ir::LocalId>,
     /// The fewest parameters among the operands of a call that may have effects. Any other could
@@ -97,7 +100,7 @@ struct Survey<'m> {
     is_fit: bool,
 }
 
-impl Survey<'_> {
+impl ParameterUses<'_> {
     fn visit(&mut self, expr: &ir::Expr) {
         let first = self.used.len();
         expr.each_operand(&mut |operand| self.visit(operand));
@@ -105,7 +108,7 @@ impl Survey<'_> {
             ExprKind::Local(id) => self.used.push(*id),
             ExprKind::Assign(..) | ExprKind::Step { .. } => self.is_fit = false,
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
-                self.is_fit &= !is_variable(place)
+                self.is_fit &= !place.local_under_members().is_some()
             }
             ExprKind::Builtin(id, _) if self.module.builtins[*id].marks.is_pure => {}
             ExprKind::Builtin(..) | ExprKind::Call(..) => {
@@ -118,12 +121,5 @@ impl Survey<'_> {
             | ExprKind::Global(_) => self.is_strict = false,
             _ => {}
         }
-    }
-}
-
-fn is_variable(place: &ir::Expr) -> bool {
-    match &place.kind {
-        ExprKind::Member(object, _) => is_variable(object),
-        kind => matches!(kind, ExprKind::Local(_)),
     }
 }

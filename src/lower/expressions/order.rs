@@ -11,16 +11,16 @@ use crate::lower::Lowerer;
 
 /// A set of objects: one bit for all that pointers reach, and the rest shared among the other
 /// variables. Two that share a bit cost at worst a needless temporary.
-pub type Objects = u128;
+pub type Locations = u128;
 
-pub const MEMORY: Objects = 1 << 127;
+pub const MEMORY: Locations = 1 << 127;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effects {
-    pub reads: Objects,
-    pub writes: Objects,
+    pub reads: Locations,
+    pub writes: Locations,
     /// The writes that are not inside a call, which C would not order with an assignment's own.
-    pub stores: Objects,
+    pub stores: Locations,
 }
 
 impl Effects {
@@ -49,10 +49,10 @@ pub struct Operand {
 
 impl Lowerer<'_> {
     pub fn operand(&mut self, lower: impl FnOnce(&mut Self) -> ir::Expr) -> Operand {
-        let outer = std::mem::take(&mut self.frame.effects);
+        let outer = std::mem::take(&mut self.frame.expressions.effects);
         let (before, expr) = self.capture(lower);
-        let effects = self.frame.effects;
-        self.frame.effects |= outer;
+        let effects = self.frame.expressions.effects;
+        self.frame.expressions.effects |= outer;
         Operand { before, expr, effects }
     }
 
@@ -98,22 +98,22 @@ impl Lowerer<'_> {
             elements.iter_mut().for_each(|element| *element = self.save(element.take()));
             return value;
         }
-        let targets = self.targets_of(&value);
+        let targets = self.points_to(&value);
         let saved = self.declare(name, value.ty.clone(), Some(value));
         self.fix(&saved);
-        self.aim(&saved, targets);
+        self.set_points_to(&saved, targets);
         saved
     }
 
     /// Notes that nothing will change a variable of ours again.
     pub fn fix(&mut self, variable: &ir::Expr) {
         if let ExprKind::Local(id) = variable.kind {
-            self.frame.fixed.insert(id);
+            self.frame.expressions.fixed.insert(id);
         }
     }
 
     /// Finds an object now, and gives an lvalue for it that may be used at any time.
-    pub fn pin(&mut self, place: ir::Expr) -> ir::Expr {
+    pub fn stabilise(&mut self, place: ir::Expr) -> ir::Expr {
         if self.is_stable_place(&place) {
             return place;
         }
@@ -125,14 +125,14 @@ impl Lowerer<'_> {
     pub fn repeatable(&mut self, place: Operand) -> ir::Expr {
         let may_move = place.effects.reads & (MEMORY | self.objects_of(&place.expr)) != 0;
         self.emit_all(place.before);
-        if place.effects.writes != 0 || may_move { self.pin(place.expr) } else { place.expr }
+        if place.effects.writes != 0 || may_move { self.stabilise(place.expr) } else { place.expr }
     }
 
     fn is_stable(&self, value: &ir::Expr) -> bool {
         use ExprKind::*;
         match &value.kind {
             Integer(..) | Float(..) | Null | Constant(_) | SizeOf(_) | WorkItem(..) => true,
-            Local(id) => self.frame.fixed.contains(id),
+            Local(id) => self.frame.expressions.fixed.contains(id),
             AddressOf(place) | Decay(place) => self.is_stable_place(place),
             Cast { operand, .. } | Unary(_, operand) => self.is_stable(operand),
             Composite(elements) => elements.iter().all(|element| self.is_stable(element)),
@@ -150,47 +150,56 @@ impl Lowerer<'_> {
     }
 
     /// The objects that an lvalue may be part of.
-    pub(super) fn objects_of(&self, place: &ir::Expr) -> Objects {
+    pub(super) fn objects_of(&self, place: &ir::Expr) -> Locations {
         match &place.kind {
-            ExprKind::Local(id) if self.frame.fixed.contains(id) => 0,
-            ExprKind::Local(id) if self.frame.unaliased.contains(id) => {
+            ExprKind::Local(id) if self.frame.expressions.fixed.contains(id) => 0,
+            ExprKind::Local(id) if self.frame.expressions.unaliased.contains(id) => {
                 1 << (id.into_raw().into_u32() % 127)
             }
             ExprKind::Member(object, _) => self.objects_of(object),
-            ExprKind::Index(pointer, _) | ExprKind::Dereference(pointer) => {
-                self.targets_of(pointer)
-            }
+            ExprKind::Index(pointer, _) | ExprKind::Dereference(pointer) => self.points_to(pointer),
             _ => MEMORY,
         }
     }
 
     /// The objects that a pointer may lead to. Lowering takes addresses that the author did not.
-    pub(super) fn targets_of(&self, pointer: &ir::Expr) -> Objects {
+    pub(super) fn points_to(&self, pointer: &ir::Expr) -> Locations {
         match &pointer.kind {
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.objects_of(place),
             ExprKind::Cast { operand, .. } | ExprKind::Binary(_, operand, _) => {
-                self.targets_of(operand)
+                self.points_to(operand)
             }
-            ExprKind::Conditional(_, a, b) => self.targets_of(a) | self.targets_of(b),
-            ExprKind::Local(id) => self.frame.targets.get(id).copied().unwrap_or(MEMORY),
+            ExprKind::Conditional(_, a, b) => self.points_to(a) | self.points_to(b),
+            ExprKind::Local(id) => {
+                self.frame.expressions.points_to.get(id).copied().unwrap_or(MEMORY)
+            }
             _ => MEMORY,
         }
     }
 
     /// Notes where a pointer variable of ours may lead.
-    pub(super) fn aim(&mut self, variable: &ir::Expr, targets: Objects) {
+    pub(super) fn set_points_to(&mut self, variable: &ir::Expr, targets: Locations) {
         if let ExprKind::Local(id) = variable.kind {
-            self.frame.targets.insert(id, targets);
+            self.frame.expressions.points_to.insert(id, targets);
         }
     }
 
+    pub fn note_effects(&mut self, effects: Effects) {
+        self.frame.expressions.effects |= effects;
+    }
+
+    /// Notes that no pointer of the author's reaches a variable.
+    pub fn note_unaliased(&mut self, variable: ir::LocalId) {
+        self.frame.expressions.unaliased.insert(variable);
+    }
+
     pub fn note_read(&mut self, place: &ir::Expr) {
-        self.frame.effects.reads |= self.objects_of(place);
+        self.frame.expressions.effects.reads |= self.objects_of(place);
     }
 
     pub(super) fn note_store(&mut self, place: &ir::Expr) {
         let objects = self.objects_of(place);
-        self.frame.effects |= Effects { reads: 0, writes: objects, stores: objects };
+        self.note_effects(Effects { reads: 0, writes: objects, stores: objects });
     }
 
     /// Emits as much of an expression as has effects.

@@ -65,8 +65,8 @@ impl<'p> Lowerer<'p> {
                 build::folded_dereference(self.call(expr, None))
             }
             Initialised => {
-                let building = self.frame.building.iter().rfind(|(ty, _)| ty.is(expr.ty));
-                match building.map(|(_, place)| place).or(self.frame.object.as_ref()) {
+                match self.frame.objects.under_construction(expr.ty).or(self.frame.object.as_ref())
+                {
                     Some(place) => place.clone(),
                     None => {
                         self.refuse(expr.at, expr.ty, "this use of `this`", "use a constructor")

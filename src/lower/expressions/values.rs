@@ -144,7 +144,7 @@ impl<'p> Lowerer<'p> {
         let place = self.place(expr);
         self.note_read(&place);
         if expr.ty.is_volatile {
-            self.frame.effects.writes |= MEMORY;
+            self.frame.expressions.effects.writes |= MEMORY;
         }
         place
     }
@@ -191,18 +191,6 @@ impl<'p> Lowerer<'p> {
         if is_explicit { build::explicit_cast(value, ty) } else { value.cast(ty) }
     }
 
-    /// Lowers an operand that may be skipped. Its temporaries are declared before the test.
-    pub fn skippable<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (Vec<ir::Stmt>, T) {
-        if self.frame.ahead.is_some() {
-            return self.capture(lower);
-        }
-        self.frame.ahead = Some(Vec::new());
-        let lowered = self.capture(lower);
-        let declarations = self.frame.ahead.take().unwrap_or_default();
-        self.emit_all(declarations);
-        lowered
-    }
-
     /// `?:`, which becomes an `if` when a side needs statements.
     pub(super) fn choose(
         &mut self,
@@ -212,12 +200,12 @@ impl<'p> Lowerer<'p> {
     ) -> ir::Expr {
         let condition = self.value(condition);
         let [(mut first, then), (mut second, otherwise)] =
-            sides.map(|side| self.skippable(|this| lower(this, side)));
+            sides.map(|side| self.conditional_operand(|this| lower(this, side)));
         if first.is_empty() && second.is_empty() {
             return build::conditional(condition, then, otherwise);
         }
         let chosen = self.declare("chosen", then.ty.clone(), None);
-        self.aim(&chosen, self.targets_of(&then) | self.targets_of(&otherwise));
+        self.set_points_to(&chosen, self.points_to(&then) | self.points_to(&otherwise));
         first.push(chosen.clone().assign(then).into_statement());
         second.push(chosen.clone().assign(otherwise.cast(chosen.ty.clone())).into_statement());
         self.emit(build::folded_if(condition, first, second));
@@ -227,7 +215,7 @@ impl<'p> Lowerer<'p> {
 
     fn short_circuit(&mut self, op: BinaryOp, left: &'p Expr, right: &'p Expr) -> ir::Expr {
         let left = self.value(left);
-        let (mut statements, right) = self.skippable(|this| this.value(right));
+        let (mut statements, right) = self.conditional_operand(|this| this.value(right));
         if statements.is_empty() {
             return left.binary(op, right);
         }
@@ -256,7 +244,7 @@ impl<'p> Lowerer<'p> {
 
     /// GNU's `({ … })`, of which `finish` lowers the last expression.
     pub fn statement_expression(&mut self, statements: &'p [Stmt], finish: impl FnOnce(&mut Self)) {
-        self.frame.effects |= Effects::ALL;
+        self.note_effects(Effects::ALL);
         let end = statements.last().map_or(0, |last| last.at.end + 1);
         let block = self.scoped(end, |this| {
             statements.iter().for_each(|statement| this.statement(statement));
@@ -282,7 +270,7 @@ impl<'p> Lowerer<'p> {
                 let place = self.operand(|this| this.place(object));
                 let place = self.emit_operand(place, false);
                 if self.needs_destruction(object.ty) {
-                    let place = self.pin(place);
+                    let place = self.stabilise(place);
                     self.destroy(place, object.ty);
                 } else {
                     self.discard(place);
@@ -317,7 +305,7 @@ impl<'p> Lowerer<'p> {
     ) {
         let condition = self.value(condition);
         let [then, otherwise] = [then, otherwise].map(|side| {
-            self.skippable(|this| side.into_iter().for_each(|side| this.effect(side))).0
+            self.conditional_operand(|this| side.into_iter().for_each(|side| this.effect(side))).0
         });
         if then.is_empty() && otherwise.is_empty() {
             self.discard(condition);

@@ -4,43 +4,82 @@
 //! function uses `this`; and the author's, by pointer if they are references or cannot be moved. A
 //! constructor that does not care where its object is returns it instead.
 
-pub mod pointers;
-pub mod usage;
+mod pointers;
+mod usage;
+
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::expressions::inline::Template;
-use super::statements::lifetimes::ScopeKind;
+use super::expressions::InlineBody;
+use super::statements::{self, ScopeKind};
 use super::walk::{Node, contains, same_object};
-use super::{Frame, Lowerer};
+use super::{Frame, Lowerer, spelling};
+use crate::diagnostics::{Code, Problem};
 use crate::ir::{self, build};
-use crate::sema::checked::program::{Function, FunctionId, FunctionKind, LocalId};
+use crate::sema::checked::program::{CheckedProgram, Function, FunctionId, FunctionKind, LocalId};
 use crate::sema::checked::tree::{Body, Expr, ExprKind, StmtKind, Subobject};
 use crate::sema::checked::types::Type;
+pub use usage::Usage;
 
 /// Larger objects are built in place, so that no driver is tempted to copy them.
 const LARGEST_RETURNED_OBJECT: u64 = 128;
 
-#[derive(Default)]
-pub struct Functions {
+pub struct Functions<'p> {
     /// By function, and by whether it is a constructor that starts from zeros.
     lowered: FxHashMap<(FunctionId, bool), ir::FunctionId>,
     /// In order of first use.
-    pub used: Vec<(FunctionId, ir::FunctionId)>,
+    used: Vec<(FunctionId, ir::FunctionId)>,
     undefined: Vec<(FunctionId, bool)>,
-    pub builtins: FxHashMap<FunctionId, ir::BuiltinId>,
-    pub templates: FxHashMap<ir::FunctionId, Template>,
+    builtins: FxHashMap<FunctionId, ir::BuiltinId>,
+    inline_bodies: FxHashMap<ir::FunctionId, InlineBody>,
+    usages: usage::Usages<'p>,
+    pointers: pointers::FunctionPointers,
+}
+
+impl<'p> Functions<'p> {
+    pub fn new(program: &'p CheckedProgram) -> Self {
+        Self {
+            lowered: FxHashMap::default(),
+            used: Vec::new(),
+            undefined: Vec::new(),
+            builtins: FxHashMap::default(),
+            inline_bodies: FxHashMap::default(),
+            usages: usage::Usages::new(program),
+            pointers: pointers::FunctionPointers::default(),
+        }
+    }
+
+    pub fn used(&self) -> &[(FunctionId, ir::FunctionId)] {
+        &self.used
+    }
+
+    pub fn usage(&mut self, id: FunctionId) -> Rc<Usage> {
+        self.usages.of(id)
+    }
+
+    pub fn any_may_stop(&self) -> bool {
+        self.usages.any_may_stop
+    }
+
+    pub fn inline_body(&self, id: ir::FunctionId) -> Option<&InlineBody> {
+        self.inline_bodies.get(&id)
+    }
+
+    pub fn set_inline_body(&mut self, id: ir::FunctionId, body: InlineBody) {
+        self.inline_bodies.insert(id, body);
+    }
 }
 
 /// How a function gives its result.
 #[derive(Clone, Default)]
-pub enum Outcome {
+pub enum ReturnConvention {
     #[default]
-    Value,
+    Direct,
     /// A constructor returns its object.
     Object,
     /// It is built in the caller's place. If every `return` names one variable, that lives there.
-    Through { place: ir::Expr, named: Option<LocalId> },
+    Indirect { place: ir::Expr, named: Option<LocalId> },
 }
 
 impl<'p> Lowerer<'p> {
@@ -72,11 +111,24 @@ impl<'p> Lowerer<'p> {
         self.functions.used.push((id, lowered));
         if self.is_library(function.at) {
             self.define_function(id, zero_first);
-            self.find_template(lowered);
+            self.find_inline_body(lowered);
         } else {
             self.functions.undefined.push((id, zero_first));
         }
         lowered
+    }
+
+    /// The builtin for a function that has no body.
+    pub(super) fn builtin(&mut self, id: FunctionId) -> ir::BuiltinId {
+        let function = &self.program.functions[id];
+        if !function.marks.is_builtin() {
+            let message = format!("`{}` is used but never defined", function.naming.source);
+            self.problems.push(Problem::new(Code::Undefined, self.frame.span, message));
+        }
+        *self.functions.builtins.entry(id).or_insert_with(|| {
+            let name = function.naming.name.clone();
+            self.module.builtins.alloc(ir::Builtin { name, marks: function.marks.clone() })
+        })
     }
 
     pub(super) fn define_functions(&mut self) {
@@ -98,7 +150,7 @@ impl<'p> Lowerer<'p> {
             && class.is_some_and(|class| {
                 class.is_trivially_copyable && class.size <= LARGEST_RETURNED_OBJECT
             })
-            && !self.usages.of(id).argument(0).leaks
+            && !self.functions.usage(id).argument(0).is_captured
     }
 
     pub(super) fn takes_self(&mut self, id: FunctionId) -> bool {
@@ -106,7 +158,7 @@ impl<'p> Lowerer<'p> {
         match function.kind {
             FunctionKind::Constructor => !self.returns_its_object(id),
             FunctionKind::Destructor => true,
-            _ => function.this.is_some() && self.usages.of(id).uses_this,
+            _ => function.this.is_some() && self.functions.usage(id).uses_this,
         }
     }
 
@@ -144,19 +196,15 @@ impl<'p> Lowerer<'p> {
     fn define_function(&mut self, id: FunctionId, zero_first: bool) {
         let function = &self.program.functions[id];
         let Some(body) = function.body.as_deref() else { return };
-        let mut frame =
-            Frame { usage: self.usages.of(id), span: self.span(function.at), ..Frame::default() };
-        Node::Stmt(&body.block).walk(&mut |node| {
-            if let Node::Stmt(statement) = node
-                && let StmtKind::Label(name) = &statement.kind
-            {
-                frame.labels.insert(name, statement.at.start);
-            }
-        });
-        if !self.is_library(function.at) && self.token_text(body.block.at.start) == "{" {
-            frame.commented = Some(Default::default());
-        }
-        self.macros.cover(function.at);
+        let keeps_comments =
+            !self.is_library(function.at) && self.token_text(body.block.at.start) == "{";
+        let frame = Frame {
+            span: self.span(function.at),
+            spelling: spelling::FrameState::new(keeps_comments),
+            control: statements::FrameState::new(&body.block, self.functions.usage(id)),
+            ..Frame::default()
+        };
+        self.spelling.cover(function.at);
         let (parameters, mut frame) = self.in_frame(frame, |this| {
             let parameters = this.parameters(id, body);
             this.in_scope(ScopeKind::Block(u32::MAX), |this| this.body(function, body, zero_first));
@@ -179,10 +227,11 @@ impl<'p> Lowerer<'p> {
         let result = self.result_of(function.ty);
         if self.is_immovable(result) {
             let place = self.pointer_parameter("result", result.unqualified(), &mut parameters);
-            self.frame.result = Outcome::Through { place, named: self.named_result(body, result) };
+            self.frame.result =
+                ReturnConvention::Indirect { place, named: self.nrvo_variable(body, result) };
         }
         if self.returns_its_object(id) {
-            self.frame.result = Outcome::Object;
+            self.frame.result = ReturnConvention::Object;
         } else if let Some(this) = function.this.filter(|_| self.takes_self(id)) {
             self.frame.object = Some(self.pointer_parameter("self", this, &mut parameters));
         }
@@ -209,13 +258,13 @@ impl<'p> Lowerer<'p> {
         let ty = self.pointer_to(to);
         let id = self.variable(name, ty);
         parameters.push(id);
-        self.frame.fixed.insert(id);
+        self.fix(&self.local(id));
         build::folded_dereference(self.local(id))
     }
 
     /// The variable of the outermost block that every `return` copies, if there is one. Compilers
     /// build it in the result, and programs that count copies can tell.
-    fn named_result(&self, body: &'p Body, result: Type) -> Option<LocalId> {
+    fn nrvo_variable(&self, body: &'p Body, result: Type) -> Option<LocalId> {
         let mut returned = Vec::new();
         Node::Stmt(&body.block).walk(&mut |node| {
             if let Node::Stmt(statement) = node
@@ -235,7 +284,7 @@ impl<'p> Lowerer<'p> {
 
     fn body(&mut self, function: &'p Function, body: &'p Body, zero_first: bool) {
         let this = function.this.unwrap_or(Type::VOID);
-        let returns_object = matches!(self.frame.result, Outcome::Object);
+        let returns_object = matches!(self.frame.result, ReturnConvention::Object);
         if returns_object {
             if let Some(elements) = self.only_initialisers(this, body) {
                 let value = self.composite_of(this, &elements);

@@ -28,7 +28,7 @@ pub struct FunctionPointers {
 
 impl Lowerer<'_> {
     pub fn number_of(&mut self, id: FunctionId) -> u32 {
-        if let Some(&number) = self.function_pointers.numbers.get(&id) {
+        if let Some(&number) = self.functions.pointers.numbers.get(&id) {
             return number;
         }
         let function = &self.program.functions[id];
@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         let hash = name.bytes().fold(0x811c_9dc5 ^ self.program.identity, |hash: u32, byte| {
             (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
         });
-        let pointers = &mut self.function_pointers;
+        let pointers = &mut self.functions.pointers;
         let mut number = hash >> 2 | 1;
         while !pointers.taken.insert(number) {
             number += 1;
@@ -70,7 +70,7 @@ impl Lowerer<'_> {
     pub fn dispatch(&mut self, ty: Type, arguments: Vec<ir::Expr>) -> ir::Expr {
         let (mut parameters, result) = self.plain_signature(ty);
         parameters.insert(0, ir::Type::ULONG);
-        let dispatchers = &mut self.function_pointers.dispatchers;
+        let dispatchers = &mut self.functions.pointers.dispatchers;
         let known = dispatchers.iter().find(|(other, _)| other.is(ty)).map(|&(_, id)| id);
         let dispatcher = known.unwrap_or_else(|| {
             let source_name = "a call through a function pointer".to_owned();
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
     pub fn define_dispatchers(&mut self) {
         let mut defined = (0, 0);
         loop {
-            let pointers = &self.function_pointers;
+            let pointers = &self.functions.pointers;
             let known = (pointers.numbers.len(), pointers.dispatchers.len());
             if std::mem::replace(&mut defined, known) == known {
                 return;
@@ -120,7 +120,7 @@ impl Lowerer<'_> {
         for (ty, index) in types.into_iter().zip(1..) {
             parameters.push(self.variable(&format!("argument{index}"), ty));
         }
-        let mut targets = self.function_pointers.targets.get(&ty).cloned().unwrap_or_default();
+        let mut targets = self.functions.pointers.targets.get(&ty).cloned().unwrap_or_default();
         // A variable that no kernel reads may name a function that was never checked.
         targets.retain(|&id| {
             self.program.functions[id].body.is_some()
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
 
     /// A call that fails the launch. The thread goes on, so that no other call pays for a test.
     fn no_such_function(&mut self) -> ir::Expr {
-        let function = *self.function_pointers.failure.get_or_insert_with(|| {
+        let function = *self.functions.pointers.failure.get_or_insert_with(|| {
             let name = "no_such_function".to_owned();
             let marks = ir::Marks { reports_trap: true, ..<_>::default() };
             let origin =

@@ -35,13 +35,13 @@ pub struct Access {
     /// A pointer to it exists for a while.
     pub aliases: bool,
     /// That pointer may be kept, compared or returned.
-    pub leaks: bool,
+    pub is_captured: bool,
 }
 
 impl Access {
-    const READ: Self = Self { writes: false, aliases: false, leaks: false };
+    const READ: Self = Self { writes: false, aliases: false, is_captured: false };
     const WRITE: Self = Self { writes: true, ..Self::READ };
-    const LEAK: Self = Self { writes: false, aliases: true, leaks: true };
+    const LEAK: Self = Self { writes: false, aliases: true, is_captured: true };
     const ANY: Self = Self { writes: true, ..Self::LEAK };
 }
 
@@ -118,13 +118,13 @@ struct Finder<'u, 'p> {
 impl<'p> Finder<'_, 'p> {
     /// A member that keeps its own address keeps the object's.
     fn initializer(&mut self, value: &'p Expr) {
-        let mut leaks = contains(value, |kind| matches!(kind, ExprKind::Initialised));
+        let mut is_captured = contains(value, |kind| matches!(kind, ExprKind::Initialised));
         Node::Expr(value).walk(&mut |node| {
             if let Node::Expr(Expr { kind: ExprKind::Construct { constructor, .. }, .. }) = node {
-                leaks |= self.usages.of(*constructor).argument(0).leaks;
+                is_captured |= self.usages.of(*constructor).argument(0).is_captured;
             }
         });
-        self.argument(0, Access { leaks, ..Access::WRITE });
+        self.argument(0, Access { is_captured, ..Access::WRITE });
         self.bound(value);
     }
 
@@ -283,7 +283,7 @@ impl<'p> Finder<'_, 'p> {
     fn argument(&mut self, index: usize, access: Access) {
         if let Some(known) = self.usage.arguments.get_mut(index) {
             known.writes |= access.writes;
-            known.leaks |= access.leaks;
+            known.is_captured |= access.is_captured;
         }
     }
 

@@ -5,13 +5,13 @@ use crate::lower::Lowerer;
 use crate::lower::spelling::names;
 use crate::sema::checked::program::{Global, GlobalId, Storage};
 
-pub fn name(global: &Global) -> String {
+pub fn global_name(global: &Global) -> String {
     if global.owner.is_some() { global.naming.name.clone() } else { names::whole(&global.naming) }
 }
 
 impl Lowerer<'_> {
     pub fn global(&mut self, id: GlobalId) -> ir::GlobalId {
-        if let Some(&known) = self.globals.get(&id) {
+        if let Some(&known) = self.objects.globals.get(&id) {
             return known;
         }
         let global = &self.program.globals[id];
@@ -23,7 +23,8 @@ impl Lowerer<'_> {
             Storage::ExternShared => ir::Storage::ExternShared,
             Storage::Literal => ir::Storage::Frozen,
         };
-        let mut variable = self.declared(&name(global), global.ty, &global.spelling, global.at);
+        let mut variable =
+            self.declared(&global_name(global), global.ty, &global.spelling, global.at);
         variable.is_const = global.ty.is_const;
         let mut origin = self.origin(&global.naming.source, global.at, &global.marks);
         if global.owner.is_some() && global.storage != Storage::Literal {
@@ -39,8 +40,8 @@ impl Lowerer<'_> {
             origin,
         };
         let lowered = self.module.globals.alloc(lowered);
-        self.globals.insert(id, lowered);
-        self.macros.fix(global.at);
+        self.objects.globals.insert(id, lowered);
+        self.spelling.fix(global.at);
         if let Some(value) = &global.value {
             let written = global.initializer.as_ref().and_then(|written| self.as_written(written));
             let initializer =
@@ -56,9 +57,7 @@ impl Lowerer<'_> {
     pub fn global_place(&mut self, id: GlobalId) -> ir::Expr {
         if let Some(value) = self.whole_index(id) {
             let copy = self.variable("index", value.ty.clone());
-            let declaration =
-                ir::Stmt::new(ir::StmtKind::Declare(vec![(copy, Some(value))]), self.frame.span);
-            self.frame.ahead.as_mut().unwrap_or(&mut self.frame.statements).push(declaration);
+            self.emit_hoisted(ir::StmtKind::Declare(vec![(copy, Some(value))]));
             return self.local(copy);
         }
         let global = &self.program.globals[id];

@@ -27,7 +27,7 @@ impl<'p> Lowerer<'p> {
     /// The image of a value in constant form, unless it is all zero.
     pub(super) fn image(&mut self, ty: Type, value: &'p Expr) -> Option<Image> {
         let mut image = Image::default();
-        self.paint(&mut image, 0, value);
+        self.serialise(&mut image, 0, value);
         let is_zero = image.bytes.is_empty() && image.addresses.is_empty();
         (!is_zero).then(|| {
             image.bytes.resize(self.program.size_and_alignment(ty).0 as usize, 0);
@@ -35,7 +35,7 @@ impl<'p> Lowerer<'p> {
         })
     }
 
-    fn paint(&mut self, image: &mut Image, offset: u64, value: &'p Expr) {
+    fn serialise(&mut self, image: &mut Image, offset: u64, value: &'p Expr) {
         let scalar = self.program.arithmetic(value.ty).unwrap_or(Scalar::ULong);
         let mut set = |number: Number| set_bits(image, 8 * offset, 64, number.to_bits(scalar));
         match &value.kind {
@@ -44,18 +44,18 @@ impl<'p> Lowerer<'p> {
             ExprKind::Float(number) => set(Number::Float(*number)),
             ExprKind::Union(field, inner) => {
                 if let Some(class) = self.class(value.ty) {
-                    self.paint_field(image, offset, &class.fields[*field], inner);
+                    self.serialise_field(image, offset, &class.fields[*field], inner);
                 }
             }
             ExprKind::Aggregate { elements, filler } => match self.class(value.ty) {
                 Some(class) => {
                     for (base, element) in class.bases.iter().zip(elements) {
-                        self.paint(image, offset + base.offset, element);
+                        self.serialise(image, offset + base.offset, element);
                     }
                     for (field, element) in
                         class.fields.iter().zip(elements.iter().skip(class.bases.len()))
                     {
-                        self.paint_field(image, offset, field, element);
+                        self.serialise_field(image, offset, field, element);
                     }
                 }
                 None => {
@@ -68,7 +68,7 @@ impl<'p> Lowerer<'p> {
                         .chain(filler.into_iter().cycle())
                         .zip(0..length.unwrap_or(0))
                     {
-                        self.paint(image, offset + index * size, element);
+                        self.serialise(image, offset + index * size, element);
                     }
                 }
             },
@@ -91,7 +91,7 @@ impl<'p> Lowerer<'p> {
         }
     }
 
-    fn paint_field(&mut self, image: &mut Image, object: u64, field: &Field, value: &'p Expr) {
+    fn serialise_field(&mut self, image: &mut Image, object: u64, field: &Field, value: &'p Expr) {
         match (field.bits, &value.kind) {
             (Some((shift, width)), ExprKind::Integer(number)) => {
                 set_bits(
@@ -101,7 +101,7 @@ impl<'p> Lowerer<'p> {
                     *number as u64,
                 );
             }
-            _ => self.paint(image, object + field.offset, value),
+            _ => self.serialise(image, object + field.offset, value),
         }
     }
 

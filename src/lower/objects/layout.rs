@@ -19,12 +19,12 @@ pub struct Layouts {
     structs: FxHashMap<ClassId, ir::StructId>,
     /// The classes that have a struct, in order of first use.
     used: Vec<ClassId>,
-    shapes: FxHashMap<ClassId, Rc<Shape>>,
+    shapes: FxHashMap<ClassId, Rc<RecordLayout>>,
 }
 
 /// Where the parts of a class are among its struct's members.
 #[derive(Default)]
-pub struct Shape {
+pub struct RecordLayout {
     pub bases: Vec<BaseSlot>,
     pub fields: Vec<FieldSlot>,
     pub members: Vec<ir::Type>,
@@ -83,7 +83,7 @@ fn overlay(program: &CheckedProgram, id: ClassId, overlaid: &mut FxHashSet<Class
 impl<'p> Lowerer<'p> {
     /// The struct for a class. Its members come later, as they may point back to it.
     pub fn struct_of(&mut self, id: ClassId) -> ir::StructId {
-        if let Some(&known) = self.layouts.structs.get(&id) {
+        if let Some(&known) = self.objects.layouts.structs.get(&id) {
             return known;
         }
         let class = &self.program.classes[id];
@@ -96,21 +96,21 @@ impl<'p> Lowerer<'p> {
             origin: self.origin(&class.naming.source, class.at, &class.marks),
         };
         let lowered = self.module.structs.alloc(lowered);
-        self.layouts.structs.insert(id, lowered);
-        self.layouts.used.push(id);
+        self.objects.layouts.structs.insert(id, lowered);
+        self.objects.layouts.used.push(id);
         lowered
     }
 
     pub fn define_structs(&mut self) {
         let mut next = 0;
-        while let Some(&class) = self.layouts.used.get(next) {
+        while let Some(&class) = self.objects.layouts.used.get(next) {
             self.shape(class);
             next += 1;
         }
     }
 
-    pub fn shape(&mut self, id: ClassId) -> Rc<Shape> {
-        if let Some(shape) = self.layouts.shapes.get(&id) {
+    pub fn shape(&mut self, id: ClassId) -> Rc<RecordLayout> {
+        if let Some(shape) = self.objects.layouts.shapes.get(&id) {
             return shape.clone();
         }
         let class = &self.program.classes[id];
@@ -118,11 +118,11 @@ impl<'p> Lowerer<'p> {
         let bases = self.add_bases(class, &mut members);
         let fields = self.add_fields(id, &mut members);
         let types = members.iter().map(|member| member.variable.ty.clone()).collect();
-        let shape = Rc::new(Shape { bases, fields, members: types });
+        let shape = Rc::new(RecordLayout { bases, fields, members: types });
         let lowered = self.struct_of(id);
         self.module.structs[lowered].fields = members;
-        self.layouts.shapes.insert(id, shape.clone());
-        self.macros.cover(class.at);
+        self.objects.layouts.shapes.insert(id, shape.clone());
+        self.spelling.cover(class.at);
         shape
     }
 
@@ -135,7 +135,7 @@ impl<'p> Lowerer<'p> {
                 continue;
             }
             let lowered = self.struct_of(base.class);
-            if self.layouts.is_overlaid(base.class) {
+            if self.objects.layouts.is_overlaid(base.class) {
                 self.shape(base.class);
                 let own = self.module.structs[lowered].fields.iter().cloned();
                 members
@@ -155,7 +155,7 @@ impl<'p> Lowerer<'p> {
 
     fn add_fields(&mut self, id: ClassId, members: &mut Vec<ir::Field>) -> Vec<FieldSlot> {
         let class = &self.program.classes[id];
-        let end = if self.layouts.is_overlaid(id) { class.data_size } else { class.size };
+        let end = if self.objects.layouts.is_overlaid(id) { class.data_size } else { class.size };
         let mut slots = Vec::new();
         while let Some(field) = class.fields.get(slots.len()) {
             let rest = &class.fields[slots.len()..];

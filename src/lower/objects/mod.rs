@@ -1,19 +1,62 @@
 //! Building objects. Where nothing can tell, an object is a value, as in C. Otherwise it is built
 //! where it will live, which is what C++17 guarantees.
 
-pub mod globals;
+mod globals;
 mod image;
 pub mod layout;
-pub mod types;
+mod types;
+
+use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::expressions::order::Effects;
 use super::walk::{Node, contains, is_glvalue};
 use crate::ir::{self, BinaryOp, build};
-use crate::sema::checked::program::ClassId;
+use crate::preprocess::TokenRange;
+use crate::sema::checked::program::{CheckedProgram, ClassId, GlobalId};
 use crate::sema::checked::tree::{Expr, ExprKind};
 use crate::sema::checked::types::Type;
+pub use globals::global_name;
 use layout::{BaseSlot, FieldSlot};
+pub use types::scalar;
+
+/// The types and variables that are lowered so far.
+pub struct Objects<'p> {
+    layouts: layout::Layouts,
+    aliases: FxHashMap<(TokenRange, &'p str), ir::AliasId>,
+    globals: FxHashMap<GlobalId, ir::GlobalId>,
+}
+
+impl Objects<'_> {
+    pub fn new(program: &CheckedProgram) -> Self {
+        Self {
+            layouts: layout::Layouts::new(program),
+            aliases: FxHashMap::default(),
+            globals: FxHashMap::default(),
+        }
+    }
+
+    pub fn globals(&self) -> &FxHashMap<GlobalId, ir::GlobalId> {
+        &self.globals
+    }
+
+    pub fn is_overlaid(&self, class: ClassId) -> bool {
+        self.layouts.is_overlaid(class)
+    }
+}
+
+#[derive(Default)]
+pub struct FrameState {
+    /// The aggregates that are being built in place, outermost first.
+    building: Vec<(Type, ir::Expr)>,
+}
+
+impl FrameState {
+    /// The innermost aggregate of this type that is being built in place.
+    pub fn under_construction(&self, ty: Type) -> Option<&ir::Expr> {
+        self.building.iter().rfind(|(built, _)| built.is(ty)).map(|(_, place)| place)
+    }
+}
 
 /// The most copies of a filler that are written out in a function, in place of a loop.
 const MOST_FILLERS: u64 = 4;
@@ -70,12 +113,12 @@ impl<'p> Lowerer<'p> {
                 self.store(place, value, expr.ty);
             }
             Aggregate { elements, filler } => {
-                self.frame.building.push((expr.ty, place.clone()));
+                self.frame.objects.building.push((expr.ty, place.clone()));
                 match self.program.types.class(expr.ty) {
                     Some(class) => self.initialise_members(&place, class, elements),
                     None => self.initialise_elements(&place, elements, filler.as_deref()),
                 }
-                self.frame.building.pop();
+                self.frame.objects.building.pop();
             }
             Union(field, value) => {
                 self.clear(place.clone(), expr.ty);
@@ -85,14 +128,15 @@ impl<'p> Lowerer<'p> {
             }
             Load(source) if !matches!(source.kind, String(_)) => {
                 let source = self.place(source);
-                let source = self.pin(source);
+                let source = self.stabilise(source);
                 self.note_read(&source);
                 self.copy(place, source);
             }
             Conditional(condition, then, otherwise) => {
                 let condition = self.value(condition);
-                let [then, otherwise] = [then, otherwise]
-                    .map(|side| self.skippable(|this| this.initialise(place.clone(), side)).0);
+                let [then, otherwise] = [then, otherwise].map(|side| {
+                    self.conditional_operand(|this| this.initialise(place.clone(), side)).0
+                });
                 self.emit(build::folded_if(condition, then, otherwise));
             }
             Comma(first, second) => {
@@ -182,7 +226,7 @@ impl<'p> Lowerer<'p> {
         };
         let pointer = self.save_as("target", pointer);
         self.initialise(build::folded_dereference(pointer.clone()), value);
-        self.frame.effects |= Effects::CALL;
+        self.note_effects(Effects::CALL);
         pointer
     }
 

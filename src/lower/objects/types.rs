@@ -100,12 +100,12 @@ impl<'p> Lowerer<'p> {
     fn alias(&mut self, spelling: &'p Spelling, ty: &ir::Type) -> Option<ir::AliasId> {
         let (name, at) = spelling.alias.as_ref()?;
         let scalar = ty.base().as_scalar()?;
-        if !self.aliases.contains_key(&(*at, name)) {
+        if !self.objects.aliases.contains_key(&(*at, name)) {
             let origin = self.origin(name, *at, &ir::Marks::default());
             let id = self.module.aliases.alloc(ir::Alias { name: name.clone(), scalar, origin });
-            self.aliases.insert((*at, name), id);
+            self.objects.aliases.insert((*at, name), id);
         }
-        Some(self.aliases[&(*at, name.as_str())])
+        Some(self.objects.aliases[&(*at, name.as_str())])
             .filter(|&id| self.module.aliases[id].scalar == scalar)
     }
 }

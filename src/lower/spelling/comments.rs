@@ -24,7 +24,7 @@ fn texts<'t>(comments: impl IntoIterator<Item = &'t Comment<'t>>) -> Vec<String>
 }
 
 /// The comments that open the user's file, unless they are about its first declaration.
-pub fn opening(tokens: &Tokens) -> Comments {
+pub fn opening_comments(tokens: &Tokens) -> Comments {
     let comments = just_before(tokens, tokens.user.start);
     let end = comments.iter().rposition(|comment| comment.text.is_empty()).unwrap_or(0);
     Comments {
@@ -98,7 +98,7 @@ impl<'p> Lowerer<'p> {
         positions: Range<u32>,
         test: impl Fn(&Comment) -> bool,
     ) -> Vec<String> {
-        let Some(commented) = &mut self.frame.commented else { return Vec::new() };
+        let Some(commented) = &mut self.frame.spelling.commented else { return Vec::new() };
         let comments = &self.tokens.comments;
         let taken = before(self.tokens, positions)
             .filter(|&index| test(&comments[index]) && commented.insert(index));

@@ -3,8 +3,8 @@
 
 use super::names;
 use crate::ir::{self, build};
-use crate::lower::Lowerer;
 use crate::lower::walk::same_object;
+use crate::lower::{Lowerer, objects};
 use crate::sema::checked::program::{EnumId, FunctionId, GlobalId, Naming, Storage};
 use crate::sema::checked::tree::{Expr, ExprKind};
 
@@ -22,11 +22,11 @@ impl<'p> Lowerer<'p> {
         named: Named,
         define: impl FnOnce(&mut Self) -> ir::Constant,
     ) -> ir::Expr {
-        if !self.constants.contains_key(&named) {
+        if !self.spelling.constants.contains_key(&named) {
             let constant = self.at_file_scope(define);
-            self.constants.insert(named, self.module.constants.alloc(constant));
+            self.spelling.constants.insert(named, self.module.constants.alloc(constant));
         }
-        self.constant_use(self.constants[&named])
+        self.constant_use(self.spelling.constants[&named])
     }
 
     pub(super) fn constant_use(&self, id: ir::ConstantId) -> ir::Expr {
@@ -47,7 +47,7 @@ impl<'p> Lowerer<'p> {
             }
             Err(_) => (
                 ir::ConstantKind::Variable,
-                ir::Type::Scalar(crate::lower::objects::types::scalar(enumeration.underlying)),
+                ir::Type::Scalar(objects::scalar(enumeration.underlying)),
             ),
         };
         let value = ir::Expr::integer(enumerator.value, ty);
@@ -101,10 +101,10 @@ impl<'p> Lowerer<'p> {
             return Some(self.value(known).cast(ty));
         }
         Some(self.constant(Named::Variable(id), |this| {
-            this.macros.fix(global.at);
+            this.spelling.fix(global.at);
             let written = global.initializer.as_ref().and_then(|written| this.as_written(written));
             ir::Constant {
-                name: crate::lower::objects::globals::name(global),
+                name: objects::global_name(global),
                 kind: ir::ConstantKind::Variable,
                 value: written.unwrap_or_else(|| this.value(known)).cast(ty),
                 origin: this.origin(&global.naming.source, global.at, &ir::Marks::default()),

@@ -10,10 +10,11 @@ use crate::outline::{Declaration, DeclarationKind, ExecutionSpace, Outline};
 
 impl Lowerer<'_> {
     pub fn mark_unknown_to_host(&mut self) {
-        if self.globals.is_empty() {
+        if self.objects.globals().is_empty() {
             return;
         }
-        let names = self.globals.keys().map(|&id| self.program.globals[id].naming.name.as_str());
+        let names =
+            self.objects.globals().keys().map(|&id| self.program.globals[id].naming.name.as_str());
         let mut spelled: FxHashMap<&str, Vec<u32>> = names.map(|name| (name, Vec::new())).collect();
         let outline = Outline::new(&self.tokens.all);
         let (mut walk, mut has_main) = (outline.walk(self.tokens.user.indices()), false);
@@ -41,7 +42,7 @@ impl Lowerer<'_> {
         }
         let set_aside: FxHashSet<_> =
             self.tokens.set_aside.iter().copied().flat_map(words).collect();
-        for (&id, &lowered) in &self.globals {
+        for (&id, &lowered) in self.objects.globals() {
             let global = &self.program.globals[id];
             let is_own = |place: &u32| (global.at.start..global.at.end).contains(place);
             // A second mention in its own declaration may hand its address to a neighbour.

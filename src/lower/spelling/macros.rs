@@ -23,9 +23,9 @@ pub struct Macros {
     open: Vec<usize>,
     named: FxHashSet<usize>,
     /// The source that is translated.
-    covered: Vec<TokenRange>,
+    pub(super) covered: Vec<TokenRange>,
     /// Source whose value is recorded somewhere besides the output's text.
-    fixed: Vec<TokenRange>,
+    pub(super) fixed: Vec<TokenRange>,
 }
 
 struct Definition {
@@ -50,14 +50,6 @@ impl Macros {
             covered,
             fixed,
         }
-    }
-
-    pub fn cover(&mut self, at: TokenRange) {
-        self.covered.push(at);
-    }
-
-    pub fn fix(&mut self, at: TokenRange) {
-        self.fixed.push(at);
     }
 }
 
@@ -105,8 +97,8 @@ impl<'p> Lowerer<'p> {
             return None;
         }
         let index = std::iter::successors(Some(expr.at), |&at| self.inside(at))
-            .flat_map(|at| self.macros.uses.get(&at).into_iter().flatten().copied())
-            .find(|index| !self.macros.open.contains(index))?;
+            .flat_map(|at| self.spelling.macros.uses.get(&at).into_iter().flatten().copied())
+            .find(|index| !self.spelling.macros.open.contains(index))?;
         let used = &self.tokens.macro_uses[index];
         let ty = self.ty(expr.ty);
         let tokens = &self.tokens.all[used.range.start as usize..used.range.end as usize];
@@ -122,10 +114,10 @@ impl<'p> Lowerer<'p> {
         let value = self.literal_value(expr, &mut can_be_guarded)?;
 
         // Lowering every use notes the macros inside it.
-        self.macros.open.push(index);
+        self.spelling.macros.open.push(index);
         let lowered = self.value(expr);
-        self.macros.open.pop();
-        if !self.macros.defined.contains_key(&used.definition) {
+        self.spelling.macros.open.pop();
+        if !self.spelling.macros.defined.contains_key(&used.definition) {
             let kind = if used.is_library {
                 ConstantKind::Predefined
             } else {
@@ -141,16 +133,17 @@ impl<'p> Lowerer<'p> {
             let constant =
                 ir::Constant { name: used.name.to_owned(), kind, value: lowered.clone(), origin };
             let constant = self.module.constants.alloc(constant);
-            self.macros
+            self.spelling
+                .macros
                 .defined
                 .insert(used.definition, Definition { constant, value, can_be_guarded });
         }
-        let definition = &self.macros.defined[&used.definition];
+        let definition = &self.spelling.macros.defined[&used.definition];
         let name = self.constant_use(definition.constant);
         if definition.value != value || name.ty != ty {
             return Some(lowered);
         }
-        self.macros.named.insert(index);
+        self.spelling.macros.named.insert(index);
         Some(name)
     }
 
@@ -184,7 +177,7 @@ impl<'p> Lowerer<'p> {
 
     /// Pins or removes the macros that are not safe to edit.
     pub fn settle_macros(&mut self) {
-        let macros = &mut self.macros;
+        let macros = &mut self.spelling.macros;
         macros.fixed.extend(&self.program.evaluated);
         let covered = Ranges::new(std::mem::take(&mut macros.covered));
         let fixed = Ranges::new(std::mem::take(&mut macros.fixed));

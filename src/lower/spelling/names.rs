@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lower::Lowerer;
+use crate::lower::{Lowerer, objects};
 use crate::sema::checked::program::{CheckedProgram, ClassId, Function, FunctionKind, Naming};
 use crate::sema::checked::types::{Scalar, Type, TypeKind};
 
@@ -77,7 +77,7 @@ fn of_scalar(scalar: Scalar) -> &'static str {
         Scalar::WChar => "wchar",
         Scalar::LongLong => "longlong",
         Scalar::ULongLong => "ulonglong",
-        _ => crate::lower::objects::types::scalar(scalar).name(),
+        _ => objects::scalar(scalar).name(),
     }
 }
 
@@ -133,7 +133,7 @@ impl Lowerer<'_> {
 
     pub fn class_name(&self, id: ClassId) -> String {
         let naming = &self.program.classes[id].naming;
-        match self.closures.get(&id) {
+        match self.spelling.closures.get(&id) {
             Some(variable) => {
                 shortened(joined(&naming.scopes, &format!("{variable}_captures"), &[]))
             }
@@ -152,8 +152,9 @@ impl Lowerer<'_> {
             };
             return joined(&[], &whole(&function.naming), &types);
         }
-        let closure =
-            function.this.and_then(|this| self.closures.get(&self.program.types.class(this)?));
+        let closure = function
+            .this
+            .and_then(|this| self.spelling.closures.get(&self.program.types.class(this)?));
         if let (Some(variable), Some((_, outer)), "operator()") =
             (closure, scopes.split_last(), name.as_str())
         {
@@ -204,7 +205,7 @@ impl Lowerer<'_> {
             self.module.callee_first(&self.module.roots).into_iter().collect();
         let mut namesakes: FxHashMap<String, Vec<_>> = FxHashMap::default();
         for &(id, lowered) in
-            self.functions.used.iter().filter(|(_, lowered)| emitted.contains(lowered))
+            self.functions.used().iter().filter(|(_, lowered)| emitted.contains(lowered))
         {
             let function = &self.program.functions[id];
             if function.kind != FunctionKind::Kernel {

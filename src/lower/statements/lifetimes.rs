@@ -37,12 +37,12 @@ struct Cleanup {
 impl<'p> Lowerer<'p> {
     /// Does some work in a scope, and leaves the scope by its end.
     pub fn in_scope<T>(&mut self, kind: ScopeKind<'p>, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.frame.scopes.push(Scope { kind, cleanups: Vec::new() });
+        self.frame.control.scopes.push(Scope { kind, cleanups: Vec::new() });
         let result = work(self);
         if !ir::ends_in_jump(&self.frame.statements) {
-            self.leave_scopes(self.frame.scopes.len() - 1);
+            self.leave_scopes(self.frame.control.scopes.len() - 1);
         }
-        self.frame.scopes.pop();
+        self.frame.control.scopes.pop();
         result
     }
 
@@ -52,17 +52,42 @@ impl<'p> Lowerer<'p> {
     }
 
     pub fn full_expression<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let ahead = self.frame.ahead.take();
+        let hoisted = self.frame.control.hoisted.take();
         let result = self.in_scope(ScopeKind::FullExpression, work);
-        self.frame.ahead = ahead;
+        self.frame.control.hoisted = hoisted;
         result
+    }
+
+    /// Lowers an operand that may be skipped. Its temporaries are declared before the test.
+    pub fn conditional_operand<T>(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> (Vec<ir::Stmt>, T) {
+        if self.frame.control.hoisted.is_some() {
+            return self.capture(lower);
+        }
+        self.frame.control.hoisted = Some(Vec::new());
+        let lowered = self.capture(lower);
+        let declarations = self.frame.control.hoisted.take().unwrap_or_default();
+        self.emit_all(declarations);
+        lowered
+    }
+
+    /// Emits a declaration, before the test if this operand may be skipped.
+    pub fn emit_hoisted(&mut self, declaration: ir::StmtKind) {
+        let declaration = ir::Stmt::new(declaration, self.frame.span);
+        self.frame.control.hoisted.as_mut().unwrap_or(&mut self.frame.statements).push(declaration);
     }
 
     /// The value of a full expression, which outlasts its temporaries.
     pub(super) fn full_value(&mut self, expr: &'p Expr) -> ir::Expr {
         self.full_expression(|this| {
             let value = this.value(expr);
-            if this.has_cleanups(this.frame.scopes.len() - 1) { this.save(value) } else { value }
+            if this.has_cleanups(this.frame.control.scopes.len() - 1) {
+                this.save(value)
+            } else {
+                value
+            }
         })
     }
 
@@ -72,18 +97,18 @@ impl<'p> Lowerer<'p> {
 
     /// Whether the scopes from this depth inwards have anything to destroy.
     pub(super) fn has_cleanups(&self, depth: usize) -> bool {
-        self.frame.scopes[depth..].iter().any(|scope| !scope.cleanups.is_empty())
+        self.frame.control.scopes[depth..].iter().any(|scope| !scope.cleanups.is_empty())
     }
 
     /// Destroys what lives in the scopes from this depth inwards.
     pub(super) fn leave_scopes(&mut self, depth: usize) {
-        let cleanups = self.frame.scopes[depth..].iter().flat_map(|scope| &scope.cleanups);
+        let cleanups = self.frame.control.scopes[depth..].iter().flat_map(|scope| &scope.cleanups);
         self.run(cleanups.cloned().collect());
     }
 
     /// Destroys what does not live at a label.
     pub(super) fn leave_for(&mut self, label: u32) {
-        let cleanups = self.frame.scopes.iter().flat_map(|scope| {
+        let cleanups = self.frame.control.scopes.iter().flat_map(|scope| {
             let end = if let ScopeKind::Block(end) = scope.kind { end } else { 0 };
             scope.cleanups.iter().filter(move |cleanup| !(cleanup.since..end).contains(&label))
         });
@@ -120,7 +145,7 @@ impl<'p> Lowerer<'p> {
         if !self.may_copy(0, self.frame.span) {
             return;
         }
-        let mut scopes = self.frame.scopes.iter_mut().rev();
+        let mut scopes = self.frame.control.scopes.iter_mut().rev();
         if let Some(scope) =
             scopes.find(|scope| !is_extended || matches!(scope.kind, ScopeKind::Block(_)))
         {
@@ -133,15 +158,15 @@ impl<'p> Lowerer<'p> {
         let ty = self.ty(value.ty);
         let id = self.variable("temp", ty);
         let (place, span) = (self.local(id), self.frame.span);
-        match &mut self.frame.ahead {
-            Some(ahead) => {
-                ahead.push(ir::Stmt::new(StmtKind::Declare(vec![(id, None)]), span));
+        match &mut self.frame.control.hoisted {
+            Some(hoisted) => {
+                hoisted.push(ir::Stmt::new(StmtKind::Declare(vec![(id, None)]), span));
                 self.initialise(place.clone(), value);
             }
             None => self.define(id, value),
         }
         if self.needs_destruction(value.ty) {
-            let flag = self.frame.ahead.is_some().then(|| self.built_flag());
+            let flag = self.frame.control.hoisted.is_some().then(|| self.built_flag());
             let (ty, since) = (value.ty, value.at.start);
             self.schedule(
                 Cleanup { place: place.clone(), ty, is_members: false, flag, since },
@@ -155,7 +180,11 @@ impl<'p> Lowerer<'p> {
     fn built_flag(&mut self) -> ir::Expr {
         let id = self.variable("is_built", ir::Type::BOOL);
         let declaration = StmtKind::Declare(vec![(id, Some(build::boolean(false)))]);
-        self.frame.ahead.get_or_insert_default().push(ir::Stmt::new(declaration, self.frame.span));
+        self.frame
+            .control
+            .hoisted
+            .get_or_insert_default()
+            .push(ir::Stmt::new(declaration, self.frame.span));
         self.emit_assignment(self.local(id), build::boolean(true));
         self.local(id)
     }
@@ -181,7 +210,7 @@ impl<'p> Lowerer<'p> {
         if !self.needs_destruction(ty) || !self.may_copy(STATEMENT_COST, self.frame.span) {
             return;
         }
-        self.frame.effects |= Effects::CALL;
+        self.note_effects(Effects::CALL);
         if let Some((element, length)) = self.program.types.element(ty) {
             self.for_each_index(0..length.unwrap_or(0), true, &mut |this, index| {
                 this.destroy(this.element(place.clone(), index), element);

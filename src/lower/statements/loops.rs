@@ -23,17 +23,19 @@ impl<'p> Lowerer<'p> {
             let (mut before, ()) =
                 this.capture(|this| repeat.init.iter().for_each(|init| this.statement(init)));
             let mut init = None;
-            if repeat.form == LoopForm::For && !this.has_cleanups(this.frame.scopes.len() - 1) {
+            if repeat.form == LoopForm::For
+                && !this.has_cleanups(this.frame.control.scopes.len() - 1)
+            {
                 (before, init) = split_init(before);
             }
             this.emit_all(before);
-            let lowered = this.rounds(repeat, init);
+            let lowered = this.iterations(repeat, init);
             this.emit(StmtKind::Loop(Box::new(lowered)));
         });
         self.emit_block(statements);
     }
 
-    fn rounds(&mut self, repeat: &'p Loop, init: Option<ir::Stmt>) -> ir::Loop {
+    fn iterations(&mut self, repeat: &'p Loop, init: Option<ir::Stmt>) -> ir::Loop {
         let (mut top, mut condition) = self
             .capture(|this| repeat.condition.as_ref().map(|condition| this.full_value(condition)));
         let (step, ()) =
@@ -82,18 +84,19 @@ impl<'p> Lowerer<'p> {
     pub(super) fn leave_loop_or_switch(&mut self) {
         let is_target = |kind: &ScopeKind| matches!(kind, ScopeKind::Loop(_) | ScopeKind::Switch);
         self.leave_scopes(
-            self.frame.scopes.iter().rposition(|scope| is_target(&scope.kind)).unwrap_or(0),
+            self.frame.control.scopes.iter().rposition(|scope| is_target(&scope.kind)).unwrap_or(0),
         );
         self.emit(StmtKind::Break);
     }
 
-    pub(super) fn next_round(&mut self) {
-        let target = self.frame.scopes.iter().enumerate().rev().find_map(|(depth, scope)| {
-            match &scope.kind {
-                ScopeKind::Loop(epilogue) => Some((depth, epilogue.clone())),
-                _ => None,
-            }
-        });
+    pub(super) fn continue_loop(&mut self) {
+        let target =
+            self.frame.control.scopes.iter().enumerate().rev().find_map(|(depth, scope)| {
+                match &scope.kind {
+                    ScopeKind::Loop(epilogue) => Some((depth, epilogue.clone())),
+                    _ => None,
+                }
+            });
         if let Some((depth, epilogue)) = target {
             self.leave_scopes(depth);
             self.epilogue(epilogue);

@@ -1,18 +1,48 @@
 //! Statements and the declarations of automatic variables.
 
-pub mod lifetimes;
+mod lifetimes;
 mod loops;
-pub mod tidy;
+mod tidy;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::expressions::order::Effects;
-use super::functions::Outcome;
-use super::walk::{contains, is_glvalue, same_object};
+use super::functions::{ReturnConvention, Usage};
+use super::walk::{Node, contains, is_glvalue, same_object};
 use crate::ir::{self, build};
 use crate::sema::checked::program::{LocalId, Storage};
 use crate::sema::checked::tree::{Asm, Expr, ExprKind, Stmt, StmtKind};
 use crate::sema::checked::types::Type;
-use lifetimes::ScopeKind;
+pub use lifetimes::ScopeKind;
+pub use tidy::drop_unused_tags;
+
+/// What jumps and declarations depend on.
+#[derive(Default)]
+pub struct FrameState<'p> {
+    usage: Rc<Usage>,
+    scopes: Vec<lifetimes::Scope<'p>>,
+    /// Inside an operand that may be skipped: the declarations that must come before the test.
+    hoisted: Option<Vec<ir::Stmt>>,
+    /// The token at which each label stands.
+    labels: FxHashMap<&'p str, u32>,
+}
+
+impl<'p> FrameState<'p> {
+    pub fn new(body: &'p Stmt, usage: Rc<Usage>) -> Self {
+        let mut labels = FxHashMap::default();
+        Node::Stmt(body).walk(&mut |node| {
+            if let Node::Stmt(statement) = node
+                && let StmtKind::Label(name) = &statement.kind
+            {
+                labels.insert(name.as_str(), statement.at.start);
+            }
+        });
+        Self { usage, labels, ..Self::default() }
+    }
+}
 
 impl<'p> Lowerer<'p> {
     /// The body of a function, branch or loop.
@@ -95,11 +125,11 @@ impl<'p> Lowerer<'p> {
             StmtKind::Loop(repeat) => self.repeat(repeat, statement.at.end),
             StmtKind::Label(name) => self.emit(ir::StmtKind::Label(name.clone())),
             StmtKind::Goto(name) => {
-                self.leave_for(self.frame.labels.get(name.as_str()).copied().unwrap_or(0));
+                self.leave_for(self.frame.control.labels.get(name.as_str()).copied().unwrap_or(0));
                 self.emit(ir::StmtKind::Goto(name.clone()));
             }
             StmtKind::Break => self.leave_loop_or_switch(),
-            StmtKind::Continue => self.next_round(),
+            StmtKind::Continue => self.continue_loop(),
             StmtKind::Return(value) => {
                 self.full_expression(|this| this.leave_function(value.as_ref()))
             }
@@ -124,17 +154,17 @@ impl<'p> Lowerer<'p> {
 
     pub(super) fn leave_function(&mut self, value: Option<&'p Expr>) {
         let value = match (self.frame.result.clone(), value) {
-            (Outcome::Object, _) => self.frame.object.clone(),
-            (Outcome::Through { place, named: None }, Some(value)) => {
+            (ReturnConvention::Object, _) => self.frame.object.clone(),
+            (ReturnConvention::Indirect { place, named: None }, Some(value)) => {
                 self.initialise(place, value);
                 None
             }
-            (Outcome::Through { .. }, _) | (Outcome::Value, None) => None,
-            (Outcome::Value, Some(value)) if value.ty.is(Type::VOID) => {
+            (ReturnConvention::Indirect { .. }, _) | (ReturnConvention::Direct, None) => None,
+            (ReturnConvention::Direct, Some(value)) if value.ty.is(Type::VOID) => {
                 self.effect(value);
                 None
             }
-            (Outcome::Value, Some(value)) => {
+            (ReturnConvention::Direct, Some(value)) => {
                 let value = self.bound(value);
                 Some(if self.has_cleanups(0) { self.save_as("result", value) } else { value })
             }
@@ -161,7 +191,7 @@ impl<'p> Lowerer<'p> {
 
     fn automatic(&mut self, id: LocalId, value: Option<&'p Expr>) {
         let local = &self.program.locals[id];
-        if let Outcome::Through { place, named: Some(named) } = self.frame.result.clone()
+        if let ReturnConvention::Indirect { place, named: Some(named) } = self.frame.result.clone()
             && named == id
         {
             self.frame.places.insert(id, place.clone());
@@ -239,11 +269,11 @@ impl<'p> Lowerer<'p> {
         if self.is_reference(ty) {
             self.fix(&place);
             place = build::folded_dereference(place);
-        } else if !self.frame.usage.aliased.contains(&id)
+        } else if !self.frame.control.usage.aliased.contains(&id)
             && !self.is_reference(local.ty)
             && !self.is_immovable(ty)
         {
-            self.frame.unaliased.insert(variable);
+            self.note_unaliased(variable);
         }
         self.frame.places.insert(id, place);
         variable
@@ -261,7 +291,7 @@ impl<'p> Lowerer<'p> {
             .iter()
             .map(|(constraint, _)| constraint.clone())
             .zip(self.in_sequence(inputs));
-        self.frame.effects |= Effects::ALL;
+        self.note_effects(Effects::ALL);
         self.emit(ir::StmtKind::Asm(Box::new(ir::Asm {
             is_volatile: asm.is_volatile,
             text: asm.text.clone(),

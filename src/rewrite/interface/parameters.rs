@@ -159,7 +159,7 @@ pub fn make_legal(module: &mut Module) {
                     let span = bytes.span;
                     let both =
                         Expr::new(ExprKind::Union(0, bytes.into()), Type::Struct(both), span);
-                    Expr::new(ExprKind::Member(both.into(), 1), ty, span)
+                    build::member(both, 1, ty)
                 }
                 _ => continue,
             };

@@ -6,7 +6,7 @@
 //! ```
 //!
 //! C++ and OpenCL C leave these open, but CUDA clamps, and real code relies on it, as in
-//! `int best = INFINITY`. Even NVIDIA's OpenCL compiler does otherwise, for constants and for narrow
+//! `int best = INFINITY`. Even NVIDIA's driver 580 does otherwise, for constants and for narrow
 //! types. So a conversion whose operand is not plainly in range becomes a saturating one, which on
 //! NVIDIA's devices is the same instruction. Like nvcc, it reaches 8 and 16 bits by way of 32.
 

@@ -185,10 +185,6 @@ impl Uses<'_> {
     }
 
     fn is_in_derived_variable(&self, place: &Expr) -> bool {
-        match &place.kind {
-            ExprKind::Local(id) => self.derived.contains(id),
-            ExprKind::Member(whole, _) => self.is_in_derived_variable(whole),
-            _ => false,
-        }
+        place.local_under_members().is_some_and(|id| self.derived.contains(&id))
     }
 }

@@ -6,8 +6,9 @@
 //!              CU2CL_PUBLISH();
 //! ```
 //!
-//! NVIDIA's and AMD's OpenCL compilers do the same, and a CPU's caches agree by themselves. Others,
-//! such as Intel's, need a fence of the device's scope before each load and after each store.
+//! OpenCL C does not promise that, so each load gets a fence of the device's scope before it, and
+//! each store one after it. They are empty for NVIDIA's and AMD's compilers, which do as CUDA does,
+//! and on a CPU, whose caches agree by themselves.
 
 use std::mem;
 

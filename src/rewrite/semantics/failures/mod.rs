@@ -105,9 +105,9 @@ impl Exits<'_> {
         }
         let mut may_stop = false;
         statement.each_expression(&mut |whole| {
-            whole.walk(&mut |expr| {
-                may_stop |= matches!(&expr.kind, ExprKind::Call(callee, _) if self.may_stop.contains(callee));
-            });
+            may_stop |= whole.contains(
+                |expr| matches!(&expr.kind, ExprKind::Call(id, _) if self.may_stop.contains(id)),
+            );
         });
         may_stop.then(|| {
             let then = Block { statements: vec![self.leave.clone()], is_bare: true };

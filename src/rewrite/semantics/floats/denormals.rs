@@ -62,7 +62,8 @@ struct Flusher<'m> {
     arithmetic: BuiltinId,
     /// Around functions, which none is sure to flush.
     bits: BuiltinId,
-    /// Around functions that are flushing instructions on NVIDIA's driver.
+    /// Around functions that are flushing instructions on NVIDIA's driver 580, whose option does
+    /// not reach its library.
     ptx: BuiltinId,
     fuses: bool,
     /// The variables that may hold a denormal number.

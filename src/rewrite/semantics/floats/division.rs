@@ -9,7 +9,7 @@ use crate::marks::Standard;
 use crate::settings::{FloatOptions, Target};
 
 pub fn run(module: &mut Module, options: FloatOptions, target: Target) {
-    // The option that makes NVIDIA's driver round both correctly also stops it flushing them.
+    // The option that makes NVIDIA's driver 580 round both correctly also stops it flushing them.
     let must_flush = options.flushes_to_zero()
         && (options.has_precise_division() || options.has_precise_square_root());
     let is_portable = target == Target::Portable;

@@ -1,4 +1,6 @@
 //! `fmin` and `fmax` of two zeros. CUDA takes -0 as less than +0, and OpenCL may return either.
+//!
+//! So `fmin(x, y)` becomes a helper that orders them, unless an operand is plainly no zero.
 
 use super::{helper, magnitude, rewrite_expressions};
 use crate::ir::{Expr, ExprKind, Module, Type, snippet};

@@ -9,7 +9,7 @@ pub fn filled_arrays<'m>(module: &Module, repeat: &'m Loop) -> Vec<&'m Expr> {
         let ExprKind::Index(pointer, index) = &place.kind else { return None };
         let ExprKind::Decay(array) = &pointer.kind else { return None };
         let is_whole = matches!(array.ty, Type::Array(_, length) if count >= length.into());
-        (is_whole && is_variable(index, counter)).then_some(&**array)
+        (is_whole && index.as_local() == Some(counter)).then_some(&**array)
     });
     arrays.collect()
 }
@@ -33,8 +33,8 @@ fn counter(module: &Module, repeat: &Loop) -> Option<(LocalId, i128)> {
         return None;
     };
     let mut is_plain = module.literal_value(first) == Some(0)
-        && is_variable(tested, *id)
-        && is_variable(target, *id);
+        && tested.as_local() == Some(*id)
+        && target.as_local() == Some(*id);
     repeat.body.walk_statements(&mut |statement| {
         use StmtKind::{Asm, Break, Continue, Goto, Label};
         is_plain &= !matches!(statement.kind, Asm(_) | Break | Continue | Goto(_) | Label(_));
@@ -42,12 +42,8 @@ fn counter(module: &Module, repeat: &Loop) -> Option<(LocalId, i128)> {
     repeat.body.walk_expressions(&mut |expr| {
         use ExprKind::{AddressOf, Assign, Step};
         if let Assign(_, target, _) | Step { target, .. } | AddressOf(target) = &expr.kind {
-            is_plain &= !is_variable(target, *id);
+            is_plain &= target.as_local() != Some(*id);
         }
     });
     Some((*id, module.literal_value(end).filter(|_| is_plain)?))
-}
-
-fn is_variable(expr: &Expr, id: LocalId) -> bool {
-    matches!(expr.kind, ExprKind::Local(found) if found == id)
 }

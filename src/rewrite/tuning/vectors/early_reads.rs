@@ -120,9 +120,8 @@ impl EarlyReads<'_> {
 fn address_reads_memory(place: &Expr) -> bool {
     let mut reads = false;
     place.each_operand(&mut |operand| {
-        operand.walk(&mut |part| {
-            reads |= matches!(part.kind, ExprKind::Index(..) | ExprKind::Dereference(_))
-        });
+        reads |= operand
+            .contains(|part| matches!(part.kind, ExprKind::Index(..) | ExprKind::Dereference(_)));
     });
     reads
 }
