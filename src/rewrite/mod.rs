@@ -30,10 +30,10 @@ use crate::settings::Settings;
 
 /// What a pass has besides the module.
 pub struct Context<'s> {
-    pub settings: &'s Settings,
+    settings: &'s Settings,
     /// Errors and warnings, each with the function that it is in. After the pass, the kernels that
     /// reach a function with an error are dropped.
-    pub problems: Vec<(FunctionId, Problem)>,
+    problems: Vec<(FunctionId, Problem)>,
 }
 
 /// Runs every pass, and describes the kernels that are left.

@@ -30,7 +30,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// An assignment whose result is not used.
-    pub fn assign(&mut self, expr: &'p Expr) {
+    pub(super) fn assign(&mut self, expr: &'p Expr) {
         let (target, _) = sides(expr);
         if self.is_bit_field(target) {
             self.assign_bits(expr, false);

@@ -25,8 +25,8 @@ pub struct Piece {
 /// A bit-field of an object that can be evaluated again and again.
 pub struct BitField {
     /// Each piece with its word.
-    pub words: Vec<(ir::Expr, Piece)>,
-    pub ty: Type,
+    words: Vec<(ir::Expr, Piece)>,
+    ty: Type,
 }
 
 /// Adds the words for a run of bit-fields that ends before `limit`, and gives each field's pieces.

@@ -42,7 +42,7 @@ impl BitOrAssign for Effects {
 
 /// An operand that is lowered but not yet emitted.
 pub struct Operand {
-    pub before: Vec<ir::Stmt>,
+    before: Vec<ir::Stmt>,
     pub expr: ir::Expr,
     pub effects: Effects,
 }

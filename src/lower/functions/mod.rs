@@ -38,7 +38,7 @@ pub struct Functions<'p> {
 }
 
 impl<'p> Functions<'p> {
-    pub fn new(program: &'p CheckedProgram) -> Self {
+    pub(super) fn new(program: &'p CheckedProgram) -> Self {
         Self {
             lowered: FxHashMap::default(),
             used: Vec::new(),
@@ -50,23 +50,23 @@ impl<'p> Functions<'p> {
         }
     }
 
-    pub fn used(&self) -> &[(FunctionId, ir::FunctionId)] {
+    pub(super) fn used(&self) -> &[(FunctionId, ir::FunctionId)] {
         &self.used
     }
 
-    pub fn usage(&mut self, id: FunctionId) -> Rc<Usage> {
+    pub(super) fn usage(&mut self, id: FunctionId) -> Rc<Usage> {
         self.usages.of(id)
     }
 
-    pub fn any_may_stop(&self) -> bool {
+    pub(super) fn any_may_stop(&self) -> bool {
         self.usages.any_may_stop
     }
 
-    pub fn inline_body(&self, id: ir::FunctionId) -> Option<&InlineBody> {
+    pub(super) fn inline_body(&self, id: ir::FunctionId) -> Option<&InlineBody> {
         self.inline_bodies.get(&id)
     }
 
-    pub fn set_inline_body(&mut self, id: ir::FunctionId, body: InlineBody) {
+    pub(super) fn set_inline_body(&mut self, id: ir::FunctionId, body: InlineBody) {
         self.inline_bodies.insert(id, body);
     }
 }

@@ -18,7 +18,7 @@ pub struct Usage {
     /// It may read memory other than its own variables.
     pub reads: bool,
     /// It may have an effect other than on its own variables and its arguments.
-    pub writes: bool,
+    writes: bool,
     /// What it does to each argument, `this` first, if that comes by reference.
     arguments: Vec<Access>,
     pub uses_this: bool,
@@ -31,9 +31,9 @@ pub struct Usage {
 /// How an object is used.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Access {
-    pub writes: bool,
+    writes: bool,
     /// A pointer to it exists for a while.
-    pub aliases: bool,
+    aliases: bool,
     /// That pointer may be kept, compared or returned.
     pub is_captured: bool,
 }
@@ -50,7 +50,7 @@ impl Usage {
         Self { reads: true, writes: true, uses_this: true, ..Self::default() }
     }
 
-    pub fn argument(&self, index: usize) -> Access {
+    pub(super) fn argument(&self, index: usize) -> Access {
         let unlisted = if self.writes { Access::ANY } else { Access::LEAK };
         self.arguments.get(index).copied().unwrap_or(unlisted)
     }
@@ -69,13 +69,13 @@ pub struct Usages<'p> {
 }
 
 impl<'p> Usages<'p> {
-    pub fn new(program: &'p CheckedProgram) -> Self {
+    pub(super) fn new(program: &'p CheckedProgram) -> Self {
         let any_may_stop =
             program.functions.values().any(|it| it.body.is_some() && it.marks.stops_thread);
         Self { program, known: FxHashMap::default(), any_may_stop }
     }
 
-    pub fn of(&mut self, id: FunctionId) -> Rc<Usage> {
+    pub(super) fn of(&mut self, id: FunctionId) -> Rc<Usage> {
         if let Some(usage) = self.known.get(&id) {
             return usage.clone();
         }

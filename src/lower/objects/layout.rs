@@ -42,7 +42,7 @@ pub enum FieldSlot {
 }
 
 impl Layouts {
-    pub fn new(program: &CheckedProgram) -> Self {
+    pub(super) fn new(program: &CheckedProgram) -> Self {
         let mut overlaid = FxHashSet::default();
         for (_, class) in program.classes.iter().filter(|(_, class)| !class.bases.is_empty()) {
             let filled =
@@ -63,7 +63,7 @@ impl Layouts {
         }
     }
 
-    pub fn is_overlaid(&self, class: ClassId) -> bool {
+    pub(super) fn is_overlaid(&self, class: ClassId) -> bool {
         self.overlaid.contains(&class)
     }
 }

@@ -28,7 +28,7 @@ pub struct Objects<'p> {
 }
 
 impl Objects<'_> {
-    pub fn new(program: &CheckedProgram) -> Self {
+    pub(super) fn new(program: &CheckedProgram) -> Self {
         Self {
             layouts: layout::Layouts::new(program),
             aliases: FxHashMap::default(),
@@ -36,11 +36,11 @@ impl Objects<'_> {
         }
     }
 
-    pub fn globals(&self) -> &FxHashMap<GlobalId, ir::GlobalId> {
+    pub(super) fn globals(&self) -> &FxHashMap<GlobalId, ir::GlobalId> {
         &self.globals
     }
 
-    pub fn is_overlaid(&self, class: ClassId) -> bool {
+    pub(super) fn is_overlaid(&self, class: ClassId) -> bool {
         self.layouts.is_overlaid(class)
     }
 }
@@ -53,7 +53,7 @@ pub struct FrameState {
 
 impl FrameState {
     /// The innermost aggregate of this type that is being built in place.
-    pub fn under_construction(&self, ty: Type) -> Option<&ir::Expr> {
+    pub(super) fn under_construction(&self, ty: Type) -> Option<&ir::Expr> {
         self.building.iter().rfind(|(built, _)| built.is(ty)).map(|(_, place)| place)
     }
 }

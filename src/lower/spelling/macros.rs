@@ -36,7 +36,7 @@ struct Definition {
 }
 
 impl Macros {
-    pub fn new(tokens: &Tokens) -> Self {
+    pub(super) fn new(tokens: &Tokens) -> Self {
         let mut uses: FxHashMap<TokenRange, Vec<usize>> = FxHashMap::default();
         for (index, used) in tokens.macro_uses.iter().enumerate() {
             uses.entry(used.range).or_default().push(index);

@@ -21,7 +21,7 @@ pub struct Spelling<'p> {
 }
 
 impl<'p> Spelling<'p> {
-    pub fn new(program: &'p CheckedProgram, tokens: &Tokens) -> Self {
+    pub(super) fn new(program: &'p CheckedProgram, tokens: &Tokens) -> Self {
         Self {
             macros: macros::Macros::new(tokens),
             closures: names::closures(program),
@@ -30,12 +30,12 @@ impl<'p> Spelling<'p> {
     }
 
     /// Notes source that is translated.
-    pub fn cover(&mut self, at: TokenRange) {
+    pub(super) fn cover(&mut self, at: TokenRange) {
         self.macros.covered.push(at);
     }
 
     /// Notes source whose value is recorded somewhere besides the output's text.
-    pub fn fix(&mut self, at: TokenRange) {
+    pub(super) fn fix(&mut self, at: TokenRange) {
         self.macros.fixed.push(at);
     }
 }
@@ -47,7 +47,7 @@ pub struct FrameState {
 }
 
 impl FrameState {
-    pub fn new(keeps_comments: bool) -> Self {
+    pub(super) fn new(keeps_comments: bool) -> Self {
         Self { commented: keeps_comments.then(FxHashSet::default) }
     }
 }

@@ -31,7 +31,7 @@ pub struct FrameState<'p> {
 }
 
 impl<'p> FrameState<'p> {
-    pub fn new(body: &'p Stmt, usage: Rc<Usage>) -> Self {
+    pub(super) fn new(body: &'p Stmt, usage: Rc<Usage>) -> Self {
         let mut labels = FxHashMap::default();
         Node::Stmt(body).walk(&mut |node| {
             if let Node::Stmt(statement) = node

@@ -22,7 +22,7 @@ pub struct MemberPointer {
     pub parameter: usize,
     pub offset: u64,
     /// The index of a field or element at each level.
-    pub path: Vec<usize>,
+    path: Vec<usize>,
     pub ty: Type,
 }
 

@@ -56,7 +56,7 @@ pub struct Hoisting {
 
 impl Hoisting {
     /// The functions are in order, callees first.
-    pub fn new(module: &mut Module, functions: &[FunctionId]) -> Self {
+    pub(super) fn new(module: &mut Module, functions: &[FunctionId]) -> Self {
         let (mut comments, mut cast_alignments) = (FxHashMap::default(), FxHashMap::default());
         for &id in functions {
             let mut strictest = 1;
@@ -88,7 +88,7 @@ impl Hoisting {
 
     /// Declares the variables that stand for the shared ones among `globals`. Returns whether the
     /// kernel got a parameter for dynamic shared memory.
-    pub fn declare(
+    pub(super) fn declare(
         &mut self,
         module: &mut Module,
         id: FunctionId,

@@ -36,7 +36,12 @@ pub struct Namer(Numbering);
 
 impl Namer {
     /// `name` if it is free. A reserved word gains an underscore, and a taken name a number.
-    pub fn nearest(&mut self, name: &str, reach: Reach, is_taken: impl Fn(&str) -> bool) -> String {
+    pub(super) fn nearest(
+        &mut self,
+        name: &str,
+        reach: Reach,
+        is_taken: impl Fn(&str) -> bool,
+    ) -> String {
         let spellings = [name.to_owned(), format!("{name}_"), format!("user_{name}")];
         let legal = spellings.into_iter().find(|spelling| !is_reserved(spelling, reach));
         let candidate = legal.expect("no reserved word starts with `user_`");

@@ -33,7 +33,7 @@ pub enum Common {
 }
 
 impl Common {
-    pub fn of(id: GlobalId, storage: Storage) -> Self {
+    pub(super) fn of(id: GlobalId, storage: Storage) -> Self {
         if storage == Storage::ExternShared { Self::DynamicShared } else { Self::Variable(id) }
     }
 }

@@ -36,20 +36,20 @@ impl Facts {
     /// Whatever the host, or another kernel, left in device memory.
     pub const STORED: Self = Self(Self::GLOBAL.0 | Self::FOREIGN.0 | Self::NULL.0);
 
-    pub const fn of(space: Space) -> Self {
+    pub(super) const fn of(space: Space) -> Self {
         Self(1 << space as u8)
     }
 
-    pub fn has_any(self, other: Self) -> bool {
+    pub(super) fn has_any(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    pub fn without(self, other: Self) -> Self {
+    pub(super) fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
     /// Global memory comes last: it has no tag, and is what remains when no tag matches.
-    pub fn spaces(self) -> impl Iterator<Item = Space> {
+    pub(super) fn spaces(self) -> impl Iterator<Item = Space> {
         [Space::Local, Space::Private, Space::Constant, Space::Global]
             .into_iter()
             .filter(move |&space| self.has_any(Self::of(space)))
@@ -57,18 +57,18 @@ impl Facts {
 
     /// The pointer's one space, or `None` if it must be tagged. One that is only ever null is
     /// taken as global.
-    pub fn space(self) -> Option<Space> {
+    pub(super) fn space(self) -> Option<Space> {
         let mut spaces = self.spaces();
         let first = spaces.next().unwrap_or(Space::Global);
         spaces.next().is_none().then_some(first)
     }
 
-    pub fn is_tagged(self) -> bool {
+    pub(super) fn is_tagged(self) -> bool {
         self.space().is_none()
     }
 
     /// The same facts, once the pointer is known to be in this space.
-    pub fn narrowed(self, space: Space) -> Self {
+    pub(super) fn narrowed(self, space: Space) -> Self {
         Self(self.0 & !0b1111) | Self::of(space)
     }
 }
@@ -117,7 +117,7 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         let mut shapes = Self {
             entries: Vec::new(),
             interned: FxHashMap::default(),
@@ -132,7 +132,7 @@ impl Shapes {
     }
 
     /// The least shape that a value of this type has.
-    pub fn skeleton(&mut self, structs: &Arena<Struct>, ty: &Type) -> Shape {
+    pub(super) fn skeleton(&mut self, structs: &Arena<Struct>, ty: &Type) -> Shape {
         match ty {
             Type::Void | Type::Scalar(_) => Shape::EMPTY,
             Type::Array(element, _) => self.skeleton(structs, element),
@@ -168,7 +168,7 @@ impl Shapes {
         shape
     }
 
-    pub fn pointer(&mut self, facts: Facts, mut target: Shape) -> Shape {
+    pub(super) fn pointer(&mut self, facts: Facts, mut target: Shape) -> Shape {
         if facts.has_any(Facts::GLOBAL | Facts::CONSTANT) {
             target = self.add(target, Facts::STORED);
         }
@@ -178,21 +178,21 @@ impl Shapes {
         self.intern(Node::Pointer(facts, target))
     }
 
-    pub fn uniform(&mut self, facts: Facts) -> Shape {
+    fn uniform(&mut self, facts: Facts) -> Shape {
         let in_device_memory = facts.has_any(Facts::GLOBAL | Facts::CONSTANT);
         self.intern(Node::Uniform(if in_device_memory { facts | Facts::STORED } else { facts }))
     }
 
-    pub fn collapse(&mut self, shape: Shape) -> Shape {
+    pub(super) fn collapse(&mut self, shape: Shape) -> Shape {
         self.uniform(self.entry(shape).all)
     }
 
-    pub fn is_uniform(&self, shape: Shape) -> bool {
+    pub(super) fn is_uniform(&self, shape: Shape) -> bool {
         matches!(self.entry(shape).node, Node::Uniform(_))
     }
 
     /// The facts of a pointer.
-    pub fn facts(&self, shape: Shape) -> Facts {
+    pub(super) fn facts(&self, shape: Shape) -> Facts {
         match self.entry(shape).node {
             Node::Pointer(facts, _) | Node::Uniform(facts) => facts,
             Node::Empty | Node::Struct(..) => Facts::NONE,
@@ -200,7 +200,7 @@ impl Shapes {
     }
 
     /// The facts of the pointers in the value itself, not in memory that they point to.
-    pub fn own_facts(&self, shape: Shape) -> Facts {
+    pub(super) fn own_facts(&self, shape: Shape) -> Facts {
         match &self.entry(shape).node {
             Node::Struct(_, fields) => {
                 fields.iter().fold(Facts::NONE, |all, &field| all | self.own_facts(field))
@@ -210,7 +210,7 @@ impl Shapes {
     }
 
     /// The memory that a pointer points to.
-    pub fn target(&self, shape: Shape) -> Shape {
+    pub(super) fn target(&self, shape: Shape) -> Shape {
         match self.entry(shape).node {
             Node::Pointer(_, target) => target,
             _ => shape,
@@ -218,7 +218,7 @@ impl Shapes {
     }
 
     /// A field of a struct. Each part of uniform memory is as the whole.
-    pub fn field(&self, shape: Shape, index: usize) -> Shape {
+    pub(super) fn field(&self, shape: Shape, index: usize) -> Shape {
         match &self.entry(shape).node {
             Node::Struct(_, fields) => fields[index],
             _ => shape,
@@ -226,7 +226,7 @@ impl Shapes {
     }
 
     /// A struct's shape, with one field widened.
-    pub fn join_field(&mut self, shape: Shape, index: usize, field: Shape) -> Shape {
+    pub(super) fn join_field(&mut self, shape: Shape, index: usize, field: Shape) -> Shape {
         match self.entry(shape).node.clone() {
             Node::Struct(id, fields) if !self.is_uniform(field) => {
                 let mut fields = fields.to_vec();
@@ -238,7 +238,7 @@ impl Shapes {
     }
 
     /// Adds facts to the pointers in the value itself.
-    pub fn add(&mut self, shape: Shape, facts: Facts) -> Shape {
+    pub(super) fn add(&mut self, shape: Shape, facts: Facts) -> Shape {
         if shape == Shape::EMPTY {
             return shape;
         }
@@ -259,7 +259,7 @@ impl Shapes {
     }
 
     /// The least shape that covers both.
-    pub fn join(&mut self, a: Shape, b: Shape) -> Shape {
+    pub(super) fn join(&mut self, a: Shape, b: Shape) -> Shape {
         if a == b || b == Shape::EMPTY {
             return a;
         }

@@ -25,16 +25,16 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn shapes(&self, slots: &[Slot]) -> Signature {
+    fn shapes(&self, slots: &[Slot]) -> Signature {
         slots.iter().map(|&slot| self.slots[slot]).collect()
     }
 
-    pub fn signature(&self) -> Signature {
+    pub(super) fn signature(&self) -> Signature {
         self.shapes(&self.system.signature)
     }
 
     /// The signature of the function's call of this rank.
-    pub fn call(&self, rank: usize) -> Signature {
+    pub(super) fn call(&self, rank: usize) -> Signature {
         match &self.system.constraints[self.system.calls[rank]] {
             Constraint::Call { signature, .. } => self.shapes(signature),
             _ => unreachable!("`calls` lists calls"),
@@ -57,7 +57,7 @@ pub struct Solver<'p> {
 
 impl<'p> Solver<'p> {
     /// Solves all that the module's roots reach.
-    pub fn new(input: &'p Input<'p>) -> Self {
+    pub(super) fn new(input: &'p Input<'p>) -> Self {
         let mut solver = Self {
             input,
             shapes: Shapes::new(),
@@ -80,7 +80,7 @@ impl<'p> Solver<'p> {
     }
 
     /// The host passes pointers to global memory.
-    pub fn root_signature(&mut self, root: FunctionId) -> Signature {
+    pub(super) fn root_signature(&mut self, root: FunctionId) -> Signature {
         let module = self.input.module;
         let function = &module.functions[root];
         let mut signature = Vec::new();
@@ -92,7 +92,7 @@ impl<'p> Solver<'p> {
         signature
     }
 
-    pub fn solve(&mut self, id: FunctionId, signature: Signature) -> Rc<Solution> {
+    pub(super) fn solve(&mut self, id: FunctionId, signature: Signature) -> Rc<Solution> {
         let key = (id, signature);
         if let Some(solution) = self.solutions.get(&key) {
             return solution.clone();
@@ -111,13 +111,17 @@ impl<'p> Solver<'p> {
     }
 
     /// Solves a function that is what remains of one of the module's.
-    pub fn solve_pruned(&mut self, function: &Function, signature: &[Shape]) -> Rc<Solution> {
+    pub(super) fn solve_pruned(
+        &mut self,
+        function: &Function,
+        signature: &[Shape],
+    ) -> Rc<Solution> {
         let system = constraints::build(self.input, &mut self.shapes, function);
         self.solve_system(system.into(), signature)
     }
 
     /// The parameters whose space must be found out before the call, as the callee asks for it.
-    pub fn dispatched(&self, callee: FunctionId, signature: &[Shape]) -> Vec<usize> {
+    pub(super) fn dispatched(&self, callee: FunctionId, signature: &[Shape]) -> Vec<usize> {
         if !self.input.is_dispatched(callee) {
             return Vec::new();
         }
@@ -129,7 +133,7 @@ impl<'p> Solver<'p> {
         (0..function.parameters.len()).filter(is_tagged).collect()
     }
 
-    pub fn narrow(&mut self, pointer: Shape, space: Space) -> Shape {
+    pub(super) fn narrow(&mut self, pointer: Shape, space: Space) -> Shape {
         self.shapes.pointer(self.shapes.facts(pointer).narrowed(space), self.shapes.target(pointer))
     }
 

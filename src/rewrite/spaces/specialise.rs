@@ -102,7 +102,12 @@ pub fn run(input: &Input) -> Result<Specialised, FunctionId> {
 
 impl Specialiser<'_> {
     /// Errors in the library are reported at `caller`, the user's call that led there.
-    pub fn instance(&mut self, id: FunctionId, signature: Signature, caller: Span) -> Instance {
+    pub(super) fn instance(
+        &mut self,
+        id: FunctionId,
+        signature: Signature,
+        caller: Span,
+    ) -> Instance {
         let mut solution = self.solver.solve(id, signature);
         let signature = solution.signature();
         if let Some(&instance) = self.instances.get(&(id, signature.clone())) {
@@ -137,7 +142,7 @@ impl Specialiser<'_> {
     }
 
     /// Adds a generated function to the module, unless it has one that reads the same.
-    pub fn helper(&mut self, function: Function) -> FunctionId {
+    pub(super) fn helper(&mut self, function: Function) -> FunctionId {
         self.intern(None, function).0
     }
 

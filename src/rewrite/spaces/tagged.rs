@@ -41,7 +41,7 @@ pub type Operation<'o, 'p> =
     dyn FnMut(&mut Specialiser<'p>, Vec<(Expr, Option<Shape>)>) -> Expr + 'o;
 
 impl<'p> Specialiser<'p> {
-    pub fn tagged_alias(&mut self) -> AliasId {
+    pub(super) fn tagged_alias(&mut self) -> AliasId {
         *self.tag_names.alias.get_or_insert_with(|| {
             let comment = "// A pointer whose address space is known only at run time, by its tag.";
             let comments = Comments { before: vec![comment.into()], after: None };
@@ -55,7 +55,7 @@ impl<'p> Specialiser<'p> {
     }
 
     /// A value of one shape, as the `ty` of a shape that covers it.
-    pub fn convert(&mut self, value: Expr, from: Shape, ty: &Type, to: Shape) -> Expr {
+    pub(super) fn convert(&mut self, value: Expr, from: Shape, ty: &Type, to: Shape) -> Expr {
         if ty.as_pointer().is_none() {
             return value;
         }
@@ -71,7 +71,7 @@ impl<'p> Specialiser<'p> {
     }
 
     /// Any pointer as a tagged one.
-    pub fn tag(&mut self, pointer: Expr, facts: Facts) -> Expr {
+    pub(super) fn tag(&mut self, pointer: Expr, facts: Facts) -> Expr {
         let space = match pointer.ty.as_pointer().map(|pointer| pointer.space) {
             None => return pointer,
             _ if integers::is_null(&pointer) => return Expr::integer(0, Type::ULONG),
@@ -106,7 +106,7 @@ impl<'p> Specialiser<'p> {
     }
 
     /// A tagged pointer as one of this type, whose space it is in.
-    pub fn untag(&mut self, mut address: Expr, ty: Type) -> Expr {
+    pub(super) fn untag(&mut self, mut address: Expr, ty: Type) -> Expr {
         address = match ty.as_pointer().map(|pointer| pointer.space) {
             None | Some(Space::Global) => address,
             Some(Space::Local) => self.without_tag(address),
@@ -126,7 +126,7 @@ impl<'p> Specialiser<'p> {
     }
 
     /// Whether a tagged pointer is in this space.
-    pub fn is_in(&mut self, address: Expr, space: Space) -> Expr {
+    pub(super) fn is_in(&mut self, address: Expr, space: Space) -> Expr {
         if space == Space::Global {
             // The three tags are consecutive, and the first is 1.
             let past_first = address.binary(BinaryOp::Subtract, self.tag_of(Space::Local));
@@ -138,7 +138,7 @@ impl<'p> Specialiser<'p> {
     }
 
     /// Calls a function that does `operation` in whichever spaces its arguments turn out to be.
-    pub fn dispatch(
+    pub(super) fn dispatch(
         &mut self,
         name: String,
         arguments: Vec<Argument>,

@@ -19,7 +19,7 @@ pub enum Layout {
 }
 
 impl Specialiser<'_> {
-    pub fn retype(&mut self, ty: &Type, shape: Shape) -> Type {
+    pub(super) fn retype(&mut self, ty: &Type, shape: Shape) -> Type {
         match ty {
             _ if shape == Shape::EMPTY => ty.clone(),
             Type::Void | Type::Scalar(_) => ty.clone(),
@@ -36,7 +36,7 @@ impl Specialiser<'_> {
         }
     }
 
-    pub fn retype_variable(&mut self, variable: &mut Variable, shape: Shape) {
+    pub(super) fn retype_variable(&mut self, variable: &mut Variable, shape: Shape) {
         let ty = self.retype(&variable.ty, shape);
         if indirections(&ty) < indirections(&variable.ty) {
             variable.alias = Some(self.tagged_alias());
@@ -47,7 +47,7 @@ impl Specialiser<'_> {
     }
 
     /// A word for each pointer in a type, from which a copy's name is made.
-    pub fn words(&self, ty: &Type, shape: Shape) -> Vec<&'static str> {
+    pub(super) fn words(&self, ty: &Type, shape: Shape) -> Vec<&'static str> {
         let mut words = Vec::new();
         self.add_words(ty, shape, 0, &mut words);
         words

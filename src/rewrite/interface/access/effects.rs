@@ -21,7 +21,7 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn of_builtin(builtin: &Builtin, arguments: &[Expr]) -> Self {
+    pub(super) fn of_builtin(builtin: &Builtin, arguments: &[Expr]) -> Self {
         let (marks, atomic) = (&builtin.marks, builtin.marks.atomic());
         let pointers = || arguments.iter().filter_map(|argument| argument.ty.as_pointer());
         let writes = marks.effects().writes && pointers().any(|pointer| !pointer.is_const);
@@ -50,7 +50,7 @@ impl Effects {
     }
 
     /// PTX that stays as it is may have any instruction, so this goes by its words alone.
-    pub fn of_asm(asm: &Asm) -> Self {
+    pub(super) fn of_asm(asm: &Asm) -> Self {
         let has = |wanted: &[&str]| words(&asm.text).any(|word| wanted.contains(&word));
         let is_fresh = has(&["volatile", "acquire", "relaxed", "cg", "cv"]);
         let only_loads = |instruction: &str| {

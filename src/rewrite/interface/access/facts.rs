@@ -28,7 +28,7 @@ pub struct Bytes {
 impl Bytes {
     pub const ANY: Self = Self { start: 0, end: u64::MAX };
 
-    pub fn at(start: u64, size: u64) -> Self {
+    pub(super) fn at(start: u64, size: u64) -> Self {
         Self { start, end: start + size.max(1) }
     }
 
@@ -42,7 +42,7 @@ impl Bytes {
     }
 
     /// The bytes that `part` is of an object of this size, which lies somewhere in these.
-    pub fn part(self, size: u64, part: Self) -> Self {
+    pub(super) fn part(self, size: u64, part: Self) -> Self {
         match self.size() == size && part.end <= size {
             true => Self::at(self.start + part.start, part.size()),
             false => self.holding(size),
@@ -50,7 +50,7 @@ impl Bytes {
     }
 
     /// What `held` is of the object of this size that lies somewhere in these, if they meet.
-    pub fn select(self, size: u64, held: Self) -> Option<Self> {
+    pub(super) fn select(self, size: u64, held: Self) -> Option<Self> {
         let whole = self.holding(size);
         let is_part = whole.size() == size && whole.start <= held.start && held.end <= whole.end;
         match is_part {
@@ -81,7 +81,7 @@ pub enum Fact {
 }
 
 impl Fact {
-    pub fn anywhere_in(memory: Memory) -> Self {
+    pub(super) fn anywhere_in(memory: Memory) -> Self {
         Self::Address { memory, bytes: Bytes::ANY, is_array: false }
     }
 }
@@ -91,56 +91,56 @@ impl Fact {
 pub struct Value(Vec<(Bytes, Fact)>);
 
 impl Value {
-    pub fn of(fact: Fact) -> Self {
+    pub(super) fn of(fact: Fact) -> Self {
         Self::default().with(fact)
     }
 
-    pub fn with(mut self, fact: Fact) -> Self {
+    pub(super) fn with(mut self, fact: Fact) -> Self {
         self.add(Bytes::ANY, fact);
         self
     }
 
-    pub fn add(&mut self, bytes: Bytes, fact: Fact) {
+    pub(super) fn add(&mut self, bytes: Bytes, fact: Fact) {
         if let Err(place) = self.0.binary_search(&(bytes, fact)) {
             self.0.insert(place, (bytes, fact));
         }
     }
 
-    pub fn and(mut self, other: Self) -> Self {
+    pub(super) fn and(mut self, other: Self) -> Self {
         other.0.into_iter().for_each(|(bytes, fact)| self.add(bytes, fact));
         self
     }
 
-    pub fn parts(&self) -> &[(Bytes, Fact)] {
+    pub(super) fn parts(&self) -> &[(Bytes, Fact)] {
         &self.0
     }
 
-    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+    fn facts(&self) -> impl Iterator<Item = Fact> {
         self.0.iter().map(|part| part.1)
     }
 
-    pub fn has(&self, fact: Fact) -> bool {
+    pub(super) fn has(&self, fact: Fact) -> bool {
         self.facts().any(|it| it == fact)
     }
 
-    pub fn reads(&self) -> impl Iterator<Item = Read> {
+    pub(super) fn reads(&self) -> impl Iterator<Item = Read> {
         self.facts().filter_map(|fact| if let Fact::Read(it) = fact { Some(it) } else { None })
     }
 
-    pub fn part(&self) -> Part {
+    pub(super) fn part(&self) -> Part {
         self.facts()
             .map(|fact| if let Fact::Part(it) = fact { it } else { 0 })
             .fold(0, Part::wrapping_add)
     }
 
-    pub fn targets(&self) -> impl Iterator<Item = (Memory, Bytes)> {
+    pub(super) fn targets(&self) -> impl Iterator<Item = (Memory, Bytes)> {
         self.facts().filter_map(|fact| match fact {
             Fact::Address { memory, bytes, .. } => Some((memory, bytes)),
             _ => None,
         })
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = Source> {
+    pub(super) fn sources(&self) -> impl Iterator<Item = Source> {
         self.targets().filter_map(|target| match target.0 {
             Memory::Persistent(source) => Some(source),
             _ => None,
@@ -148,17 +148,17 @@ impl Value {
     }
 
     /// The facts that `change` keeps, as those of a value with no parts.
-    pub fn map(&self, change: impl FnMut(Fact) -> Option<Fact>) -> Self {
+    pub(super) fn map(&self, change: impl FnMut(Fact) -> Option<Fact>) -> Self {
         self.facts().filter_map(change).fold(Self::default(), Self::with)
     }
 
     /// What it passes on to a value that it only helps to choose, as an index or a condition does.
-    pub fn influence(&self) -> Self {
+    pub(super) fn influence(&self) -> Self {
         self.map(|fact| matches!(fact, Fact::Read(_) | Fact::Advances(_)).then_some(fact))
     }
 
     /// What it passes on to the result of arithmetic.
-    pub fn computed(&self) -> Self {
+    pub(super) fn computed(&self) -> Self {
         self.map(|fact| match fact {
             Fact::Address { memory, is_array: false, .. } => Some(Fact::anywhere_in(memory)),
             Fact::Reset(_) | Fact::Zero | Fact::Negated => None,
@@ -167,7 +167,7 @@ impl Value {
     }
 
     /// As a place of this size: the place of a part of it.
-    pub fn narrowed(&self, size: u64, part: Bytes) -> Self {
+    pub(super) fn narrowed(&self, size: u64, part: Bytes) -> Self {
         self.map(|fact| match fact {
             Fact::Address { memory, bytes, .. } => {
                 Some(Fact::Address { memory, bytes: bytes.part(size, part), is_array: false })
@@ -185,7 +185,7 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn load(&self, place: &Value, size: u64) -> Value {
+    pub(super) fn load(&self, place: &Value, size: u64) -> Value {
         let mut value = place.influence();
         for (memory, bytes) in place.targets() {
             for &(held, fact) in self.held.get(&memory).into_iter().flatten() {
@@ -195,7 +195,7 @@ impl Contents {
         value
     }
 
-    pub fn store(&mut self, place: &Value, size: u64, value: &Value) {
+    pub(super) fn store(&mut self, place: &Value, size: u64, value: &Value) {
         for (memory, bytes) in place.targets() {
             for &(part, fact) in value.parts() {
                 // Persistent memory is too coarse for facts of single variables.

@@ -77,7 +77,7 @@ pub struct Loops<Site> {
 pub const ANY_LOOP: LoopId = 0;
 
 impl<Site: Eq + Hash> Loops<Site> {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             loops: vec![Loop::default()],
             loop_ids: FxHashMap::default(),
@@ -88,22 +88,22 @@ impl<Site: Eq + Hash> Loops<Site> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.loop_ids.is_empty()
     }
 
-    pub fn enter(&mut self, site: Site, outer: Option<LoopId>) -> LoopId {
+    pub(super) fn enter(&mut self, site: Site, outer: Option<LoopId>) -> LoopId {
         *self.loop_ids.entry(site).or_insert_with(|| {
             self.loops.push(Loop { outer, ..Loop::default() });
             self.loops.len() - 1
         })
     }
 
-    pub fn note_fence(&mut self, inside: LoopId) {
+    pub(super) fn note_fence(&mut self, inside: LoopId) {
         self.loops[inside].has_fence = true;
     }
 
-    pub fn note_swap(&mut self, inside: LoopId, place: &Value, expected: &Value) {
+    pub(super) fn note_swap(&mut self, inside: LoopId, place: &Value, expected: &Value) {
         self.loops[inside].has_swap = true;
         // A lock's loop goes back to the value that it hopes for.
         if !expected.has(Fact::Reset(inside)) {
@@ -113,12 +113,12 @@ impl<Site: Eq + Hash> Loops<Site> {
         }
     }
 
-    pub fn note_count(&mut self, inside: LoopId, place: &Value, direction: Direction) {
+    pub(super) fn note_count(&mut self, inside: LoopId, place: &Value, direction: Direction) {
         self.counts.extend(place.sources().map(|source| (inside, source, place.part(), direction)));
     }
 
     /// What a value that is read from this place depends on, as far as that may matter.
-    pub fn reads(&self, inside: LoopId, place: &Value, kind: ReadKind) -> Value {
+    pub(super) fn reads(&self, inside: LoopId, place: &Value, kind: ReadKind) -> Value {
         let Loop { has_fence, has_swap, .. } = self.loops[inside];
         if !self.judges_reads || kind == ReadKind::Plain && !has_fence && !has_swap {
             return Value::default();
@@ -140,12 +140,12 @@ impl<Site: Eq + Hash> Loops<Site> {
         reads.fold(Value::default(), Value::with)
     }
 
-    pub fn note_exit(&mut self, of: LoopId, deciding: impl Iterator<Item = Read>) {
+    pub(super) fn note_exit(&mut self, of: LoopId, deciding: impl Iterator<Item = Read>) {
         self.decisions.extend(deciding.map(|read| (of, read)));
     }
 
     /// The memory on which some loop may wait.
-    pub fn awaited(&self) -> impl Iterator<Item = Source> {
+    pub(super) fn awaited(&self) -> impl Iterator<Item = Source> {
         let waits = self.decisions.iter().filter(|&&(id, Read { inside, source, waits })| {
             let counts = |part, direction| self.counts.contains(&(inside, source, part, direction));
             let may_wait = match waits {

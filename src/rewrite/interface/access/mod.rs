@@ -41,7 +41,7 @@ pub enum Source {
 pub struct Accesses(FxHashMap<Source, Access>);
 
 impl Accesses {
-    pub fn to(&self, source: Source) -> Access {
+    pub(super) fn to(&self, source: Source) -> Access {
         self.0.get(&source).copied().unwrap_or_default()
     }
 }

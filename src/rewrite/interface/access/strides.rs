@@ -12,7 +12,7 @@ pub struct Strides {
 }
 
 impl Strides {
-    pub fn of(function: &Function, repeat: &Loop) -> Self {
+    pub(super) fn of(function: &Function, repeat: &Loop) -> Self {
         let mut changes = FxHashMap::<_, usize>::default();
         let mut note = |place: &Expr, count: usize| {
             if let Some(id) = place.local_under_members() {
@@ -91,7 +91,7 @@ impl Strides {
     }
 
     /// Whether a number, a pointer or an element's place is never the same in two iterations.
-    pub fn moves_on(&self, expr: &Expr) -> bool {
+    pub(super) fn moves_on(&self, expr: &Expr) -> bool {
         use BinaryOp::{Add, Multiply, Subtract};
         match &expr.kind {
             ExprKind::Local(id) => self.induction_variables.contains(id),

@@ -140,7 +140,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn reinterpret(&mut self, value: Expr, ty: &Type) -> Result<Expr> {
+    fn reinterpret(&mut self, value: Expr, ty: &Type) -> Result<Expr> {
         Ok(match (&value.ty, ty) {
             (from, to) if from == to => value,
             (Type::Pointer(_), Type::Pointer(_)) => value.cast(ty.clone()),

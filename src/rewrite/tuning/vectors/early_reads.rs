@@ -27,7 +27,7 @@ struct Run {
 }
 
 impl EarlyReads<'_> {
-    pub fn function(&mut self, body: &mut Block) {
+    pub(super) fn function(&mut self, body: &mut Block) {
         self.block(body);
         body.walk_statements_mut(&mut |statement| match &mut statement.kind {
             StmtKind::Block(body) | StmtKind::Switch { body, .. } => self.block(body),
