@@ -54,6 +54,8 @@ mod tables;
 
 pub use crate::api::builder::Build;
 pub use crate::api::translator::Translator;
+#[doc(hidden)]
+pub use bindings::plan as launch_plan;
 pub use diagnostics::{Diagnostic, Location, Note, Severity};
 pub use pipeline::{Error, Translation};
 pub use settings::Target;

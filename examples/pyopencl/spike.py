@@ -1,10 +1,11 @@
-"""Smooths a spike with PyOpenCL, taking the kernel's interface from its manifest.
+"""Smooths a spike with PyOpenCL, following the plan in its kernel's manifest.
 
 cu2cl ../rust/kernels/smooth.cu -o smooth.cl --manifest smooth.json
 python3 spike.py smooth.cl smooth.json
 """
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,23 +15,46 @@ import numpy as np
 import pyopencl as cl
 
 
+def holds(condition: dict[str, Any], device: cl.Device) -> bool:
+    asked = device.platform if condition["of"] == "platform" else device
+    answer = asked.get_info(condition["query"])
+    if "has_bits" in condition:
+        return answer & condition["has_bits"] == condition["has_bits"]
+    if "contains" in condition:
+        return condition["contains"] in answer
+    return condition["lacks"] not in answer
+
+
+def initial_bytes(variable: dict[str, Any]) -> bytes:
+    return bytes.fromhex(variable["initial_bytes"]).ljust(variable["size"], b"\0")
+
+
+def word(content: bytes, offset: int) -> int:
+    return int.from_bytes(content[offset : offset + 4], "little")
+
+
+def spell(part: dict[str, Any], content: bytes) -> str:
+    if part["kind"] == "literal":
+        return part["text"]
+    if part["kind"] == "number":
+        return str(word(content, part["offset"]))
+    return content[part["offset"] :][: part["size"]].split(b"\0")[0].decode(errors="replace")
+
+
 class Module:
     """The kernels and variables of one translated file."""
 
     def __init__(self, queue: cl.CommandQueue, source: Path, manifest: Path) -> None:
         self.queue = queue
         self.manifest = json.loads(manifest.read_text())
-        options = list(self.manifest["build_options"])
-        exact_division = self.manifest["exact_division_option"]
-        exact = cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
-        if exact_division and queue.device.single_fp_config & exact:
-            options.append(exact_division)
-        self.program = cl.Program(queue.context, source.read_text()).build(options)
+        options = [it["text"] for it in self.manifest["options"] if self.applies(it)]
+        self.program = cl.Program(queue.context, source.read_text()).build(" ".join(options))
         self.variables: dict[str, cl.Buffer] = {}
         for variable in self.manifest["variables"]:
-            initial = bytes.fromhex(variable["initial_bytes"])
-            padded = initial.ljust(variable["size"], b"\0")
-            self.variables[variable["name"]] = self.buffer(padded)
+            self.variables[variable["name"]] = self.buffer(initial_bytes(variable))
+
+    def applies(self, need: dict[str, Any]) -> bool:
+        return all(holds(condition, self.queue.device) for condition in need["when"])
 
     def buffer(self, content: bytes) -> cl.Buffer:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
@@ -39,15 +63,32 @@ class Module:
     def launch(self, name: str, grid: int, block: int, shared: int, given: Sequence[Any]) -> None:
         """Does what CUDA writes as `name<<<grid, block, shared>>>(given...)`."""
         kernel = next(k for k in self.manifest["kernels"] if k["source_name"] == name)
-        arguments = list(given)
+        for need in kernel["environment"]:
+            if self.applies(need) and os.environ.get(need["name"]) != need["value"]:
+                setting = f"{need['name']}={need['value']}"
+                raise RuntimeError(f"this driver needs {setting} in the environment")
+        arguments, taken = list(given), []
         for parameter in kernel["parameters"][len(given) :]:
             if parameter["kind"] == "dynamic_shared":
                 arguments.append(cl.LocalMemory(max(shared, 1)))
             else:
                 variable = self.manifest["variables"][parameter["variable"]]
                 arguments.append(self.variables[variable["name"]])
+                taken.append(variable)
         run = cl.Kernel(self.program, kernel["name"])
         run(self.queue, (grid * block,), (block,), *arguments)
+        for variable in taken:
+            if variable["after_launch"]:
+                self.take_steps(variable)
+
+    def take_steps(self, variable: dict[str, Any]) -> None:
+        """Waits for the launch, and raises the failure that it has left in the buffer, if any."""
+        buffer, content = self.variables[variable["name"]], bytearray(variable["size"])
+        cl.enqueue_copy(self.queue, content, buffer)
+        for step in variable["after_launch"]:
+            if word(content, step["offset"]) == step["value"]:
+                cl.enqueue_copy(self.queue, buffer, initial_bytes(variable))
+                raise RuntimeError("".join(spell(part, content) for part in step["message"]))
 
 
 def main() -> None:

@@ -1,15 +1,17 @@
 //! Host code that calls the translated kernels, written from the manifest.
 //!
-//! `embedded/` has the part of each language's bindings that is the same for all files.
+//! `embedded/` has the part of each language's bindings that is the same for all files: a
+//! launcher that follows the file's plan, and knows no driver and no buffer of its own.
 
 #[cfg(feature = "cli")]
 pub mod c;
 mod layout;
+pub mod plan;
 pub mod rust;
 
 use rustc_hash::FxHashSet;
 
-use crate::manifest::{Kernel, Manifest, Parameter, ParameterKind, Variable, VariableKind};
+use crate::manifest::{Kernel, Parameter, ParameterKind};
 use crate::numbering::Numbering;
 
 /// Hands out identifiers that differ from each other and from a language's own words.
@@ -25,9 +27,9 @@ impl Names {
         Self { taken: words.map(String::from).collect(), numbering: Numbering::default() }
     }
 
-    /// A free identifier that is as near to `wish` as can be.
-    pub fn claim(&mut self, wish: &str) -> String {
-        let mut base = wish.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+    /// A free identifier that is as near to `hint` as can be.
+    pub fn claim(&mut self, hint: &str) -> String {
+        let mut base = hint.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
         if base.is_empty() || base == "_" || base.starts_with(|it: char| it.is_ascii_digit()) {
             base.insert(0, 'n');
         }
@@ -46,18 +48,6 @@ fn given_parameters(kernel: &Kernel) -> impl Iterator<Item = &Parameter> {
     })
 }
 
-fn variables_of<'m>(kernel: &Kernel, manifest: &'m Manifest) -> impl Iterator<Item = &'m Variable> {
-    kernel.parameters.iter().filter_map(|parameter| match parameter.kind {
-        ParameterKind::Variable { variable } => Some(&manifest.variables[variable]),
-        _ => None,
-    })
-}
-
-/// Only the runtime of whole programs can bind a texture reference.
-fn uses_texture_reference(kernel: &Kernel, manifest: &Manifest) -> bool {
-    variables_of(kernel, manifest).any(|variable| variable.kind == VariableKind::Texture)
-}
-
 /// The user's text, fit to stand within a line comment.
 fn remark(text: &str) -> String {
     text.replace(|it: char| it.is_control() || matches!(it, '\\' | '`'), " ")
@@ -70,8 +60,8 @@ mod tests {
     #[test]
     fn names_are_legal_and_distinct() {
         let mut names = Names::avoiding(&["fn"]);
-        let wishes = ["fn", "fn", "a-b", "a b", "2d", "", "x\"); evil(\""];
+        let hints = ["fn", "fn", "a-b", "a b", "2d", "", "x\"); evil(\""];
         let expected = ["fn_", "fn_2", "a_b", "a_b_", "n2d", "n", "x____evil__"];
-        assert_eq!(wishes.map(|wish| names.claim(wish)), expected);
+        assert_eq!(hints.map(|hint| names.claim(hint)), expected);
     }
 }

@@ -1,10 +1,13 @@
-//! Bindings for the `opencl3` crate: tables that describe a file, and typed methods over them.
+//! Bindings for the `opencl3` crate: a file's plan, and typed methods over it.
 
 use std::fmt::{self, Write};
 
+use bumpalo::Bump;
+
 use super::layout::{Layout, Layouts, Member, Scalar};
-use super::{Names, given_parameters, remark, uses_texture_reference};
-use crate::manifest::{Capability, Kernel, Manifest, ParameterKind, Type, Variable, VariableKind};
+use super::plan::Plan;
+use super::{Names, given_parameters, remark};
+use crate::manifest::{Kernel, Lifetime, Manifest, ParameterKind, Type, Variable, VariableKind};
 use crate::pipeline::Translation;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
@@ -14,10 +17,18 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 
 /// What a file's module needs among types, and among values.
 const TYPES: &str = "cu2cl Module bool str usize u8 u16 u32 u64 i8 i16 i32 i64 f32 f64";
-const VALUES: &str = "stream launch SOURCE MANIFEST FILE None Some Ok Err";
+const VALUES: &str = "stream launch SOURCE MANIFEST PLAN None Some Ok Err";
 
 const ALLOW: &str = "#[allow(dead_code, unused_imports, non_camel_case_types, non_snake_case, \
     missing_docs, clippy::all, clippy::pedantic)]";
+
+const LAUNCHER: [(&str, &str); 5] = [
+    ("checks", include_str!("embedded/checks.rs")),
+    ("launch", include_str!("embedded/launch.rs")),
+    ("pending", include_str!("embedded/pending.rs")),
+    ("plan", include_str!("embedded/plan.rs")),
+    ("program", include_str!("embedded/program.rs")),
+];
 
 /// The names that are free for files' modules.
 pub fn module_names() -> Names {
@@ -26,13 +37,14 @@ pub fn module_names() -> Names {
 
 /// The text to `include!`, with a module for each name and translation.
 pub fn bindings(files: &[(String, Translation)]) -> String {
-    let shared = [include_str!("embedded/launch.rs"), include_str!("embedded/program.rs")];
     let mut text = format!(
         "// Written by cu2cl. Edits are lost at the next build.\n\n\
-         {ALLOW}\npub use self::cu2cl::launch::*;\n\n\
-         {ALLOW}\nmod cu2cl {{\npub mod launch {{\n{}}}\n\npub mod program {{\n{}}}\n}}\n",
-        shared[0], shared[1]
+         {ALLOW}\npub use self::cu2cl::launch::*;\n\n{ALLOW}\nmod cu2cl {{\n"
     );
+    for (name, source) in LAUNCHER {
+        text += &format!("pub mod {name} {{\n{source}}}\n");
+    }
+    text += "}\n";
     for (name, translation) in files {
         let layouts = Layouts::new(&translation.manifest);
         let mut names = Names::avoiding(&[KEYWORDS, TYPES]);
@@ -55,7 +67,7 @@ impl File<'_> {
         writeln!(out, "\n/// The kernels of one CUDA file.\n{ALLOW}\npub mod {name} {{")?;
         writeln!(
             out,
-            "    mod cu2cl {{ pub use super::super::cu2cl::{{launch::*, program::*}}; }}\n"
+            "    mod cu2cl {{ pub use super::super::cu2cl::{{launch::*, plan, program::*}}; }}\n"
         )?;
         writeln!(out, "    /// The OpenCL C.\n    pub const SOURCE: &str = {opencl:?};")?;
         writeln!(
@@ -66,14 +78,14 @@ impl File<'_> {
         for (layout, name) in self.layouts.all.iter().zip(&self.struct_names) {
             self.write_struct(out, layout, name)?;
         }
-        self.write_tables(out)?;
+        self.write_plan(out)?;
         out.push_str(include_str!("embedded/module.rs.in"));
         let mut methods = Names::avoiding(&[KEYWORDS, "new launch"]);
         for (index, kernel) in manifest.kernels.iter().enumerate() {
             self.write_kernel(out, kernel, index, &methods.claim(&kernel.name))?;
         }
         for (index, variable) in manifest.variables.iter().enumerate() {
-            if !matches!(variable.kind, VariableKind::Assertions | VariableKind::Texture) {
+            if variable.lifetime == Lifetime::Module && variable.kind != VariableKind::Texture {
                 self.write_accessor(out, variable, index, &methods.claim(&variable.name))?;
             }
         }
@@ -116,61 +128,14 @@ impl File<'_> {
             .try_for_each(|it| writeln!(out, "    const _: () = assert!(::std::mem::{it});"))
     }
 
-    fn write_tables(&self, out: &mut String) -> fmt::Result {
-        let Manifest {
-            build_options,
-            exact_division_option,
-            float_flush_option,
-            needs_device_scope,
-            kernels,
-            variables,
-            ..
-        } = self.manifest;
-        writeln!(out, "\n    static FILE: cu2cl::File = cu2cl::File {{\n        source: SOURCE,")?;
-        writeln!(out, "        options: {:?},", build_options.join(" "))?;
-        writeln!(out, "        exact_division_option: {exact_division_option:?},")?;
-        writeln!(out, "        float_flush_option: {float_flush_option:?},")?;
-        writeln!(out, "        needs_device_scope: {needs_device_scope},\n        kernels: &[")?;
-        for kernel in kernels {
-            let slots = kernel.parameters.iter().map(|parameter| match parameter.kind {
-                ParameterKind::Value => format!("cu2cl::Slot::Value({})", parameter.size),
-                ParameterKind::DynamicShared => "cu2cl::Slot::Shared".into(),
-                ParameterKind::Variable { variable } => match variables[variable].kind {
-                    VariableKind::Assertions => "cu2cl::Slot::Report".into(),
-                    _ => format!("cu2cl::Slot::Variable({variable})"),
-                },
-                _ => "cu2cl::Slot::Pointer".into(),
-            });
-            writeln!(
-                out,
-                "            cu2cl::KernelInfo {{ name: {:?}, source_name: {:?}, slots: &[{}], \
-                 max_block: {}, local_bytes: {}, extensions: &{:?}, follows_addresses: {}, \
-                 needs_pocl_cbs: {}, uses_texture_reference: {} }},",
-                kernel.name,
-                kernel.source_name,
-                slots.collect::<Vec<_>>().join(", "),
-                kernel.max_block.unwrap_or(1024),
-                kernel.local_bytes,
-                kernel.extensions,
-                kernel.capabilities.contains(&Capability::SharedVirtualMemory),
-                kernel.capabilities.contains(&Capability::PoclCbs),
-                uses_texture_reference(kernel, self.manifest),
-            )?;
-        }
-        writeln!(out, "        ],\n        variables: &[")?;
-        for variable in variables {
-            let bytes = variable.first_bytes();
-            let addresses: Vec<_> =
-                variable.addresses.iter().map(|it| (it.offset, it.variable, it.addend)).collect();
-            writeln!(
-                out,
-                "            cu2cl::VariableInfo {{ size: {}, initial_bytes: b\"{}\", \
-                 addresses: &{addresses:?} }},",
-                variable.size,
-                bytes.escape_ascii(),
-            )?;
-        }
-        writeln!(out, "        ],\n    }};\n")
+    fn write_plan(&self, out: &mut String) -> fmt::Result {
+        writeln!(
+            out,
+            "\n    static PLAN: cu2cl::plan::Plan<'static> = {{\n        \
+             use self::cu2cl::plan::{{*, Lifetime::*, MessagePart::*, Slot::*, Step::*, Test::*}};\n        \
+             {:?}\n    }};\n",
+            Plan::new(self.manifest, &Bump::new())
+        )
     }
 
     fn write_kernel(

@@ -1,7 +1,7 @@
 //! Functions, and the comment that tells a host how to launch each kernel.
 
-use super::{Definition, Printer, layout};
-use crate::ir::{Function, FunctionId, LocalId, Space};
+use super::{Printer, layout};
+use crate::ir::{Function, FunctionId};
 use crate::manifest::{self, Capability, Manifest, ParameterKind, VariableKind};
 
 impl Printer<'_> {
@@ -18,36 +18,31 @@ impl Printer<'_> {
         attribute.iter().for_each(|attribute| self.output.code(attribute));
         self.locate(function.origin.span);
         self.output.trail(function.origin.comments.after.as_deref());
-        let mark = if function.is_kept_as_written { "CU2CL_AS_WRITTEN " } else { "" };
-        self.output.code(&format!("{mark}{} {{", self.signature(function)));
+        self.output.code(&self.head(function, self.parameters(function)));
         let head = self.output.last_code.clone();
         self.statements(&function.body.statements);
         self.output.close("}");
-        if function.kernel.is_some() {
-            let is_constant = |id: &LocalId| {
-                function.locals[*id].ty.as_pointer().is_some_and(|it| it.space == Space::Constant)
-            };
-            self.definitions.push(Definition {
-                name: function.name.clone(),
-                start: head.start,
-                body: head.end,
-                end: self.output.last_code.end + 1,
-                constant_parameters: function.parameters.iter().map(is_constant).collect(),
-            });
+        if let Some(kernel) = self.kernels.get(function.name.as_str()) {
+            self.definitions.push(self.definition(function, kernel, head));
         }
         self.function = None;
     }
 
-    pub(super) fn signature(&self, function: &Function) -> String {
-        let mut parameters: Vec<String> = (function.parameters.iter())
-            .map(|&id| self.declare_variable(&function.locals[id]).text())
-            .collect();
+    pub(super) fn parameters(&self, function: &Function) -> Vec<String> {
+        let declare = |&id| self.declare_variable(&function.locals[id]).text();
+        function.parameters.iter().map(declare).collect()
+    }
+
+    /// A definition up to its opening brace.
+    pub(super) fn head(&self, function: &Function, mut parameters: Vec<String>) -> String {
         if parameters.is_empty() {
             parameters.push("void".to_owned());
         }
         let declarator = layout::list(&format!("{}(", function.name), parameters, ")");
         let text = self.declare(&function.result, function.result_alias, &declarator).text();
-        if function.kernel.is_some() { format!("__kernel {text}") } else { text }
+        let mark = if function.is_kept_as_written { "CU2CL_AS_WRITTEN " } else { "" };
+        let kernel = if function.kernel.is_some() { "__kernel " } else { "" };
+        format!("{mark}{kernel}{text} {{")
     }
 }
 

@@ -8,6 +8,7 @@ mod builtins;
 mod comments;
 mod constants;
 mod conversions;
+mod definitions;
 mod expressions;
 mod file;
 mod functions;
@@ -28,20 +29,8 @@ use crate::ir::{Extensions, Function, LocalId, Module, StructId, Type, Variable}
 use crate::manifest::{self, Manifest};
 use crate::settings::Settings;
 use crate::source::{SourceMap, Span};
+pub use definitions::Definition;
 use output::Output;
-
-/// Where a kernel is in the text, in bytes, so that the runtime can build it alone.
-#[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `cu2cl cc` reads it"))]
-pub struct Definition {
-    pub name: String,
-    pub start: usize,
-    /// Just after the opening brace.
-    pub body: usize,
-    pub end: usize,
-    /// For each parameter, whether it points to `__constant` memory.
-    pub constant_parameters: Vec<bool>,
-}
 
 /// The module as OpenCL C, and its kernels in the order of that text.
 pub fn opencl(

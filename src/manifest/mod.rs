@@ -1,4 +1,5 @@
-//! What a host needs to know to build and launch the translated kernels.
+//! What a host needs to know to build and launch the translated kernels: the one plan that the
+//! bindings and the runtime follow.
 //!
 //! The JSON of `--manifest` is these types, serialised. Sizes and offsets are in bytes, and equal
 //! CUDA's.
@@ -13,6 +14,11 @@
 //! # Ok::<(), cu2cl::Error>(())
 //! ```
 
+mod driver;
+mod hidden;
+
+pub use driver::{BuildOption, Condition, EnvironmentVariable, Subject, Test};
+pub use hidden::{Lifetime, MessagePart, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::Target;
@@ -28,17 +34,13 @@ pub struct Manifest {
     pub format_version: u32,
     /// The devices that the OpenCL C is for.
     pub target: Target,
-    /// For `clBuildProgram`, on every device.
+    /// All the options for `clBuildProgram`, each with the devices that it is for.
+    #[serde(default)]
+    pub options: Vec<BuildOption>,
+    /// For a host that does not read `options`: those that every device takes.
     pub build_options: Vec<String>,
-    /// To add where the device reports `CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT`.
+    /// For such a host to add where the device reports `CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT`.
     pub exact_division_option: Option<String>,
-    /// To add on NVIDIA's and AMD's drivers for GPUs, which flush only `float` when told to.
-    #[serde(default)]
-    pub float_flush_option: Option<String>,
-    /// Its kernels order memory between work-groups. Drivers other than those two and PoCL do so
-    /// only if `-cl-std` is raised to 2.0 or 3.0.
-    #[serde(default)]
-    pub needs_device_scope: bool,
     /// In the order of the source.
     pub kernels: Vec<Kernel>,
     /// The variables that the host allocates, initialises and passes to kernels.
@@ -79,6 +81,9 @@ pub struct Kernel {
     pub extensions: Vec<String>,
     /// What else it needs of the device or the host.
     pub capabilities: Vec<Capability>,
+    /// A host must not launch it unless these are set.
+    #[serde(default)]
+    pub environment: Vec<EnvironmentVariable>,
     /// The indices of the caller's requests that name it.
     #[serde(skip)]
     pub(crate) requests: Vec<usize>,
@@ -110,7 +115,7 @@ pub(crate) struct Access {
 pub enum Capability {
     /// It follows addresses that it loads from memory or makes from integers.
     SharedVirtualMemory,
-    /// On PoCL it needs `POCL_WORK_GROUP_METHOD=cbs`.
+    /// On PoCL it needs `POCL_WORK_GROUP_METHOD=cbs`, as [`Kernel::environment`] says.
     PoclCbs,
     /// It prints.
     Printf,
@@ -160,7 +165,8 @@ pub enum ParameterKind {
     },
 }
 
-/// A variable that lasts from launch to launch, in a buffer that the host makes.
+/// A buffer that the host makes: for a variable of the CUDA, or a hidden one that the translation
+/// adds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Variable {
@@ -181,6 +187,12 @@ pub struct Variable {
     pub initial_bytes: String,
     /// What the host writes over the initial bytes.
     pub addresses: Vec<Address>,
+    /// How long its buffer serves.
+    #[serde(default)]
+    pub lifetime: Lifetime,
+    /// What the host does with it after each launch that takes it.
+    #[serde(default)]
+    pub after_launch: Vec<Step>,
 }
 
 impl Variable {

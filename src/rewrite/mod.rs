@@ -75,7 +75,8 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     // The variables' spaces are what inference starts from.
     let host_variables = passes.run(Pass::Placement, placement::run)?;
     // Hosts see CUDA's types, which the passes below replace.
-    let mut description = describe::Description::new(passes.module, &host_variables, accesses);
+    let mut description =
+        describe::Description::new(passes.module, &host_variables, accesses, passes.settings);
     // A demoted `double` is a `float` to the next two.
     passes.run(Pass::Fp64, fp64::demote)?;
     passes.run(Pass::Floats, floats::run)?;

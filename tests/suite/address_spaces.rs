@@ -124,15 +124,15 @@ fn added_parameters_carry_their_values() {
         let (even, odd) = (program.buffer(&[1, 2, 3, 4]), program.buffer(&[10, 20, 30, 40]));
         let out = program.zeros::<i32>(4);
         // `negate` is set and `scale` is 3; the pointers are filled in by the kernel.
-        let job = ByValue([1u64, 0, 0, 3, 0], &[(8, &even), (16, &odd), (32, &out)]);
-        program.kernel("everything").block([4]).shared(16).run(&[&job, &1u8]);
+        let job = ByValue([1u64, 0, 0, 3, 0]);
+        program.kernel("everything").block([4]).shared(16).run(&[&job, &1u8, &even, &odd, &out]);
         assert_eq!(out.read(), [120 + 115, 9 + 215, 60 + 115, 3 + 206].map(|value| -2 * value));
 
         program.kernel("nine_constants").block([1]).run(&[&out]);
         assert_eq!(out.read()[0], 46);
 
-        let (small, wide) = (ByValue(1u64, &[]), ByValue([20, 0, 0, 0, 0, 0, 0, 0], &[]));
-        program.kernel("aligned").block([1]).run(&[&out, &small, &wide, &ByValue(300u64, &[])]);
+        let (small, wide) = (1u64, ByValue([20, 0, 0, 0, 0, 0, 0, 0]));
+        program.kernel("aligned").block([1]).run(&[&out, &small, &wide, &300u64]);
         assert_eq!(out.read()[0], 321);
 
         let nodes = program.zeros::<u64>(4);

@@ -12,7 +12,7 @@ use crate::harness::{path, succeed};
 const SMOOTHED_SPIKE: &str = "0 1 4 6 4 1 0\n";
 
 /// A folder with copies of these files of the repository.
-fn copies(files: &[&str]) -> Folder {
+pub fn copies(files: &[&str]) -> Folder {
     files.iter().fold(Folder::new(), |folder, file| {
         folder.with(file.rsplit('/').next().unwrap(), fs::read(path(file)).unwrap())
     })

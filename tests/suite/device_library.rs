@@ -163,20 +163,19 @@ fn textures_and_surfaces() {
 fn a_thread_that_fails_reports_and_goes_no_further() {
     let program = build("failures");
     let (values, out) = (program.zeros::<i32>(4), program.zeros::<i32>(1));
-    program.kernel("read_too_far").block([5]).run(&[&values, &out]);
-    let report = program.variable::<u32>("assertions");
-    assert_eq!(report.read()[..8], [1, 4, 0, 0, 0, 4, 0, 0]);
-    assert!(report.view::<u8>().read()[512..].starts_with(b"index < 4 && \"in range\"\0"));
+    let failure = program.kernel("read_too_far").block([5]).failure(&[&values, &out]).unwrap();
+    let expected = "failures.cu:4: assertion `index < 4 && \"in range\"` failed \
+                    in block [0, 0, 0], thread [4, 0, 0]";
+    assert!(failure.ends_with(expected), "{failure}");
 
-    report.write(&[0; 256]);
-    program.kernel("trap").run(&[&out]);
-    assert_eq!(report.read()[0], 2);
+    let failure = program.kernel("trap").failure(&[&out]).unwrap();
+    assert_eq!(failure, "a trap in block [0, 0, 0], thread [0, 0, 0]");
     assert_eq!(out.read(), [0]);
 
     for way in 0..5 {
-        report.write(&[0; 256]);
-        program.kernel("use_a_result").run(&[&values, &way]);
-        assert_eq!((report.read()[0], values.read()), (1, vec![0; 4]), "way {way}");
+        let failure = program.kernel("use_a_result").failure(&[&values, &way]).unwrap();
+        assert!(failure.contains("assertion"), "way {way}: {failure}");
+        assert_eq!(values.read(), [0; 4], "way {way}");
     }
 }
 

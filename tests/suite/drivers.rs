@@ -105,7 +105,7 @@ fn an_invalid_quotient_or_root_is_cudas_nan() {
     let program = Program::new("__global__ void k(float* x) { x[0] /= x[0]; x[1] = sqrtf(x[1]); }");
     let values = program.buffer(&[0f32, -1.0]);
     program.kernel("k").run(&[&values]);
-    assert_eq!(values.view::<u32>().read(), [0x7fff_ffff; 2]);
+    assert_eq!(values.read().into_iter().map(f32::to_bits).collect::<Vec<_>>(), [0x7fff_ffff; 2]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod cxx;
 mod device_library;
 mod drivers;
 mod harness;
+mod launch_plan;
 mod layers;
 mod limits;
 mod parsing;

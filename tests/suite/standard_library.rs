@@ -60,9 +60,9 @@ fn an_index_out_of_range_traps_in_at() {
     let program = Program::build(&Translator::new().translate_source("at.cu", source).unwrap());
     for (index, value, has_trapped) in [(1, 6, false), (2, 0, true)] {
         let out = program.zeros::<i32>(1);
-        program.kernel("fetch").run(&[&out, &index]);
+        let failure = program.kernel("fetch").failure(&[&out, &index]);
         assert_eq!(out.read(), [value]);
-        assert_eq!(program.variable::<u32>("assertions").read()[0] != 0, has_trapped);
+        assert_eq!(failure.is_some(), has_trapped);
     }
 }
 

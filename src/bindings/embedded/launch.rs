@@ -14,7 +14,7 @@ use opencl3::event::Event;
 use opencl3::memory::{Buffer, ClMem};
 use opencl3::types::{CL_BLOCKING, cl_mem};
 
-use super::program::Pending;
+use super::pending::Pending;
 
 /// Blocks in a grid, or threads in a block. A number, an array or a tuple converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

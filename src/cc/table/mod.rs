@@ -4,6 +4,7 @@
 //! for them. Variables that only the device knows come after.
 
 mod encoding;
+mod plan;
 mod schema;
 
 use rustc_hash::FxHashMap;
@@ -29,13 +30,13 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Vec<u8> {
 fn translation(code: &DeviceCode, instances: &Instances) -> schema::Translation {
     let manifest = &code.manifest;
     let places = place_variables(code, instances);
-    let definitions: FxHashMap<_, _> =
-        code.definitions.iter().map(|it| (it.name.as_str(), it)).collect();
+    let definitions = code.definitions.iter().enumerate();
+    let sections: FxHashMap<_, _> = definitions.map(|(index, it)| (&it.name, index)).collect();
 
     let requested = code.requested_kernels(instances.kernels.len());
     let kernels = requested.into_iter().zip(&instances.kernels).map(|(found, instance)| {
         let described = match found {
-            Some(it) => kernel(it, definitions.get(it.name.as_str()).copied(), &places),
+            Some(it) => kernel(it, sections[&it.name], &code.definitions, &places),
             None => schema::KernelDescription { problem: code.problem.clone(), ..<_>::default() },
         };
         schema::KernelDescription { source_name: instance.name.clone(), ..described }
@@ -53,52 +54,64 @@ fn translation(code: &DeviceCode, instances: &Instances) -> schema::Translation 
         }
     }
 
-    let offsets = |&Definition { start, body, end, .. }| schema::Definition { start, body, end };
     schema::Translation {
         arch: code.arch,
         target: match code.target {
             Target::Portable => schema::Target::Portable,
             Target::Nvidia => schema::Target::Nvidia,
         },
-        source: code.opencl.as_bytes().into(),
-        options: manifest.build_options.join(" "),
-        exact_division_option: manifest.exact_division_option.clone().unwrap_or_default(),
-        float_flush_option: manifest.float_flush_option.clone().unwrap_or_default(),
-        needs_device_scope: manifest.needs_device_scope,
+        sections: self::sections(&code.opencl, &code.definitions),
+        options: manifest.options.iter().map(plan::option).collect(),
         samples_textures: manifest.kernels.iter().any(|kernel| kernel.samples_textures),
-        definitions: code.definitions.iter().map(offsets).collect(),
         kernels: kernels.collect(),
         variables,
     }
 }
 
+fn sections(opencl: &str, definitions: &[Definition]) -> Vec<schema::Section> {
+    let (text, mut start) = (opencl.as_bytes(), 0);
+    let mut sections = Vec::new();
+    for Definition { head, end, head_by_address, .. } in definitions {
+        sections.push(schema::Section {
+            shared: text[start..head.start].into(),
+            head: text[head.clone()].into(),
+            head_by_address: head_by_address.as_bytes().into(),
+            body: text[head.end..*end].into(),
+        });
+        start = *end;
+    }
+    sections.push(schema::Section { shared: text[start..].into(), ..<_>::default() });
+    sections
+}
+
 fn kernel(
     kernel: &Kernel,
-    definition: Option<&Definition>,
+    section: usize,
+    definitions: &[Definition],
     places: &[usize],
 ) -> schema::KernelDescription {
-    let needs = |capability| kernel.capabilities.contains(&capability);
     let parameters = kernel.parameters.iter().enumerate();
-    let constants = definition.into_iter().flat_map(|it| constants(it, kernel));
+    let constants = definitions[section].constants.iter().map(|it| schema::Constant {
+        variable: places[it.variable],
+        array: it.array.clone(),
+        redirection: it.redirection.clone(),
+    });
     schema::KernelDescription {
         source_name: kernel.source_name.clone(),
         problem: String::new(),
         name: kernel.name.clone(),
         local_bytes: kernel.local_bytes,
         max_block: kernel.max_block.unwrap_or(0).into(),
-        loads_pointers: needs(Capability::SharedVirtualMemory),
+        loads_pointers: kernel.capabilities.contains(&Capability::SharedVirtualMemory),
         writes_loaded: kernel.loaded_access.is_written,
         may_poll_loaded: kernel.loaded_access.may_poll,
         may_signal_loaded: kernel.loaded_access.may_signal,
-        needs_pocl_cbs: needs(Capability::PoclCbs),
-        prints: needs(Capability::Printf),
         needs_denormals: kernel.needs_denormals,
         extensions: kernel.extensions.clone(),
+        environment: kernel.environment.iter().map(plan::environment_variable).collect(),
         parameters: parameters.map(|(position, it)| parameter(it, position, places)).collect(),
-        body_start: definition.map_or(0, |definition| definition.body),
-        constants: constants
-            .map(|(name, it)| schema::Constant { parameter: name.into(), variable: places[it] })
-            .collect(),
+        section,
+        constants: constants.collect(),
     }
 }
 
@@ -125,30 +138,17 @@ fn variable(variable: &Variable, name: &str, places: &[usize]) -> schema::Variab
     schema::VariableDescription {
         source_name: name.into(),
         kind: match variable.kind {
-            VariableKind::Device | VariableKind::Texture => schema::VariableKind::Device,
             VariableKind::Managed => schema::VariableKind::Managed,
             VariableKind::Constant => schema::VariableKind::Constant,
-            VariableKind::Assertions => schema::VariableKind::Assertions,
-            VariableKind::PrintfBuffer => schema::VariableKind::PrintfBuffer,
+            _ => schema::VariableKind::Device,
         },
         bytes: variable.size,
         alignment: variable.alignment,
         initial_bytes: variable.first_bytes().into(),
         addresses: addresses.collect(),
+        lifetime: plan::lifetime(variable.lifetime),
+        after_launch: variable.after_launch.iter().map(plan::step).collect(),
     }
-}
-
-/// The names of the kernel's `__constant` parameters that stand for variables, with the indices of
-/// those. Variables past OpenCL's limit are `__global` parameters.
-fn constants<'k>(definition: &Definition, kernel: &'k Kernel) -> Vec<(&'k str, usize)> {
-    let parameters = kernel.parameters.iter().zip(&definition.constant_parameters);
-    let constants = parameters.filter_map(|(parameter, &is_constant)| match parameter.kind {
-        ParameterKind::Variable { variable } if is_constant => {
-            Some((parameter.name.as_str(), variable))
-        }
-        _ => None,
-    });
-    constants.collect()
 }
 
 /// The index in the table of each of the manifest's variables.
@@ -162,15 +162,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn kernels_and_their_constants_are_where_the_printer_says() {
-        let cuda = "__constant__ int table[2]; __device__ int total;
+    fn the_pieces_make_up_the_text_and_use_its_names() {
+        let cuda = "__constant__ int local[2]; __device__ int total;
             __global__ void first() {}
-            __global__ void second(int n) { if (n) { total = table[n]; } }";
+            __global__ void second(int n, int (*rows)[2]) { total = local[n] + rows[1][1]; }";
         let translation = crate::Translator::new().translate_source("test.cu", cuda).unwrap();
-        let (opencl, kernels) = (&translation.opencl, &translation.manifest.kernels);
-        let [first, second] = &translation.definitions[..] else { panic!("{opencl}") };
-        assert_eq!(&opencl[first.start..first.body], "__kernel void first(void) {");
-        assert_eq!((&opencl[first.body..first.end], second.end), ("\n}\n", opencl.len()));
-        assert_eq!(constants(second, &kernels[1]), [("table", 0)]);
+        let sections = sections(&translation.opencl, &translation.definitions);
+        let pieces = sections.iter().flat_map(|it| [&it.shared[..], &it.head, &it.body]);
+        assert_eq!(pieces.collect::<Vec<_>>().concat(), translation.opencl.as_bytes());
+        assert_eq!(&*sections[0].head, b"__kernel void first(void) {");
+        assert_eq!(&*sections[0].body, b"\n}\n");
+
+        let second = &translation.definitions[1];
+        assert_eq!(
+            second.head_by_address,
+            "__kernel void second(int n, ulong cu2cl_address_1, __constant int* local_, \
+             __global int* total) {\n__global int (*rows)[2] = (__global void*)cu2cl_address_1;"
+        );
+        let [constant] = &second.constants[..] else { panic!("{:?}", second.constants) };
+        assert_eq!(constant.redirection, "\nlocal_ = (__constant void*)cu2cl_values_2;");
     }
 }

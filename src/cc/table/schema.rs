@@ -9,11 +9,34 @@ const REVISION: u64 = 1;
 
 enumerations! {
     enum ParameterKind { Value, Pointer, DynamicShared, Variable }
-    enum VariableKind { HostOnly, Device, Managed, Constant, Assertions, PrintfBuffer }
+    enum VariableKind { HostOnly, Device, Managed, Constant }
+    enum Lifetime { Module, UntilFailure, Stream }
+    enum StepKind { Fail, Print }
+    enum MessagePartKind { Literal, Number, Text }
+    enum Test { Contains, Lacks, HasBits }
     enum Target { Portable, Nvidia }
 }
 
 records! {
+    struct Condition {
+        is_of_platform: bool,
+        query: u32,
+        test: Test,
+        text: String,
+        bits: u64,
+    }
+
+    struct BuildOption {
+        text: String,
+        when: Vec<Condition>,
+    }
+
+    struct EnvironmentVariable {
+        name: String,
+        value: String,
+        when: Vec<Condition>,
+    }
+
     struct Parameter {
         kind: ParameterKind,
         bytes: u64,
@@ -29,8 +52,11 @@ records! {
     }
 
     struct Constant {
-        parameter: String,
         variable: usize,
+        /// The name for an array of its values.
+        array: String,
+        /// A statement to follow the head, after which the kernel reads that array.
+        redirection: String,
     }
 
     struct KernelDescription {
@@ -46,14 +72,13 @@ records! {
         writes_loaded: bool,
         may_poll_loaded: bool,
         may_signal_loaded: bool,
-        needs_pocl_cbs: bool,
-        prints: bool,
         /// It computes in `float`, and was not told to flush.
         needs_denormals: bool,
         extensions: Vec<String>,
+        environment: Vec<EnvironmentVariable>,
         parameters: Vec<Parameter>,
-        /// Where its body is in the source, or zero if that is not known.
-        body_start: usize,
+        /// The index of the section that defines it.
+        section: usize,
         /// Its `__constant` parameters that stand for variables.
         constants: Vec<Constant>,
     }
@@ -64,38 +89,53 @@ records! {
         addend: i64,
     }
 
+    struct MessagePart {
+        kind: MessagePartKind,
+        words: String,
+        offset: u64,
+        size: u64,
+    }
+
+    struct LaunchStep {
+        kind: StepKind,
+        /// The launch has failed if the word at `offset` is `value`.
+        offset: u64,
+        value: u32,
+        is_assertion: bool,
+        message: Vec<MessagePart>,
+    }
+
     struct VariableDescription {
         source_name: String,
-        /// One that no kernel takes is `host_only`, and has only its shadow's size and value. The
-        /// kinds from `assertions` on are the library's buffers, which the runtime provides.
+        /// One that no kernel takes is `host_only`, and has only its shadow's size and value.
         kind: VariableKind,
         bytes: u64,
         alignment: u64,
         initial_bytes: Box<[u8]>,
         /// At each offset stands the address of a variable, plus so many bytes.
         addresses: Vec<Address>,
+        lifetime: Lifetime,
+        after_launch: Vec<LaunchStep>,
     }
 
-    struct Definition {
-        start: usize,
-        body: usize,
-        end: usize,
+    struct Section {
+        /// What comes before the kernel, and other kernels may need too.
+        shared: Box<[u8]>,
+        /// The kernel up to its opening brace, and the same with integers for the caller's pointers.
+        head: Box<[u8]>,
+        head_by_address: Box<[u8]>,
+        body: Box<[u8]>,
     }
 
     struct Translation {
         /// The value of `__CUDA_ARCH__`.
         arch: u32,
         target: Target,
-        source: Box<[u8]>,
-        options: String,
-        exact_division_option: String,
-        /// These two are as in the manifest.
-        float_flush_option: String,
-        needs_device_scope: bool,
+        /// The OpenCL C, cut after each kernel. The last section has none.
+        sections: Vec<Section>,
+        options: Vec<BuildOption>,
         /// The source heeds `CU2CL_TEXTURE_SETTINGS`.
         samples_textures: bool,
-        /// The offsets in the source of each kernel's start, of its body's inside, and of its end.
-        definitions: Vec<Definition>,
         kernels: Vec<KernelDescription>,
         variables: Vec<VariableDescription>,
     }
@@ -103,9 +143,13 @@ records! {
 
 fn declarations() -> String {
     declare(&[
+        Condition::SHAPE,
         Parameter::SHAPE,
+        MessagePart::SHAPE,
+        LaunchStep::SHAPE,
         KernelDescription::SHAPE,
         VariableDescription::SHAPE,
+        Section::SHAPE,
         Translation::SHAPE,
     ])
 }

@@ -6,9 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::access::{Accesses, Source};
 use super::parameters::{self, MemberPointer};
 use super::variables::{self, Group};
+use super::{driver_needs, hidden};
 use crate::ir::{self, ExprKind, FunctionId, GlobalId, Module, Space, Storage, StructId};
-use crate::manifest::{self, Access, Capability, Manifest, Parameter, ParameterKind, VariableKind};
-use crate::marks::{Buffer, Standard};
+use crate::manifest::{
+    self, Access, Capability, Lifetime, Manifest, Parameter, ParameterKind, VariableKind,
+};
+use crate::marks::Standard;
 use crate::numbering::Numbering;
 use crate::rewrite::semantics::floats;
 use crate::rewrite::spaces::Findings;
@@ -27,6 +30,7 @@ struct Interface {
 
 #[derive(Default)]
 pub struct Description {
+    is_whole_program: bool,
     interfaces: FxHashMap<FunctionId, Interface>,
     variables: Vec<manifest::Variable>,
     variable_indices: FxHashMap<GlobalId, usize>,
@@ -43,9 +47,14 @@ impl Description {
         module: &Module,
         host_variables: &[GlobalId],
         mut accesses: FxHashMap<FunctionId, Accesses>,
+        settings: &Settings,
     ) -> Self {
         let types = module.globals.iter().map(|(id, global)| (id, global.variable.ty.clone()));
-        let mut description = Self { variable_types: types.collect(), ..Self::default() };
+        let mut description = Self {
+            is_whole_program: settings.is_whole_program,
+            variable_types: types.collect(),
+            ..Self::default()
+        };
         let mut globals = host_variables.to_vec();
         variables::sort(module, &mut globals);
         for &id in &globals {
@@ -153,22 +162,25 @@ impl Description {
                     .filter(|need| need.1)
                     .map(|need| need.0)
                     .collect(),
+                environment: kernel
+                    .needs_pocl_cbs
+                    .then(driver_needs::pocl_cbs)
+                    .into_iter()
+                    .collect(),
                 requests: kernel.requests.clone(),
                 loaded_access: interface.accesses.to(Source::Loaded),
                 samples_textures: settings.is_whole_program && sampling.contains(&root),
                 needs_denormals: computing.contains(&root),
             });
         }
-        let mut build_options = vec!["-cl-std=CL1.2".to_owned()];
         let float_options = floats::build_options(module, settings);
-        build_options.extend(float_options.always);
+        let needs_device_scope = !callers_of(module, |it| it.marks.needs_device_scope()).is_empty();
         Manifest {
             format_version: manifest::FORMAT_VERSION,
             target: settings.target,
-            build_options,
+            options: driver_needs::options(&float_options, needs_device_scope),
+            build_options: [vec![driver_needs::STANDARD.into()], float_options.always].concat(),
             exact_division_option: float_options.exact_division,
-            float_flush_option: float_options.float_flush,
-            needs_device_scope: !callers_of(module, |it| it.marks.needs_device_scope()).is_empty(),
             kernels,
             variables: self.variables,
             structs: self.structs,
@@ -221,22 +233,26 @@ impl Description {
         let ty = self.variable_types.get(&id).unwrap_or(&global.variable.ty).clone();
         let (size, alignment) = module.size_and_alignment(&ty);
         let bytes = global.image.iter().flat_map(|image| &image.bytes);
+        let lasting = |kind| (kind, Lifetime::Module, Vec::new());
+        let (kind, lifetime, after_launch) =
+            match (variables::group(module, global), global.storage) {
+                (Group::Library(buffer), _) => hidden::describe(buffer, self.is_whole_program),
+                (Group::Texture, _) => lasting(VariableKind::Texture),
+                (_, Storage::Managed) => lasting(VariableKind::Managed),
+                (_, Storage::Constant | Storage::Frozen) => lasting(VariableKind::Constant),
+                _ => lasting(VariableKind::Device),
+            };
         let variable = manifest::Variable {
             name: self.variable_names.unique(variables::name(global)),
             source_name: global.origin.source_name.clone(),
-            kind: match (variables::group(module, global), global.storage) {
-                (Group::Library(Buffer::Assertions), _) => VariableKind::Assertions,
-                (Group::Library(Buffer::Printf), _) => VariableKind::PrintfBuffer,
-                (Group::Texture, _) => VariableKind::Texture,
-                (_, Storage::Managed) => VariableKind::Managed,
-                (_, Storage::Constant | Storage::Frozen) => VariableKind::Constant,
-                _ => VariableKind::Device,
-            },
+            kind,
             ty: self.ty(module, &ty),
             size,
             alignment: global.variable.alignment.unwrap_or(alignment),
             initial_bytes: bytes.map(|byte| format!("{byte:02x}")).collect(),
             addresses: Vec::new(),
+            lifetime,
+            after_launch,
         };
         self.variables.push(variable);
         self.variable_indices.insert(id, self.variables.len() - 1);

@@ -2,6 +2,8 @@
 
 pub mod access;
 pub mod describe;
+mod driver_needs;
+mod hidden;
 pub mod parameters;
 pub mod placement;
 pub mod shared;

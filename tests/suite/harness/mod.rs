@@ -11,6 +11,7 @@
 //! ```
 
 mod arguments;
+mod launcher;
 mod program;
 mod seeds;
 

@@ -1,28 +1,32 @@
-//! A translation built on an OpenCL device, and launched as its manifest says.
+//! A translation built on an OpenCL device, and launched as the Rust bindings do.
 
 use std::cell::OnceCell;
+use std::ptr::null_mut;
 use std::rc::Rc;
 use std::sync::Mutex;
 
+use bumpalo::Bump;
 use cu2cl::Translation;
-use cu2cl::manifest::{Manifest, ParameterKind};
-use opencl3::command_queue::CommandQueue;
+use cu2cl::launch_plan::Plan;
+use cu2cl::manifest::Manifest;
 use opencl3::context::Context;
-use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device};
-use opencl3::kernel::Kernel;
+use opencl3::device::{CL_DEVICE_TYPE_ALL, Device};
+use opencl3::kernel::{ExecuteKernel, Kernel};
+use opencl3::memory::{CL_MEM_WRITE_ONLY, ClMem};
+use opencl3::types::{CL_BLOCKING, cl_mem};
 
 use super::arguments::{Argument, Buffer};
+use super::launcher::launch::{self, Error, Stream};
+use super::launcher::program;
 
 pub struct Program {
     pub manifest: Manifest,
-    program: opencl3::program::Program,
-    /// One for each of the manifest's variables.
-    variables: Vec<Buffer<u8>>,
+    program: program::Program,
     driver: Rc<Driver>,
 }
 
 pub struct Driver {
-    pub queue: CommandQueue,
+    pub stream: Stream,
     pub context: Context,
     /// Has a kernel that reports a buffer's address, since OpenCL 1.2 has no call for that.
     locator: OnceCell<opencl3::program::Program>,
@@ -46,29 +50,36 @@ impl Program {
     /// Builds on the first device, and gives the module's variables their first values.
     #[track_caller]
     pub fn build(translation: &Translation) -> Self {
-        let manifest = translation.manifest.clone();
-        let driver = Rc::new(Driver::open());
-        let mut options = manifest.build_options.clone();
-        let abilities = Device::new(driver.context.default_device()).single_fp_config().unwrap();
-        if abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0 {
-            options.extend(manifest.exact_division_option.clone());
+        let (Translation { opencl, manifest, .. }, driver) = (translation, Rc::new(Driver::open()));
+        // The bindings keep a plan as a constant.
+        let planned = Box::leak(Box::new(manifest.clone()));
+        // Oclgrind has no shared virtual memory, in which they put variables that hold addresses.
+        let is_simulated = std::env::var_os(super::UNDER_OCLGRIND).is_some();
+        if is_simulated {
+            planned.variables.iter_mut().for_each(|variable| variable.addresses.clear());
         }
-        let program = driver.build(&translation.opencl, &options.join(" "));
+        let plan = Plan::new(planned, Box::leak(Box::new(Bump::new())));
+        let program = program::Program::new(&driver.context, opencl, Box::leak(Box::new(plan)));
+        let program = program.unwrap_or_else(|error| panic!("{opencl}\n{error}"));
+        let built = Self { manifest: manifest.clone(), program, driver };
+        if is_simulated {
+            built.write_addresses();
+        }
+        built
+    }
 
-        let variables: Vec<Buffer<u8>> = (manifest.variables.iter())
-            .map(|variable| Buffer::new(&driver, &vec![0; variable.size.max(1) as usize]))
-            .collect();
-        for (variable, buffer) in manifest.variables.iter().zip(&variables) {
-            buffer.write_at(0, &variable.first_bytes());
+    fn write_addresses(&self) {
+        for (index, variable) in self.manifest.variables.iter().enumerate() {
             for address in &variable.addresses {
-                let target = variables[address.variable].address();
-                buffer.write_at(
-                    address.offset as usize,
-                    &[target.wrapping_add_signed(address.addend)],
-                );
+                let target = self.variable_at::<u8>(address.variable).address();
+                let value = target.wrapping_add_signed(address.addend);
+                self.variable_at::<u8>(index).write_at(address.offset as usize, &[value]);
             }
         }
-        Self { manifest, program, variables, driver }
+    }
+
+    fn variable_at<T: Copy>(&self, index: usize) -> Buffer<T> {
+        Buffer::sharing(&self.driver, self.program.variable::<u8>(index).buffer())
     }
 
     pub fn buffer<T: Copy>(&self, values: &[T]) -> Buffer<T> {
@@ -84,7 +95,7 @@ impl Program {
     pub fn variable<T: Copy>(&self, name: &str) -> Buffer<T> {
         let mut variables = self.manifest.variables.iter();
         let index = variables.position(|variable| variable.source_name == name);
-        self.variables[index.unwrap_or_else(|| panic!("no variable is called {name}"))].view()
+        self.variable_at(index.unwrap_or_else(|| panic!("no variable is called {name}")))
     }
 
     /// A launch of one thread of the kernel with this name, in the CUDA or the OpenCL C.
@@ -109,42 +120,26 @@ impl Launch<'_> {
         Self { shared: bytes, ..self }
     }
 
-    /// Passes the CUDA kernel's own arguments, adds the others, and waits for the end.
+    /// Launches the kernel, which must succeed, and waits for the end.
     #[track_caller]
     pub fn run(self, arguments: &[&dyn Argument]) {
-        let Program { manifest, program, variables, driver } = self.program;
-        let mut kernels = manifest.kernels.iter();
-        let described =
-            kernels.find(|kernel| kernel.name == self.name || kernel.source_name == self.name);
-        let described = described.unwrap_or_else(|| panic!("no kernel is called {}", self.name));
-        let kernel = Kernel::create(program, &described.name).unwrap();
-        let mut own = 0;
-        for (parameter, index) in described.parameters.iter().zip(0..) {
-            match parameter.kind {
-                ParameterKind::Value | ParameterKind::Buffer => {
-                    let argument = arguments.get(own).expect("too few arguments");
-                    assert_eq!(
-                        argument.size() as u64,
-                        parameter.size,
-                        "size of {}",
-                        parameter.name
-                    );
-                    argument.pass(&kernel, index);
-                    own += 1;
-                }
-                ParameterKind::MemberPointer { parameter, offset } => {
-                    arguments[parameter].member(offset).pass(&kernel, index);
-                }
-                ParameterKind::DynamicShared => {
-                    // SAFETY: the manifest says that this is a `__local` pointer.
-                    unsafe { kernel.set_arg_local_buffer(index, self.shared.max(1)) }.unwrap();
-                }
-                ParameterKind::Variable { variable } => variables[variable].pass(&kernel, index),
-                _ => panic!("{parameter:?} is of an unknown kind"),
-            }
+        assert_eq!(self.failure(arguments), None);
+    }
+
+    /// Launches the kernel, and says how it failed on the device if it did.
+    #[track_caller]
+    pub fn failure(self, arguments: &[&dyn Argument]) -> Option<String> {
+        let Program { program, driver, .. } = self.program;
+        let [grid, block] = [self.grid, self.block].map(|sizes| sizes.map(|size| size as u32));
+        let launch = launch::Launch::new(grid, block).shared(self.shared);
+        let arguments: Vec<_> = arguments.iter().map(|argument| argument.passed()).collect();
+        // SAFETY: Oclgrind checks that the tests' kernels stay within their memory.
+        let queue = |index| unsafe { program.launch(index, &driver.stream, launch, &arguments) };
+        match program.find(self.name).and_then(queue).and_then(|()| driver.stream.synchronize()) {
+            Ok(()) => None,
+            Err(Error::Failed(mut failures)) => Some(failures.remove(0).reason),
+            Err(error) => panic!("{error}"),
         }
-        assert_eq!(own, arguments.len(), "too many arguments");
-        driver.run(&kernel, self.grid, self.block);
     }
 }
 
@@ -159,33 +154,26 @@ impl Driver {
             assert!(device.name().unwrap().contains("Oclgrind"), "another driver answered");
         }
         let context = Context::from_device(&device).unwrap();
-        let queue = CommandQueue::create_default(&context, 0).unwrap();
-        Self { queue, context, locator: OnceCell::new() }
+        Self { stream: Stream::new(&context).unwrap(), context, locator: OnceCell::new() }
     }
 
-    #[track_caller]
-    fn build(&self, source: &str, options: &str) -> opencl3::program::Program {
-        opencl3::program::Program::create_and_build_from_source(&self.context, source, options)
-            .unwrap_or_else(|log| panic!("{source}\n{log}"))
-    }
-
-    fn run(&self, kernel: &Kernel, grid: [usize; 3], block: [usize; 3]) {
-        let threads = [0, 1, 2].map(|axis| grid[axis] * block[axis]);
-        let (offset, threads, block) = (std::ptr::null(), threads.as_ptr(), block.as_ptr());
-        // SAFETY: both sizes have three dimensions.
-        unsafe { self.queue.enqueue_nd_range_kernel(kernel.get(), 3, offset, threads, block, &[]) }
-            .unwrap();
-        self.queue.finish().unwrap();
-    }
-
-    pub fn address_of(self: &Rc<Self>, buffer: &dyn Argument) -> u64 {
+    pub fn address_of(&self, buffer: cl_mem) -> u64 {
         const SOURCE: &str =
             "__kernel void locate(__global char* p, __global ulong* out) { *out = (ulong)p; }";
-        let locator = self.locator.get_or_init(|| self.build(SOURCE, ""));
-        let (kernel, out) = (Kernel::create(locator, "locate").unwrap(), Buffer::new(self, &[0]));
-        buffer.pass(&kernel, 0);
-        out.pass(&kernel, 1);
-        self.run(&kernel, [1; 3], [1; 3]);
-        out.read()[0]
+        let build =
+            || opencl3::program::Program::create_and_build_from_source(&self.context, SOURCE, "");
+        let kernel =
+            Kernel::create(self.locator.get_or_init(|| build().unwrap()), "locate").unwrap();
+        let mut address = [0];
+        // SAFETY: the kernel writes one word, which is read before this returns.
+        unsafe {
+            let out =
+                opencl3::memory::Buffer::create(&self.context, CL_MEM_WRITE_ONLY, 1, null_mut());
+            let (out, mut run) = (out.unwrap(), ExecuteKernel::new(&kernel));
+            run.set_arg(&buffer).set_arg(&out.get()).set_global_work_size(1);
+            run.enqueue_nd_range(&self.stream).unwrap();
+            self.stream.enqueue_read_buffer(&out, CL_BLOCKING, 0, &mut address, &[]).unwrap();
+        }
+        address[0]
     }
 }

@@ -29,11 +29,11 @@ fn own_and_added_arguments_arrive() {
         );
         let (data, out) = (program.buffer(&[1.0_f32, 2.0, 3.0, 4.0]), program.zeros::<f32>(4));
         program.variable::<f32>("gain").write(&[10.0, 100.0]);
-        let view = ByValue(View { is_reversed: true, data: 0, length: 4 }, &[(8, &data)]);
-        let shift = ByValue([0.0_f32, 0.0, 0.5], &[]);
+        let view = ByValue(View { is_reversed: true, data: 0, length: 4 });
+        let shift = ByValue([0.0_f32, 0.0, 0.5]);
         for _ in 0..2 {
             let launch = program.kernel("copy").block([4]).shared(16);
-            launch.run(&[&out, &view, &true, &(3_u64 << 40), &shift]);
+            launch.run(&[&out, &view, &true, &(3_u64 << 40), &shift, &data]);
         }
         assert_eq!(out.read(), [-403.5, -33.5, -203.5, -13.5]);
         assert_eq!(program.variable::<i32>("launches").read(), [2]);

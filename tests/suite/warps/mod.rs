@@ -82,10 +82,10 @@ fn a_thread_that_traps_among_barriers_goes_no_further() {
     harness::on_every_driver(|| {
         let program = Program::build(&translation);
         for (kernel, thread) in [("direct", 1), ("in_callee", 2)] {
-            let (out, report) = (program.zeros::<i32>(4), program.variable::<u32>("assertions"));
-            report.write(&[0; 256]);
-            program.kernel(kernel).block([4]).run(&[&out]);
-            assert_eq!((report.read()[0], out.read()[thread]), (2, 0), "{kernel}");
+            let out = program.zeros::<i32>(4);
+            let failure = program.kernel(kernel).block([4]).failure(&[&out]).unwrap();
+            assert_eq!(failure, format!("a trap in block [0, 0, 0], thread [{thread}, 0, 0]"));
+            assert_eq!(out.read()[thread], 0, "{kernel}");
         }
     });
 }

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use crate::harness::Program;
+use crate::harness::{self, Program};
 
 const PRELUDE: &str = "
     #define WORK if (t & 1) out[t] += 6; else sum += out[t]; if (t > 9) out[t] *= 3
@@ -69,7 +69,11 @@ fn barriers_change_nothing_for_threads_that_share_nothing() {
     }
     let [with, without] =
         [("__syncthreads()", "__syncthreads_or"), ("(void)0", "")].map(|(meet, any)| {
-            Program::new(&format!("#define MEET {meet}\n#define ANY {any}{kernels}"))
+            let mut translation =
+                harness::translate(&format!("#define MEET {meet}\n#define ANY {any}{kernels}"));
+            // These shapes must be right with either of PoCL's methods.
+            translation.manifest.kernels.iter_mut().for_each(|kernel| kernel.environment.clear());
+            Program::build(&translation)
         });
     for (index, shape) in SHAPES.iter().enumerate() {
         for n in [0, 1, 5] {

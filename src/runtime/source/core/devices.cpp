@@ -158,7 +158,7 @@ void reset(Device& device) {
     forget_textures(device);
     forget_variables(device);
     for (const SharedStream& stream : streams_of(device)) {
-        stream->reports = nullptr;
+        stream->reports.forget();
         if (!stream->is_default()) destroy_stream(*stream);
     }
     free_all(device);

@@ -2,5 +2,4 @@
 #pragma once
 #pragma GCC system_header
 
-#include <cu2cl/shared/failure_report.h>
 #include <cu2cl/shared/textures/description.h>

@@ -10,8 +10,10 @@ namespace cu2cl {
 namespace {
 
 Translation::Target target_of(const Device& device) {
-    const char* wish = std::getenv("CU2CL_TARGET");
-    const std::string target = wish && *wish ? wish : device.is_nvidia ? "nvidia" : "portable";
+    const char* setting = std::getenv("CU2CL_TARGET");
+    const std::string target = setting && *setting ? setting
+                               : device.is_nvidia  ? "nvidia"
+                                                   : "portable";
     if (target == "portable") return Translation::portable;
     if (target != "nvidia")
         fail_aloud(cudaErrorInvalidValue, "CU2CL_TARGET must be `portable` or `nvidia`");
@@ -44,12 +46,12 @@ bool loses_a_kernel(const Translation& older, const Translation& newer) {
     return false;
 }
 
-}  // namespace
+// The capabilities that the first `modules` modules leave a device.
+struct Survey {
+    unsigned least, most;
+    size_t modules, unloaded_modules;
 
-unsigned reported_architecture(const Device& device) {
-    unsigned least = 0, most = device.architecture;
-    for (const Module& module : all_modules()) {
-        if (module.is_unloaded) continue;
+    void add(const Module& module, const Device& device) {
         const Translation* older = nullptr;
         for (const auto& [architecture, translation] : translations_for(module, device)) {
             if (!older) least = std::max(least, architecture);
@@ -58,7 +60,21 @@ unsigned reported_architecture(const Device& device) {
             older = translation;
         }
     }
-    return std::max(least, most);
+};
+
+}  // namespace
+
+// Modules are only appended, so each is looked at once, unless a library is unloaded.
+unsigned reported_architecture(const Device& device) {
+    static auto* const surveys = new std::map<const Device*, Survey>;
+    const std::deque<Module>& modules = all_modules();
+    const Survey fresh{0, device.architecture, 0, count_unloaded_modules()};
+    Survey& survey = surveys->try_emplace(&device, fresh).first->second;
+    if (survey.unloaded_modules != fresh.unloaded_modules) survey = fresh;
+    for (; survey.modules < modules.size(); survey.modules++) {
+        if (!modules[survey.modules].is_unloaded) survey.add(modules[survey.modules], device);
+    }
+    return std::max(survey.least, survey.most);
 }
 
 const Translation& choose_translation(const Module& module, const Device& device) {

@@ -78,18 +78,24 @@ const void* Arguments::given_address(const Parameter& parameter) const {
         std::memcpy(&pointer, static_cast<const char*>(values[parameter.index]) + parameter.offset,
                     sizeof pointer);
     } else if (parameter.kind == Parameter::variable &&
-               loaded.translation->variables[parameter.index].kind <
-                   VariableDescription::assertions) {
+               loaded.translation->variables[parameter.index].lifetime ==
+                   VariableDescription::module) {
         pointer = variable_address(module, stream.device, parameter.index);
     }
     return pointer;
 }
 
-const void* Arguments::library_buffer(const Parameter& parameter) {
+const void* Arguments::lent_buffer(const Parameter& parameter) {
     if (parameter.kind != Parameter::variable) return nullptr;
-    const auto kind = loaded.translation->variables[parameter.index].kind;
-    if (kind == VariableDescription::assertions) return report = take_report(stream);
-    if (kind == VariableDescription::printf_buffer) return take_print_slot(stream);
+    const VariableDescription& variable = loaded.translation->variables[parameter.index];
+    switch (variable.lifetime) {
+    case VariableDescription::module:
+        break;
+    case VariableDescription::until_failure:
+        return reports.emplace_back(stream.reports.lend(stream.device, variable)).address;
+    case VariableDescription::stream:
+        return take_print_slot(stream);
+    }
     return nullptr;
 }
 
@@ -121,7 +127,7 @@ cl::Kernel Arguments::set(dim3 grid, dim3 block, size_t shared_bytes) {
                                      : choose_variant(module, loaded, kernel, grid, block);
     std::string forms(parameters.size(), as_bytes);
     for (size_t index = 0; index < parameters.size(); index++) {
-        if (const void* buffer = library_buffer(parameters[index])) pointers[index] = buffer;
+        if (const void* buffer = lent_buffer(parameters[index])) pointers[index] = buffer;
         if (!is_by_address || parameters[index].kind != Parameter::pointer)
             forms[index] = form_of(pointers[index], stream.device).value();
     }

@@ -1,4 +1,4 @@
-// Passes one launch's arguments by the kernel contract.
+// Passes one launch's arguments as its kernel's plan says.
 #pragma once
 
 #include "kernels/modules.h"
@@ -20,12 +20,12 @@ public:
     bool is_by_address = false;
     // The driver is told of all the device's memory.
     bool declares_all = false;
-    // Where the kernel reports a failed assertion, if it can fail one.
-    FailureReport* report = nullptr;
+    // The hidden buffers that `set` has lent it.
+    std::vector<Report> reports;
 
 private:
     const void* given_address(const Parameter& parameter) const;
-    const void* library_buffer(const Parameter& parameter);
+    const void* lent_buffer(const Parameter& parameter);
     KernelObject& object_for(Variant& variant, const std::string& forms) const;
 
     Module& module;

@@ -132,12 +132,12 @@ void enqueue(Arguments& passed, Kernel& loaded, const Configuration& launch, Str
     cl::Event raw = nullptr;
     const cl::Status status =
         cl::EnqueueNDRangeKernel(stream.queue, handle, 3, nullptr, global, local, 0, nullptr,
-                                 kernel.prints ? &raw : event_slot(stream, raw));
+                                 loaded.prints ? &raw : event_slot(stream, raw));
     flush(stream);
     cl::check(status, "launching a kernel");
     const cl::SharedEvent event = raw ? cl::own(raw) : nullptr;
-    if (kernel.prints) note_printing_launch(stream, event);
-    note_launch(stream, kernel.source_name, passed.report, event);
+    if (loaded.prints) note_printing_launch(stream, event);
+    note_launch(stream, kernel.source_name, std::move(passed.reports), event);
     if (passed.declares_all) stream.declaring_serial = stream.serial;
     if (compiles) stream.compiling_serial = stream.serial;
     if (may_poll(kernel)) stream.polling_serial = stream.serial;
@@ -153,7 +153,7 @@ void submit_launch(Stream& stream, Module& module, Kernel& kernel,
     for (std::unique_lock<std::mutex> turn;;) {
         require_healthy(stream.device);
         Arguments passed(module, load(module, stream.device), kernel, stream, arguments);
-        const bool lacks_report = kernel.reports_failures && !has_room_for_report(stream);
+        const bool lacks_report = kernel.reports && !has_room_for_reports(stream, kernel.reports);
         if (!is_in_step_of(stream) && (!may_submit(stream) || passed.host_memory.needs_step())) {
             const KeptArguments kept(description, arguments);
             return defer(stream, [=, &module, &kernel](Stream& reached) {

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/exit.h"
+#include "kernels/driver_needs.h"
 
 namespace cu2cl {
 namespace {
@@ -15,7 +16,9 @@ namespace {
 struct Registry {
     std::deque<Module> modules;
     std::map<const void*, Symbol> kernels, variables;
+    // Those that still hold something on a device, and how many there have been.
     std::vector<Module*> unloaded;
+    size_t unloaded_count = 0;
 };
 
 // Libraries register with the dynamic linker's lock held, which a driver may want while another
@@ -106,13 +109,15 @@ void unload(Module& module) {
         for (auto entry = symbols->begin(); entry != symbols->end();)
             entry = entry->second.module == &module ? symbols->erase(entry) : ++entry;
     }
+    const auto keep = [&](std::string_view& text) { text = module.kept_texts.emplace_back(text); };
     for (Translation& translation : module.translations) {
-        translation.source = module.kept_texts.emplace_back(translation.source);
-        for (VariableDescription& variable : translation.variables)
-            variable.initial_bytes = module.kept_texts.emplace_back(variable.initial_bytes);
+        for (Section& section : translation.sections)
+            std::apply([&](auto&... texts) { (keep(texts), ...); }, section.fields());
+        for (VariableDescription& variable : translation.variables) keep(variable.initial_bytes);
     }
     module.is_unloaded = true;
     registry().unloaded.push_back(&module);
+    registry().unloaded_count++;
     release_unloaded_modules();
 }
 
@@ -150,6 +155,8 @@ const std::deque<Module>& all_modules() {
     return registry().modules;
 }
 
+size_t count_unloaded_modules() { return registry().unloaded_count; }
+
 void release_unloaded_modules() {
     auto& unloaded = registry().unloaded;
     const auto is_released = [](Module* module) {
@@ -177,12 +184,10 @@ LoadedModule& load(Module& module, Device& device) {
     const auto found = module.loaded.find(&device);
     if (found != module.loaded.end()) return found->second;
     const Translation& translation = choose_translation(module, device);
-    return module.loaded[&device] = {&device,
-                                     &translation,
-                                     nullptr,
+    prepare_environment(device, translation);
+    return module.loaded[&device] = {&device, &translation, nullptr,
                                      std::vector<Kernel>(translation.kernels.size()),
-                                     std::vector<char*>(translation.variables.size()),
-                                     translation.samples_textures};
+                                     std::vector<char*>(translation.variables.size())};
 }
 
 Symbol find_kernel(const void* stub) {

@@ -37,7 +37,9 @@ struct Variant {
 struct Kernel {
     const KernelDescription* description = nullptr;
     size_t max_block = 0, max_dynamic_shared = 0;
-    bool reports_failures = false;
+    // How many reports a launch is lent, and whether a step after it prints.
+    size_t reports = 0;
+    bool prints = false;
     Variant generic, by_address;
     std::vector<Variant> specialised;
     uint64_t constants_version = 0;
@@ -53,7 +55,6 @@ struct LoadedModule {
     cl::Program program = nullptr;
     std::vector<Kernel> kernels;
     std::vector<char*> variables;
-    bool samples_textures;
     // The driver has refused its source, and is not asked again.
     mutable bool is_refused = false;
 };
@@ -89,6 +90,7 @@ Symbol find_kernel(const void* stub);
 Symbol find_variable(const void* symbol);
 
 const std::deque<Module>& all_modules();
+size_t count_unloaded_modules();
 // Frees what unloaded libraries' modules had on the devices, if no work can be using it.
 void release_unloaded_modules();
 
@@ -104,8 +106,8 @@ Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, di
                         dim3 block);
 
 // What `CU2CL_SPECIALISE` says.
-enum class Wish { none, always, never };
-Wish specialisation_wish();
+enum class SpecialisationMode { automatic, always, never };
+SpecialisationMode specialisation_mode();
 
 enum class Caching { none, on_disk };
 // Null if the driver refuses the source; the log then says why.

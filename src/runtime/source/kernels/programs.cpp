@@ -6,34 +6,11 @@
 
 #include "kernels/binary_cache.h"
 #include "core/exit.h"
+#include "kernels/driver_needs.h"
 #include "kernels/modules.h"
 
 namespace cu2cl {
 namespace {
-
-// The least version of OpenCL C in which the device has a fence for all work-groups.
-const char* standard_with_device_scope(const Device& device) {
-    const auto says = [&](uint32_t key, const char* start) {
-        return cl::text(cl::GetDeviceInfo, device.id, key).rfind(start, 0) == 0;
-    };
-    if (says(cl::device_version, "OpenCL 3")) return "CL3.0";
-    return says(cl::device_c_version, "OpenCL C 2") ? "CL2.0" : "CL1.2";
-}
-
-std::string build_options(const Device& device, const Translation& translation) {
-    // Warnings about generated code would only clutter the program's own output.
-    std::string options = translation.options + " -w";
-    const bool is_vendors = device.is_nvidia || device.platform_name.rfind("AMD", 0) == 0;
-    if (is_vendors && (device.type & cl::type_gpu)) options += " " + translation.float_flush_option;
-    // For those drivers and PoCL, the output has fences of their own.
-    if (translation.needs_device_scope && !is_vendors && !device.is_pocl)
-        options.replace(options.find("CL1.2"), 5, standard_with_device_scope(device));
-    if (cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::exact_divide_sqrt) {
-        options += " " + translation.exact_division_option;
-    }
-    if (device.is_nvidia) options += " -DCU2CL_NV_SM=" + std::to_string(device.architecture / 10);
-    return options;
-}
 
 cl::Program build_from_source(const Device& device, std::string_view source,
                               const std::string& options, std::string& log) {
@@ -49,14 +26,11 @@ cl::Program build_from_source(const Device& device, std::string_view source,
     return nullptr;
 }
 
-void choose_pocl_method(const Device& device, const Translation& translation) {
-    const auto needs_cbs = [](const KernelDescription& kernel) { return kernel.needs_pocl_cbs; };
-    // Before version 4 PoCL has no such method, and complains of it.
-    const bool has_cbs =
-        std::atoi(cl::text(cl::GetDeviceInfo, device.id, cl::driver_version).c_str()) >= 4;
-    if (has_cbs && std::any_of(translation.kernels.begin(), translation.kernels.end(), needs_cbs)) {
-        setenv("POCL_WORK_GROUP_METHOD", "cbs", false);
-    }
+std::string whole_source(const Translation& translation) {
+    std::string text;
+    for (const Section& section : translation.sections)
+        text.append(section.shared).append(section.head).append(section.body);
+    return text;
 }
 
 void require_runnable(const KernelDescription& kernel, const Device& device) {
@@ -70,6 +44,8 @@ void require_runnable(const KernelDescription& kernel, const Device& device) {
         if (device.has_extension(extension)) continue;
         refuse("it needs " + extension + "; choose another device with CU2CL_DEVICE");
     }
+    if (const std::string missing = missing_environment(device, kernel); !missing.empty())
+        refuse("this driver needs " + missing + " in the environment");
     if (kernel.needs_denormals &&
         !(cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::denormals)) {
         refuse(
@@ -111,7 +87,6 @@ cl::Program build(const Device& device, const Translation& translation, std::str
     require_compiler();
     find_handled_signals();
     const std::string options = build_options(device, translation);
-    if (device.is_pocl) choose_pocl_method(device, translation);
 
     const std::string path = caching == Caching::on_disk ? cache_path(device, source, options) : "";
     cl::Program program = build_from_binary(device, translation, read_binary(path));
@@ -150,7 +125,7 @@ KernelObject& object_of(Variant& variant, const KernelDescription& description,
 }
 
 Variant& generic_variant(LoadedModule& module, Kernel& kernel) {
-    if (!module.program) module.program = build_or_fail(module, module.translation->source);
+    if (!module.program) module.program = build_or_fail(module, whole_source(*module.translation));
     kernel.generic.program = module.program;
     return kernel.generic;
 }
@@ -162,10 +137,13 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
     const KernelDescription& description = module.translation->kernels[index];
     require_runnable(description, device);
     kernel.description = &description;
+    kernel.reports = 0;
     for (const Parameter& parameter : description.parameters) {
-        kernel.reports_failures |=
-            parameter.kind == Parameter::variable &&
-            module.translation->variables[parameter.index].kind == VariableDescription::assertions;
+        if (parameter.kind != Parameter::variable) continue;
+        const VariableDescription& variable = module.translation->variables[parameter.index];
+        kernel.reports += variable.lifetime == VariableDescription::until_failure;
+        for (const LaunchStep& step : variable.after_launch)
+            kernel.prints |= step.kind == LaunchStep::print;
     }
 
     size_t driver_limit = SIZE_MAX;

@@ -21,7 +21,8 @@ constexpr size_t most_frozen_bytes = 32 << 10;
 constexpr size_t launches_to_settle = 1000;
 
 bool is_wanted(const Device& device, dim3 grid, dim3 block) {
-    if (specialisation_wish() != Wish::none) return specialisation_wish() == Wish::always;
+    if (specialisation_mode() != SpecialisationMode::automatic)
+        return specialisation_mode() == SpecialisationMode::always;
     const double threads = double(grid.x) * grid.y * grid.z * block.x * block.y * block.z;
     // PoCL builds for each block shape by itself, and gains nothing from constants.
     return device.is_nvidia && threads >= least_threads;
@@ -60,36 +61,16 @@ std::string define_words(const Device& device, const std::string& name, std::str
     return text + "};\n";
 }
 
-// The module's source with no other kernel, and with this one rewritten up to its opening brace.
+// The module's source with no other kernel, and with this in place of the kernel's head.
 std::string source_with_head(const Translation& translation, const KernelDescription& kernel,
-                             const std::function<std::string(std::string_view)>& rewrite_head) {
+                             std::string_view head) {
     std::string text;
-    size_t copied = 0;
-    for (const auto& [start, body, end] : translation.definitions) {
-        text += translation.source.substr(copied, start - copied);
-        const bool is_kept = body == kernel.body_start;
-        if (is_kept) text += rewrite_head(translation.source.substr(start, body - start));
-        copied = is_kept ? body : end;
+    for (const Section& section : translation.sections) {
+        text += section.shared;
+        if (&section == &translation.sections[kernel.section])
+            text.append(head).append(section.body);
     }
-    return text += translation.source.substr(copied);
-}
-
-// Turns each pointer parameter into an integer, and declares the pointer in the body instead.
-std::string head_with_addresses(const KernelDescription& kernel, std::string_view head) {
-    size_t start = head.find('(') + 1;
-    std::string signature(head.substr(0, start)), pointers;
-    for (size_t index = 0; index < kernel.parameters.size(); index++) {
-        const size_t end = std::min(head.find(',', start), head.rfind(')'));
-        std::string declaration(head.substr(start, end - start));
-        if (kernel.parameters[index].kind == Parameter::pointer) {
-            const std::string address = "cu2cl_address_" + std::to_string(index);
-            pointers += declaration + " = (__global void*)" + address + ";\n";
-            declaration = "ulong " + address;
-        }
-        signature += declaration + head[end];
-        start = end + 1;
-    }
-    return signature + " {\n" + pointers;
+    return text;
 }
 
 std::string index_macros(const Device& device, dim3 block) {
@@ -116,9 +97,8 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
             frozen_bytes + bytes.size() > most_frozen_bytes)
             continue;
         frozen_bytes += bytes.size();
-        definitions += define_words(*loaded.device, "cu2cl_values_" + constant.parameter, bytes);
-        redirections +=
-            constant.parameter + " = (__constant void*)cu2cl_values_" + constant.parameter + ";\n";
+        definitions += define_words(*loaded.device, constant.array, bytes);
+        redirections += constant.redirection;
     }
 
     std::string macros = index_macros(*loaded.device, variant.block);
@@ -126,27 +106,26 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
     if (variant.texture_settings)
         macros +=
             "#define CU2CL_TEXTURE_SETTINGS " + std::to_string(variant.texture_settings) + "ul\n";
-    return macros + source_with_head(*loaded.translation, kernel, [&](std::string_view head) {
-               return definitions + std::string(head) + redirections;
-           });
+    const std::string head(loaded.translation->sections[kernel.section].head);
+    return macros +
+           source_with_head(*loaded.translation, kernel, definitions + head + redirections);
 }
 
 }  // namespace
 
-Wish specialisation_wish() {
-    static const char* const wish = std::getenv("CU2CL_SPECIALISE");
-    if (!wish || !*wish) return Wish::none;
-    return std::strcmp(wish, "always") == 0 ? Wish::always : Wish::never;
+SpecialisationMode specialisation_mode() {
+    static const char* const setting = std::getenv("CU2CL_SPECIALISE");
+    if (!setting || !*setting) return SpecialisationMode::automatic;
+    return std::strcmp(setting, "always") == 0 ? SpecialisationMode::always
+                                               : SpecialisationMode::never;
 }
 
 Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
     if (!kernel.by_address.program) {
         const KernelDescription& description = *kernel.description;
-        const auto rewrite = [&](std::string_view head) {
-            return head_with_addresses(description, head);
-        };
+        const auto head = module.translation->sections[description.section].head_by_address;
         kernel.by_address.program =
-            build_or_fail(module, source_with_head(*module.translation, description, rewrite));
+            build_or_fail(module, source_with_head(*module.translation, description, head));
     }
     return kernel.by_address;
 }
@@ -154,11 +133,10 @@ Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
 Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
                         dim3 block) {
     Device& device = *loaded.device;
-    if (!kernel.description->body_start || !is_wanted(device, grid, block))
-        return generic_variant(loaded, kernel);
+    if (!is_wanted(device, grid, block)) return generic_variant(loaded, kernel);
 
     const uint64_t version = settled_version(module, device, kernel);
-    const uint64_t settings = loaded.samples_textures ? texture_settings() : 0;
+    const uint64_t settings = loaded.translation->samples_textures ? texture_settings() : 0;
     // Adding a variant must not move the others.
     kernel.specialised.reserve(most_variants);
     Variant* usable = nullptr;

@@ -10,7 +10,16 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0x89b4d402ad3b2205;
+constexpr uint64_t table_version = 0x87a4272669719527;
+
+struct Condition {
+    bool is_of_platform;
+    unsigned query;
+    enum Test { contains, lacks, has_bits } test;
+    std::string text;
+    size_t bits;
+    auto fields() { return std::tie(is_of_platform, query, test, text, bits); }
+};
 
 struct Parameter {
     enum Kind { value, pointer, dynamic_shared, variable } kind;
@@ -27,6 +36,24 @@ struct Parameter {
     auto fields() { return std::tie(kind, bytes, index, offset, is_written, may_poll, may_signal); }
 };
 
+struct MessagePart {
+    enum Kind { literal, number, text } kind;
+    std::string words;
+    size_t offset;
+    size_t size;
+    auto fields() { return std::tie(kind, words, offset, size); }
+};
+
+struct LaunchStep {
+    enum Kind { fail, print } kind;
+    // The launch has failed if the word at `offset` is `value`.
+    size_t offset;
+    unsigned value;
+    bool is_assertion;
+    std::vector<MessagePart> message;
+    auto fields() { return std::tie(kind, offset, value, is_assertion, message); }
+};
+
 struct KernelDescription {
     std::string source_name;
     // Why this translation lacks the kernel, if it does.
@@ -40,29 +67,36 @@ struct KernelDescription {
     bool writes_loaded;
     bool may_poll_loaded;
     bool may_signal_loaded;
-    bool needs_pocl_cbs;
-    bool prints;
     // It computes in `float`, and was not told to flush.
     bool needs_denormals;
     std::vector<std::string> extensions;
+    struct EnvironmentVariable {
+        std::string name;
+        std::string value;
+        std::vector<Condition> when;
+        auto fields() { return std::tie(name, value, when); }
+    };
+    std::vector<EnvironmentVariable> environment;
     std::vector<Parameter> parameters;
-    // Where its body is in the source, or zero if that is not known.
-    size_t body_start;
+    // The index of the section that defines it.
+    size_t section;
     struct Constant {
-        std::string parameter;
         size_t variable;
-        auto fields() { return std::tie(parameter, variable); }
+        // The name for an array of its values.
+        std::string array;
+        // A statement to follow the head, after which the kernel reads that array.
+        std::string redirection;
+        auto fields() { return std::tie(variable, array, redirection); }
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, needs_pocl_cbs, prints, needs_denormals, extensions, parameters, body_start, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, needs_denormals, extensions, environment, parameters, section, constants); }
 };
 
 struct VariableDescription {
     std::string source_name;
-    // One that no kernel takes is `host_only`, and has only its shadow's size and value. The
-    // kinds from `assertions` on are the library's buffers, which the runtime provides.
-    enum Kind { host_only, device, managed, constant, assertions, printf_buffer } kind;
+    // One that no kernel takes is `host_only`, and has only its shadow's size and value.
+    enum Kind { host_only, device, managed, constant } kind;
     size_t bytes;
     size_t alignment;
     std::string_view initial_bytes;
@@ -74,32 +108,38 @@ struct VariableDescription {
     };
     // At each offset stands the address of a variable, plus so many bytes.
     std::vector<Address> addresses;
-    auto fields() { return std::tie(source_name, kind, bytes, alignment, initial_bytes, addresses); }
+    enum Lifetime { module, until_failure, stream } lifetime;
+    std::vector<LaunchStep> after_launch;
+    auto fields() { return std::tie(source_name, kind, bytes, alignment, initial_bytes, addresses, lifetime, after_launch); }
+};
+
+struct Section {
+    // What comes before the kernel, and other kernels may need too.
+    std::string_view shared;
+    // The kernel up to its opening brace, and the same with integers for the caller's pointers.
+    std::string_view head;
+    std::string_view head_by_address;
+    std::string_view body;
+    auto fields() { return std::tie(shared, head, head_by_address, body); }
 };
 
 struct Translation {
     // The value of `__CUDA_ARCH__`.
     unsigned arch;
     enum Target { portable, nvidia } target;
-    std::string_view source;
-    std::string options;
-    std::string exact_division_option;
-    // These two are as in the manifest.
-    std::string float_flush_option;
-    bool needs_device_scope;
+    // The OpenCL C, cut after each kernel. The last section has none.
+    std::vector<Section> sections;
+    struct BuildOption {
+        std::string text;
+        std::vector<Condition> when;
+        auto fields() { return std::tie(text, when); }
+    };
+    std::vector<BuildOption> options;
     // The source heeds `CU2CL_TEXTURE_SETTINGS`.
     bool samples_textures;
-    struct Definition {
-        size_t start;
-        size_t body;
-        size_t end;
-        auto fields() { return std::tie(start, body, end); }
-    };
-    // The offsets in the source of each kernel's start, of its body's inside, and of its end.
-    std::vector<Definition> definitions;
     std::vector<KernelDescription> kernels;
     std::vector<VariableDescription> variables;
-    auto fields() { return std::tie(arch, target, source, options, exact_division_option, float_flush_option, needs_device_scope, samples_textures, definitions, kernels, variables); }
+    auto fields() { return std::tie(arch, target, sections, options, samples_textures, kernels, variables); }
 };
 
 // Fails on a table of another version. The views in the result point into the table.

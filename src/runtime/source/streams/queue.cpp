@@ -1,9 +1,8 @@
 // Gives a stream's commands to the driver, and finds out which of them failed. OpenCL tells that
-// through a command's event; a launch that can fail an assertion also gets a report of its own.
+// through a command's event; a launch may also tell it in its reports.
 #include <algorithm>
 #include <cstdio>
 
-#include "memory/memory.h"
 #include "core/exit.h"
 #include "kernels/printing.h"
 #include "streams/streams.h"
@@ -11,48 +10,29 @@
 namespace cu2cl {
 namespace {
 
-constexpr size_t reports_in_ring = 256;
-constexpr unsigned failed_assertion = 1;
 // A stream that the host never waits for lets go of its finished commands in batches of this many.
 constexpr size_t settled_batch = 256;
 
 std::string name_of(const PendingCommand& command) { return command.kernel ? *command.kernel : ""; }
 
-DeviceFailure describe(const PendingCommand& launch, const FailureReport& report) {
-    if (report.kind != failed_assertion) {
-        return {cudaErrorLaunchFailure, *launch.kernel, launch.place, "a thread reached a trap"};
-    }
-    char message[2 * sizeof report];
-    std::snprintf(message, sizeof message,
-                  "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.",
-                  report.file, report.line, report.function, report.block[0], report.block[1],
-                  report.block[2], report.thread[0], report.thread[1], report.thread[2],
-                  report.condition);
-    std::fprintf(stderr, "%s\n", message);
-    return {cudaErrorAssert, *launch.kernel, launch.place, message};
-}
-
 std::vector<DeviceFailure> reported_failures(Stream& stream,
                                              const std::vector<PendingCommand>& commands) {
-    size_t first = reports_in_ring, end = 0;
+    std::vector<Report> reports;
+    std::vector<const PendingCommand*> launches;
     for (const PendingCommand& command : commands) {
-        if (!command.report) continue;
-        const size_t index = command.report - stream.reports;
-        first = std::min(first, index);
-        end = std::max(end, index + 1);
+        reports.insert(reports.end(), command.reports.begin(), command.reports.end());
+        launches.resize(reports.size(), &command);
     }
-    if (!end) return {};
-    std::vector<FailureReport> reports(end);
-    transfer(stream.device, &reports[first], stream.reports + first,
-             (end - first) * sizeof reports[0]);
     std::vector<DeviceFailure> failures;
-    for (const PendingCommand& command : commands) {
-        if (!command.report) continue;
-        const FailureReport& report = reports[command.report - stream.reports];
-        if (!report.kind) continue;
+    const auto found = stream.reports.read(stream.device, reports);
+    for (size_t index = 0; index < found.size(); index++) {
+        if (!found[index]) continue;
+        const auto& [is_assertion, message] = *found[index];
         // It comes before an assertion's message.
         print_finished_output(stream.device);
-        failures.push_back(describe(command, report));
+        if (is_assertion) std::fprintf(stderr, "%s\n", message.c_str());
+        failures.push_back({is_assertion ? cudaErrorAssert : cudaErrorLaunchFailure,
+                            *launches[index]->kernel, launches[index]->place, message});
     }
     return failures;
 }
@@ -121,10 +101,10 @@ cl::Event* event_slot(const Stream& stream, cl::Event& event) {
 void note_command(Stream& stream, cl::Status status, const char* doing, cl::Event event) {
     cl::check(status, doing);
     stream.serial++;
-    if (event) add_pending(stream, {nullptr, {}, stream.serial, nullptr, cl::own(event)});
+    if (event) add_pending(stream, {nullptr, {}, stream.serial, {}, cl::own(event)});
 }
 
-void note_launch(Stream& stream, const std::string& kernel, FailureReport* report,
+void note_launch(Stream& stream, const std::string& kernel, std::vector<Report> reports,
                  cl::SharedEvent event) {
     stream.serial++;
     // A loop launches the same few kernels, and each needs naming only once.
@@ -133,9 +113,9 @@ void note_launch(Stream& stream, const std::string& kernel, FailureReport* repor
     const auto is_same = [&](const PendingCommand& other) {
         return other.kernel == &kernel && other.place.line == place.line;
     };
-    if (report || event ||
+    if (!reports.empty() || event ||
         std::none_of(stream.pending.end() - recent, stream.pending.end(), is_same))
-        add_pending(stream, {&kernel, place, stream.serial, report, std::move(event)});
+        add_pending(stream, {&kernel, place, stream.serial, std::move(reports), std::move(event)});
 }
 
 void enqueue_copy(Stream& stream, void* to, const void* from, size_t bytes) {
@@ -192,23 +172,9 @@ bool has_finished_commands(Stream& stream) {
     return stream.milestones.empty() || cl::is_complete(stream.milestones.back().marker);
 }
 
-FailureReport* take_report(Stream& stream) {
-    if (!stream.reports) {
-        const std::vector<FailureReport> zeroes(reports_in_ring);
-        const size_t bytes = reports_in_ring * sizeof(FailureReport);
-        stream.reports = reinterpret_cast<FailureReport*>(
-            allocate(stream.device, bytes, Memory::internal).start);
-        stream.reports_taken = 0;
-        transfer(stream.device, stream.reports, zeroes.data(), bytes);
-    }
-    return stream.reports + stream.reports_taken++ % reports_in_ring;
-}
-
-bool has_room_for_report(const Stream& stream) {
-    const auto needs_report = [](const PendingCommand& it) { return it.report != nullptr; };
-    return stream.pending.size() < reports_in_ring ||
-           size_t(std::count_if(stream.pending.begin(), stream.pending.end(), needs_report)) <
-               reports_in_ring;
+bool has_room_for_reports(const Stream& stream, size_t count) {
+    for (const PendingCommand& command : stream.pending) count += command.reports.size();
+    return count <= Reports::capacity;
 }
 
 }  // namespace cu2cl

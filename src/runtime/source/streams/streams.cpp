@@ -50,10 +50,7 @@ Stream::Stream(Device& device, unsigned flags) : device(device), flags(flags) {
     cl::check(status, "creating a queue");
 }
 
-Stream::~Stream() {
-    cl::ReleaseCommandQueue(queue);
-    if (reports) release(reports);
-}
+Stream::~Stream() { cl::ReleaseCommandQueue(queue); }
 
 SharedStream create_stream(Device& device, unsigned flags) {
     const auto stream = std::make_shared<Stream>(device, flags);

@@ -11,6 +11,7 @@
 
 #include "core/devices.h"
 #include "core/shared.h"
+#include "streams/reports.h"
 
 namespace cu2cl {
 
@@ -25,8 +26,8 @@ struct PendingCommand {
     const std::string* kernel;
     Place place;
     uint64_t serial;
-    // Where it reports a failed assertion or a trap, if it can do either.
-    FailureReport* report;
+    // Where it says how it failed, if it can.
+    std::vector<Report> reports;
     cl::SharedEvent event;
 };
 
@@ -64,9 +65,7 @@ struct Stream : std::enable_shared_from_this<Stream> {
     uint64_t declaring_serial = 0, polling_serial = 0, compiling_serial = 0;
     std::deque<PendingCommand> pending;
     std::deque<Milestone> milestones;
-    // A ring of zeroed reports in device memory, one for each pending launch that needs one.
-    FailureReport* reports = nullptr;
-    size_t reports_taken = 0;
+    Reports reports;
 
     // While this is set, operations become nodes, which follow `dependencies`.
     std::shared_ptr<Capture> capture;
@@ -127,7 +126,7 @@ void wait_for(Stream& stream, SharedPoint point);
 cl::Event* event_slot(const Stream& stream, cl::Event& event);
 // Follows every command. `status` is what enqueueing it gave.
 void note_command(Stream& stream, cl::Status status, const char* doing, cl::Event event);
-void note_launch(Stream& stream, const std::string& kernel, FailureReport* report,
+void note_launch(Stream& stream, const std::string& kernel, std::vector<Report> reports,
                  cl::SharedEvent event);
 void enqueue_copy(Stream& stream, void* to, const void* from, size_t bytes);
 cl::SharedEvent enqueue_marker(Stream& stream);
@@ -142,9 +141,8 @@ void poll(Stream& stream);
 // Whether the queue is empty. This neither waits nor takes note.
 bool has_finished_commands(Stream& stream);
 
-// Whether `take_report` has a zeroed report for the next launch.
-bool has_room_for_report(const Stream& stream);
-FailureReport* take_report(Stream& stream);
+// Whether the next launch can be lent so many.
+bool has_room_for_reports(const Stream& stream, size_t count);
 
 // synchronisation.cpp: the host's waits. Each ends with `collect`.
 

@@ -1,0 +1,52 @@
+//! What the manifest asks of drivers and of hosts, in the schema's flat types.
+
+use super::schema::{self, MessagePartKind, StepKind};
+use crate::manifest::{
+    BuildOption, Condition, EnvironmentVariable, Lifetime, MessagePart, Step, Subject, Test,
+};
+
+pub fn option(BuildOption { text, when }: &BuildOption) -> schema::BuildOption {
+    schema::BuildOption { text: text.clone(), when: when.iter().map(condition).collect() }
+}
+
+pub fn environment_variable(variable: &EnvironmentVariable) -> schema::EnvironmentVariable {
+    let EnvironmentVariable { name, value, when } = variable.clone();
+    schema::EnvironmentVariable { name, value, when: when.iter().map(condition).collect() }
+}
+
+pub fn lifetime(lifetime: Lifetime) -> schema::Lifetime {
+    match lifetime {
+        Lifetime::Module => schema::Lifetime::Module,
+        Lifetime::UntilFailure => schema::Lifetime::UntilFailure,
+        Lifetime::Stream => schema::Lifetime::Stream,
+    }
+}
+
+pub fn step(step: &Step) -> schema::LaunchStep {
+    match *step {
+        Step::Fail { offset, value, is_assertion, ref message } => {
+            let message = message.iter().map(message_part).collect();
+            schema::LaunchStep { kind: StepKind::Fail, offset, value, is_assertion, message }
+        }
+        Step::Print => schema::LaunchStep { kind: StepKind::Print, ..<_>::default() },
+    }
+}
+
+fn condition(condition: &Condition) -> schema::Condition {
+    let (test, text, bits) = match condition.test.clone() {
+        Test::Contains(text) => (schema::Test::Contains, text, 0),
+        Test::Lacks(text) => (schema::Test::Lacks, text, 0),
+        Test::HasBits(bits) => (schema::Test::HasBits, String::new(), bits),
+    };
+    let is_of_platform = condition.of == Subject::Platform;
+    schema::Condition { is_of_platform, query: condition.query, test, text, bits }
+}
+
+fn message_part(part: &MessagePart) -> schema::MessagePart {
+    let (kind, words, offset, size) = match part.clone() {
+        MessagePart::Literal { text } => (MessagePartKind::Literal, text, 0, 0),
+        MessagePart::Number { offset } => (MessagePartKind::Number, String::new(), offset, 0),
+        MessagePart::Text { offset, size } => (MessagePartKind::Text, String::new(), offset, size),
+    };
+    schema::MessagePart { kind, words, offset, size }
+}

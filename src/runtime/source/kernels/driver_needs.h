@@ -1,0 +1,17 @@
+// What a translation's plan asks of the device's driver.
+#pragma once
+
+#include "core/devices.h"
+#include "kernels/table.h"
+
+namespace cu2cl {
+
+std::string build_options(const Device& device, const Translation& translation);
+
+// Sets the variables that its kernels need, but leaves those that the user has set. This must
+// precede the build.
+void prepare_environment(const Device& device, const Translation& translation);
+// Such as `NAME=value`, or empty if the kernel has all that it needs.
+std::string missing_environment(const Device& device, const KernelDescription& kernel);
+
+}  // namespace cu2cl

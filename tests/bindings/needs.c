@@ -1,0 +1,15 @@
+// Launches the first kernel of kernels/needs.cu as that file's `main` does.
+#include "needs.h"
+
+int main(void) {
+    cl_platform_id platform;
+    cl_device_id device;
+    clGetPlatformIDs(1, &platform, NULL);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cu2cl_launch launch = {{1}, {2}, 0};
+    needs_module module;
+    return needs_create(&module, context, device) ||
+           needs_launch_count_down(&module, queue, launch, 3) || needs_synchronize(&module, queue);
+}

@@ -1,0 +1,158 @@
+//! The manifest's plan, and that each launcher follows it.
+
+use std::process::Command;
+use std::{env, fs};
+
+use cu2cl::manifest::{Condition, Lifetime, Manifest, Subject, Test};
+use cu2cl::{Translation, Translator};
+use serde_json::Value;
+
+use crate::bindings::copies;
+use crate::command::Folder;
+use crate::harness::{self, Program, succeed};
+
+const NEEDS: &str = "tests/bindings/kernels/needs.cu";
+
+/// Whether `whole` has all that `part` has.
+fn has_all_of(whole: &Value, part: &Value) -> bool {
+    match (whole, part) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().all(|(name, it)| whole.get(name).is_some_and(|own| has_all_of(own, it)))
+        }
+        (Value::Array(own), Value::Array(items)) => {
+            own.len() == items.len() && own.iter().zip(items).all(|(own, it)| has_all_of(own, it))
+        }
+        _ => whole == part,
+    }
+}
+
+#[test]
+fn a_stored_manifest_of_format_1_opens_whole() {
+    let stored = fs::read_to_string(harness::path("tests/bindings/format_1.json")).unwrap();
+    let manifest: Manifest = serde_json::from_str(&stored).unwrap();
+    let written = serde_json::to_value(&manifest).unwrap();
+    assert!(has_all_of(&written, &serde_json::from_str(&stored).unwrap()), "{written:#}");
+    assert!(manifest.variables.iter().all(|variable| variable.lifetime == Lifetime::Module));
+}
+
+#[test]
+fn a_manifest_is_read_as_it_was_written() {
+    let written = harness::translate_file(NEEDS).manifest.to_json();
+    assert_eq!(serde_json::from_str::<Manifest>(&written).unwrap().to_json(), written);
+}
+
+/// The options for a GPU that rounds correctly, and says these things of itself.
+fn options(translation: &Translation, platform: &str, version: &str, c_version: &str) -> String {
+    let holds = |condition: &Condition| {
+        let (text, bits) = match (condition.of, condition.query) {
+            (Subject::Platform, opencl3::platform::platform::CL_PLATFORM_NAME) => (platform, 0),
+            (Subject::Device, query) => {
+                use opencl3::device::*;
+                match query {
+                    CL_DEVICE_VERSION => (version, 0),
+                    CL_DEVICE_OPENCL_C_VERSION => (c_version, 0),
+                    CL_DEVICE_TYPE => ("", CL_DEVICE_TYPE_GPU),
+                    CL_DEVICE_SINGLE_FP_CONFIG => ("", CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+                    _ => panic!("{condition:?}"),
+                }
+            }
+            _ => panic!("{condition:?}"),
+        };
+        match &condition.test {
+            Test::Contains(part) => text.contains(part),
+            Test::Lacks(part) => !text.contains(part),
+            Test::HasBits(wanted) => bits & wanted == *wanted,
+            _ => panic!("{condition:?}"),
+        }
+    };
+    let chosen = translation.manifest.options.iter().filter(|it| it.when.iter().all(holds));
+    chosen.map(|option| option.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_driver_gets_one_standard_and_its_own_options() {
+    let source = "__global__ void k(float* x, double* y) { *x *= 2; __threadfence(); *y *= 2; }";
+    let fenced = harness::translate(source);
+    let exact = fenced.manifest.exact_division_option.as_ref().unwrap();
+    let flushed = Translator::new().fast_math(true).translate_source("k.cu", source).unwrap();
+    for (platform, version, c_version, standard, flushes) in [
+        ("NVIDIA CUDA", "OpenCL 3.0 CUDA", "OpenCL C 1.2", "-cl-std=CL1.2 ", true),
+        (
+            "AMD Accelerated Parallel Processing",
+            "OpenCL 2.0",
+            "OpenCL C 2.0",
+            "-cl-std=CL1.2 ",
+            true,
+        ),
+        ("Portable Computing Language", "OpenCL 3.0", "OpenCL C 1.2", "-cl-std=CL1.2 ", false),
+        ("Other", "OpenCL 3.0", "OpenCL C 2.0", "-cl-std=CL3.0 ", false),
+        ("Other", "OpenCL 2.1", "OpenCL C 2.0", "-cl-std=CL2.0 ", false),
+        ("Other", "OpenCL 1.2", "OpenCL C 1.2", "", false),
+    ] {
+        assert_eq!(options(&fenced, platform, version, c_version), format!("{standard}{exact}"));
+        let options = options(&flushed, platform, version, c_version);
+        assert_eq!(options.contains("-cl-denorms-are-zero"), flushes, "{platform}: {options}");
+    }
+}
+
+/// Launches a kernel of `needs.cu` through the example's launcher.
+fn python(folder: &Folder, kernel: &str, argument: i32) -> Command {
+    let script = format!(
+        "from spike import *\n\
+         queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))\n\
+         module = Module(queue, Path('needs.cl'), Path('needs.json'))\n\
+         module.launch('{kernel}', 1, 1, 0, [np.int32({argument})])"
+    );
+    let mut command = folder.command("/usr/bin/python3");
+    command.args(["-c", &script]);
+    command
+}
+
+fn translated_needs() -> Folder {
+    let folder = copies(&[NEEDS, "tests/bindings/needs.c", "examples/pyopencl/spike.py"]);
+    let outputs = ["-o", "needs.cl", "--manifest", "needs.json", "--header", "needs.h"];
+    folder.run(&[&["needs.cu"][..], &outputs].concat()).success();
+    folder
+}
+
+fn messages_of_failure(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(!output.status.success(), "{command:?} succeeded");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn the_pyopencl_example_takes_the_steps_after_a_launch() {
+    let folder = translated_needs();
+    succeed(&mut python(&folder, "insist", 1));
+    let messages = messages_of_failure(&mut python(&folder, "insist", 0));
+    let failure = "needs.cu:9: assertion `value > 0` failed in block [0, 0, 0], thread [0, 0, 0]";
+    assert!(messages.contains(failure), "{messages}");
+}
+
+#[test]
+fn the_rust_launcher_runs_a_kernel_that_needs_cbs() {
+    Program::build(&harness::translate_file(NEEDS)).kernel("count_down").block([2]).run(&[&3]);
+}
+
+#[test]
+#[ignore = "needs PoCL 7.1, with CU2CL_TEST_POCL7 naming its OpenCL/vendors folder"]
+fn every_launcher_insists_on_cbs_on_pocl_7() {
+    let vendors = env::var_os("CU2CL_TEST_POCL7").expect("CU2CL_TEST_POCL7 is not set");
+    let folder = translated_needs();
+    succeed(folder.command("gcc").args(["needs.c", "-oc", "-lOpenCL"]));
+    folder.run(&["cc", "needs.cu", "-o", "whole"]).success();
+    let mut rust = Command::new(env::current_exe().unwrap());
+    rust.args(["the_rust_launcher_runs_a_kernel_that_needs_cbs", "--nocapture"]);
+
+    let (c, whole) = (folder.command("./c"), folder.command("./whole"));
+    for mut launcher in [rust, c, python(&folder, "count_down", 3), whole] {
+        launcher.env("OCL_ICD_VENDORS", &vendors);
+        succeed(launcher.env("POCL_WORK_GROUP_METHOD", "cbs"));
+        let messages = messages_of_failure(launcher.env("POCL_WORK_GROUP_METHOD", "loopvec"));
+        let refusal = "this driver needs POCL_WORK_GROUP_METHOD=cbs in the environment";
+        assert!(messages.contains(refusal), "{launcher:?}: {messages}");
+    }
+    let mut whole = folder.command("./whole");
+    succeed(whole.env("OCL_ICD_VENDORS", &vendors).env_remove("POCL_WORK_GROUP_METHOD"));
+}
