@@ -57,9 +57,9 @@ fn the_header_keeps_to_the_kernel_contract_in_c_and_cxx() {
 #[test]
 fn a_translated_file_prints_as_the_host_does() {
     let folder = copies(&["tests/bindings/printer.cpp", "tests/device_library/programs/printf.cu"]);
-    folder.run(&["printf.cu", "--header", "printf_kernels.h"]).success();
+    folder.run(&["printf.cu", "-DTRANSLATED", "--header", "printf_kernels.h"]).success();
     succeed(folder.command("g++").args(["printer.cpp", "-oprinter", "-lOpenCL"]));
-    let expected = crate::harness::run_whole_program(&folder.path("printf.cu"), &[]);
+    let expected = crate::harness::run_whole_program(&folder.path("printf.cu"), &["-DTRANSLATED"]);
     assert_eq!(succeed(&mut folder.command("./printer")), expected.split_once("--\n").unwrap().1);
 }
 

@@ -212,16 +212,25 @@ fn printing_a_float_needs_no_double() {
 }
 
 #[test]
-fn printf_is_given_only_literal_strings() {
-    let source = r#"__global__ void show(int n) {
-        const char* name = n > 1 ? "many" : "few";
-        printf("%s %s\n", n ? "yes" : "no", name);
-    }"#;
-    let translation = Translator::new().translate_source("test.cu", source).unwrap();
-    assert!(translation.warnings[0].message.contains("in pieces"));
+fn printf_stays_one_call_with_only_literal_strings() {
+    let source = r#"__device__ const char* const sizes[2] = {"small", "large"};
+        __global__ void show(int n, char* text) {
+            const char* name = n > 1 ? "many" : "few";
+            printf("%s %s\n", n ? "yes" : "no", name);
+            printf("%s\n", sizes[n]);
+            printf("<%.2s>", text);
+        }"#;
+    let translation = harness::translate(source);
+    assert!(translation.warnings.is_empty());
     let opencl = translation.opencl;
-    for call in [r#"printf("%s ", "yes")"#, r#"printf("%s ", "no")"#, "print_string_constant(name"]
-    {
+    harness::check_with_clang(&opencl, &[]);
+    for call in [
+        r#"name[0] == 'f'"#,
+        r#"printf("%s %s\n", "yes", "few")"#,
+        r#"printf("%s %s\n", "no", "many")"#,
+        r#"printf("%s\n", "large")"#,
+        r#"printf("<%c%c>", (int)text[0], (int)text[1])"#,
+    ] {
         assert!(opencl.contains(call), "{opencl}");
     }
 }
@@ -231,6 +240,10 @@ fn what_cannot_be_translated_is_named() {
     for (statement, code, named) in [
         ("printf(text, n)", "printf", "not a string literal"),
         (r#"printf("%d %d", n)"#, "printf", "fewer arguments"),
+        (r#"printf("%s\n", text)"#, "printf", "in one piece"),
+        (r#"const char* p = "a"; *(char**)&p = text; printf("%s", p)"#, "printf", "in one piece"),
+        (r#"printf("%.20s %.20s", text, text + n)"#, "printf", "too many forms"),
+        (r#"printf("%*s", n, "a")"#, "printf", "only at run time"),
         (r#"printf("%n", &n)"#, "printf", "`%n`"),
         (r#"printf("%.*f", n, 1.0f)"#, "printf", "only at run time"),
         (r#"printf("%*d", n, 1)"#, "printf", "only at run time"),

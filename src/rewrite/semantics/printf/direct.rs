@@ -1,14 +1,24 @@
 //! Rewrites CUDA's `printf` for OpenCL's.
 //!
-//! OpenCL needs a literal format, has neither `ll` nor `*`, and prints only literal strings. Most
-//! calls stay one call, with each argument converted to what its conversion prints. Any other
-//! string is printed by a support function, letter by letter. Other work-items' output may come
-//! between those, so such a call gets a warning.
+//! OpenCL needs a literal format, has neither `ll` nor `*`, and prints only literal strings. Other
+//! work-items' output may come between two calls, so one call must stay one. Where a string is not a
+//! literal, tests pick among calls: one for each literal that it can be, or else for each length.
+//!
+//! ```text
+//! // Before                  // After
+//! printf("%s\n", parity);    parity[0] == 'e' ? printf("%s\n", "even") : printf("%s\n", "odd");
+//! char tag[2] = …;
+//! printf("%s\n", tag);       !tag[0] ? printf("\n") : printf("%c\n", tag[0]);
+//! ```
+
+use std::cell::Cell;
 
 use la_arena::Arena;
 
-use super::format::{Amount, Conversion, Piece};
-use super::{format, given_a_class, helper, promoted_float, text_pointer};
+use super::choices::{self, Choice, Precision, Text};
+use super::format::{self, Amount, Conversion, Piece};
+use super::strings::{Flow, Scope};
+use super::{given_a_class, helper, may_be_null, promoted_float, text_pointer};
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
     BuiltinId, Expr, ExprKind, LocalId, Marks, Module, Scalar, Space, StmtKind, Type, UnaryOp,
@@ -18,20 +28,27 @@ use crate::marks::Template;
 use crate::rewrite::Context;
 use crate::source::Span;
 
-/// The most calls that choices between literal strings may make of one.
-const MOST_BRANCHES: usize = 8;
+/// The most calls that one may become.
+const MOST_CALLS: usize = 128;
 
-/// What glibc, and so CUDA, makes of a null `%p`.
-const NULL: &[u8] = b"(nil)";
+/// The most values that NVIDIA's driver prints in one call.
+const MOST_VALUES: usize = 32;
+
+/// What glibc, and so CUDA, makes of a null `%p` and of a null `%s`.
+const NULL_POINTER: &[u8] = b"(nil)";
+const NULL_STRING: &[u8] = b"(null)";
 
 pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
     for &id in printfs {
         module.builtins[id].marks.opencl = Some(Template::new("printf"));
     }
-    let helpers = Helpers::new(module);
+    let with_double =
+        helper(module, Marks::opencl("printf").needing(snippet!("CU2CL_PRINTS_DOUBLE")));
+    let flow = Flow::new(module);
     for id in module.callee_first(&module.roots) {
+        let scope = Scope { function: id, globals: &module.globals };
         let function = &mut module.functions[id];
-        let mut temporaries = Vec::new();
+        let mut temporaries = Temporaries { locals: &mut function.locals, all: Vec::new() };
         function.body.walk_statements_mut(&mut |statement| {
             let discarded = match &statement.kind {
                 StmtKind::Expr(expr) => Some(expr.id()),
@@ -44,307 +61,308 @@ pub fn run(module: &mut Module, printfs: &[BuiltinId], context: &mut Context) {
                     if !printfs.contains(printf) {
                         return;
                     }
-                    let mut call = Call {
+                    let call = Call {
                         printf: *printf,
-                        helpers,
+                        with_double,
+                        flow: &flow,
+                        scope,
                         span: expr.span,
                         is_used,
-                        is_in_pieces: false,
-                        locals: &mut function.locals,
-                        temporaries: &mut temporaries,
+                        calls: Cell::new(0),
+                        has_tests: Cell::new(false),
                     };
-                    match call.rewrite(&arguments[0], &arguments[1..]) {
-                        Ok(rewritten) => {
-                            if call.is_in_pieces {
-                                context.problems.push((id, in_pieces(expr.span)));
-                            }
-                            *expr = rewritten;
-                        }
+                    match call.rewrite(arguments, &mut temporaries) {
+                        Ok(rewritten) => *expr = rewritten,
                         Err(problem) => context.problems.push((id, problem)),
                     }
                 });
             });
         });
-        if !temporaries.is_empty() {
-            let declared = temporaries.into_iter().map(|id| (id, None)).collect();
+        if !temporaries.all.is_empty() {
+            let declared = temporaries.all.into_iter().map(|id| (id, None)).collect();
             function.body.statements.insert(0, build::statement(StmtKind::Declare(declared)));
         }
     }
 }
 
-fn in_pieces(span: Span) -> Problem {
-    let message = "OpenCL prints this in pieces, between which other threads' output may come";
-    Problem::new(Code::Portability, span, message)
-        .help("print from one thread, pass only literal strings, or build with `cu2cl cc`")
+struct Temporaries<'f> {
+    locals: &'f mut Arena<Variable>,
+    all: Vec<LocalId>,
 }
 
-/// The functions of `support/printf.cl`.
-#[derive(Clone, Copy)]
-struct Helpers {
-    string: BuiltinId,
-    plain_format: BuiltinId,
-    pointer: BuiltinId,
-    /// `printf` itself, for a format that has `%lf`.
-    with_double: BuiltinId,
-}
-
-impl Helpers {
-    fn new(module: &mut Module) -> Self {
-        let with_double =
-            helper(module, Marks::opencl("printf").needing(snippet!("CU2CL_PRINTS_DOUBLE")));
-        let mut helper = |snippet| helper(module, Marks::helper(snippet));
-        Self {
-            with_double,
-            string: helper(snippet!("cu2cl_print_string_$space")),
-            plain_format: helper(snippet!("cu2cl_print_format_$space")),
-            pointer: helper(snippet!("CU2CL_PRINT_POINTER")),
+impl Temporaries<'_> {
+    /// The argument in a form that tests may repeat. What computes it joins `earlier`.
+    fn evaluate(&mut self, argument: &Expr, earlier: &mut Vec<Expr>) -> Expr {
+        if let Some(float) = promoted_float(argument) {
+            return self.evaluate(float, earlier).cast(Type::DOUBLE);
         }
+        if is_repeatable(argument) {
+            return argument.clone();
+        }
+        let ty = argument.ty.clone();
+        let id = self.locals.alloc(build::variable("printed", ty.clone()));
+        self.all.push(id);
+        earlier.push(Expr::local(id, ty.clone()).assign(argument.clone()));
+        Expr { span: argument.span, ..Expr::local(id, ty) }
     }
 }
 
-/// A stretch of the output.
-enum Output {
-    /// A format for OpenCL's `printf`, and its arguments.
-    Formatted(Vec<u8>, Vec<Expr>),
-    Helper(BuiltinId, Vec<Expr>),
-    /// A `%p` of a value that may be null.
-    Pointer(Conversion, Expr),
+/// An argument as the author wrote it, and what has its value now.
+struct Argument<'e> {
+    written: &'e Expr,
+    value: Expr,
+}
+
+/// A stretch of a format for OpenCL's `printf`, and its values.
+#[derive(Clone, Default)]
+struct Output {
+    format: Vec<u8>,
+    values: Vec<Expr>,
+    /// Some of the values are a string's letters.
+    has_letters: bool,
+}
+
+impl Output {
+    fn new(format: impl Into<Vec<u8>>, values: impl IntoIterator<Item = Expr>) -> Self {
+        Self { format: format.into(), values: values.into_iter().collect(), has_letters: false }
+    }
 }
 
 /// One call of CUDA's `printf`.
 struct Call<'f> {
     printf: BuiltinId,
-    helpers: Helpers,
+    /// The same, for a format that has `%lf`.
+    with_double: BuiltinId,
+    flow: &'f Flow,
+    scope: Scope<'f>,
     span: Span,
     is_used: bool,
-    is_in_pieces: bool,
-    locals: &'f mut Arena<Variable>,
-    temporaries: &'f mut Vec<LocalId>,
+    /// How many it has become so far.
+    calls: Cell<usize>,
+    /// It reads arguments before it prints them.
+    has_tests: Cell<bool>,
 }
 
 impl Call<'_> {
-    fn rewrite(&mut self, format: &Expr, arguments: &[Expr]) -> Result<Expr, Problem> {
-        match &without_conversions(format).kind {
-            ExprKind::String(bytes) => {
-                if let Some(branches) = self.branch_on_literals(format, arguments)? {
-                    return Ok(branches);
-                }
-                let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-                self.rewrite_literal(text, arguments, &[])
-            }
-            ExprKind::Conditional(condition, then, otherwise) => {
-                let then = self.rewrite(then, arguments)?;
-                let otherwise = self.rewrite(otherwise, arguments)?;
-                Ok(self.int(ExprKind::Conditional(
-                    condition.clone(),
-                    then.into(),
-                    otherwise.into(),
-                )))
-            }
-            _ if arguments.is_empty() && format.ty.as_pointer().is_some() => {
-                self.is_in_pieces = true;
-                Ok(self.int(ExprKind::Builtin(self.helpers.plain_format, vec![format.clone()])))
-            }
-            _ => Err(Problem::new(Code::Printf, format.span, "the format is not a string literal")
-                .help("write the format in the call itself, by a macro if need be")),
+    fn rewrite(&self, given: &[Expr], temporaries: &mut Temporaries) -> Result<Expr, Problem> {
+        let as_written = given.iter().map(|written| Argument { written, value: written.clone() });
+        let rewritten = self.rewrite_arguments(&as_written.collect::<Vec<_>>())?;
+        if !self.has_tests.get() || given.iter().all(is_repeatable) {
+            return Ok(rewritten);
         }
+        // A test must neither repeat an effect, nor read a string before an effect has changed it.
+        let mut steps = Vec::new();
+        let evaluate =
+            |written| Argument { written, value: temporaries.evaluate(written, &mut steps) };
+        let arguments: Vec<_> = given.iter().map(evaluate).collect();
+        self.calls.set(0);
+        steps.push(self.rewrite_arguments(&arguments)?);
+        Ok(sequence(steps))
     }
 
-    /// Makes a call for each side of an argument that chooses between literals, so that the line
-    /// stays in one piece.
-    fn branch_on_literals(
-        &mut self,
-        format: &Expr,
-        arguments: &[Expr],
-    ) -> Result<Option<Expr>, Problem> {
-        let counts = arguments.iter().filter_map(count_literals);
-        if counts.fold(1, usize::saturating_mul) > MOST_BRANCHES {
-            return Ok(None);
-        }
-        for (index, argument) in arguments.iter().enumerate() {
-            if let ExprKind::Conditional(condition, then, otherwise) =
-                &without_conversions(argument).kind
-                && count_literals(argument).is_some()
-            {
-                let mut branch = |chosen: &Expr| {
-                    let mut arguments = arguments.to_vec();
-                    arguments[index] = chosen.clone();
-                    self.rewrite(format, &arguments).map(Box::new)
-                };
-                let choice =
-                    ExprKind::Conditional(condition.clone(), branch(then)?, branch(otherwise)?);
-                return Ok(Some(self.int(choice)));
-            }
-        }
-        Ok(None)
+    fn rewrite_arguments(&self, arguments: &[Argument]) -> Result<Expr, Problem> {
+        let (format, arguments) = (&arguments[0], &arguments[1..]);
+        let formats = self.literals(format)?.ok_or_else(|| {
+            Problem::new(Code::Printf, format.written.span, "the format is not a string literal")
+                .help("write the format in the call itself, by a macro if need be")
+        })?;
+        formats.expression(&mut |format| match format {
+            Text::Literal(format) => self.rewrite_literal(format, arguments),
+            // CUDA's result for a null format.
+            _ => Ok(build::int(-1)),
+        })
     }
 
-    /// A null pointer is printed as a word, so there is a call for each of the first pointers being
-    /// null or not. `nulls` has the choices so far.
-    fn rewrite_literal(
-        &mut self,
-        format: &[u8],
-        arguments: &[Expr],
-        nulls: &[bool],
-    ) -> Result<Expr, Problem> {
+    fn rewrite_literal(&self, format: &[u8], arguments: &[Argument]) -> Result<Expr, Problem> {
         let pieces = format::parse(format).map_err(|text| {
-            Problem::new(
-                Code::Printf,
-                self.span,
-                format!("`{text}` is not a conversion of `printf`"),
-            )
-            .help("write `%%` for a percent sign")
+            self.problem(format!("`{text}` is not a conversion of `printf`"))
+                .help("write `%%` for a percent sign")
         })?;
         let mut rest = arguments.iter();
-        let (mut outputs, mut choices) = (Vec::new(), nulls.iter());
-        let may_branch = 1 << nulls.len() < MOST_BRANCHES && !arguments.iter().any(has_effects);
-        for piece in pieces {
-            let output = match piece {
-                Piece::Text(text) => Output::Formatted(text.to_vec(), Vec::new()),
-                Piece::Conversion(conversion) => self.convert(conversion, &mut rest)?,
-            };
-            let output = match output {
-                Output::Pointer(conversion, value) => match choices.next() {
-                    Some(true) => Output::Formatted(conversion.applied_to(NULL), Vec::new()),
-                    Some(false) => Output::Formatted(conversion.to_opencl().into(), vec![value]),
-                    None if may_branch => {
-                        let mut branch = |is_null| {
-                            let nulls = [nulls, &[is_null]].concat();
-                            self.rewrite_literal(format, arguments, &nulls).map(Box::new)
-                        };
-                        let condition = value.cast(Type::BOOL).into();
-                        let choice =
-                            ExprKind::Conditional(condition, branch(false)?, branch(true)?);
-                        return Ok(self.int(choice));
-                    }
-                    None => Output::Pointer(conversion, value),
-                },
-                other => other,
-            };
-            match (outputs.last_mut(), output) {
-                (Some(Output::Formatted(text, values)), Output::Formatted(more, more_values)) => {
-                    text.extend(more);
-                    values.extend(more_values);
-                }
-                (_, output) => outputs.push(output),
-            }
-        }
+        let outputs = pieces.into_iter().map(|piece| match piece {
+            Piece::Text(text) => Ok(Choice::One(Output::new(text, []))),
+            Piece::Conversion(conversion) => self.convert(conversion, &mut rest),
+        });
+        let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
         let count = arguments.len() - rest.len();
-        let mut steps: Vec<Expr> = rest
-            .filter(|extra| has_effects(extra))
-            .map(|extra| extra.clone().cast(Type::Void))
-            .collect();
-        // The macro for a pointer reads it twice.
-        let is_split = outputs.len() > 1 || matches!(outputs[..], [Output::Pointer(..)]);
-        self.is_in_pieces |= outputs.len() > 1 || matches!(outputs[..], [Output::Helper(..)]);
-        let calls: Vec<Expr> = outputs
-            .into_iter()
-            .map(|output| self.print(output, is_split.then_some(&mut steps)))
-            .collect();
-        steps.extend(calls);
+        let extras = rest.map(|extra| &extra.value).filter(|extra| has_effects(extra));
+        let mut steps: Vec<_> = extras.map(|extra| extra.clone().cast(Type::Void)).collect();
+        steps.push(self.print(&Output::default(), &outputs)?);
         // CUDA's result is the number of arguments up to 32, where OpenCL's is zero.
-        if self.is_used || format.is_empty() {
-            steps.push(Expr::integer(count.min(32) as i128, Type::INT));
+        if self.is_used {
+            steps.push(Expr::integer(count.min(MOST_VALUES) as i128, Type::INT));
         }
-        let sequence =
-            steps.into_iter().reduce(|a, b| self.int(ExprKind::Comma(a.into(), b.into())));
-        Ok(sequence.expect("a format that is not empty prints something"))
+        Ok(sequence(steps))
     }
 
-    /// Where one call becomes several, arguments with effects, which may print, come `earlier`.
-    fn print(&mut self, output: Output, earlier: Option<&mut Vec<Expr>>) -> Expr {
-        let (function, mut arguments) = match output {
-            Output::Helper(helper, arguments) => (helper, arguments),
-            Output::Pointer(conversion, value) => {
-                let formats = [conversion.to_opencl().into(), conversion.applied_to(NULL)];
-                let [plain, null] = formats.map(|format| string_literal(format, self.span));
-                (self.helpers.pointer, vec![value, plain, null])
-            }
-            Output::Formatted(format, mut arguments) => {
-                let has_double = arguments.iter().any(|argument| argument.ty == Type::DOUBLE);
-                arguments.insert(0, string_literal(format, self.span));
-                (if has_double { self.helpers.with_double } else { self.printf }, arguments)
-            }
+    /// A call for each way in which the output may go on from `start`.
+    fn print(&self, start: &Output, rest: &[Choice<Output>]) -> Result<Expr, Problem> {
+        let mut output = start.clone();
+        let append = |output: &mut Output, more: &Output| {
+            output.format.extend(&more.format);
+            output.values.extend(more.values.iter().cloned());
+            output.has_letters |= more.has_letters;
         };
-        if let Some(earlier) = earlier {
-            for argument in arguments.iter_mut().filter(|argument| has_effects(argument)) {
-                let ty = argument.ty.clone();
-                let variable =
-                    Variable { name: "printed".into(), ty: ty.clone(), ..Variable::default() };
-                let id = self.locals.alloc(variable);
-                self.temporaries.push(id);
-                let value = std::mem::replace(argument, Expr::local(id, ty.clone()));
-                earlier.push(Expr::local(id, ty).assign(value));
-            }
+        for (index, next) in rest.iter().enumerate() {
+            let Choice::One(more) = next else {
+                return next.expression(&mut |more| {
+                    let mut output = output.clone();
+                    append(&mut output, more);
+                    self.print(&output, &rest[index + 1..])
+                });
+            };
+            append(&mut output, more);
         }
-        self.int(ExprKind::Builtin(function, arguments))
+        self.calls.set(self.calls.get() + 1);
+        if self.calls.get() > MOST_CALLS || output.has_letters && output.values.len() > MOST_VALUES
+        {
+            let message =
+                "these strings and pointers have too many forms for OpenCL to print in one piece";
+            return Err(self.problem(message).help(
+                "split the call, shorten a string with a precision such as `%.8s`, print pointers \
+                 with `%llx`, or build the program with `cu2cl cc`",
+            ));
+        }
+        let Output { format, mut values, .. } = output;
+        if format.is_empty() {
+            return Ok(build::int(0));
+        }
+        let has_double = values.iter().any(|value| value.ty == Type::DOUBLE);
+        values.insert(0, string_literal(format, self.span));
+        let function = if has_double { self.with_double } else { self.printf };
+        Ok(Expr::new(ExprKind::Builtin(function, values), Type::INT, self.span))
     }
 
     fn convert(
         &self,
         mut conversion: Conversion,
-        rest: &mut std::slice::Iter<Expr>,
-    ) -> Result<Output, Problem> {
+        rest: &mut std::slice::Iter<Argument>,
+    ) -> Result<Choice<Output>, Problem> {
         let mut next = || {
             rest.next().ok_or_else(|| {
-                Problem::new(
-                    Code::Printf,
-                    self.span,
-                    "`printf` has fewer arguments than its format asks for",
-                )
-                .help("pass one argument for each conversion and each `*`")
+                self.problem("`printf` has fewer arguments than its format asks for")
+                    .help("pass one argument for each conversion and each `*`")
             })
         };
         let mut amount = |amount, default| match amount {
-            Some(Amount::Argument) => converted(next()?, Scalar::Int),
+            Some(Amount::Argument) => converted(&next()?.value, Scalar::Int),
             Some(Amount::Given(value)) => Ok(Expr::integer(value.into(), Type::INT)),
             None => Ok(Expr::integer(default, Type::INT)),
         };
         let (width, precision) = (amount(conversion.width, 0)?, amount(conversion.precision, -1)?);
-        let argument = next()?;
-        let value = printed_value(&conversion, argument)?;
+        let (argument, letter) = (next()?, conversion.letter);
+        let known_precision = literal(&precision);
+        let Some(width) = literal(&width).filter(|_| known_precision.is_some() || letter == 's')
+        else {
+            let message =
+                format!("the width or precision of `%{letter}` is known only at run time");
+            return Err(self
+                .problem(message)
+                .help("write the number in the format, or build the program with `cu2cl cc`"));
+        };
+        if width < 0 {
+            conversion.flags.push('-');
+        }
+        conversion.width = u32::try_from(width.abs()).ok().map(Amount::Given);
+        conversion.precision = known_precision.and_then(|it| it.try_into().ok()).map(Amount::Given);
+        if letter == 's' {
+            let precision = match known_precision.map(u64::try_from) {
+                Some(known) => known.map_or(Precision::None, Precision::Known),
+                None => Precision::Computed(&precision),
+            };
+            let text = self.text(argument, precision)?;
+            return Ok(text.map(&|text| self.print_text(&conversion, text)));
+        }
+        let value = printed_value(&conversion, &argument.value)?;
         if !conversion.is_integer() {
             conversion.bytes = if value.ty == Type::DOUBLE { 8 } else { 4 };
         }
-        let is_printable = conversion.letter != 's' || is_literal(&value);
-        if let (true, Some(width), Some(precision)) =
-            (is_printable, literal(&width), literal(&precision))
-        {
-            if width < 0 {
-                conversion.flags.push('-');
-            }
-            conversion.width = u32::try_from(width.abs()).ok().map(Amount::Given);
-            conversion.precision = u32::try_from(precision).ok().map(Amount::Given);
-            return Ok(match &without_conversions(&value).kind {
-                // PoCL 3.1 and 7.1 ignore the width of a string that has a precision too.
-                ExprKind::String(text)
-                    if conversion.letter == 's' && width != 0 && precision >= 0 =>
-                {
-                    let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
-                    Output::Formatted(conversion.applied_to(text), Vec::new())
-                }
-                _ if conversion.letter == 'p' && may_be_null(argument) => {
-                    Output::Pointer(conversion, value)
-                }
-                _ => Output::Formatted(conversion.to_opencl().into_bytes(), vec![value]),
-            });
+        let plain = Choice::One(Output::new(conversion.to_opencl(), [value.clone()]));
+        if letter != 'p' || !may_be_null(argument.written) {
+            return Ok(plain);
         }
-        let flag = |flag| Expr::integer(conversion.flags.contains(flag).into(), Type::BOOL);
-        match conversion.letter {
-            's' => {
-                Ok(Output::Helper(self.helpers.string, vec![value, width, precision, flag('-')]))
+        self.has_tests.set(true);
+        let null = Choice::One(Output::new(conversion.applied_to(NULL_POINTER), []));
+        Ok(Choice::either(value.cast(Type::BOOL), plain, null))
+    }
+
+    /// Which literal a string is, if it must be one.
+    fn literals(&self, argument: &Argument) -> Result<Option<Choice<Text>>, Problem> {
+        if let Some(written) = choices::written(&argument.value) {
+            return Ok(Some(written));
+        }
+        self.has_tests.set(true);
+        let strings = self.flow.strings(argument.written, self.scope);
+        let pointer = as_text(&argument.value)?;
+        Ok((strings.literals.len() <= MOST_CALLS)
+            .then(|| choices::by_contents(&pointer, &strings))
+            .flatten())
+    }
+
+    fn text(&self, argument: &Argument, precision: Precision) -> Result<Choice<Text>, Problem> {
+        if !matches!(precision, Precision::Computed(_))
+            && let Some(literals) = self.literals(argument)?
+        {
+            return Ok(literals);
+        }
+        self.has_tests.set(true);
+        let strings = self.flow.strings(argument.written, self.scope);
+        let pointer = as_text(&argument.value)?;
+        choices::by_length(&pointer, &strings, precision, MOST_VALUES as u64).ok_or_else(|| {
+            let message = "OpenCL cannot print in one piece a string that may be neither a literal \
+                           nor of at most 32 letters";
+            Problem::new(Code::Printf, argument.written.span, message).help(
+                "give a precision such as `%.20s`, print its letters with `%c`, make a table of \
+                 literals `const`, or build the program with `cu2cl cc`",
+            )
+        })
+    }
+
+    fn print_text(&self, conversion: &Conversion, text: Text) -> Output {
+        let has_width = !matches!(conversion.width, None | Some(Amount::Given(0)));
+        match (text, conversion.precision) {
+            // PoCL 3.1 and 7.1 ignore the width of a string that has a precision too.
+            (Text::Literal(text), Some(_)) if has_width => {
+                Output::new(conversion.applied_to(&text), [])
             }
-            letter => {
-                let message =
-                    format!("the width or precision of `%{letter}` is known only at run time");
-                Err(Problem::new(Code::Printf, self.span, message)
-                    .help("write the number in the format, or build the program with `cu2cl cc`"))
+            (Text::Literal(text), _) => {
+                Output::new(conversion.to_opencl(), [string_literal(text, self.span)])
             }
+            (Text::Letters(letters), _) => {
+                let format = conversion.padded(b"%c".repeat(letters.len()), letters.len());
+                Output { has_letters: true, ..Output::new(format, letters) }
+            }
+            // glibc prints all of the word or none.
+            (Text::Null, Some(Amount::Given(..6))) => Output::new(conversion.applied_to(b""), []),
+            (Text::Null, _) => Output::new(conversion.applied_to(NULL_STRING), []),
         }
     }
 
-    fn int(&self, kind: ExprKind) -> Expr {
-        Expr::new(kind, Type::INT, self.span)
+    fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem::new(Code::Printf, self.span, message.into())
+    }
+}
+
+/// It has no effect, and if it is a string, it is short to write.
+fn is_repeatable(argument: &Expr) -> bool {
+    let is_text =
+        argument.ty.as_pointer().is_some_and(|it| it.pointee == Type::Scalar(Scalar::Char));
+    let is_short = matches!(argument.without_casts().kind, ExprKind::Decay(_) | ExprKind::Null)
+        || argument.as_local().is_some()
+        || choices::written(argument).is_some();
+    !has_effects(argument) && (is_short || !is_text)
+}
+
+fn sequence(steps: Vec<Expr>) -> Expr {
+    steps.into_iter().reduce(build::comma).expect("the last step prints")
+}
+
+fn as_text(argument: &Expr) -> Result<Expr, Problem> {
+    match argument.ty.as_pointer() {
+        Some(pointer) if pointer.pointee == Type::Scalar(Scalar::Char) => Ok(argument.clone()),
+        Some(pointer) => Ok(build::explicit_cast(argument.clone(), text_pointer(pointer.space))),
+        None => Err(Problem::new(Code::Printf, argument.span, "`%s` is not given a string")
+            .help("pass a pointer to characters")),
     }
 }
 
@@ -353,11 +371,6 @@ fn printed_value(conversion: &Conversion, argument: &Expr) -> Result<Expr, Probl
     use Scalar::*;
     let is_signed = "di".contains(conversion.letter);
     match (conversion.letter, conversion.bytes) {
-        ('s', _) => match argument.ty.as_pointer() {
-            Some(pointer) => Ok(argument.clone().cast(text_pointer(pointer.space))),
-            None => Err(Problem::new(Code::Printf, argument.span, "`%s` is not given a string")
-                .help("pass a pointer to characters")),
-        },
         ('c', _) => converted(argument, Int),
         ('p', _) => converted(argument, ULong),
         (_, bytes) if conversion.is_integer() => match bytes {
@@ -388,34 +401,6 @@ fn converted(argument: &Expr, to: Scalar) -> Result<Expr, Problem> {
         *is_explicit |= value.ty != argument.ty;
     }
     Ok(value)
-}
-
-fn without_conversions(expr: &Expr) -> &Expr {
-    match &expr.kind {
-        ExprKind::Decay(operand) | ExprKind::Cast { operand, .. } => without_conversions(operand),
-        _ => expr,
-    }
-}
-
-/// Local memory may start at zero, where CUDA's addresses never do.
-fn may_be_null(pointer: &Expr) -> bool {
-    !matches!(pointer.kind, ExprKind::AddressOf(_) | ExprKind::Decay(_))
-        && pointer.ty.as_pointer().is_none_or(|pointer| pointer.space != Space::Local)
-}
-
-fn is_literal(expr: &Expr) -> bool {
-    matches!(without_conversions(expr).kind, ExprKind::String(_))
-}
-
-/// How many string literals it chooses between, if it can be nothing else.
-fn count_literals(expr: &Expr) -> Option<usize> {
-    match &without_conversions(expr).kind {
-        ExprKind::String(_) => Some(1),
-        ExprKind::Conditional(_, then, otherwise) => {
-            Some(count_literals(then)? + count_literals(otherwise)?)
-        }
-        _ => None,
-    }
 }
 
 fn literal(expr: &Expr) -> Option<i128> {

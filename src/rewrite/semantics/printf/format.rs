@@ -113,13 +113,17 @@ impl Conversion {
 
     /// What `%s` makes of this text, as a format that stands for it.
     pub fn applied_to(&self, text: &[u8]) -> Vec<u8> {
-        let number =
-            |amount| if let Some(Amount::Given(n)) = amount { Some(n as usize) } else { None };
-        let text = &text[..text.len().min(number(self.precision).unwrap_or(usize::MAX))];
-        let padding = number(self.width).unwrap_or(0).saturating_sub(text.len());
-        let padding = vec![b' '; padding];
-        let text = text.split(|&byte| byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]);
-        if self.flags.contains('-') { [text, padding] } else { [padding, text] }.concat()
+        let text = &text[..text.len().min(given(self.precision).unwrap_or(usize::MAX))];
+        self.padded(
+            text.split(|&byte| byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]),
+            text.len(),
+        )
+    }
+
+    /// A format that prints so many letters, with the spaces that fill the width.
+    pub fn padded(&self, format: Vec<u8>, letters: usize) -> Vec<u8> {
+        let padding = vec![b' '; given(self.width).unwrap_or(0).saturating_sub(letters)];
+        if self.flags.contains('-') { [format, padding] } else { [padding, format] }.concat()
     }
 
     /// As OpenCL C writes it, which has neither `ll` nor `*`. Narrow integers are to be passed as
@@ -142,6 +146,10 @@ impl Conversion {
         }
         text
     }
+}
+
+fn given(amount: Option<Amount>) -> Option<usize> {
+    if let Some(Amount::Given(number)) = amount { Some(number as usize) } else { None }
 }
 
 #[cfg(test)]

@@ -8,9 +8,11 @@
 //! In a whole program, calls leave [`records`] that the runtime formats, as in CUDA. Other hosts
 //! know of no such buffer, so their kernels print in a [`direct`] way, by OpenCL's `printf`.
 
+mod choices;
 mod direct;
 mod format;
 mod records;
+mod strings;
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{Builtin, BuiltinId, Expr, ExprKind, Marks, Module, Pointer, Scalar, Space, Type};
@@ -51,6 +53,12 @@ fn promoted_float(argument: &Expr) -> Option<&Expr> {
         }
         _ => None,
     }
+}
+
+/// Local memory may start at zero, where CUDA's addresses never do.
+fn may_be_null(pointer: &Expr) -> bool {
+    !matches!(pointer.kind, ExprKind::AddressOf(_) | ExprKind::Decay(_))
+        && pointer.ty.as_pointer().is_none_or(|pointer| pointer.space != Space::Local)
 }
 
 fn given_a_class(argument: &Expr) -> Problem {
