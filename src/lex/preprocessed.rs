@@ -23,19 +23,20 @@ pub enum Element<'a> {
 
 impl<'a> Preprocessed<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let mut masked = bytes.to_vec();
-        for (index, byte) in masked.iter_mut().enumerate() {
-            if !byte.is_ascii()
-                || *byte == b'\\' && matches!(bytes.get(index + 1), Some(b'u' | b'U'))
-            {
-                *byte = b'$';
+        let ascii = bytes.iter().map(|&byte| if byte.is_ascii() { byte } else { b'$' }).collect();
+        let ascii = String::from_utf8(ascii).expect("it is ASCII");
+        let mut masked = ascii.clone();
+        for (backslash, _) in ascii.match_indices('\\') {
+            if ascii[backslash + 1..].starts_with(['u', 'U']) {
+                masked.replace_range(backslash..=backslash, "$");
             }
         }
-        Self { bytes, masked: String::from_utf8(masked).expect("it is ASCII") }
+        Self { bytes, masked }
     }
 
     pub fn elements(&self) -> impl Iterator<Item = Element<'_>> {
         let mut shapes = shapes(&self.masked);
+        let is_masked = self.masked.as_bytes() != self.bytes;
         std::iter::from_fn(move || {
             let (kind, range) = shapes.find_map(|(shape, range)| {
                 Some((shape.map_or(Some(TokenKind::Other), Shape::token_kind)?, range))
@@ -47,7 +48,7 @@ impl<'a> Preprocessed<'a> {
                 let end = newline.map_or(self.bytes.len(), |(_, newline)| newline.start);
                 return Some(Element::Directive(range.start..end));
             }
-            if text.as_bytes() != &self.bytes[range.clone()] {
+            if is_masked && text.contains('$') {
                 text = str::from_utf8(&self.bytes[range.clone()]).unwrap_or(text);
             }
             let span = Span { start: range.start as u32, end: range.end as u32, expansion: 0 };

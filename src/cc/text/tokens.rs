@@ -3,7 +3,6 @@
 use crate::lex::{Element, Preprocessed, Token};
 use crate::source::Span;
 
-#[derive(Default)]
 pub struct HostTokens<'a> {
     /// A `>` stands alone, unless in `>=` or `->`, so that an edit can go between two.
     pub all: Vec<Token<'a>>,
@@ -12,7 +11,8 @@ pub struct HostTokens<'a> {
 
 impl<'a> HostTokens<'a> {
     pub fn new(source: &[u8], preprocessed: &'a Preprocessed) -> Self {
-        let (mut tokens, mut is_system) = (Self::default(), false);
+        let all = Vec::with_capacity(source.len() / 4);
+        let (mut tokens, mut is_system) = (Self { all, is_in_system_header: Vec::new() }, false);
         for element in preprocessed.elements() {
             match element {
                 Element::Directive(line) if is_line_marker(&source[line.clone()]) => {
