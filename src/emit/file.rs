@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use super::Printer;
 use super::expressions::assigned;
 use crate::ir::{
-    self, ConstantId, ConstantKind, Expr, ExprKind, FP64, GlobalId, Item, Space, Type, Variable,
+    self, ConstantId, ConstantKind, Expr, ExprKind, GlobalId, Item, Space, Type, Variable,
 };
+use crate::marks::Extension;
 
 impl Printer<'_> {
     pub(super) fn file(&mut self) {
@@ -113,7 +114,7 @@ impl Printer<'_> {
         for (index, (ty, typedef)) in unwritten.into_iter().enumerate() {
             let extensions = match ty.base() {
                 Type::Struct(id) => self.extensions.of(Item::Struct(*id)),
-                &Type::DOUBLE => vec![FP64.to_owned()],
+                &Type::DOUBLE => vec![Extension::Fp64.name().to_owned()],
                 _ => Vec::new(),
             };
             self.guard(extensions, index == 0);

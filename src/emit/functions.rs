@@ -1,7 +1,7 @@
 //! Functions, and the comment that tells a host how to launch each kernel.
 
 use super::{Printer, layout};
-use crate::ir::{Function, FunctionId};
+use crate::ir::{Function, FunctionId, snippet};
 use crate::manifest::{self, Capability, Manifest, ParameterKind, VariableKind};
 
 impl Printer<'_> {
@@ -40,7 +40,9 @@ impl Printer<'_> {
         }
         let declarator = layout::list(&format!("{}(", function.name), parameters, ")");
         let text = self.declare(&function.result, function.result_alias, &declarator).text();
-        let mark = if function.is_kept_as_written { "CU2CL_AS_WRITTEN " } else { "" };
+        let as_written = snippet!("CU2CL_AS_WRITTEN").name;
+        let mark =
+            if function.is_kept_as_written { format!("{as_written} ") } else { String::new() };
         let kernel = if function.kernel.is_some() { "__kernel " } else { "" };
         format!("{mark}{kernel}{text} {{")
     }

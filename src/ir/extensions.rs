@@ -7,20 +7,22 @@ use rustc_hash::FxHashMap;
 use super::{ConstantKind, Expr, ExprKind, FunctionId, Item, Module, Scalar, Type, UnaryOp};
 use crate::marks::Extension;
 
-pub const FP64: &str = Extension::Fp64.name();
-
 /// The answers for everything that a module's roots reach.
 #[derive(Clone, Debug, Default)]
-pub struct Extensions(FxHashMap<Item, BTreeSet<String>>);
+pub struct Extensions(FxHashMap<Item, BTreeSet<Extension>>);
 
 impl Extensions {
     /// In alphabetical order.
     pub fn of(&self, item: Item) -> Vec<String> {
-        self.0.get(&item).into_iter().flatten().cloned().collect()
+        self.0.get(&item).into_iter().flatten().map(|it| it.name().to_owned()).collect()
     }
 
     pub fn of_function(&self, id: FunctionId) -> Vec<String> {
         self.of(Item::Function(id))
+    }
+
+    pub fn needs(&self, id: FunctionId, extension: Extension) -> bool {
+        self.0.get(&Item::Function(id)).is_some_and(|all| all.contains(&extension))
     }
 }
 
@@ -32,21 +34,22 @@ impl Module {
             for dependency in self.dependencies(item) {
                 users.entry(dependency).or_default().push(item);
             }
-            pending.extend(self.own_extensions(item).into_iter().map(|name| (item, name)));
+            pending.extend(self.own_extension(item).map(|extension| (item, extension)));
         }
-        let mut needs: FxHashMap<Item, BTreeSet<String>> = FxHashMap::default();
-        while let Some((item, name)) = pending.pop() {
-            if needs.entry(item).or_default().insert(name.to_owned()) {
-                pending.extend(users.get(&item).into_iter().flatten().map(|&user| (user, name)));
+        let mut needs: FxHashMap<Item, BTreeSet<Extension>> = FxHashMap::default();
+        while let Some((item, extension)) = pending.pop() {
+            if needs.entry(item).or_default().insert(extension) {
+                pending
+                    .extend(users.get(&item).into_iter().flatten().map(|&user| (user, extension)));
             }
         }
         Extensions(needs)
     }
 
-    fn own_extensions(&self, item: Item) -> Vec<&str> {
+    fn own_extension(&self, item: Item) -> Option<Extension> {
         let has_doubles = match item {
             Item::Builtin(id) => {
-                return Vec::from_iter(self.builtins[id].marks.extension.map(Extension::name));
+                return self.builtins[id].marks.extension;
             }
             Item::Alias(id) => self.aliases[id].scalar == Scalar::Double,
             // A macro needs nothing until it is used.
@@ -70,7 +73,7 @@ impl Module {
                 self.structs[id].fields.iter().any(|field| is_double(&field.variable.ty))
             }
         };
-        if has_doubles { vec![FP64] } else { Vec::new() }
+        has_doubles.then_some(Extension::Fp64)
     }
 
     /// A device without doubles reads `0.5` as a `float`, so one that becomes a `float` at once

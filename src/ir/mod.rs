@@ -16,6 +16,7 @@ mod extensions;
 mod handles;
 #[cfg(feature = "cli")]
 mod print;
+pub mod ptx;
 mod queries;
 mod reach;
 mod support;
@@ -29,7 +30,7 @@ use la_arena::{Arena, Idx};
 pub use crate::marks::{Marks, WorkItem};
 pub use crate::operators::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
-pub use extensions::{Extensions, FP64};
+pub use extensions::Extensions;
 pub use handles::{NodeId, NodeMap};
 pub use queries::{ends_in_jump, has_effects};
 pub use reach::{Item, Reach, post_order};

@@ -76,6 +76,9 @@ pub struct Marks {
     pub is_host_object: bool,
     /// `device_object`: a variable of this class at namespace scope is `__device__` unasked.
     pub is_device_object: bool,
+    /// `own_layout`: its data is not the real one's, so asking for its size, its alignment or a
+    /// trait that follows from them is an error.
+    pub has_own_layout: bool,
     /// `nontrivial`: the traits deny that it is trivially copyable, as they do of CUDA's.
     pub seems_nontrivial: bool,
 

@@ -6,8 +6,10 @@ use super::named::Named;
 use super::{Intrinsic, Marks, Template, Unsupported};
 use crate::headers;
 
+type Flag = fn(&mut Marks) -> &mut bool;
+
 /// The marks without arguments that set a field.
-const FLAGS: &[(&str, fn(&mut Marks) -> &mut bool)] = &[
+const FLAGS: &[(&str, Flag)] = &[
     ("pure", |it| &mut it.is_pure),
     ("fold", |it| &mut it.folds),
     ("fixed_types", |it| &mut it.has_fixed_types),
@@ -22,6 +24,7 @@ const FLAGS: &[(&str, fn(&mut Marks) -> &mut bool)] = &[
     ("wide_integer", |it| &mut it.is_wide_integer),
     ("host_object", |it| &mut it.is_host_object),
     ("device_object", |it| &mut it.is_device_object),
+    ("own_layout", |it| &mut it.has_own_layout),
     ("nontrivial", |it| &mut it.seems_nontrivial),
 ];
 
@@ -140,7 +143,9 @@ mod tests {
     use super::super::{Atomic, Standard};
     use super::*;
 
-    fn parse(written: &[(&str, &[&str])]) -> Result<Marks, String> {
+    type Written<'w> = (&'w str, &'w [&'w str]);
+
+    fn parse(written: &[Written]) -> Result<Marks, String> {
         let mut marks = Marks::default();
         for (name, arguments) in written {
             marks.add(name, &arguments.iter().map(|&it| it.to_owned()).collect::<Vec<_>>())?;
@@ -165,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_wrong_mark_is_an_error() {
-        let cases: &[(&[(&str, &[&str])], &str)] = &[
+        let cases: &[(&[Written], &str)] = &[
             (&[("puer", &[])], "no mark has this name"),
             (&[("pure", &["yes"])], "this many arguments"),
             (&[("unsupported", &["what"])], "this many arguments"),

@@ -16,6 +16,8 @@ named! {
         IsAssignable = "is_assignable",
         IsPolymorphic = "is_polymorphic",
         IsEmpty = "is_empty",
+        /// `is_empty` for the library's own layouts, which may ask it of any class.
+        HasNoData = "has_no_data",
         IsAggregate = "is_aggregate",
         IsStandardLayout = "is_standard_layout",
         IsTrivial = "is_trivial",

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::ir::ptx;
 use crate::lower::walk::{Node, contains, is_glvalue};
 use crate::sema::checked::program::{CheckedProgram, FunctionId, LocalId, Storage};
 use crate::sema::checked::tree::{Expr, ExprKind, StmtKind};
@@ -143,7 +144,7 @@ impl<'p> Finder<'_, 'p> {
                 }
                 StmtKind::Asm(asm) => {
                     (self.usage.reads, self.usage.writes) = (true, true);
-                    self.usage.may_stop |= asm.text.contains("trap");
+                    self.usage.may_stop |= ptx::has_trap(&asm.text);
                     asm.outputs.iter().for_each(|(_, output)| self.expr(output, Access::WRITE));
                     asm.inputs.iter().for_each(|(_, input)| self.expr(input, Access::READ));
                 }

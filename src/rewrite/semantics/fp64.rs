@@ -15,10 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    BuiltinId, ConstantKind, Expr, ExprKind, FP64, Function, Marks, Module, Pointer, Scalar,
-    Storage, StructId, Type, Variable, build, post_order, snippet,
+    BuiltinId, ConstantKind, Expr, ExprKind, Function, Marks, Module, Pointer, Scalar, Storage,
+    StructId, Type, Variable, build, post_order, snippet,
 };
-use crate::marks::Standard;
+use crate::marks::{Extension, Standard};
 use crate::rewrite::Context;
 use crate::source::Span;
 
@@ -28,7 +28,7 @@ pub fn demote(module: &mut Module, context: &mut Context) {
     }
     let extensions = module.extensions();
     for &root in &module.roots {
-        if extensions.of_function(root).iter().any(|extension| extension == FP64) {
+        if extensions.needs(root, Extension::Fp64) {
             let origin = &module.functions[root].origin;
             let message = format!("`{}` computes `double` as `float`", origin.source_name);
             context.problems.push((root, Problem::new(Code::Fp64Demoted, origin.span, message)));

@@ -35,6 +35,8 @@ pub struct SpecialMembers {
     pub has_standard_layout: bool,
     /// It is or holds a class of which only the size is known, such as `std::vector`.
     pub has_host_objects: bool,
+    /// It is or holds a class of the library whose data is not the real one's.
+    pub has_own_layout: bool,
     implicit_definition: [Option<FunctionId>; 5],
 }
 
@@ -219,6 +221,7 @@ impl<'a> Checker<'a> {
             has_standard_layout: self.arranges_data_as_c_does(class)
                 && !has_references
                 && all(|part| part.has_standard_layout),
+            has_own_layout: checked.marks.has_own_layout || !all(|part| !part.has_own_layout),
             has_host_objects: checked.marks.is_host_object || !all(|part| !part.has_host_objects),
             implicit_definition: [None; 5],
         };

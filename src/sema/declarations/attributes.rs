@@ -103,6 +103,7 @@ impl<'a> Checker<'a> {
         let natural = self.require_complete_type(self.types().innermost(ty), at)?.1;
         self.expect_defined_earlier(ty, at)?;
         self.expect_exact_captures(ty, at)?;
+        self.expect_real_size(ty, at)?;
         let object = match (operand.bare_name(), operand) {
             (Some(name), _) => self.arena.alloc(ast::Expr { kind: ast::ExprKind::Name(name), at }),
             (None, ast::TemplateArgument::Value(value)) => value,

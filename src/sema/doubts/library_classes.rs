@@ -31,6 +31,26 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Refuses a question about a complete type whose answer may not be nvcc's. The library itself
+    /// may measure its classes.
+    pub fn expect_real_size(&self, ty: Type, at: TokenRange) -> Checked<()> {
+        if self.is_library(at) {
+            Ok(())
+        } else {
+            self.expect_real_layout("the size or alignment", ty, at)
+        }
+    }
+
+    pub fn expect_real_layout(&self, question: &str, ty: Type, at: TokenRange) -> Checked<()> {
+        let class = self.types().class(self.types().innermost(ty));
+        if !class.is_some_and(|class| self.classes[class].special_members.has_own_layout) {
+            return Ok(());
+        }
+        let what =
+            format!("{question} of `{}`, whose data is not the same as under nvcc,", self.show(ty));
+        self.refuse(at, &what, "write the answer out, or make the object where it is used")
+    }
+
     fn type_may_lack(&self, ty: Type, name: &str) -> bool {
         self.types().class(ty).is_some_and(|class| self.may_lack_member(class, name))
     }

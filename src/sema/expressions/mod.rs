@@ -239,6 +239,7 @@ impl<'a> Checker<'a> {
                 self.expect_defined_earlier(ty, at)?;
                 self.refuse_sizeless(ty, at)?;
                 self.expect_exact_captures(ty, at)?;
+                self.expect_real_size(ty, at)?;
                 Ok(Expr::prvalue(ExprKind::SizeOf(ty), Type::SIZE, at))
             }
             AlignOf(operand) => {

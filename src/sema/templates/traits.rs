@@ -80,6 +80,14 @@ impl<'a> Checker<'a> {
             let _ = checker.declare_members(class);
             checker.classes[class].syntax.is_some_and(|syntax| syntax.key == "union")
         };
+        if matches!(which, IsAssignable | IsTriviallyAssignable | IsTriviallyConstructible) {
+            let object = self.types().referent(first).unwrap_or(first);
+            if let Some(class) = self.types().class(object) {
+                // An incomplete class is an error only where the trait needs more of it.
+                let _ = self.complete_class(class, at);
+            }
+            self.expect_real_layout(&format!("`{}`", which.name()), object, at)?;
+        }
         Ok(match (which, rest) {
             (IsSame, &[second]) => first == second,
             (IsEnum, _) => matches!(self.kind(first), TypeKind::Enum(_)),
@@ -186,7 +194,10 @@ impl<'a> Checker<'a> {
         if let Some(class) = class {
             self.complete_class(class, at)?;
         }
-        if which == IsEmpty {
+        if !matches!(which, HasNoData | IsTriviallyDestructible) {
+            self.expect_real_layout(&format!("`{}`", which.name()), ty, at)?;
+        }
+        if matches!(which, IsEmpty | HasNoData) {
             self.expect_exact_emptiness(ty, at)?;
         }
         let facts =
@@ -214,7 +225,7 @@ impl<'a> Checker<'a> {
                     && self.class_trait(IsTriviallyCopyable, ty, at)?
             }
             IsStandardLayout => is_object && facts.is_none_or(|(_, it)| it.has_standard_layout),
-            IsEmpty => {
+            IsEmpty | HasNoData => {
                 self.types().class(ty).is_some()
                     && facts.is_some_and(|(class, _)| class.data_size == 0 && !class.is_union)
             }

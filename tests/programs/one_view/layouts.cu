@@ -100,8 +100,7 @@ __host__ __device__ void record(Seen& seen) {
     TYPE(cub::WarpReduce<int>::TempStorage) TRAITS(cub::KeyValuePair<char, double>)
     VALUE(cub::BLOCK_STORE_WARP_TRANSPOSE) VALUE(cub::Max()(3, 4)) VALUE(CUB_VERSION)
 
-    TYPE(cg::thread_group) TYPE(cg::thread_block) TYPE(cg::grid_group) TYPE(cg::coalesced_group)
-    TYPE(cg::thread_block_tile<16>) VALUE(cg::thread_block_tile<16>::size())
+    VALUE(cg::thread_block_tile<16>::size())
 
     TRAITS(char3) TRAITS(short4) TRAITS(float2) TRAITS(double4) TRAITS(ulonglong2) TRAITS(dim3)
     TYPE(half) TYPE(half2) TYPE(nv_bfloat162) TYPE(__nv_fp8x4_e4m3) TYPE(__nv_fp4x2_e2m1)

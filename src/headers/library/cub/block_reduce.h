@@ -11,7 +11,7 @@ enum BlockReduceAlgorithm {
 
 template <class T, int X, BlockReduceAlgorithm Algorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int Y = 1,
           int Z = 1, int Arch = 0>
-struct BlockReduce {
+struct [[cu2cl::own_layout]] BlockReduce {
     static constexpr int threads = X * Y * Z;
     using Runs = Raking<T, threads, Algorithm != BLOCK_REDUCE_WARP_REDUCTIONS>;
 

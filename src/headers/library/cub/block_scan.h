@@ -10,7 +10,7 @@ enum class ScanStart { nothing, value, answer };
 
 template <class T, int X, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING, int Y = 1, int Z = 1,
           int Arch = 0>
-struct BlockScan {
+struct [[cu2cl::own_layout]] BlockScan {
     static constexpr int threads = X * Y * Z, warps = (threads + 31) / 32;
     using Runs = Raking<T, threads, Algorithm != BLOCK_SCAN_WARP_SCANS || threads % 32 != 0>;
 

@@ -29,8 +29,8 @@ template <int Threads, int Items, bool IsStriped> int place_in_tile(int item) {
 
 template <class T, int X, int Items, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1,
           int Z = 1, int Arch = 0>
-struct BlockLoad {
-    struct TempStorage {};
+struct [[cu2cl::own_layout]] BlockLoad {
+    struct TempStorage { char unused; };
 
     BlockLoad() {}
     BlockLoad(TempStorage&) {}
@@ -51,8 +51,8 @@ struct BlockLoad {
 
 template <class T, int X, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1,
           int Z = 1, int Arch = 0>
-struct BlockStore {
-    struct TempStorage {};
+struct [[cu2cl::own_layout]] BlockStore {
+    struct TempStorage { char unused; };
 
     BlockStore() {}
     BlockStore(TempStorage&) {}

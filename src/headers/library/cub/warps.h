@@ -18,9 +18,9 @@ template <class T, class Op> constexpr bool is_word_sum = false;
 template <> constexpr bool is_word_sum<int, Sum> = true;
 template <> constexpr bool is_word_sum<unsigned, Sum> = true;
 
-template <class T, int Threads = 32, int Arch = 0> struct WarpReduce {
+template <class T, int Threads = 32, int Arch = 0> struct [[cu2cl::own_layout]] WarpReduce {
     using Warp = LogicalWarp<Threads>;
-    struct TempStorage {};
+    struct TempStorage { char unused; };
 
     WarpReduce(TempStorage&) {}
 
@@ -41,9 +41,9 @@ template <class T, int Threads = 32, int Arch = 0> struct WarpReduce {
     static T Min(T value, int valid = Threads) { return Reduce(value, cub::Min(), valid); }
 };
 
-template <class T, int Threads = 32, int Arch = 0> struct WarpScan {
+template <class T, int Threads = 32, int Arch = 0> struct [[cu2cl::own_layout]] WarpScan {
     using Warp = LogicalWarp<Threads>;
-    struct TempStorage {};
+    struct TempStorage { char unused; };
 
     WarpScan(TempStorage&) {}
 

@@ -4,7 +4,7 @@
 namespace cooperative_groups {
 
 // A block, or some lanes of one warp.
-struct thread_group {
+struct [[cu2cl::own_layout]] thread_group {
     thread_group() = delete;
 
     // No lanes stand for the block.
@@ -20,7 +20,7 @@ struct thread_group {
     }
 };
 
-struct thread_block {
+struct [[cu2cl::own_layout]] thread_block {
     thread_block() = delete;
 
     static void sync() { __syncthreads(); }
@@ -35,7 +35,7 @@ struct thread_block {
     operator thread_group() const { return {0, thread_rank(), size()}; }
 };
 
-struct grid_group {
+struct [[cu2cl::own_layout]] grid_group {
     grid_group() = delete;
 
     [[cu2cl::unsupported("a barrier of the whole grid", "split the kernel into two launches there")]]

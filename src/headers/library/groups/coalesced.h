@@ -3,7 +3,7 @@
 
 namespace cooperative_groups {
 
-struct coalesced_group {
+struct [[cu2cl::own_layout]] coalesced_group {
     coalesced_group() = delete;
 
     unsigned members, tile, tiles;

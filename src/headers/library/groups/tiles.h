@@ -9,7 +9,7 @@ template <unsigned MaxBlockSize> thread_block this_thread_block(block_tile_memor
     return {};
 }
 
-template <unsigned Size, class Parent = void> struct thread_block_tile {
+template <unsigned Size, class Parent = void> struct [[cu2cl::own_layout]] thread_block_tile {
     static_assert(Size >= 1 && Size <= 1024 && (Size & (Size - 1)) == 0,
                   "a tile's size must be a power of two, up to 1024");
 

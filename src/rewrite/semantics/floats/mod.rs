@@ -10,7 +10,8 @@ mod division;
 mod extremes;
 
 use crate::headers::Snippet;
-use crate::ir::{BuiltinId, Expr, ExprKind, FP64, Marks, Module, StmtKind, Type, UnaryOp};
+use crate::ir::{BuiltinId, Expr, ExprKind, Marks, Module, StmtKind, Type, UnaryOp};
+use crate::marks::Extension;
 use crate::rewrite::Context;
 use crate::settings::{Settings, Target};
 
@@ -58,7 +59,7 @@ pub fn build_options(module: &Module, settings: &Settings) -> BuildOptions {
 fn has_denormals_to_keep(module: &Module) -> bool {
     let extensions = module.extensions();
     let builtins = module.reach(&module.roots).builtins;
-    module.roots.iter().any(|&root| extensions.of_function(root).iter().any(|it| it == FP64))
+    module.roots.iter().any(|&root| extensions.needs(root, Extension::Fp64))
         || builtins.iter().any(|&id| module.builtins[id].marks.keeps_denormals)
 }
 

@@ -1,7 +1,7 @@
 //! Floating-point arithmetic, and conversions between all types.
 
-use super::parse::Operand;
 use super::{Form, Lowering, Refusal, Result, scalar};
+use crate::ir::ptx::Operand;
 use crate::ir::{Expr, Marks, Scalar, Type, snippet};
 
 impl Lowering<'_> {

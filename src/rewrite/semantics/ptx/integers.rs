@@ -3,10 +3,10 @@
 //! PTX wraps where C's signed types may not, so whatever does not depend on the sign is computed
 //! unsigned. Operands of 16 bits are widened to 32, and the result is cut back.
 
-use super::parse::Operand;
 use super::registers::{convert, literal};
 use super::{Form, Lowering, Refusal, Result, integer};
 use crate::headers::Snippet;
+use crate::ir::ptx::Operand;
 use crate::ir::{BinaryOp, Expr, ExprKind, Marks, Scalar, Type, UnaryOp, snippet};
 
 impl Lowering<'_> {

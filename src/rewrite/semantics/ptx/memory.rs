@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::parse::Operand;
 use super::registers::literal;
 use super::{Form, Lowering, Refusal, Result};
+use crate::ir::ptx::Operand;
 use crate::ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, Marks, Origin, Pointer, Scalar, Type, snippet,
 };

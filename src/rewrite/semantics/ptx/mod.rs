@@ -15,7 +15,6 @@ mod floats;
 mod integers;
 mod memory;
 mod moves;
-mod parse;
 mod registers;
 mod warps;
 
@@ -23,6 +22,7 @@ use la_arena::Arena;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Code, Problem};
+use crate::ir::ptx::{self, Instruction, Operand, Statement};
 use crate::ir::{
     Asm, Block, BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, Scalar, Stmt, StmtKind,
     Type, Variable, build,
@@ -31,7 +31,6 @@ use crate::marks::Template;
 use crate::rewrite::Context;
 use crate::settings::Target;
 use crate::source::Span;
-use parse::{Instruction, Operand, Statement};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -127,7 +126,7 @@ impl Lowering<'_> {
     }
 
     fn asm(&mut self, asm: &Asm) -> Result<()> {
-        let statements = parse::parse(&asm.text)?;
+        let statements = ptx::parse(&asm.text).map_err(Refusal)?;
         let write_backs = self.bind_operands(asm, &statements);
         for statement in &statements {
             match statement {

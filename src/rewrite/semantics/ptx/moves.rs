@@ -1,9 +1,9 @@
 //! Instructions that move, pack, compare and select.
 
 use super::integers::{combine, widened};
-use super::parse::Operand;
 use super::registers::{convert, literal};
 use super::{Form, Lowering, Refusal, Result, integer};
+use crate::ir::ptx::Operand;
 use crate::ir::{BinaryOp, Expr, ExprKind, Scalar, Type, UnaryOp};
 
 impl Lowering<'_> {

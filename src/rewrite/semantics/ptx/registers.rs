@@ -1,7 +1,7 @@
 //! Operands: where their bits are kept, and how an instruction reads and writes them as its type.
 
-use super::parse::{Operand, Statement};
 use super::{Lowering, Refusal, Result, integer, scalar};
+use crate::ir::ptx::{Operand, Statement};
 use crate::ir::{
     Asm, BinaryOp, Builtin, Expr, ExprKind, LocalId, Marks, Notation, Scalar, Space, StmtKind,
     Type, UnaryOp, Variable, WorkItem,

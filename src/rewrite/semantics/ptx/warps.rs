@@ -1,9 +1,9 @@
 //! Shuffles and votes, as calls of the helpers behind CUDA's own warp functions.
 
-use super::parse::Operand;
 use super::registers::literal;
 use super::{Form, Lowering, Refusal, Result};
 use crate::headers::Snippet;
+use crate::ir::ptx::Operand;
 use crate::ir::{BinaryOp, Expr, Marks, Scalar, Type, snippet};
 use crate::marks::{Collective, Intrinsic};
 

@@ -8,6 +8,7 @@ BUILT_IN(is_convertible)
 BUILT_IN(is_constructible)
 BUILT_IN(is_assignable)
 BUILT_IN(is_empty)
+template <class... T> [[cu2cl::trait("has_no_data")]] constexpr bool __has_no_data = false;
 BUILT_IN(is_aggregate)
 BUILT_IN(is_standard_layout)
 BUILT_IN(is_trivial)

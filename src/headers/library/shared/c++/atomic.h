@@ -140,6 +140,8 @@ public:
     using value_type = T;
 
     explicit atomic_ref(T& object) : address(&object) {}
+    atomic_ref(const atomic_ref&) = default;
+    atomic_ref& operator=(const atomic_ref&) = delete;
 
     T load(CU2CL_ORDER) const {
         fence(order);
@@ -184,12 +186,15 @@ public:
     }
 
 template <class T, thread_scope Scope = thread_scope_system> class atomic {
-    T object;
+    // libcu++ gives a small value a whole word.
+    alignas(sizeof(T) < 4 ? 4 : alignof(T)) T object;
 
 public:
     using value_type = T;
 
     atomic() = default;
+    atomic(const atomic&) = delete;
+    atomic& operator=(const atomic&) = delete;
     constexpr atomic(T value) : object(value) {}
 
     T load(CU2CL_ORDER) const { return atomic_ref<T, Scope>(const_cast<T&>(object)).load(order); }

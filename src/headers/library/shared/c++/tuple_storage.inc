@@ -1,6 +1,10 @@
 // Where the elements of a tuple lie.
 
+#ifdef __CU2CL_HOST__
 template <class T> struct __takes_no_room : ::std::is_empty<T> {};
+#else
+template <class T> struct __takes_no_room : ::std::bool_constant<::std::__has_no_data<T>> {};
+#endif
 template <class T, class... U> struct __takes_no_room<tuple<T, U...>> : ::std::false_type {};
 
 // Stands for a value that a constructor was not given.

@@ -2,7 +2,8 @@
 
 use logos::Logos;
 
-use super::{Refusal, Result};
+/// An error names what could not be read.
+type Result<T> = std::result::Result<T, String>;
 
 #[derive(Debug, PartialEq)]
 pub enum Statement {
@@ -55,13 +56,15 @@ enum Token<'t> {
     Sign(char),
 }
 
+/// Whether it has the instruction `trap`. The text need not be one that [`parse`] can read.
+pub fn has_trap(text: &str) -> bool {
+    Token::lexer(text).any(|token| token == Ok(Token::Word("trap")))
+}
+
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
     let tokens = Token::lexer(text).spanned().map(|(token, range)| {
         token.map_err(|()| {
-            Refusal::new(format!(
-                "`{}`",
-                &text[range.start..].trim().lines().next().unwrap_or_default()
-            ))
+            format!("`{}`", &text[range.start..].trim().lines().next().unwrap_or_default())
         })
     });
     let mut tokens = tokens.collect::<Result<Vec<Token>>>()?;
@@ -87,17 +90,13 @@ impl<'t> Parser<'t> {
     }
 
     fn expect(&mut self, sign: char) -> Result<()> {
-        if self.eat(sign) {
-            Ok(())
-        } else {
-            Err(Refusal::new(format!("text that lacks a `{sign}`")))
-        }
+        if self.eat(sign) { Ok(()) } else { Err(format!("text that lacks a `{sign}`")) }
     }
 
     fn word(&mut self) -> Result<&'t str> {
         match self.tokens.pop() {
             Some(Token::Word(word)) => Ok(word),
-            _ => Err(Refusal::new("text that lacks a name")),
+            _ => Err("text that lacks a name".to_owned()),
         }
     }
 
@@ -111,7 +110,7 @@ impl<'t> Parser<'t> {
         let guard = self.eat('@').then(|| self.scalar()).transpose()?;
         let mut name = self.word()?.to_owned();
         if self.eat(':') {
-            return Err(Refusal::new(format!("the label `{name}`")));
+            return Err(format!("the label `{name}`"));
         }
         // Modifiers may stand apart: `.reg .u32`.
         while let Some(Token::Word(modifier)) =
@@ -128,7 +127,7 @@ impl<'t> Parser<'t> {
             }),
         };
         let ended = statement.and_then(|statement| self.expect(';').map(|()| statement));
-        ended.map_err(|_| Refusal::new(format!("this form of `{name}`")))
+        ended.map_err(|_| format!("this form of `{name}`"))
     }
 
     /// `a, t<2>` declares `a`, `t0` and `t1`.
@@ -138,7 +137,7 @@ impl<'t> Parser<'t> {
             let name = register_name(self.word()?);
             if self.eat('<') {
                 let Operand::Integer(count @ 0..=4096) = self.scalar()? else {
-                    return Err(Refusal::new("this count of registers"));
+                    return Err("this count of registers".to_owned());
                 };
                 self.expect('>')?;
                 names.extend((0..count).map(|index| format!("{name}{index}")));
@@ -190,7 +189,7 @@ impl<'t> Parser<'t> {
             Some(Token::Number(digits)) => number(digits, if is_negative { -1 } else { 1 }),
             _ => None,
         };
-        operand.ok_or_else(|| Refusal::new("text that lacks an operand"))
+        operand.ok_or_else(|| "text that lacks an operand".to_owned())
     }
 }
 
