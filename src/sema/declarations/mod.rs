@@ -11,6 +11,7 @@ mod exceptions;
 pub mod functions;
 mod out_of_line;
 mod redeclarations;
+mod signatures;
 pub mod type_names;
 pub mod typedefs;
 pub mod variables;

@@ -1,8 +1,8 @@
-//! The language's own operators ([expr.compound]).
+//! The language's own unary and binary operators, and subscripts ([expr.compound]).
 
 use crate::sema::prelude::*;
 
-fn binary_op(spelling: &str) -> Option<BinaryOp> {
+pub(super) fn binary_op(spelling: &str) -> Option<BinaryOp> {
     use BinaryOp::*;
     Some(match spelling {
         "+" => Add,
@@ -39,7 +39,13 @@ fn common(a: Scalar, b: Scalar) -> Scalar {
 }
 
 impl<'a> Checker<'a> {
-    fn bad_operands<T>(&self, op: &str, left: &Expr, right: &Expr, at: TokenRange) -> Checked<T> {
+    pub(super) fn bad_operands<T>(
+        &self,
+        op: &str,
+        left: &Expr,
+        right: &Expr,
+        at: TokenRange,
+    ) -> Checked<T> {
         self.fail(
             Code::TypeMismatch,
             at,
@@ -51,12 +57,12 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn is_integer(&self, value: &Expr) -> bool {
+    pub(super) fn is_integer(&self, value: &Expr) -> bool {
         self.promotion(value).is_some_and(|scalar| !scalar.is_float())
     }
 
     /// An operand's value. A class that converts to several types takes the other operand's.
-    fn operand_value(&mut self, operand: Expr, other: Type) -> Checked<Expr> {
+    pub(super) fn operand_value(&mut self, operand: Expr, other: Type) -> Checked<Expr> {
         let types = self.scalar_conversions(&operand);
         let preferred = [other.unqualified(), Type::scalar(Scalar::Float), Type::INT]
             .into_iter()
@@ -173,7 +179,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks what a pointer steps over. nvcc adds to a function's address, as GNU C does.
-    fn measure_step(&mut self, pointee: Type, at: TokenRange) -> Checked<()> {
+    pub(super) fn measure_step(&mut self, pointee: Type, at: TokenRange) -> Checked<()> {
         match self.types().function(pointee) {
             Some(_) if self.frame.is_unevaluated => Ok(()),
             Some(_) => self.refuse(
@@ -198,7 +204,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The types in which an operator takes two arithmetic operands.
-    fn operation_types(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Option<(Type, Type)> {
+    pub(super) fn operation_types(
+        &self,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+    ) -> Option<(Type, Type)> {
         use BinaryOp::*;
         let (a, b) = (self.promotion(left)?, self.promotion(right)?);
         let both = common(a, b);
@@ -209,7 +220,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn common_pointer(&mut self, left: &Expr, right: &Expr) -> Option<Type> {
+    pub(super) fn common_pointer(&mut self, left: &Expr, right: &Expr) -> Option<Type> {
         match (self.types().pointee(left.ty), self.types().pointee(right.ty)) {
             (Some(a), Some(b)) => [a, b].into_iter().find_map(|to| {
                 let ty = self.program.types.pointer(to.qualified_like(a).qualified_like(b));
@@ -222,110 +233,6 @@ impl<'a> Checker<'a> {
             (None, None) => (self.is_null_constant(left) && self.is_null_constant(right))
                 .then_some(Type::NULL_PTR),
         }
-    }
-
-    pub(super) fn refuse_constant_write(&self, target: &Expr) -> Checked<()> {
-        let mut root = target;
-        loop {
-            root = match &root.kind {
-                ExprKind::Field(object, index)
-                    if self
-                        .field(object.ty, *index)
-                        .is_some_and(|field| self.types().referent(field.ty).is_none()) =>
-                {
-                    object
-                }
-                ExprKind::Base(object, _) => object,
-                ExprKind::Index(pointer, _) | ExprKind::Dereference(pointer)
-                    if let ExprKind::Decay(array) = &pointer.kind =>
-                {
-                    array
-                }
-                &ExprKind::Global(global)
-                    if self.program.globals[global].storage == Storage::Constant
-                        && self.frame.function.is_some()
-                        && !self.frame.is_unevaluated =>
-                {
-                    let message = format!(
-                        "device code cannot write the `__constant__` variable `{}`",
-                        self.program.globals[global].naming.source
-                    );
-                    return Err(self
-                        .error(Code::ConstantWritten, target.at, message)
-                        .help("make it `__device__`, or let the host write it"));
-                }
-                _ => return Ok(()),
-            };
-        }
-    }
-
-    fn check_assignable(&self, target: &Expr) -> Checked<()> {
-        self.refuse_constant_write(target)?;
-        match self.types().kind(target.ty) {
-            TypeKind::Array(..) | TypeKind::Function(_) | TypeKind::Class(_) | TypeKind::Void => {
-                self.fail(
-                    Code::NotAssignable,
-                    target.at,
-                    format!("a `{}` cannot be changed in this way", self.show(target.ty)),
-                )
-            }
-            _ if target.category != Category::Lvalue => self.fail(
-                Code::NotAssignable,
-                target.at,
-                "this is a value, not a place that can be changed",
-            ),
-            _ if target.ty.is_const => self.fail(
-                Code::NotAssignable,
-                target.at,
-                "this is `const`, so it cannot be changed",
-            ),
-            _ => Ok(()),
-        }
-    }
-
-    pub fn assignment(&mut self, target: Expr, value: Operand, at: TokenRange) -> Checked<Expr> {
-        self.check_assignable(&target)?;
-        let (ty, value) = (target.ty, self.convert(value, target.ty)?);
-        Ok(Expr::lvalue(ExprKind::Assign(Box::new(target), Box::new(value)), ty, at))
-    }
-
-    fn compound(
-        &mut self,
-        spelling: &str,
-        target: Expr,
-        value: Expr,
-        at: TokenRange,
-    ) -> Checked<Expr> {
-        self.check_assignable(&target)?;
-        let value = self.operand_value(value, target.ty)?;
-        let (ty, Some(op)) = (target.ty, spelling.strip_suffix('=').and_then(binary_op)) else {
-            return self.bad_operands(spelling, &target, &value, at);
-        };
-        if self.types().pointee(ty).is_some_and(|to| to.is(Type::VOID))
-            && (self.frame.is_unevaluated || !target.may_have_effects())
-        {
-            let stepped = self.builtin_binary(&spelling[..1], target.clone(), value, at)?;
-            return self.assignment(target, stepped.into(), at);
-        }
-        let (through, value) =
-            match (self.types().pointee(ty), self.operation_types(op, &target, &value)) {
-                (Some(pointee), _)
-                    if matches!(op, BinaryOp::Add | BinaryOp::Subtract)
-                        && self.is_integer(&value) =>
-                {
-                    self.measure_step(pointee, at)?;
-                    (ty.unqualified(), self.promoted(value))
-                }
-                (_, Some((through, right))) if self.types().scalar(ty).is_some() => {
-                    (through, self.converted(value, right, false))
-                }
-                _ => return self.bad_operands(spelling, &target, &value, at),
-            };
-        Ok(Expr::lvalue(
-            ExprKind::Compound { op, target: Box::new(target), value: Box::new(value), through },
-            ty,
-            at,
-        ))
     }
 
     pub fn builtin_unary(
@@ -433,83 +340,5 @@ impl<'a> Checker<'a> {
     pub fn element_at(&mut self, array: Expr, index: u64) -> Checked<Expr> {
         let at = array.at;
         self.builtin_binary("[]", array, Expr::integer(index.into(), Type::INT, at), at)
-    }
-
-    pub fn conditional(
-        &mut self,
-        condition: Expr,
-        then: Expr,
-        otherwise: Expr,
-        at: TokenRange,
-    ) -> Checked<Expr> {
-        let condition = self.condition(condition)?;
-        let (then, otherwise) = self.conditional_operands(then, otherwise, at)?;
-        let (ty, category) = (then.ty, then.category);
-        Ok(Expr {
-            kind: ExprKind::Conditional(Box::new(condition), Box::new(then), Box::new(otherwise)),
-            ty,
-            category,
-            at,
-        })
-    }
-
-    /// Gives the two sides of `?:` one type and category.
-    fn conditional_operands(&mut self, a: Expr, b: Expr, at: TokenRange) -> Checked<(Expr, Expr)> {
-        if a.ty.is(Type::VOID) || b.ty.is(Type::VOID) {
-            return Ok((
-                self.converted(a, Type::VOID, false),
-                self.converted(b, Type::VOID, false),
-            ));
-        }
-        let is_bit_field = self.bit_field_width(&a).or(self.bit_field_width(&b)).is_some();
-        let base = [(a.ty, b.ty), (b.ty, a.ty)]
-            .into_iter()
-            .find_map(|(derived, base)| self.base_distance(derived, base).map(|_| base));
-        if let Some(base) = base.filter(|_| {
-            a.category == b.category && a.category != Category::Prvalue && !is_bit_field
-        }) {
-            let ty = base.qualified_like(a.ty).qualified_like(b.ty);
-            return Ok((
-                self.as_base(a, ty)?.qualified_as(ty),
-                self.as_base(b, ty)?.qualified_as(ty),
-            ));
-        }
-        let has_class = self.types().class(a.ty).or(self.types().class(b.ty)).is_some();
-        if has_class {
-            let (a_type, b_type) = (self.decay(a.ty), self.decay(b.ty));
-            let targets = [(&b, a_type), (&a, b_type)].map(|(from, to)| {
-                self.implicit_conversion(&from.clone().into(), to, true).map(|_| to)
-            });
-            // The library's wide integers convert both ways, and outrank every other integer.
-            let is_wide = |ty: Type| {
-                self.types()
-                    .class(ty)
-                    .is_some_and(|class| self.program.classes[class].marks.is_wide_integer)
-            };
-            let is_narrow = |ty: Type| self.program.arithmetic(ty).is_some_and(|it| !it.is_float());
-            let wide = [(a_type, b_type), (b_type, a_type)]
-                .into_iter()
-                .find_map(|(ty, other)| (is_wide(ty) && is_narrow(other)).then_some(ty));
-            if let Some(ty) = base.or(wide).or(targets[0].xor(targets[1])) {
-                return Ok((self.convert(a.into(), ty)?, self.convert(b.into(), ty)?));
-            }
-        }
-        if has_class
-            && [(&a, b.ty), (&b, a.ty)].iter().all(|&(from, to)| {
-                self.implicit_conversion(&from.clone().into(), to, true).is_some()
-            })
-        {
-            self.substitution_error(at, "each side of `?:` converts to the other")?;
-        }
-        let a = self.operand_value(a, b.ty)?;
-        let b = self.operand_value(b, a.ty)?;
-        let ty = match self.operation_types(BinaryOp::Add, &a, &b) {
-            _ if a.ty.is(b.ty) => a.ty,
-            Some((ty, _)) => ty,
-            None => self
-                .common_pointer(&a, &b)
-                .map_or_else(|| self.bad_operands("?:", &a, &b, at), Ok)?,
-        };
-        Ok((self.converted_in_hierarchy(a, ty, false)?, self.converted_in_hierarchy(b, ty, false)?))
     }
 }

@@ -3,10 +3,12 @@
 //! This file has the dispatch on their syntax, and names as values.
 
 mod aggregates;
+mod assignments;
 mod building;
 mod builtin_operators;
 mod calls;
 mod casts;
+mod conditional;
 pub mod constants;
 mod conversions;
 pub mod initializers;
