@@ -246,7 +246,7 @@ impl Builder<'_> {
             ExprKind::Dereference(_) | ExprKind::Index(..) => {
                 let (pointer, memory) = (operands[0].slot, self.memory(&expr.ty));
                 self.require(Constraint::Target { pointer, memory });
-                return place(memory, Facts::NONE, Some(pointer));
+                return place(memory, Facts::empty(), Some(pointer));
             }
             ExprKind::Member(whole, index) => {
                 let slot = self.field(operands[0].slot, &whole.ty, *index, &expr.ty);
@@ -258,7 +258,7 @@ impl Builder<'_> {
                 self.forget_integer(operand);
                 let is_member = matches!(&expr.kind, ExprKind::AddressOf(place) if matches!(place.kind, ExprKind::Member(..)))
                     && self.skeleton(&operand.ty) != Shape::EMPTY;
-                let facts = if is_member { Facts::MEMBER } else { Facts::NONE };
+                let facts = if is_member { Facts::MEMBER } else { Facts::empty() };
                 self.address(operands[0], &expr.ty, facts)
             }
             ExprKind::Null => self.pointer(&expr.ty, Facts::NULL),
@@ -319,7 +319,8 @@ impl Builder<'_> {
             }
             (from, Some(to)) => {
                 let is_view = integers::reinterprets(from.map(|from| &from.pointee), &to.pointee);
-                result.slot = self.pointer(ty, if is_view { Facts::ALIASES } else { Facts::NONE });
+                result.slot =
+                    self.pointer(ty, if is_view { Facts::ALIASES } else { Facts::empty() });
                 let origin = value.origin.unwrap_or(ESCAPED);
                 let from = if from.is_some() { value.slot } else { origin };
                 self.require(Constraint::Copy { from, to: result.slot });
@@ -346,7 +347,7 @@ impl Builder<'_> {
         match integers::derivation(self.input.module, op, left, right) {
             Derivation::Left => first,
             Derivation::Either => {
-                let (from, to) = (first.or(second)?, self.pointer(&Type::Void, Facts::NONE));
+                let (from, to) = (first.or(second)?, self.pointer(&Type::Void, Facts::empty()));
                 self.require(Constraint::Copy { from, to });
                 self.require(Constraint::Displaced(to));
                 Some(to)
@@ -455,7 +456,7 @@ impl Builder<'_> {
         if whole != NOTHING {
             let is_opaque = self.skeleton(ty) == Shape::EMPTY
                 && self.skeleton(whole_ty) != Shape::EMPTY
-                && self.input.overlap(whole_ty) == Facts::NONE;
+                && self.input.overlap(whole_ty) == Facts::empty();
             self.require(Constraint::Field { whole, index, field, is_opaque });
         }
         field
@@ -491,7 +492,7 @@ impl Builder<'_> {
             return;
         }
         if origin.is_some() && !self.origins.contains_idx(id) {
-            let slot = self.pointer(&Type::Void, Facts::NONE);
+            let slot = self.pointer(&Type::Void, Facts::empty());
             self.origins.insert(id, slot);
         }
         self.integer_assignments.push((id, origin));

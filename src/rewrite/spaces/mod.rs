@@ -100,14 +100,14 @@ struct Input<'p> {
 
 impl Input<'_> {
     fn facts_of_global(&self, id: GlobalId) -> Facts {
-        let aliases = if self.aliased.contains(&id) { Facts::ALIASES } else { Facts::NONE };
+        let aliases = if self.aliased.contains(&id) { Facts::ALIASES } else { Facts::empty() };
         Facts::of(self.module.globals[id].variable.space) | aliases
     }
 
     /// What a pointer to a member of this type gains: a union's members overlap.
     fn overlap(&self, ty: &Type) -> Facts {
         let is_union = ty.as_struct().is_some_and(|id| self.module.structs[id].is_union);
-        if is_union { Facts::ALIASES } else { Facts::NONE }
+        if is_union { Facts::ALIASES } else { Facts::empty() }
     }
 
     /// Whether callers must pass this function plain pointers. Users' functions never need them,

@@ -4,7 +4,6 @@
 //! no single tree describes (a recursive struct, a union, one seen through unrelated types) is
 //! *uniform*: all its pointers, at any depth, share one set of facts.
 
-use std::ops::BitOr;
 use std::rc::Rc;
 
 use la_arena::Arena;
@@ -15,44 +14,38 @@ use crate::ir::{Space, Struct, StructId, Type};
 /// A `void*` can point to itself, so trees must end somewhere.
 const DEEPEST_INDIRECTION: u8 = 8;
 
-/// What may be true of a pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Facts(u16);
+bitflags::bitflags! {
+    /// What may be true of a pointer.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Facts: u16 {
+        const PRIVATE = 1 << Space::Private as u8;
+        const LOCAL = 1 << Space::Local as u8;
+        const GLOBAL = 1 << Space::Global as u8;
+        const CONSTANT = 1 << Space::Constant as u8;
+        /// It went through a cast, so its type may not be that of the memory.
+        const ALIASES = 1 << 4;
+        /// It is an address that no kernel argument vouches for.
+        const FOREIGN = 1 << 5;
+        const NULL = 1 << 6;
+        /// It is the address of a member that holds pointers, and arithmetic could move it to the next.
+        const MEMBER = 1 << 7;
+        /// Of escaped addresses: some integer may be the distance from one space to another.
+        const BRIDGED = 1 << 8;
+        /// Whatever the host, or another kernel, left in device memory.
+        const STORED = Self::GLOBAL.bits() | Self::FOREIGN.bits() | Self::NULL.bits();
+    }
+}
 
 impl Facts {
-    pub const NONE: Self = Self(0);
-    pub const PRIVATE: Self = Self::of(Space::Private);
-    pub const GLOBAL: Self = Self::of(Space::Global);
-    pub const CONSTANT: Self = Self::of(Space::Constant);
-    /// It went through a cast, so its type may not be that of the memory.
-    pub const ALIASES: Self = Self(1 << 4);
-    /// It is an address that no kernel argument vouches for.
-    pub const FOREIGN: Self = Self(1 << 5);
-    pub const NULL: Self = Self(1 << 6);
-    /// It is the address of a member that holds pointers, and arithmetic could move it to the next.
-    pub const MEMBER: Self = Self(1 << 7);
-    /// Of escaped addresses: some integer may be the distance from one space to another.
-    pub const BRIDGED: Self = Self(1 << 8);
-    /// Whatever the host, or another kernel, left in device memory.
-    pub const STORED: Self = Self(Self::GLOBAL.0 | Self::FOREIGN.0 | Self::NULL.0);
-
-    pub(super) const fn of(space: Space) -> Self {
-        Self(1 << space as u8)
-    }
-
-    pub(super) fn has_any(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub(super) fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    pub const fn of(space: Space) -> Self {
+        Self::from_bits_retain(1 << space as u8)
     }
 
     /// Global memory comes last: it has no tag, and is what remains when no tag matches.
     pub(super) fn spaces(self) -> impl Iterator<Item = Space> {
         [Space::Local, Space::Private, Space::Constant, Space::Global]
             .into_iter()
-            .filter(move |&space| self.has_any(Self::of(space)))
+            .filter(move |&space| self.intersects(Self::of(space)))
     }
 
     /// The pointer's one space, or `None` if it must be tagged. One that is only ever null is
@@ -69,15 +62,8 @@ impl Facts {
 
     /// The same facts, once the pointer is known to be in this space.
     pub(super) fn narrowed(self, space: Space) -> Self {
-        Self(self.0 & !0b1111) | Self::of(space)
-    }
-}
-
-impl BitOr for Facts {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.difference(Self::PRIVATE | Self::LOCAL | Self::GLOBAL | Self::CONSTANT)
+            | Self::of(space)
     }
 }
 
@@ -138,7 +124,7 @@ impl Shapes {
             Type::Array(element, _) => self.skeleton(structs, element),
             Type::Pointer(pointer) => {
                 let target = self.skeleton(structs, &pointer.pointee);
-                self.pointer(Facts::NONE, target)
+                self.pointer(Facts::empty(), target)
             }
             Type::Struct(id) => self.struct_skeleton(structs, *id),
         }
@@ -150,7 +136,7 @@ impl Shapes {
         }
         if !self.open.insert(id) {
             self.recursive.insert(id);
-            return self.uniform(Facts::NONE);
+            return self.uniform(Facts::empty());
         }
         let types = structs[id].fields.iter().map(|field| &field.variable.ty);
         let fields: Rc<[Shape]> = types.map(|ty| self.skeleton(structs, ty)).collect();
@@ -160,7 +146,7 @@ impl Shapes {
         let shape = if fields.iter().all(|&field| field == Shape::EMPTY) {
             Shape::EMPTY
         } else if structs[id].is_union || holds_uniform || self.recursive.contains(&id) {
-            self.uniform(Facts::NONE)
+            self.uniform(Facts::empty())
         } else {
             self.intern(Node::Struct(id, fields))
         };
@@ -169,7 +155,7 @@ impl Shapes {
     }
 
     pub(super) fn pointer(&mut self, facts: Facts, mut target: Shape) -> Shape {
-        if facts.has_any(Facts::GLOBAL | Facts::CONSTANT) {
+        if facts.intersects(Facts::GLOBAL | Facts::CONSTANT) {
             target = self.add(target, Facts::STORED);
         }
         if self.entry(target).depth >= DEEPEST_INDIRECTION {
@@ -179,7 +165,7 @@ impl Shapes {
     }
 
     fn uniform(&mut self, facts: Facts) -> Shape {
-        let in_device_memory = facts.has_any(Facts::GLOBAL | Facts::CONSTANT);
+        let in_device_memory = facts.intersects(Facts::GLOBAL | Facts::CONSTANT);
         self.intern(Node::Uniform(if in_device_memory { facts | Facts::STORED } else { facts }))
     }
 
@@ -195,7 +181,7 @@ impl Shapes {
     pub(super) fn facts(&self, shape: Shape) -> Facts {
         match self.entry(shape).node {
             Node::Pointer(facts, _) | Node::Uniform(facts) => facts,
-            Node::Empty | Node::Struct(..) => Facts::NONE,
+            Node::Empty | Node::Struct(..) => Facts::empty(),
         }
     }
 
@@ -203,7 +189,7 @@ impl Shapes {
     pub(super) fn own_facts(&self, shape: Shape) -> Facts {
         match &self.entry(shape).node {
             Node::Struct(_, fields) => {
-                fields.iter().fold(Facts::NONE, |all, &field| all | self.own_facts(field))
+                fields.iter().fold(Facts::empty(), |all, &field| all | self.own_facts(field))
             }
             _ => self.facts(shape),
         }
@@ -294,13 +280,13 @@ impl Shapes {
             return shape;
         }
         let (all, depth) = match &node {
-            Node::Empty => (Facts::NONE, 0),
+            Node::Empty => (Facts::empty(), 0),
             Node::Uniform(facts) => (*facts, 0),
             Node::Pointer(facts, target) => {
                 (*facts | self.entry(*target).all, self.entry(*target).depth + 1)
             }
             Node::Struct(_, fields) => (fields.iter().map(|&field| self.entry(field)))
-                .fold((Facts::NONE, 0), |(all, depth), field| {
+                .fold((Facts::empty(), 0), |(all, depth), field| {
                     (all | field.all, depth.max(field.depth))
                 }),
         };

@@ -175,18 +175,18 @@ impl<'p> Solver<'p> {
                 worklist.widen_pointer(
                     shapes,
                     from,
-                    Facts::NONE,
+                    Facts::empty(),
                     shapes.target(worklist.slots[to]),
                 );
             }
             Constraint::Within { whole, part } => {
-                let facts = shapes.facts(worklist.slots[whole]).without(Facts::MEMBER);
+                let facts = shapes.facts(worklist.slots[whole]).difference(Facts::MEMBER);
                 worklist.widen_pointer(shapes, part, facts, Shape::EMPTY);
             }
             Constraint::Moves(pointer) => {
-                if shapes.facts(worklist.slots[pointer]).has_any(Facts::MEMBER) {
+                if shapes.facts(worklist.slots[pointer]).intersects(Facts::MEMBER) {
                     let memory = shapes.collapse(shapes.target(worklist.slots[pointer]));
-                    worklist.widen_pointer(shapes, pointer, Facts::NONE, memory);
+                    worklist.widen_pointer(shapes, pointer, Facts::empty(), memory);
                 }
             }
             Constraint::Distance(a, b) => {
@@ -195,12 +195,12 @@ impl<'p> Solver<'p> {
                 }
             }
             Constraint::Displaced(address) => {
-                if shapes.facts(worklist.slots[ESCAPED]).has_any(Facts::BRIDGED) {
+                if shapes.facts(worklist.slots[ESCAPED]).intersects(Facts::BRIDGED) {
                     self.apply(&Constraint::Copy { from: ESCAPED, to: address }, worklist);
                 }
             }
             Constraint::Target { pointer, memory } => {
-                worklist.widen_pointer(shapes, pointer, Facts::NONE, worklist.slots[memory]);
+                worklist.widen_pointer(shapes, pointer, Facts::empty(), worklist.slots[memory]);
                 worklist.widen(shapes, memory, shapes.target(worklist.slots[pointer]));
             }
             Constraint::Field { whole, index, field, is_opaque } => {
@@ -296,7 +296,7 @@ impl<'s> Worklist<'s> {
     }
 
     fn widen_pointer(&mut self, shapes: &mut Shapes, slot: Slot, facts: Facts, target: Shape) {
-        if facts != Facts::NONE || target != Shape::EMPTY {
+        if facts != Facts::empty() || target != Shape::EMPTY {
             let pointer = shapes.pointer(facts, target);
             self.widen(shapes, slot, pointer);
         }

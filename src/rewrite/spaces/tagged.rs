@@ -94,7 +94,7 @@ impl<'p> Specialiser<'p> {
         }
         let mut value = address.binary(BinaryOp::BitOr, self.tag_of(space));
         // Shared memory may begin at address zero, so only a pointer that can be null is tested.
-        if facts.has_any(Facts::NULL) {
+        if facts.intersects(Facts::NULL) {
             function.name += "_or_null";
             let is_set = build::local(&function, parameter).cast(Type::BOOL);
             let zero = Expr::integer(0, Type::ULONG);

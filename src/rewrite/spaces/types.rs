@@ -87,7 +87,7 @@ impl Specialiser<'_> {
         let mut copy = self.source.structs[id].clone();
         let layout = if self.solver.shapes.is_uniform(skeleton) {
             let facts = self.solver.shapes.facts(shape);
-            Layout::Uniform(facts.space(), facts.has_any(Facts::ALIASES) && !facts.is_tagged())
+            Layout::Uniform(facts.space(), facts.intersects(Facts::ALIASES) && !facts.is_tagged())
         } else {
             let mut types = Vec::new();
             for (index, field) in copy.fields.iter().enumerate() {
@@ -117,7 +117,7 @@ impl Specialiser<'_> {
 /// A pointer like `original`, in a known space.
 pub fn plain_pointer(original: &Pointer, pointee: Type, space: Space, facts: Facts) -> Type {
     Type::Pointer(Rc::new(Pointer {
-        may_alias: facts.has_any(Facts::ALIASES) && super::is_aliasable(&pointee),
+        may_alias: facts.intersects(Facts::ALIASES) && super::is_aliasable(&pointee),
         pointee,
         space,
         is_const: original.is_const && space != Space::Constant,
@@ -132,7 +132,7 @@ pub fn space_word(space: Space) -> &'static str {
 fn word(facts: Facts) -> &'static str {
     let aliased = ["aliased_private", "aliased_global", "aliased_local", "aliased_constant"];
     match facts.space() {
-        Some(space) if facts.has_any(Facts::ALIASES) => aliased[space as usize],
+        Some(space) if facts.intersects(Facts::ALIASES) => aliased[space as usize],
         Some(space) => space_word(space),
         None => "any",
     }

@@ -75,9 +75,9 @@ impl Rewriter<'_, '_> {
                     Space::Global | Space::Local => true,
                 };
                 let spaces: Vec<_> = facts.spaces().filter(is_possible).collect();
-                if spaces.is_empty() && facts.has_any(Facts::CONSTANT) {
+                if spaces.is_empty() && facts.intersects(Facts::CONSTANT) {
                     self.report_constant_written(expr.span);
-                } else if spaces.is_empty() && facts.has_any(Facts::PRIVATE) {
+                } else if spaces.is_empty() && facts.intersects(Facts::PRIVATE) {
                     let message = format!("`{}` is given a thread's own variable", builtin.name);
                     let help =
                         "atomics work on global and shared memory only: use a plain operation";

@@ -99,7 +99,7 @@ impl Rewriter<'_, '_> {
         }
         let shapes = &self.specialiser.solver.shapes;
         let stored = operands.get(1).map(|value| shapes.own_facts(value.shape)).unwrap_or_default();
-        if place.facts.has_any(Facts::GLOBAL) && stored.has_any(Facts::CONSTANT) {
+        if place.facts.intersects(Facts::GLOBAL) && stored.intersects(Facts::CONSTANT) {
             self.effects.stored_constant = Some(self.caller.unwrap_or(expr.span));
         }
     }

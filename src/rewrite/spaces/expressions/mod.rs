@@ -234,7 +234,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn follow(&mut self, pointer: Facts) {
-        self.effects.follows_foreign_addresses |= pointer.has_any(Facts::FOREIGN);
+        self.effects.follows_foreign_addresses |= pointer.intersects(Facts::FOREIGN);
     }
 
     fn report(&mut self, mut problem: Problem) {
