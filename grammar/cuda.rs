@@ -1,8 +1,8 @@
 // auto-generated: "lalrpop 0.23.2"
-// sha3: 6e5c1075cea873266f5979881f85c897fcfd8e62e717c0a1513c2777da3da423
+// sha3: 5b7bbbab258c1163e07dae0f134a8463079bb32da9b9f04ece5cb8807b3797e1
 // features: 
 use crate::diagnostics::Problem;
-use crate::syntax::actions::{Builder, Parsed, Piece, Specifier, Written, range};
+use crate::syntax::actions::{Builder, Parsed, ParsedDeclarator, Piece, Specifier, range};
 use crate::syntax::ast::*;
 use crate::syntax::terminal::Terminal;
 #[allow(unused_extern_crates)]
@@ -17,7 +17,7 @@ extern crate alloc;
 mod ___parse___Phrase {
 
 use crate::diagnostics::Problem;
-use crate::syntax::actions::{Builder, Parsed, Piece, Specifier, Written, range};
+use crate::syntax::actions::{Builder, Parsed, ParsedDeclarator, Piece, Specifier, range};
 use crate::syntax::ast::*;
 use crate::syntax::terminal::Terminal;
 #[allow(unused_extern_crates)]
@@ -81,16 +81,16 @@ Variant47(Piece<'a>),
 Variant48(Capture<'a>),
 Variant49(Condition<'a>),
 Variant50(Option<Condition<'a>>),
-Variant51(Written<'a>),
+Variant51(ParsedDeclarator<'a>),
 Variant52(&'a Declaration<'a>),
 Variant53(DeclarationKind<'a>),
-Variant54(Option<Written<'a>>),
+Variant54(Option<ParsedDeclarator<'a>>),
 Variant55(Option<Initializer<'a>>),
 Variant56(Enumerator<'a>),
 Variant57(&'a FunctionBody<'a>),
 Variant58((Option<&'a Stmt<'a>>, Condition<'a>)),
-Variant59(Vec<Written<'a>>),
-Variant60(Option<Vec<Written<'a>>>),
+Variant59(Vec<ParsedDeclarator<'a>>),
+Variant60(Option<Vec<ParsedDeclarator<'a>>>),
 Variant61(Option<Stmt<'a>>),
 Variant62(Vec<&'a Name<'a>>),
 Variant63(Vec<Capture<'a>>),
@@ -8929,7 +8929,7 @@ fn ___pop_Variant60<
   'a,
 >(
 ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Option<Vec<Written<'a>>>, u32)
+) -> (u32, Option<Vec<ParsedDeclarator<'a>>>, u32)
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant60(___v), ___r)) => (___l, ___v, ___r),
@@ -8940,7 +8940,7 @@ fn ___pop_Variant54<
   'a,
 >(
 ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Option<Written<'a>>, u32)
+) -> (u32, Option<ParsedDeclarator<'a>>, u32)
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant54(___v), ___r)) => (___l, ___v, ___r),
@@ -9226,7 +9226,7 @@ fn ___pop_Variant59<
   'a,
 >(
 ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Vec<Written<'a>>, u32)
+) -> (u32, Vec<ParsedDeclarator<'a>>, u32)
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant59(___v), ___r)) => (___l, ___v, ___r),
@@ -9248,7 +9248,7 @@ fn ___pop_Variant51<
   'a,
 >(
 ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Written<'a>, u32)
+) -> (u32, ParsedDeclarator<'a>, u32)
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant51(___v), ___r)) => (___l, ___v, ___r),
@@ -19283,7 +19283,7 @@ fn ___action11<
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
 (_, specifiers, _): (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-(_, declarator, _): (u32, Written<'a>, u32),
+(_, declarator, _): (u32, ParsedDeclarator<'a>, u32),
 (_, body, _): (u32, Initializer<'a>, u32),
 (_, r, _): (u32, u32, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
@@ -19302,7 +19302,7 @@ fn ___action12<
 >(
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
-(_, function, _): (u32, Written<'a>, u32),
+(_, function, _): (u32, ParsedDeclarator<'a>, u32),
 (_, _, _): (u32, Terminal<'a>, u32),
 (_, r, _): (u32, u32, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
@@ -19462,7 +19462,7 @@ fn ___action22<
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
 (_, specifiers, _): (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-(_, declarators, _): (u32, Option<Vec<Written<'a>>>, u32),
+(_, declarators, _): (u32, Option<Vec<ParsedDeclarator<'a>>>, u32),
 (_, r, _): (u32, u32, u32),
 ) -> Result<&'a Simple<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -19521,8 +19521,8 @@ fn ___action26<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, ___0, _): (u32, Written<'a>, u32),
-) -> Vec<Written<'a>>
+(_, ___0, _): (u32, ParsedDeclarator<'a>, u32),
+) -> Vec<ParsedDeclarator<'a>>
 {
 vec![___0]
 }
@@ -19534,11 +19534,11 @@ fn ___action27<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, mut list, _): (u32, Vec<Written<'a>>, u32),
+(_, mut list, _): (u32, Vec<ParsedDeclarator<'a>>, u32),
 (_, _, _): (u32, Terminal<'a>, u32),
 (_, attributes, _): (u32, Option<&'a [Attribute<'a>]>, u32),
-(_, item, _): (u32, Written<'a>, u32),
-) -> Vec<Written<'a>>
+(_, item, _): (u32, ParsedDeclarator<'a>, u32),
+) -> Vec<ParsedDeclarator<'a>>
 {
 {
         list.push(b.with_attributes(item, attributes));
@@ -19553,8 +19553,8 @@ fn ___action28<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, ___0, _): (u32, Written<'a>, u32),
-) -> Written<'a>
+(_, ___0, _): (u32, ParsedDeclarator<'a>, u32),
+) -> ParsedDeclarator<'a>
 {
 ___0
 }
@@ -19567,15 +19567,15 @@ fn ___action29<
 >(
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
-(_, declarator, _): (u32, Option<Written<'a>>, u32),
+(_, declarator, _): (u32, Option<ParsedDeclarator<'a>>, u32),
 (_, _, _): (u32, Terminal<'a>, u32),
 (_, width, _): (u32, Expr<'a>, u32),
 (_, attributes, _): (u32, Option<&'a [Attribute<'a>]>, u32),
 (_, r, _): (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 {
-        let declarator = declarator.unwrap_or_else(|| Written::empty(l));
+        let declarator = declarator.unwrap_or_else(|| ParsedDeclarator::empty(l));
         let field = b.init_declarator(declarator, Some(b.keep(width)), None, r)?;
         Ok(b.with_attributes(field, attributes))
     }
@@ -19588,13 +19588,13 @@ fn ___action30<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, declarator, _): (u32, Written<'a>, u32),
+(_, declarator, _): (u32, ParsedDeclarator<'a>, u32),
 (_, _, _): (u32, Terminal<'a>, u32),
 (_, width, _): (u32, Expr<'a>, u32),
 (_, _, _): (u32, Terminal<'a>, u32),
 (_, value, _): (u32, Expr<'a>, u32),
 (_, r, _): (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 {
         let initializer = Initializer::Copy(b.keep(value));
@@ -19609,9 +19609,9 @@ fn ___action31<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, declarator, _): (u32, Written<'a>, u32),
+(_, declarator, _): (u32, ParsedDeclarator<'a>, u32),
 (_, clause, _): (u32, Option<&'a Expr<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 declarator.constrained(clause)
 }
@@ -19623,10 +19623,10 @@ fn ___action32<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, declarator, _): (u32, Written<'a>, u32),
+(_, declarator, _): (u32, ParsedDeclarator<'a>, u32),
 (_, initializer, _): (u32, Option<Initializer<'a>>, u32),
 (_, r, _): (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 Ok(b.init_declarator(declarator, None, initializer, r)?)
 }
@@ -19696,9 +19696,9 @@ b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
 (_, before, _): (u32, Vec<Piece<'a>>, u32),
 (_, r, _): (u32, u32, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
-b.declarator(l, before, Written::empty(l), Vec::new(), r)
+b.declarator(l, before, ParsedDeclarator::empty(l), Vec::new(), r)
 }
 
 #[allow(unused_variables)]
@@ -19710,10 +19710,10 @@ fn ___action38<
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
 (_, before, _): (u32, Option<Vec<Piece<'a>>>, u32),
-(_, core, _): (u32, Written<'a>, u32),
+(_, core, _): (u32, ParsedDeclarator<'a>, u32),
 (_, after, _): (u32, Vec<Piece<'a>>, u32),
 (_, r, _): (u32, u32, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 b.declarator(l, before.unwrap_or_default(), core, after, r)
 }
@@ -19730,11 +19730,11 @@ b: &'b Builder<'a>,
 (_, first, _): (u32, Piece<'a>, u32),
 (_, mut after, _): (u32, Vec<Piece<'a>>, u32),
 (_, r, _): (u32, u32, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 {
         after.insert(0, first);
-        b.declarator(l, before.unwrap_or_default(), Written::empty(l), after, r)
+        b.declarator(l, before.unwrap_or_default(), ParsedDeclarator::empty(l), after, r)
     }
 }
 
@@ -19839,9 +19839,9 @@ fn ___action47<
 >(
 b: &'b Builder<'a>,
 (_, ___0, _): (u32, &'a Name<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
-Written::named(___0)
+ParsedDeclarator::named(___0)
 }
 
 #[allow(unused_variables)]
@@ -19853,9 +19853,9 @@ fn ___action48<
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
 (_, names, _): (u32, &'a [&'a str], u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
-Written::binding(l, names)
+ParsedDeclarator::binding(l, names)
 }
 
 #[allow(unused_variables)]
@@ -19866,9 +19866,9 @@ fn ___action49<
 >(
 b: &'b Builder<'a>,
 (_, _, _): (u32, Terminal<'a>, u32),
-(_, ___0, _): (u32, Written<'a>, u32),
+(_, ___0, _): (u32, ParsedDeclarator<'a>, u32),
 (_, _, _): (u32, Terminal<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 ___0
 }
@@ -20035,7 +20035,7 @@ fn ___action61<
 b: &'b Builder<'a>,
 (_, l, _): (u32, u32, u32),
 (_, specifiers, _): (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-(_, declarator, _): (u32, Option<Written<'a>>, u32),
+(_, declarator, _): (u32, Option<ParsedDeclarator<'a>>, u32),
 (_, r, _): (u32, u32, u32),
 ) -> Result<TypeName<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -23352,8 +23352,8 @@ fn ___action296<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, ___0, _): (u32, Written<'a>, u32),
-) -> Option<Written<'a>>
+(_, ___0, _): (u32, ParsedDeclarator<'a>, u32),
+) -> Option<ParsedDeclarator<'a>>
 {
 Some(___0)
 }
@@ -23367,7 +23367,7 @@ fn ___action297<
 b: &'b Builder<'a>,
 ___lookbehind: &u32,
 ___lookahead: &u32,
-) -> Option<Written<'a>>
+) -> Option<ParsedDeclarator<'a>>
 {
 None
 }
@@ -23379,8 +23379,8 @@ fn ___action298<
     'b,
 >(
 b: &'b Builder<'a>,
-(_, ___0, _): (u32, Vec<Written<'a>>, u32),
-) -> Option<Vec<Written<'a>>>
+(_, ___0, _): (u32, Vec<ParsedDeclarator<'a>>, u32),
+) -> Option<Vec<ParsedDeclarator<'a>>>
 {
 Some(___0)
 }
@@ -23394,7 +23394,7 @@ fn ___action299<
 b: &'b Builder<'a>,
 ___lookbehind: &u32,
 ___lookahead: &u32,
-) -> Option<Vec<Written<'a>>>
+) -> Option<Vec<ParsedDeclarator<'a>>>
 {
 None
 }
@@ -25211,12 +25211,12 @@ fn ___action393<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, u32, u32),
-___1: (u32, Option<Written<'a>>, u32),
+___1: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___2: (u32, Terminal<'a>, u32),
 ___3: (u32, Expr<'a>, u32),
 ___4: (u32, &'a [Attribute<'a>], u32),
 ___5: (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___4.0.clone();
 let ___end0 = ___4.2.clone();
@@ -25245,11 +25245,11 @@ fn ___action394<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, u32, u32),
-___1: (u32, Option<Written<'a>>, u32),
+___1: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___2: (u32, Terminal<'a>, u32),
 ___3: (u32, Expr<'a>, u32),
 ___4: (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___3.2.clone();
 let ___end0 = ___4.0.clone();
@@ -25278,11 +25278,11 @@ fn ___action395<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Vec<Written<'a>>, u32),
+___0: (u32, Vec<ParsedDeclarator<'a>>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, &'a [Attribute<'a>], u32),
-___3: (u32, Written<'a>, u32),
-) -> Vec<Written<'a>>
+___3: (u32, ParsedDeclarator<'a>, u32),
+) -> Vec<ParsedDeclarator<'a>>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___2.2.clone();
@@ -25308,10 +25308,10 @@ fn ___action396<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Vec<Written<'a>>, u32),
+___0: (u32, Vec<ParsedDeclarator<'a>>, u32),
 ___1: (u32, Terminal<'a>, u32),
-___2: (u32, Written<'a>, u32),
-) -> Vec<Written<'a>>
+___2: (u32, ParsedDeclarator<'a>, u32),
+) -> Vec<ParsedDeclarator<'a>>
 {
 let ___start0 = ___1.2.clone();
 let ___end0 = ___2.0.clone();
@@ -25338,9 +25338,9 @@ fn ___action397<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, &'a Expr<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___1.2.clone();
@@ -25364,8 +25364,8 @@ fn ___action398<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
-) -> Written<'a>
+___0: (u32, ParsedDeclarator<'a>, u32),
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.2.clone();
 let ___end0 = ___0.2.clone();
@@ -28395,7 +28395,7 @@ fn ___action500<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, &'a [&'a str], u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -28478,7 +28478,7 @@ fn ___action503<
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
 ___1: (u32, u32, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -28505,10 +28505,10 @@ fn ___action504<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Option<Vec<Piece<'a>>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Vec<Piece<'a>>, u32),
 ___3: (u32, u32, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -28540,7 +28540,7 @@ ___0: (u32, Option<Vec<Piece<'a>>>, u32),
 ___1: (u32, Piece<'a>, u32),
 ___2: (u32, Vec<Piece<'a>>, u32),
 ___3: (u32, u32, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -28885,7 +28885,7 @@ fn ___action517<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Initializer<'a>, u32),
 ___3: (u32, u32, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
@@ -28916,7 +28916,7 @@ fn ___action518<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, u32, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
@@ -28946,12 +28946,12 @@ fn ___action519<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Option<Written<'a>>, u32),
+___0: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
 ___3: (u32, &'a [Attribute<'a>], u32),
 ___4: (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -28980,11 +28980,11 @@ fn ___action520<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Option<Written<'a>>, u32),
+___0: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
 ___3: (u32, u32, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -29609,7 +29609,7 @@ fn ___action540<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Option<Vec<Written<'a>>>, u32),
+___1: (u32, Option<Vec<ParsedDeclarator<'a>>>, u32),
 ___2: (u32, u32, u32),
 ) -> Result<&'a Simple<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -29891,7 +29891,7 @@ fn ___action550<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Option<Written<'a>>, u32),
+___1: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___2: (u32, u32, u32),
 ) -> Result<TypeName<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -30615,7 +30615,7 @@ fn ___action575<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.2.clone();
 let ___end0 = ___0.2.clone();
@@ -30641,9 +30641,9 @@ fn ___action576<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Option<Vec<Piece<'a>>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.2.clone();
 let ___end0 = ___2.2.clone();
@@ -30673,7 +30673,7 @@ b: &'b Builder<'a>,
 ___0: (u32, Option<Vec<Piece<'a>>>, u32),
 ___1: (u32, Piece<'a>, u32),
 ___2: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.2.clone();
 let ___end0 = ___2.2.clone();
@@ -30995,7 +30995,7 @@ fn ___action589<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Initializer<'a>, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -31024,7 +31024,7 @@ fn ___action590<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -31052,11 +31052,11 @@ fn ___action591<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Option<Written<'a>>, u32),
+___0: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
 ___3: (u32, &'a [Attribute<'a>], u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___3.2.clone();
 let ___end0 = ___3.2.clone();
@@ -31084,10 +31084,10 @@ fn ___action592<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Option<Written<'a>>, u32),
+___0: (u32, Option<ParsedDeclarator<'a>>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___2.2.clone();
 let ___end0 = ___2.2.clone();
@@ -31114,12 +31114,12 @@ fn ___action593<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
 ___3: (u32, Terminal<'a>, u32),
 ___4: (u32, Expr<'a>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___4.2.clone();
 let ___end0 = ___4.2.clone();
@@ -31206,9 +31206,9 @@ fn ___action596<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Option<Initializer<'a>>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___1.2.clone();
 let ___end0 = ___1.2.clone();
@@ -31343,7 +31343,7 @@ fn ___action600<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Option<Vec<Written<'a>>>, u32),
+___1: (u32, Option<Vec<ParsedDeclarator<'a>>>, u32),
 ) -> Result<&'a Simple<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___1.2.clone();
@@ -31605,7 +31605,7 @@ fn ___action610<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Option<Written<'a>>, u32),
+___1: (u32, Option<ParsedDeclarator<'a>>, u32),
 ) -> Result<TypeName<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___1.2.clone();
@@ -32216,11 +32216,11 @@ fn ___action629<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
 ___3: (u32, &'a [Attribute<'a>], u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.2.clone();
@@ -32249,7 +32249,7 @@ b: &'b Builder<'a>,
 ___0: (u32, Terminal<'a>, u32),
 ___1: (u32, Expr<'a>, u32),
 ___2: (u32, &'a [Attribute<'a>], u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -32276,10 +32276,10 @@ fn ___action631<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, Expr<'a>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.2.clone();
@@ -32306,7 +32306,7 @@ fn ___action632<
 b: &'b Builder<'a>,
 ___0: (u32, Terminal<'a>, u32),
 ___1: (u32, Expr<'a>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -32333,7 +32333,7 @@ fn ___action633<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ) -> Result<TypeName<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___1.0.clone();
@@ -32981,7 +32981,7 @@ fn ___action653<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Vec<Written<'a>>, u32),
+___1: (u32, Vec<ParsedDeclarator<'a>>, u32),
 ) -> Result<&'a Simple<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___1.0.clone();
@@ -33556,9 +33556,9 @@ fn ___action673<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Initializer<'a>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___1.2.clone();
@@ -33582,8 +33582,8 @@ fn ___action674<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
-) -> Result<Written<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
+___0: (u32, ParsedDeclarator<'a>, u32),
+) -> Result<ParsedDeclarator<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
 let ___start0 = ___0.2.clone();
 let ___end0 = ___0.2.clone();
@@ -34091,9 +34091,9 @@ fn ___action691<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.2.clone();
@@ -34118,9 +34118,9 @@ fn ___action692<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -34149,7 +34149,7 @@ b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
 ___1: (u32, Piece<'a>, u32),
 ___2: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.2.clone();
@@ -34176,7 +34176,7 @@ fn ___action694<
 b: &'b Builder<'a>,
 ___0: (u32, Piece<'a>, u32),
 ___1: (u32, Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.0.clone();
 let ___end0 = ___0.0.clone();
@@ -34202,7 +34202,7 @@ fn ___action695<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Initializer<'a>, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -34231,7 +34231,7 @@ fn ___action696<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, alloc::vec::Vec<Specifier<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Initializer<'a>, u32),
 ) -> Result<DeclarationKind<'a>,___lalrpop_util::ParseError<u32,Terminal<'a>,Box<Problem>>>
 {
@@ -34421,8 +34421,8 @@ fn ___action703<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
-___1: (u32, Written<'a>, u32),
-) -> Written<'a>
+___1: (u32, ParsedDeclarator<'a>, u32),
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.2.clone();
 let ___end0 = ___1.2.clone();
@@ -34449,9 +34449,9 @@ fn ___action704<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, alloc::vec::Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___2.2.clone();
@@ -34477,10 +34477,10 @@ fn ___action705<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, Terminal<'a>, u32),
 ___3: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___3.2.clone();
@@ -34507,11 +34507,11 @@ fn ___action706<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
-___1: (u32, Written<'a>, u32),
+___1: (u32, ParsedDeclarator<'a>, u32),
 ___2: (u32, alloc::vec::Vec<Piece<'a>>, u32),
 ___3: (u32, Terminal<'a>, u32),
 ___4: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___4.2.clone();
@@ -34538,8 +34538,8 @@ fn ___action707<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
-) -> Written<'a>
+___0: (u32, ParsedDeclarator<'a>, u32),
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.2.clone();
 let ___end0 = ___0.2.clone();
@@ -34564,9 +34564,9 @@ fn ___action708<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, alloc::vec::Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___1.2.clone();
@@ -34590,10 +34590,10 @@ fn ___action709<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___2.2.clone();
@@ -34618,11 +34618,11 @@ fn ___action710<
     'b,
 >(
 b: &'b Builder<'a>,
-___0: (u32, Written<'a>, u32),
+___0: (u32, ParsedDeclarator<'a>, u32),
 ___1: (u32, alloc::vec::Vec<Piece<'a>>, u32),
 ___2: (u32, Terminal<'a>, u32),
 ___3: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___3.2.clone();
@@ -34650,7 +34650,7 @@ fn ___action711<
 b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
 ___1: (u32, Piece<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.2.clone();
 let ___end0 = ___1.2.clone();
@@ -34679,7 +34679,7 @@ b: &'b Builder<'a>,
 ___0: (u32, Vec<Piece<'a>>, u32),
 ___1: (u32, Piece<'a>, u32),
 ___2: (u32, alloc::vec::Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___2.2.clone();
@@ -34708,7 +34708,7 @@ ___0: (u32, Vec<Piece<'a>>, u32),
 ___1: (u32, Piece<'a>, u32),
 ___2: (u32, Terminal<'a>, u32),
 ___3: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___3.2.clone();
@@ -34739,7 +34739,7 @@ ___1: (u32, Piece<'a>, u32),
 ___2: (u32, alloc::vec::Vec<Piece<'a>>, u32),
 ___3: (u32, Terminal<'a>, u32),
 ___4: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___2.0.clone();
 let ___end0 = ___4.2.clone();
@@ -34767,7 +34767,7 @@ fn ___action715<
 >(
 b: &'b Builder<'a>,
 ___0: (u32, Piece<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___0.2.clone();
 let ___end0 = ___0.2.clone();
@@ -34794,7 +34794,7 @@ fn ___action716<
 b: &'b Builder<'a>,
 ___0: (u32, Piece<'a>, u32),
 ___1: (u32, alloc::vec::Vec<Piece<'a>>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___1.2.clone();
@@ -34821,7 +34821,7 @@ b: &'b Builder<'a>,
 ___0: (u32, Piece<'a>, u32),
 ___1: (u32, Terminal<'a>, u32),
 ___2: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___2.2.clone();
@@ -34850,7 +34850,7 @@ ___0: (u32, Piece<'a>, u32),
 ___1: (u32, alloc::vec::Vec<Piece<'a>>, u32),
 ___2: (u32, Terminal<'a>, u32),
 ___3: (u32, &'a TypeName<'a>, u32),
-) -> Written<'a>
+) -> ParsedDeclarator<'a>
 {
 let ___start0 = ___1.0.clone();
 let ___end0 = ___3.2.clone();

@@ -1,56 +1,44 @@
 //! The reserved words, in all their spellings.
 
-/// A set of keywords.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Keywords(pub u32);
+bitflags::bitflags! {
+    /// A set of keywords.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Keywords: u32 {
+        const CONST = 1 << 0;
+        const VOLATILE = 1 << 1;
+        const RESTRICT = 1 << 2;
+        const TYPEDEF = 1 << 3;
+        const STATIC = 1 << 4;
+        const EXTERN = 1 << 5;
+        const INLINE = 1 << 6;
+        const CONSTEXPR = 1 << 7;
+        const FRIEND = 1 << 8;
+        const VIRTUAL = 1 << 9;
+        const EXPLICIT = 1 << 10;
+        const MUTABLE = 1 << 11;
+        const THREAD_LOCAL = 1 << 12;
+        const GLOBAL = 1 << 13;
+        const DEVICE = 1 << 14;
+        const HOST = 1 << 15;
+        const SHARED = 1 << 16;
+        const CONSTANT = 1 << 17;
+        const MANAGED = 1 << 18;
+        const LOCAL = 1 << 19;
+        const FORCEINLINE = 1 << 20;
+        const NOINLINE = 1 << 21;
+        /// A concept is a `constexpr bool` variable template with this.
+        const CONCEPT = 1 << 22;
 
-impl Keywords {
-    pub const CONST: Self = Self(1);
-    pub const VOLATILE: Self = Self(1 << 1);
-    pub const RESTRICT: Self = Self(1 << 2);
-    pub const TYPEDEF: Self = Self(1 << 3);
-    pub const STATIC: Self = Self(1 << 4);
-    pub const EXTERN: Self = Self(1 << 5);
-    pub const INLINE: Self = Self(1 << 6);
-    pub const CONSTEXPR: Self = Self(1 << 7);
-    pub const FRIEND: Self = Self(1 << 8);
-    pub const VIRTUAL: Self = Self(1 << 9);
-    pub const EXPLICIT: Self = Self(1 << 10);
-    pub const MUTABLE: Self = Self(1 << 11);
-    pub const THREAD_LOCAL: Self = Self(1 << 12);
-    pub const GLOBAL: Self = Self(1 << 13);
-    pub const DEVICE: Self = Self(1 << 14);
-    pub const HOST: Self = Self(1 << 15);
-    pub const SHARED: Self = Self(1 << 16);
-    pub const CONSTANT: Self = Self(1 << 17);
-    pub const MANAGED: Self = Self(1 << 18);
-    pub const LOCAL: Self = Self(1 << 19);
-    pub const FORCEINLINE: Self = Self(1 << 20);
-    pub const NOINLINE: Self = Self(1 << 21);
-    /// A concept is a `constexpr bool` variable template with this.
-    pub const CONCEPT: Self = Self(1 << 22);
-
-    /// The execution and memory spaces.
-    pub const CUDA: Self = Self(
-        Self::GLOBAL.0
-            | Self::DEVICE.0
-            | Self::HOST.0
-            | Self::SHARED.0
-            | Self::CONSTANT.0
-            | Self::MANAGED.0,
-    );
-
-    /// Whether the sets have a keyword in common.
-    pub fn has(self, any: Self) -> bool {
-        self.0 & any.0 != 0
+        /// The execution and memory spaces.
+        const CUDA = Self::GLOBAL.bits() | Self::DEVICE.bits() | Self::HOST.bits()
+            | Self::SHARED.bits() | Self::CONSTANT.bits() | Self::MANAGED.bits();
     }
 }
 
-impl std::ops::BitOr for Keywords {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+impl Keywords {
+    /// Whether the sets have a keyword in common.
+    pub fn has(self, any: Self) -> bool {
+        self.intersects(any)
     }
 }
 

@@ -49,12 +49,12 @@ pub enum Piece<'a> {
 }
 
 /// A declarator, with the keywords inside it that belong to the specifiers.
-pub struct Written<'a> {
+pub struct ParsedDeclarator<'a> {
     item: InitDeclarator<'a>,
     strays: Keywords,
 }
 
-impl<'a> Written<'a> {
+impl<'a> ParsedDeclarator<'a> {
     pub fn empty(position: u32) -> Self {
         let at = range(position, position);
         let declarator =
@@ -81,7 +81,8 @@ impl<'a> Written<'a> {
     }
 }
 
-const POINTER_QUALIFIERS: u32 = Keywords::CONST.0 | Keywords::VOLATILE.0 | Keywords::RESTRICT.0;
+const POINTER_QUALIFIERS: Keywords =
+    Keywords::CONST.union(Keywords::VOLATILE).union(Keywords::RESTRICT);
 
 pub struct Builder<'a> {
     arena: &'a Bump,
@@ -190,10 +191,10 @@ impl<'a> Builder<'a> {
         &self,
         start: u32,
         before: Vec<Piece<'a>>,
-        mut core: Written<'a>,
+        mut core: ParsedDeclarator<'a>,
         after: Vec<Piece<'a>>,
         end: u32,
-    ) -> Written<'a> {
+    ) -> ParsedDeclarator<'a> {
         let mut derivations = Vec::new();
         for piece in &before {
             match (piece, derivations.last_mut()) {
@@ -201,7 +202,7 @@ impl<'a> Builder<'a> {
                 (
                     Piece::Keyword(keyword),
                     Some(Derivation::Pointer(keywords) | Derivation::MemberPointer(_, keywords)),
-                ) => keywords.0 |= keyword.0 & POINTER_QUALIFIERS,
+                ) => *keywords |= *keyword & POINTER_QUALIFIERS,
                 (Piece::Keyword(keyword), Some(Derivation::Reference { is_restrict, .. })) => {
                     *is_restrict |= keyword.has(Keywords::RESTRICT)
                 }
@@ -223,7 +224,7 @@ impl<'a> Builder<'a> {
         }
         for piece in before.iter().chain(&after) {
             match piece {
-                Piece::Keyword(keyword) => core.strays.0 |= keyword.0 & !POINTER_QUALIFIERS,
+                Piece::Keyword(keyword) => core.strays |= keyword.difference(POINTER_QUALIFIERS),
                 Piece::Attributes(attributes) => {
                     core = self.with_attributes(core, Some(attributes))
                 }
@@ -243,11 +244,11 @@ impl<'a> Builder<'a> {
 
     pub fn with_attributes(
         &self,
-        mut written: Written<'a>,
+        mut written: ParsedDeclarator<'a>,
         attributes: Option<&'a [Attribute<'a>]>,
-    ) -> Written<'a> {
+    ) -> ParsedDeclarator<'a> {
         if let Some(attributes) = attributes {
-            written.strays.0 |= qualifiers_among(attributes).0;
+            written.strays |= qualifiers_among(attributes);
             let declarator = &mut written.item.declarator;
             declarator.attributes = self.slice([declarator.attributes, attributes].concat());
         }
@@ -256,11 +257,11 @@ impl<'a> Builder<'a> {
 
     pub fn init_declarator(
         &self,
-        mut written: Written<'a>,
+        mut written: ParsedDeclarator<'a>,
         bit_width: Option<&'a Expr<'a>>,
         initializer: Option<Initializer<'a>>,
         end: u32,
-    ) -> ParseResult<Written<'a>> {
+    ) -> ParseResult<ParsedDeclarator<'a>> {
         let item = written.item;
         if item.declarator.name.is_none() && item.bindings.is_empty() && bit_width.is_none() {
             return Err(self.problem(item.at, "expected a name in this declarator"));
@@ -274,12 +275,12 @@ impl<'a> Builder<'a> {
         &self,
         start: u32,
         specifiers: Vec<Specifier<'a>>,
-        declarators: Vec<Written<'a>>,
+        declarators: Vec<ParsedDeclarator<'a>>,
         end: u32,
     ) -> ParseResult<&'a Simple<'a>> {
         let mut specifiers = self.specifiers(start, specifiers)?;
         for written in &declarators {
-            specifiers.keywords.0 |= written.strays.0;
+            specifiers.keywords |= written.strays;
         }
         let declarators = self.slice(declarators.iter().map(|written| written.item).collect());
         Ok(self.keep(Simple { specifiers, declarators, at: range(start, end) }))
@@ -297,9 +298,9 @@ impl<'a> Builder<'a> {
                 specifier;
             all.at.end = at.end;
             match (specifier, all.ty) {
-                (Specifier::Keyword(keyword, _), _) => all.keywords.0 |= keyword.0,
+                (Specifier::Keyword(keyword, _), _) => all.keywords |= keyword,
                 (Specifier::Attributes(more, _), _) => {
-                    all.keywords.0 |= qualifiers_among(more).0;
+                    all.keywords |= qualifiers_among(more);
                     all.attributes = self.slice([all.attributes, more].concat());
                 }
                 (Specifier::Type(ty, _), TypeSpecifier::Missing) => all.ty = ty,
@@ -321,15 +322,15 @@ impl<'a> Builder<'a> {
         &self,
         start: u32,
         specifiers: Vec<Specifier<'a>>,
-        declarator: Option<Written<'a>>,
+        declarator: Option<ParsedDeclarator<'a>>,
         end: u32,
     ) -> ParseResult<TypeName<'a>> {
         let mut specifiers = self.specifiers(start, specifiers)?;
         if matches!(specifiers.ty, TypeSpecifier::Missing) {
             return Err(self.problem(specifiers.at, "expected a type"));
         }
-        let written = declarator.unwrap_or_else(|| Written::empty(end));
-        specifiers.keywords.0 |= written.strays.0;
+        let written = declarator.unwrap_or_else(|| ParsedDeclarator::empty(end));
+        specifiers.keywords |= written.strays;
         Ok(TypeName { specifiers, declarator: written.item.declarator, at: range(start, end) })
     }
 
@@ -342,7 +343,11 @@ impl<'a> Builder<'a> {
 
     pub fn plain_type(&self, ty: TypeSpecifier<'a>, at: TokenRange) -> &'a TypeName<'a> {
         let specifiers = Specifiers { keywords: Keywords::default(), ty, attributes: &[], at };
-        self.keep(TypeName { specifiers, declarator: Written::empty(at.end).item.declarator, at })
+        self.keep(TypeName {
+            specifiers,
+            declarator: ParsedDeclarator::empty(at.end).item.declarator,
+            at,
+        })
     }
 
     /// The type after `new`.
@@ -397,7 +402,7 @@ fn add_to_signature<'a>(signature: &mut Signature<'a>, piece: &Piece<'a>) {
             signature.parameters = parameters;
             signature.is_variadic = is_variadic;
         }
-        Piece::Keyword(keyword) => signature.keywords.0 |= keyword.0,
+        Piece::Keyword(keyword) => signature.keywords |= keyword,
         Piece::ReferenceQualifier(is_rvalue) => signature.rvalue_qualifier = Some(is_rvalue),
         Piece::NoExcept(condition) => signature.noexcept = Some(condition),
         Piece::TrailingReturn(ty) => signature.trailing_return = Some(ty),

@@ -102,7 +102,7 @@ impl<'a> Context<'a> {
             }
             Ok((Declaration { kind: DeclarationKind::Alias(_, ty, _), .. }, _)) => {
                 let mut ty = **ty;
-                ty.specifiers.keywords.0 |= Keywords::TYPEDEF.0;
+                ty.specifiers.keywords |= Keywords::TYPEDEF;
                 ty.declarator.name = self.identifier(at.start + 1).ok();
                 self.add_local(simple_of(self, &ty), scope, locals);
             }

@@ -202,7 +202,7 @@ impl<'a> Context<'a> {
                 ("(", _) if in_head && matches!(next, "*" | "&") && self.is_name(index + 2) => {
                     recovered.names.push((index + 2, false));
                 }
-                (_, Word::Specifier(keyword)) if in_head => recovered.keywords.0 |= keyword.0,
+                (_, Word::Specifier(keyword)) if in_head => recovered.keywords |= keyword,
                 (_, Word::ClassKey) if in_head && !recovered.is_function => in_class_head = true,
                 (_, Word::Name) if in_head && !recovered.is_function => {
                     self.recover_name(index, &mut in_class_head, &mut recovered);

@@ -37,7 +37,7 @@ bitflags::bitflags! {
 }
 
 impl Facts {
-    pub const fn of(space: Space) -> Self {
+    pub(super) const fn of(space: Space) -> Self {
         Self::from_bits_retain(1 << space as u8)
     }
 

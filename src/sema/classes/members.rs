@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
 
     fn declare_member(&mut self, class: ClassId, member: &'a ast::Declaration<'a>) -> Checked<()> {
         const NOT_DATA: Keywords =
-            Keywords(Keywords::STATIC.0 | Keywords::TYPEDEF.0 | Keywords::FRIEND.0);
+            Keywords::STATIC.union(Keywords::TYPEDEF).union(Keywords::FRIEND);
         match member.kind {
             ast::DeclarationKind::Access(access) => {
                 self.scopes.set_access(self.classes[class].scope, access)

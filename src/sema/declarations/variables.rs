@@ -6,7 +6,7 @@ use crate::sema::expressions::initializers::Init;
 use crate::sema::prelude::*;
 
 pub const MEMORY: Keywords =
-    Keywords(Keywords::DEVICE.0 | Keywords::SHARED.0 | Keywords::CONSTANT.0 | Keywords::MANAGED.0);
+    Keywords::DEVICE.union(Keywords::SHARED).union(Keywords::CONSTANT).union(Keywords::MANAGED);
 
 const IMAGE_LIMIT: u64 = 32 << 20;
 

@@ -103,7 +103,7 @@ impl<'a> Classifier<'_, 'a> {
 
     fn specifier(&mut self, keyword: Keywords) {
         self.begin_declaration();
-        self.frame.progress.keywords.0 |= keyword.0;
+        self.frame.progress.keywords |= keyword;
         self.take(Terminal::Keyword(keyword), self.frame.state);
         if keyword == Keywords::EXTERN && self.context.kind(self.cursor.index) == TokenKind::String
         {
