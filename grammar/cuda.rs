@@ -8815,6 +8815,17 @@ Some((___l, ___Symbol::Variant29(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
+fn ___pop_Variant54<
+  'a,
+>(
+___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
+) -> (u32, Option<ParsedDeclarator<'a>>, u32)
+ {
+match ___symbols.pop() {
+Some((___l, ___Symbol::Variant54(___v), ___r)) => (___l, ___v, ___r),
+_ => ___symbol_type_mismatch()
+}
+}
 fn ___pop_Variant61<
   'a,
 >(
@@ -8892,6 +8903,17 @@ Some((___l, ___Symbol::Variant38(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
+fn ___pop_Variant60<
+  'a,
+>(
+___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
+) -> (u32, Option<Vec<ParsedDeclarator<'a>>>, u32)
+ {
+match ___symbols.pop() {
+Some((___l, ___Symbol::Variant60(___v), ___r)) => (___l, ___v, ___r),
+_ => ___symbol_type_mismatch()
+}
+}
 fn ___pop_Variant75<
   'a,
 >(
@@ -8922,28 +8944,6 @@ ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant68(___v), ___r)) => (___l, ___v, ___r),
-_ => ___symbol_type_mismatch()
-}
-}
-fn ___pop_Variant60<
-  'a,
->(
-___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Option<Vec<ParsedDeclarator<'a>>>, u32)
- {
-match ___symbols.pop() {
-Some((___l, ___Symbol::Variant60(___v), ___r)) => (___l, ___v, ___r),
-_ => ___symbol_type_mismatch()
-}
-}
-fn ___pop_Variant54<
-  'a,
->(
-___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Option<ParsedDeclarator<'a>>, u32)
- {
-match ___symbols.pop() {
-Some((___l, ___Symbol::Variant54(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
@@ -9032,6 +9032,17 @@ ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant73(___v), ___r)) => (___l, ___v, ___r),
+_ => ___symbol_type_mismatch()
+}
+}
+fn ___pop_Variant51<
+  'a,
+>(
+___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
+) -> (u32, ParsedDeclarator<'a>, u32)
+ {
+match ___symbols.pop() {
+Some((___l, ___Symbol::Variant51(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
@@ -9189,6 +9200,17 @@ Some((___l, ___Symbol::Variant37(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
+fn ___pop_Variant59<
+  'a,
+>(
+___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
+) -> (u32, Vec<ParsedDeclarator<'a>>, u32)
+ {
+match ___symbols.pop() {
+Some((___l, ___Symbol::Variant59(___v), ___r)) => (___l, ___v, ___r),
+_ => ___symbol_type_mismatch()
+}
+}
 fn ___pop_Variant74<
   'a,
 >(
@@ -9222,17 +9244,6 @@ Some((___l, ___Symbol::Variant67(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
-fn ___pop_Variant59<
-  'a,
->(
-___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, Vec<ParsedDeclarator<'a>>, u32)
- {
-match ___symbols.pop() {
-Some((___l, ___Symbol::Variant59(___v), ___r)) => (___l, ___v, ___r),
-_ => ___symbol_type_mismatch()
-}
-}
 fn ___pop_Variant62<
   'a,
 >(
@@ -9241,17 +9252,6 @@ ___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
  {
 match ___symbols.pop() {
 Some((___l, ___Symbol::Variant62(___v), ___r)) => (___l, ___v, ___r),
-_ => ___symbol_type_mismatch()
-}
-}
-fn ___pop_Variant51<
-  'a,
->(
-___symbols: &mut alloc::vec::Vec<(u32,___Symbol<'a>,u32)>
-) -> (u32, ParsedDeclarator<'a>, u32)
- {
-match ___symbols.pop() {
-Some((___l, ___Symbol::Variant51(___v), ___r)) => (___l, ___v, ___r),
 _ => ___symbol_type_mismatch()
 }
 }
