@@ -93,6 +93,13 @@ impl Translator {
         self
     }
 
+    /// Makes every kernel's threads resumable, so that blocks of any size and shape run on any
+    /// device. It has no effect on [`Target::Nvidia`], whose devices run them all.
+    pub fn resumable(&mut self, enabled: bool) -> &mut Self {
+        self.settings.resumable = enabled;
+        self
+    }
+
     /// Puts the kernels that translate in [`Error::partial`] when others do not.
     pub fn keep_going(&mut self, enabled: bool) -> &mut Self {
         self.settings.keep_going = enabled;

@@ -37,7 +37,9 @@ impl<'a> Planner<'a> {
     fn kernel(&self, kernel: &'a manifest::Kernel) -> KernelPlan<'a> {
         let slots = self.list(&kernel.parameters, |parameter| match parameter.kind {
             ParameterKind::Value => Slot::Value(parameter.size as usize),
-            ParameterKind::Buffer | ParameterKind::MemberPointer { .. } => Slot::Pointer,
+            ParameterKind::Buffer | ParameterKind::MemberPointer { .. } | ParameterKind::State => {
+                Slot::Pointer
+            }
             ParameterKind::DynamicShared => Slot::Shared,
             ParameterKind::Variable { variable } => Slot::Variable(variable),
         });

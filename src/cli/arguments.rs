@@ -87,6 +87,9 @@ pub struct Arguments {
     /// The devices that the output is for
     #[arg(long, value_enum, default_value = "portable", help_heading = "Translation")]
     target: TargetName,
+    /// Make every kernel's threads resumable, so that blocks of any size and shape run on any device
+    #[arg(long, help_heading = "Translation")]
+    resumable: bool,
     /// The most threads in a block, for kernels with warp operations and no __launch_bounds__
     #[arg(long, value_name = "THREADS", default_value_t = 1024, help_heading = "Translation")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1024))]
@@ -190,6 +193,7 @@ impl Arguments {
             kernels: self.kernel.clone(),
             instances: self.instantiate.clone(),
             keep_going: self.keep_going,
+            resumable: self.resumable,
             line_directives: self.line_directives,
             max_block: self.max_block,
             freeze_constants: self.freeze_constants,

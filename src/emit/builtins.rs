@@ -113,7 +113,7 @@ fn precedence_between(before: &str, after: &str) -> Precedence {
 fn precedence_of(template: &str) -> Precedence {
     let mut depth = 0;
     let mut outside = String::new();
-    for character in template.chars() {
+    for character in template.replace("->", ".").chars() {
         match character {
             '(' | '[' => depth += 1,
             ')' | ']' => depth -= 1,

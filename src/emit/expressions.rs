@@ -346,7 +346,7 @@ impl Printer<'_> {
             // OpenCL C defines only `.` for a vector's components.
             ExprKind::Dereference(pointer)
                 if !matches!(pointer.kind, ExprKind::AddressOf(_))
-                    && !self.module.structs[id].is_opencl_vector() =>
+                    && !self.module.structs[id].is_predefined() =>
             {
                 self.typed(pointer).suffixed(&format!("->{name}"))
             }

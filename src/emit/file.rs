@@ -103,7 +103,7 @@ impl Printer<'_> {
         for dependency in dependencies {
             if let Item::Struct(id) = dependency
                 && !self.named_structs.contains(&id)
-                && !self.module.structs[id].is_opencl_vector()
+                && !self.module.structs[id].is_predefined()
             {
                 self.guard(Vec::new(), true);
                 self.forward_declare(id);

@@ -93,6 +93,7 @@ fn added_meaning(
         ParameterKind::MemberPointer { parameter, offset } => {
             format!("the pointer at byte {offset} of `{}`", kernel.parameters[*parameter].name)
         }
+        ParameterKind::State => "the threads' state, as the manifest says".to_owned(),
         ParameterKind::DynamicShared => "the launch's dynamic shared bytes".to_owned(),
         ParameterKind::Variable { variable } => {
             let variable = &manifest.variables[*variable];

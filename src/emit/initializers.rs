@@ -10,7 +10,7 @@ impl Printer<'_> {
     pub(super) fn initializer(&self, expr: &Expr) -> String {
         match (&expr.kind, self.record(&expr.ty)) {
             (ExprKind::Composite(values), _) if values.is_empty() => self.zero(&expr.ty),
-            (ExprKind::Composite(values), Some(record)) if record.is_opencl_vector() => {
+            (ExprKind::Composite(values), Some(record)) if record.is_predefined() => {
                 let components = (0..record.fields.len()).map(|index| match values.get(index) {
                     Some(value) if is_small_literal(self.module, value) => {
                         self.converted(value).item()
@@ -42,7 +42,7 @@ impl Printer<'_> {
 
     pub(super) fn compound_literal(&self, expr: &Expr) -> Text {
         let initializer = self.initializer(expr);
-        if self.record(&expr.ty).is_some_and(Struct::is_opencl_vector) {
+        if self.record(&expr.ty).is_some_and(Struct::is_predefined) {
             Text::new(initializer, Precedence::Unary)
         } else {
             Text::primary(format!("({}){initializer}", self.type_name(&expr.ty)))
@@ -54,7 +54,7 @@ impl Printer<'_> {
         let first = match (ty, self.record(ty)) {
             (Type::Array(_, 0), _) => return "{}".to_owned(),
             (Type::Array(element, _), _) => self.zero(element),
-            (_, Some(record)) if record.is_opencl_vector() => {
+            (_, Some(record)) if record.is_predefined() => {
                 return format!("({})({})", record.name, self.zero_component(record));
             }
             (_, Some(record)) => {

@@ -52,7 +52,7 @@ impl Printer<'_> {
     /// Names a struct that is pointed to before it is defined.
     pub(super) fn forward_declare(&mut self, id: StructId) {
         let record = &self.module.structs[id];
-        if !record.is_opencl_vector() && self.named_structs.insert(id) {
+        if !record.is_predefined() && self.named_structs.insert(id) {
             self.output.code(&format!("typedef {0} {1} {1};", keyword(record), record.name));
         }
     }

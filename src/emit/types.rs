@@ -127,7 +127,7 @@ impl Printer<'_> {
     /// Bytes may touch anything as they are, and compilers let vectors do so too.
     fn needs_alias_type(&self, ty: &Type) -> bool {
         match ty {
-            Type::Struct(id) => !Struct::is_opencl_vector(&self.module.structs[*id]),
+            Type::Struct(id) => !Struct::is_predefined(&self.module.structs[*id]),
             _ => self.module.size_and_alignment(ty).0 > 1,
         }
     }

@@ -138,7 +138,15 @@ pub struct Function {
     pub is_no_inline: bool,
     /// It or a callee has barriers in a loop that PoCL 3.1 gets right only if it is not optimised.
     pub is_kept_as_written: bool,
+    /// It jumps backwards in a loop that may go on until another thread does something.
+    pub has_waiting_gotos: bool,
     pub kernel: Option<Kernel>,
+}
+
+impl Function {
+    pub fn resumable(&self) -> Option<&Resumable> {
+        self.kernel.as_ref()?.resumable.as_ref()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -153,14 +161,53 @@ pub struct Kernel {
     pub extra_cpu_local_bytes: u64,
     /// It has barriers in loops of a kind that PoCL must build with `cbs`.
     pub needs_pocl_cbs: bool,
+    pub resumable: Option<Resumable>,
+}
+
+/// Of a kernel whose threads are state machines, which a scheduler runs.
+#[derive(Clone, Debug, Default)]
+pub struct Resumable {
+    pub reason: Reason,
+    /// Where the reason is.
+    pub span: Span,
+    /// A block may wait for something outside it, and must then make way for others.
+    pub may_park: bool,
+    /// It has a barrier of the whole grid.
+    pub needs_all_blocks: bool,
+    /// The kernel's variable of that name, and then what it keeps for each block and thread.
+    pub scheduler: Option<LocalId>,
+    pub block_bytes: u64,
+    pub thread_bytes: u64,
+}
+
+/// Why a kernel's threads are resumable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reason {
+    #[default]
+    Requested,
+    /// An operation that work-groups do not have.
+    Operation,
+}
+
+impl Reason {
+    /// It ends the sentence "Its threads are resumable, because".
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Requested => "that was asked for",
+            Self::Operation => "OpenCL has no such barrier",
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Variable {
     pub name: String,
     pub ty: Type,
-    /// Where it lives; only a kernel's outermost variables can be anything but private.
+    /// Where it lives. A kernel's outermost variables can be local. Until the `frames` pass, those
+    /// that stay where they are while a thread is suspended are global.
     pub space: Space,
+    /// Until that pass: it is private, and copied out and in again when its thread is suspended.
+    pub is_saved: bool,
     pub is_const: bool,
     pub is_volatile: bool,
     pub is_restrict: bool,
@@ -206,4 +253,10 @@ pub enum Storage {
     Frozen,
     Shared,
     ExternShared,
+}
+
+impl Storage {
+    pub fn is_shared(self) -> bool {
+        matches!(self, Self::Shared | Self::ExternShared)
+    }
 }

@@ -60,6 +60,15 @@ impl Expr {
 }
 
 impl Stmt {
+    /// Visits every expression at any depth.
+    pub fn walk_expressions(&self, visit: &mut impl FnMut(&Expr)) {
+        if let StmtKind::Loop(repeat) = &self.kind {
+            repeat.init.iter().for_each(|init| init.each_expression(&mut |it| it.walk(visit)));
+        }
+        self.each_expression(&mut |expr| expr.walk(visit));
+        self.blocks().for_each(|block| block.walk_expressions(visit));
+    }
+
     /// The blocks directly inside it.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let blocks = match &self.kind {

@@ -105,7 +105,7 @@ impl Module {
             Item::Global(id) => Some(&self.globals[id].origin),
             Item::Struct(id) => {
                 let record = &self.structs[id];
-                (!record.is_opencl_vector()).then_some(&record.origin)
+                (!record.is_predefined()).then_some(&record.origin)
             }
         }
     }

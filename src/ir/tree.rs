@@ -66,6 +66,8 @@ pub struct Loop {
     pub body: Block,
     /// `#pragma unroll`, and its count.
     pub unroll: Option<Option<u32>>,
+    /// It may go on until another thread does something.
+    pub may_wait: bool,
 }
 
 /// Inline PTX. Each operand has its constraint.

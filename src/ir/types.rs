@@ -124,8 +124,8 @@ impl Struct {
             && matches!(self.fields.len(), 2 | 4)
     }
 
-    /// Whether OpenCL C has this type under its name, as the `vectors` pass marks it.
-    pub fn is_opencl_vector(&self) -> bool {
+    /// Whether OpenCL C or a snippet has this type under its name.
+    pub fn is_predefined(&self) -> bool {
         self.origin.marks.opencl.is_some()
     }
 }

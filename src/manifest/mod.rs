@@ -77,6 +77,9 @@ pub struct Kernel {
     pub extra_cpu_local_bytes: u64,
     /// The most work-items in a group, from `__launch_bounds__` or the size of the warp scratch.
     pub max_block: Option<u32>,
+    /// It is launched in another way, if its threads are resumable.
+    #[serde(default)]
+    pub resumable: Option<Resumable>,
     /// On a device that lacks one of these, the program builds without this kernel.
     pub extensions: Vec<String>,
     /// What else it needs of the device or the host.
@@ -96,6 +99,20 @@ pub struct Kernel {
     /// It computes in `float`, and was not told to flush. Known only in a whole program.
     #[serde(skip)]
     pub(crate) needs_denormals: bool,
+}
+
+/// What a kernel with resumable threads keeps in its [`ParameterKind::State`] buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Resumable {
+    /// For each work-group.
+    pub block_bytes: u64,
+    /// For each thread of its block.
+    pub thread_bytes: u64,
+    /// It must be launched again until it says that it is done.
+    pub may_park: bool,
+    /// There must be a work-group for each block.
+    pub needs_all_blocks: bool,
 }
 
 /// What a kernel may do to some memory besides reading it. Known only in a whole program.
@@ -158,6 +175,8 @@ pub enum ParameterKind {
     },
     /// All of `extern __shared__`.
     DynamicShared,
+    /// The buffer of a kernel with [`Resumable`] threads.
+    State,
     /// The buffer of the manifest's variable at this index.
     Variable {
         /// An index into [`Manifest::variables`].

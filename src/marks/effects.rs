@@ -38,7 +38,8 @@ impl Marks {
             // Where a device has no clock, a counter in memory stands in.
             Some(Clock) => Effects { varies: true, ..access },
             Some(Exit) => Effects { may_stop: true, ..none },
-            Some(Sleep | Flush | PointsInto(_)) => none,
+            Some(MustStop) => Effects { reads: true, varies: true, ..none },
+            Some(Sleep | Flush | PointsInto(_) | LanesPresent | SaveFrame) => none,
         }
     }
 }

@@ -18,6 +18,12 @@ pub enum Intrinsic {
     Sleep,
     /// `exit`: ends the thread, on a device that can.
     Exit,
+    /// Whether a thread has failed, so that the callers of a function that may fail must return.
+    MustStop,
+    /// `lanes_present`: the mask of an operation that has none, for the lanes that are there.
+    LanesPresent,
+    /// Stands where a resumable function saves its variables.
+    SaveFrame,
     /// `printf`: that function, or a part of its work.
     Printf,
     /// `flush`: its operand, or zero for a denormal one under `-ftz`.
@@ -30,7 +36,14 @@ pub enum Intrinsic {
 
 impl Intrinsic {
     pub fn is_replaced_by_a_pass(self) -> bool {
-        matches!(self, Self::Printf | Self::Flush | Self::PointsInto(_))
+        use {self::Collective::*, Intrinsic::*};
+        matches!(
+            self,
+            Printf
+                | Flush
+                | PointsInto(_)
+                | Collective(NamedBarrier | NamedArrival | NamedVote | GridBarrier | Poll)
+        )
     }
 }
 
@@ -65,12 +78,25 @@ named! {
 
 named! {
     /// An operation that threads do together. A warp's takes the mask of its lanes first, except
-    /// for `ActiveMask` and `ShuffleRegion`.
+    /// for `ActiveMask`, `Convergence` and `ShuffleRegion`.
     pub enum Collective {
         Barrier = "barrier",
         /// A barrier that gives all threads one result.
         BlockVote = "block_vote",
+        /// Takes a number, and a count of threads or zero for the whole block. `Barrier` has the
+        /// number 0, PTX has up to 15, and a tile has `16 + 1024 / size + rank`.
+        NamedBarrier = "named_barrier",
+        /// Counts for such a barrier, and does not wait.
+        NamedArrival = "named_arrival",
+        /// Such a barrier with a predicate too. It gives the count of threads for which that holds.
+        NamedVote = "named_vote",
+        GridBarrier = "grid_barrier",
+        /// Lets the block's other threads run, in a loop that only polls what they write. It is
+        /// told whether this is the loop's first turn.
+        Poll = "poll",
         WarpBarrier = "warp_barrier",
+        /// A barrier for the lanes that can come, as in lock step.
+        Convergence = "convergence",
         Shuffle = "shuffle",
         Ballot = "ballot",
         ActiveMask = "active_mask",
@@ -91,8 +117,15 @@ pub enum Group {
 impl Collective {
     pub fn group(self) -> Group {
         match self {
-            Self::Barrier | Self::BlockVote => Group::Block,
+            Self::Barrier
+            | Self::BlockVote
+            | Self::NamedBarrier
+            | Self::NamedArrival
+            | Self::NamedVote
+            | Self::GridBarrier
+            | Self::Poll => Group::Block,
             Self::WarpBarrier
+            | Self::Convergence
             | Self::Shuffle
             | Self::Ballot
             | Self::ActiveMask
@@ -105,7 +138,11 @@ impl Collective {
     /// Whether threads pass values by it. On the portable target such a one takes the activity flag
     /// and its group's scratch after its own arguments.
     pub fn exchanges_values(self) -> bool {
-        !matches!(self, Self::Barrier | Self::WarpBarrier)
+        use Collective::*;
+        matches!(
+            self,
+            BlockVote | NamedVote | Shuffle | Ballot | ActiveMask | Match | Reduce | ShuffleRegion
+        )
     }
 }
 

@@ -87,6 +87,7 @@ impl Intrinsic {
             ("staging", []) => Self::Staging,
             ("clock", []) => Self::Clock,
             ("sleep", []) => Self::Sleep,
+            ("lanes_present", []) => Self::LanesPresent,
             ("exit", []) => Self::Exit,
             ("printf", []) => Self::Printf,
             ("flush", []) => Self::Flush,
@@ -109,6 +110,9 @@ impl Intrinsic {
             Self::Printf => ("printf", None),
             Self::Flush => ("flush", None),
             Self::Staging => ("staging", None),
+            Self::MustStop => ("must_stop", None),
+            Self::LanesPresent => ("lanes_present", None),
+            Self::SaveFrame => ("save_frame", None),
         }
     }
 }

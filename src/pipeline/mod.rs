@@ -54,7 +54,7 @@ pub fn preprocessed_text(
 pub fn ir_text(settings: &Settings, input: Input, last: rewrite::Pass) -> Diagnosed<String> {
     run(|sources, problems| {
         let (mut module, is_refused) = front_end(settings, input, sources, problems)?;
-        rewrite::rewrite_through(last, &mut module, settings, problems);
+        rewrite::rewrite_through(last, &mut module, settings, sources, problems);
         (!is_refused && is_wanted(&module, settings, problems)).then(|| module.to_text())
     })
 }
@@ -66,7 +66,7 @@ fn stages(
     problems: &mut Vec<Problem>,
 ) -> Option<((String, Vec<emit::Definition>), Manifest)> {
     let (mut module, is_refused) = front_end(settings, input, sources, problems)?;
-    let manifest = rewrite::rewrite(&mut module, settings, problems);
+    let manifest = rewrite::rewrite(&mut module, settings, sources, problems);
     (!is_refused && is_wanted(&module, settings, problems))
         .then(|| (emit::opencl(&module, &manifest, sources, settings), manifest))
 }

@@ -11,6 +11,7 @@ mod convergence;
 mod interface;
 mod names;
 mod pass;
+mod resumable;
 mod semantics;
 mod spaces;
 mod tuning;
@@ -27,18 +28,25 @@ use crate::diagnostics::{Code, Problem};
 use crate::ir::{FunctionId, Module, Spaces, post_order};
 use crate::manifest::Manifest;
 use crate::settings::Settings;
+use crate::source::SourceMap;
 
 /// What a pass has besides the module.
 pub struct Context<'s> {
     settings: &'s Settings,
+    sources: &'s SourceMap,
     /// Errors and warnings, each with the function that it is in. After the pass, the kernels that
     /// reach a function with an error are dropped.
     problems: Vec<(FunctionId, Problem)>,
 }
 
 /// Runs every pass, and describes the kernels that are left.
-pub fn rewrite(module: &mut Module, settings: &Settings, problems: &mut Vec<Problem>) -> Manifest {
-    let passes = Passes { module, settings, problems, done: 0, last: None };
+pub fn rewrite(
+    module: &mut Module,
+    settings: &Settings,
+    sources: &SourceMap,
+    problems: &mut Vec<Problem>,
+) -> Manifest {
+    let passes = Passes { module, settings, sources, problems, done: 0, last: None };
     run_in_order(passes).expect("nothing stops the passes")
 }
 
@@ -48,9 +56,10 @@ pub fn rewrite_through(
     last: Pass,
     module: &mut Module,
     settings: &Settings,
+    sources: &SourceMap,
     problems: &mut Vec<Problem>,
 ) {
-    run_in_order(Passes { module, settings, problems, done: 0, last: Some(last) });
+    run_in_order(Passes { module, settings, sources, problems, done: 0, last: Some(last) });
 }
 
 fn run_in_order(mut passes: Passes) -> Option<Manifest> {
@@ -66,6 +75,11 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     passes.run(Pass::Unset, unset::run)?;
     // It adds returns that only some threads take, which `convergence` must lead past barriers.
     passes.run(Pass::Failures, failures::run)?;
+    // Its barriers are among those that the next three provide for.
+    passes.run(Pass::Lockstep, convergence::add_lockstep_barriers)?;
+    passes.run(Pass::Forms, convergence::forms::choose)?;
+    // It leaves no collective in its kernels, so `convergence` has only the others to see to.
+    passes.run(Pass::Resumable, resumable::run)?;
     passes.run(Pass::Convergence, convergence::run)?;
     // It must see every barrier, and `convergence` adds some.
     passes.run(Pass::Restrict, restrict::run)?;
@@ -101,6 +115,8 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     passes.run(Pass::Variables, |module, _| {
         variables::run(module, &findings.aliased, &mut description)
     })?;
+    // Frames hold pointers with their spaces, and the shared variables that kernels now declare.
+    passes.run(Pass::Frames, |module, _| resumable::frames::run(module, &mut description))?;
     // Every parameter is there now.
     passes.run(Pass::Parameters, |module, _| parameters::make_legal(module))?;
     // Both treat an access by the space that it is in. `vectors` ends the time in which a vector is
@@ -115,6 +131,7 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
 struct Passes<'p> {
     module: &'p mut Module,
     settings: &'p Settings,
+    sources: &'p SourceMap,
     problems: &'p mut Vec<Problem>,
     /// How many have run.
     done: usize,
@@ -134,7 +151,8 @@ impl Passes<'_> {
     }
 
     fn apply<T>(&mut self, work: impl FnOnce(&mut Module, &mut Context) -> T) -> T {
-        let mut context = Context { settings: self.settings, problems: Vec::new() };
+        let mut context =
+            Context { settings: self.settings, sources: self.sources, problems: Vec::new() };
         let result = work(self.module, &mut context);
         if !context.problems.is_empty() {
             self.report(context.problems);

@@ -89,6 +89,8 @@ pub struct Settings {
     pub line_directives: bool,
     /// The most threads in a block, for kernels without `__launch_bounds__`.
     pub max_block: u32,
+    /// Makes the threads of every kernel resumable, and not only where they must be.
+    pub resumable: bool,
     pub freeze_constants: bool,
     pub demote_fp64: bool,
     pub floats: FloatOptions,
@@ -115,6 +117,7 @@ impl Default for Settings {
             keep_going: false,
             line_directives: false,
             max_block: 1024,
+            resumable: false,
             freeze_constants: false,
             demote_fp64: false,
             floats: FloatOptions::default(),

@@ -122,6 +122,7 @@ fn parameter(parameter: &Parameter, position: usize, places: &[usize]) -> schema
         ParameterKind::Buffer => (Pointer, position, 0),
         ParameterKind::MemberPointer { parameter, offset } => (Pointer, parameter, offset),
         ParameterKind::DynamicShared => (DynamicShared, 0, 0),
+        ParameterKind::State => (Pointer, 0, 0),
         ParameterKind::Variable { variable } => (Variable, places[variable], 0),
     };
     let Access { is_written, may_poll, may_signal } = parameter.access;

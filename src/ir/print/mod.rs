@@ -150,6 +150,8 @@ impl Printer<'_> {
             (function.is_force_inline, "always_inline"),
             (function.is_no_inline, "noinline"),
             (kernel.is_some_and(|kernel| kernel.needs_pocl_cbs), "needs_pocl_cbs"),
+            (function.resumable().is_some(), "resumable"),
+            (function.resumable().is_some_and(|form| form.may_park), "may_park"),
         ]);
         let head = format!(
             "{}{} {}({}){}{attributes}{}",
@@ -172,6 +174,7 @@ impl Printer<'_> {
     fn variable(&self, variable: &Variable, name: &str) -> String {
         let qualifiers = words([
             (variable.space != Space::Private, variable.space.name()),
+            (variable.is_saved, "saved"),
             (variable.is_const, "const"),
             (variable.is_volatile, "volatile"),
             (variable.is_restrict, "restrict"),

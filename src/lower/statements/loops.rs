@@ -67,7 +67,15 @@ impl<'p> Lowerer<'p> {
         if repeat.form != LoopForm::For {
             condition.get_or_insert(build::boolean(true));
         }
-        ir::Loop { form: repeat.form, init, condition, step, body, unroll: repeat.unroll }
+        ir::Loop {
+            form: repeat.form,
+            init,
+            condition,
+            step,
+            body,
+            unroll: repeat.unroll,
+            may_wait: false,
+        }
     }
 
     fn epilogue(&mut self, epilogue: Epilogue<'p>) {
@@ -137,6 +145,7 @@ impl<'p> Lowerer<'p> {
             step: Some(ir::Expr::new(step, ty, self.frame.span)),
             body: ir::Block { statements, is_bare: true },
             unroll: None,
+            may_wait: false,
         })));
     }
 }

@@ -27,7 +27,9 @@ pub fn drop_repeated(module: &Module, join: BuiltinId, function: &mut Function) 
 
 fn drop_in_block(info: &ModuleInfo, block: &mut Block, is_join: impl Fn(&Stmt) -> bool) {
     let is_warp = |statement: &Stmt| {
-        let mut is_bare = info.is_barrier(statement, Collective::WarpBarrier);
+        let mut is_bare = [Collective::WarpBarrier, Collective::Convergence]
+            .into_iter()
+            .any(|kind| info.is_barrier(statement, kind));
         statement.each_expression(&mut |call| {
             call.each_operand(&mut |mask| is_bare = is_bare && info.is_speculatable(mask));
         });

@@ -26,6 +26,7 @@
 
 mod barriers;
 mod escape;
+pub mod forms;
 mod levels;
 mod lockstep;
 mod masking;
@@ -39,7 +40,8 @@ mod uniformity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
-use crate::ir::{ExprKind, Function, FunctionId, Module};
+use crate::ir::{ExprKind, Function, FunctionId, Marks, Module, snippet};
+use crate::marks::{Collective, Intrinsic};
 use crate::settings::Target;
 use levels::{Divergence, Level};
 use masking::{Masked, Masker};
@@ -49,6 +51,15 @@ use serial::ShuffleRegions;
 use split_warps::WarpOperations;
 use uniformity::Uniformity;
 
+pub fn add_lockstep_barriers(module: &mut Module, context: &mut Context) {
+    if context.settings.target == Target::Portable {
+        let marks = Marks::helper(snippet!("cu2cl_syncwarp"));
+        let barrier =
+            module.add_builtin(marks.doing(Intrinsic::Collective(Collective::Convergence)));
+        lockstep::run(module, &module.callee_first(&module.roots), barrier, &mut context.problems);
+    }
+}
+
 pub fn run(module: &mut Module, context: &mut Context) {
     // NVIDIA's hardware treats divergence in OpenCL as it does in CUDA.
     if context.settings.target == Target::Nvidia {
@@ -56,10 +67,6 @@ pub fn run(module: &mut Module, context: &mut Context) {
     }
     let support = Support::declare(module);
     let order = module.callee_first(&module.roots);
-    lockstep::run(module, &order, support.warp_barrier, &mut context.problems);
-
-    pocl::mark_kernels(module, &order);
-
     let mut callees = Callees::reserve(module, &order);
     if callees.flagged.is_empty() {
         return;

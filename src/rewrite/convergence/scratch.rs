@@ -33,7 +33,6 @@ fn most_threads(kernel: &Kernel, max_block: u32) -> u32 {
 
 /// The helpers that the pass calls of its own accord.
 pub struct Support {
-    pub warp_barrier: BuiltinId,
     pub join: BuiltinId,
     pub end_way: BuiltinId,
     /// A join that also brings in the definition of `CU2CL_AS_WRITTEN`.
@@ -59,7 +58,6 @@ impl Support {
         };
         Self {
             join_as_written,
-            warp_barrier: helper(snippet!("cu2cl_syncwarp"), Some(Collective::WarpBarrier)),
             join: helper(join, None),
             end_way: helper(snippet!("cu2cl_end_way"), None),
             any_in_warp: helper(snippet!("cu2cl_any_warp_active"), Some(Collective::BlockVote)),

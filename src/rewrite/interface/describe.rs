@@ -104,8 +104,7 @@ impl Description {
         if dynamic {
             more.push(added_pointer(ParameterKind::DynamicShared, manifest::Type::Void, false));
         }
-        for &global in used.iter().filter(|&&id| module.globals[id].variable.space != Space::Local)
-        {
+        for &global in used.iter().filter(|&&id| !module.globals[id].storage.is_shared()) {
             let variable = self.variable(module, global);
             let to = match &self.variables[variable].ty {
                 manifest::Type::Array { of, .. } => (**of).clone(),
@@ -120,6 +119,12 @@ impl Description {
         if let Some(interface) = self.interfaces.get_mut(&id) {
             interface.parameters.extend(more);
         }
+    }
+
+    /// Notes that a kernel takes the buffer of its resumable threads.
+    pub fn add_state(&mut self, id: FunctionId) {
+        let state = added_pointer(ParameterKind::State, manifest::Type::Void, false);
+        self.interfaces.get_mut(&id).into_iter().for_each(|it| it.parameters.push(state.clone()));
     }
 
     pub fn finish(mut self, module: &Module, settings: &Settings) -> Manifest {
@@ -153,6 +158,12 @@ impl Description {
                 name: function.name.clone(),
                 source_name: function.origin.source_name.clone(),
                 parameters,
+                resumable: kernel.resumable.as_ref().map(|form| manifest::Resumable {
+                    block_bytes: form.block_bytes,
+                    thread_bytes: form.thread_bytes,
+                    may_park: form.may_park,
+                    needs_all_blocks: form.needs_all_blocks,
+                }),
                 local_bytes: local_bytes(module, function),
                 extra_cpu_local_bytes: kernel.extra_cpu_local_bytes,
                 max_block: bound.into_iter().chain(kernel.scratch_threads).min(),

@@ -33,6 +33,8 @@ pub fn run(module: &mut Module, context: &mut Context) -> Vec<GlobalId> {
         // A program-scope variable has no address that a host could store, nor can it hold one.
         let is_linked = in_images.contains(&id) || holds_pointers(module, &global.variable.ty);
         let (storage, space) = match global.storage {
+            // It is a block's that may be parked.
+            storage if storage.is_shared() && global.variable.space == Space::Global => continue,
             Storage::Shared | Storage::ExternShared => (global.storage, Space::Local),
             Storage::Device | Storage::Managed => (global.storage, Space::Global),
             _ if in_images.contains(&id) => (Storage::Constant, Space::Global),

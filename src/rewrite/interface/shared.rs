@@ -8,6 +8,7 @@ use crate::ir::{
     Comments, ExprKind, Field, Function, FunctionId, GlobalId, LocalId, Marks, Module, Origin,
     Space, Stmt, StmtKind, Storage, Struct, StructId, Type, Variable, build,
 };
+use crate::rewrite::resumable::frames;
 
 /// Compilers merge neighbouring accesses into one of this width, if they know it to be aligned.
 const WIDEST_ACCESS: u64 = 16;
@@ -117,16 +118,34 @@ impl Hoisting {
             top.push(declaration);
         }
         let arrays = dynamic_arrays(module, globals);
-        if !arrays.is_empty() {
+        let is_parked = arrays.iter().any(|&id| module.globals[id].variable.space == Space::Global);
+        let memory = if is_parked {
+            // It ends the block's frame, which the host makes longer by the launch's bytes.
+            let start = Variable {
+                space: Space::Global,
+                alignment: Some(frames::SLOT_ALIGNMENT),
+                ..build::variable("dynamic_shared", Type::Array(Type::UINT.into(), 1))
+            };
+            let start = kernel.locals.alloc(start);
+            top.push(build::declare(start, None));
+            Some(build::decay(build::local(kernel, start), Space::Global))
+        } else if !arrays.is_empty() {
             let parameter = self.dynamic_parameter(module, id, kernel, &arrays, locals);
             kernel.parameters.push(parameter);
-            for view in arrays.iter().map(|array| locals[array]).filter(|&view| view != parameter) {
-                let memory = build::local(kernel, parameter).cast(kernel.locals[view].ty.clone());
-                top.push(build::declare(view, Some(memory)));
+            Some(build::local(kernel, parameter))
+        } else {
+            None
+        };
+        for (view, memory) in arrays.iter().map(|array| locals[array]).zip(memory.iter().cycle()) {
+            if memory.as_local() != Some(view) {
+                top.push(build::declare(
+                    view,
+                    Some(memory.clone().cast(kernel.locals[view].ty.clone())),
+                ));
             }
         }
         kernel.body.statements.splice(0..0, top);
-        !arrays.is_empty()
+        !arrays.is_empty() && !is_parked
     }
 
     /// NVIDIA's driver 580 aligns a `__local` argument for its declared type only, so that must be

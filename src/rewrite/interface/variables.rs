@@ -39,7 +39,7 @@ pub enum Group {
 
 pub fn group(module: &Module, global: &Global) -> Group {
     let class = global.variable.ty.as_struct().map(|id| &module.structs[id].origin.marks);
-    if global.variable.space == Space::Local {
+    if global.storage.is_shared() {
         Group::Shared
     } else if let Some(buffer) = global.origin.marks.buffer {
         Group::Library(buffer)
@@ -99,8 +99,7 @@ pub fn run(module: &mut Module, aliased: &FxHashSet<GlobalId>, description: &mut
             let has_dynamic = hoisting.declare(module, id, &mut function, globals, &locals);
             description.add_variables(module, id, has_dynamic, globals);
         }
-        let is_passed =
-            |id: &&GlobalId| !is_kernel || module.globals[**id].variable.space != Space::Local;
+        let is_passed = |id: &&GlobalId| !is_kernel || !module.globals[**id].storage.is_shared();
         function.parameters.extend(globals.iter().filter(is_passed).map(|global| locals[global]));
         Redirection { module, uses: &uses, aliased, locals }.apply(&mut function);
         module.functions[id] = function;
@@ -181,7 +180,9 @@ impl Redirection<'_> {
         let ty = pointer_variable(&self.module.globals[id], self.aliased.contains(&id)).ty;
         match local.ty {
             _ if local.ty == ty => local,
-            Type::Array(..) => Expr { ty, ..build::decay(local, Space::Local) },
+            Type::Array(..) => {
+                Expr { ty, ..build::decay(local, self.module.globals[id].variable.space) }
+            }
             _ => build::address_of(local, ty),
         }
     }

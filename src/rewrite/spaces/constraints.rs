@@ -239,7 +239,8 @@ impl Builder<'_> {
         let slot = match &expr.kind {
             ExprKind::Local(id) => {
                 let (slot, origin) = (self.system.locals[*id], self.origins.get(*id).copied());
-                return Operand { slot, place: Some((Facts::PRIVATE, None)), origin };
+                let facts = Facts::of_own(self.function.locals[*id].space);
+                return Operand { slot, place: Some((facts, None)), origin };
             }
             ExprKind::Global(id) => return self.global(*id),
             ExprKind::String(_) => return place(self.memory(&expr.ty), Facts::CONSTANT, None),

@@ -101,7 +101,9 @@ struct Input<'p> {
 impl Input<'_> {
     fn facts_of_global(&self, id: GlobalId) -> Facts {
         let aliases = if self.aliased.contains(&id) { Facts::ALIASES } else { Facts::empty() };
-        Facts::of(self.module.globals[id].variable.space) | aliases
+        let global = &self.module.globals[id];
+        let of_space = if global.storage.is_shared() { Facts::of_own } else { Facts::of };
+        of_space(global.variable.space) | aliases
     }
 
     /// What a pointer to a member of this type gains: a union's members overlap.

@@ -31,6 +31,8 @@ bitflags::bitflags! {
         const MEMBER = 1 << 7;
         /// Of escaped addresses: some integer may be the distance from one space to another.
         const BRIDGED = 1 << 8;
+        /// It is in global memory, but in a resumable thread's or block's own, which no other sees.
+        const FRAME = 1 << 9;
         /// Whatever the host, or another kernel, left in device memory.
         const STORED = Self::GLOBAL.bits() | Self::FOREIGN.bits() | Self::NULL.bits();
     }
@@ -41,11 +43,16 @@ impl Facts {
         Self::from_bits_retain(1 << space as u8)
     }
 
+    /// Of the address of a function's variable, or of a shared one.
+    pub(super) fn of_own(space: Space) -> Self {
+        if space == Space::Global { Self::FRAME } else { Self::of(space) }
+    }
+
     /// Global memory comes last: it has no tag, and is what remains when no tag matches.
     pub(super) fn spaces(self) -> impl Iterator<Item = Space> {
         [Space::Local, Space::Private, Space::Constant, Space::Global]
             .into_iter()
-            .filter(move |&space| self.intersects(Self::of(space)))
+            .filter(move |&space| self.intersects(Self::of(space) | Self::of_own(space)))
     }
 
     /// The pointer's one space, or `None` if it must be tagged. One that is only ever null is
@@ -62,8 +69,9 @@ impl Facts {
 
     /// The same facts, once the pointer is known to be in this space.
     pub(super) fn narrowed(self, space: Space) -> Self {
-        self.difference(Self::PRIVATE | Self::LOCAL | Self::GLOBAL | Self::CONSTANT)
-            | Self::of(space)
+        let all = Self::PRIVATE | Self::LOCAL | Self::GLOBAL | Self::CONSTANT | Self::FRAME;
+        let kept = self & (Self::of(space) | Self::of_own(space));
+        self.difference(all) | if kept.is_empty() { Self::of(space) } else { kept }
     }
 }
 

@@ -5,7 +5,7 @@
 #else
 // The portable helpers leave out inactive lanes by themselves. A literal in its place would ask
 // for the whole warp, even across the sides of a branch.
-[[cu2cl::opencl("UINT_MAX"), cu2cl::pure]] unsigned __lanes_present();
+[[cu2cl::opencl("UINT_MAX"), cu2cl::pure, cu2cl::lanes_present]] unsigned __lanes_present();
 #define LANES_PRESENT __lanes_present()
 #endif
 

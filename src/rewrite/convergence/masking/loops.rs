@@ -67,7 +67,15 @@ impl<'m> Masker<'_, 'm> {
         });
         self.scopes.pop();
         let body = Block { statements: body.into_statements(), is_bare: repeat.body.is_bare };
-        Loop { form: repeat.form, init: None, condition, step, body, unroll: repeat.unroll }
+        Loop {
+            form: repeat.form,
+            init: None,
+            condition,
+            step,
+            body,
+            unroll: repeat.unroll,
+            may_wait: false,
+        }
     }
 
     fn voting_loop(
@@ -101,7 +109,15 @@ impl<'m> Masker<'_, 'm> {
         });
         self.is_in_warp_loop = was_in_warp_loop;
         let (form, body) = (LoopForm::DoWhile, body.into_statements().into());
-        Loop { form, init: None, condition: Some(vote), step: None, body, unroll: None }
+        Loop {
+            form,
+            init: None,
+            condition: Some(vote),
+            step: None,
+            body,
+            unroll: None,
+            may_wait: false,
+        }
     }
 
     /// The loop's body, with a flag of its own if only some work-items `continue`.

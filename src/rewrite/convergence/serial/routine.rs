@@ -168,6 +168,7 @@ impl<'a> Routine<'a> {
         let body = self.block(&repeat.body.statements)?;
         self.turns = outer;
         Some(Loop {
+            may_wait: false,
             form: LoopForm::For,
             init: Some(declare(copy, Some(first))),
             condition: Some(condition),
@@ -409,6 +410,7 @@ impl<'a> Routine<'a> {
             step: Some(Expr::new(step, Type::INT, Span::default())),
             body: Block { statements, is_bare },
             unroll: Some(None),
+            may_wait: false,
         })))
     }
 }

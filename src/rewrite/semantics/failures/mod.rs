@@ -20,12 +20,11 @@ mod trap;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{
-    Block, Expr, ExprKind, FunctionId, Marks, Module, Pointer, Space, Stmt, StmtKind, Type, build,
-    snippet,
+    Block, Expr, ExprKind, FunctionId, Marks, Module, Stmt, StmtKind, Type, build, snippet,
 };
-use crate::marks::Buffer;
+use crate::marks::Intrinsic;
 use crate::rewrite::Context;
-use crate::source::Span;
+pub use trap::report_address;
 
 pub fn run(module: &mut Module, _context: &mut Context) {
     let functions = module.callee_first(&module.roots);
@@ -35,7 +34,9 @@ pub fn run(module: &mut Module, _context: &mut Context) {
     if stops.is_empty() {
         return;
     }
-    let Some(must_stop) = must_stop(module) else { return };
+    let marks = Marks::helper(snippet!("cu2cl_must_stop")).doing(Intrinsic::MustStop);
+    let must_stop =
+        build::call_builtin(module.add_builtin(marks), vec![report_address(module)], Type::BOOL);
     let mut may_stop = stops.clone();
     for id in functions {
         let function = &module.functions[id];
@@ -52,19 +53,6 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         let exits = Exits { stops: &stops, may_stop: &may_stop, must_stop: &must_stop, leave };
         exits.add_to(&mut module.functions[id].body);
     }
-}
-
-/// The test of whether any thread has failed, after which CUDA ends them all.
-fn must_stop(module: &mut Module) -> Option<Expr> {
-    let (report, global) =
-        module.globals.iter().find(|(_, it)| it.origin.marks.buffer == Some(Buffer::Assertions))?;
-    let span = Span::default();
-    let report = Expr::new(ExprKind::Global(report), global.variable.ty.clone(), span);
-    let kind = build::member(report, 0, Type::UINT);
-    let pointer = Pointer { pointee: Type::UINT, space: Space::Private, ..Pointer::default() };
-    let address = build::address_of(kind, Type::Pointer(pointer.into()));
-    let builtin = module.add_builtin(Marks::helper(snippet!("cu2cl_must_stop")));
-    Some(Expr::new(ExprKind::Builtin(builtin, vec![address]), Type::BOOL, span))
 }
 
 struct Exits<'e> {

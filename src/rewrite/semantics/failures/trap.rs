@@ -3,7 +3,7 @@
 
 use crate::ir::{
     Expr, ExprKind, FunctionId, Global, GlobalId, Marks, Module, Origin, Space, Storage, Type,
-    Variable,
+    Variable, build,
 };
 use crate::marks::Buffer;
 use crate::marks::{Atomic, Intrinsic};
@@ -20,17 +20,26 @@ pub fn define(module: &mut Module, functions: &[FunctionId]) {
             continue;
         }
         let expr = |kind, ty| Expr::new(kind, ty, Span::default());
-        let report = report(module);
-        let ty = module.globals[report].variable.ty.clone();
-        let report = expr(ExprKind::Global(report), ty.clone());
-        let address =
-            expr(ExprKind::AddressOf(report.into()), Type::pointer_to(ty, Space::Private));
-        let word = address.cast(Type::pointer_to(Type::UINT, Space::Private));
+        let word = report_address(module);
         let operands = vec![word, Expr::integer(0, Type::UINT), Expr::integer(TRAPPED, Type::UINT)];
         let swap = Intrinsic::Atomic(Atomic::CompareAndSwap);
         let builtin = module.add_builtin(Marks::opencl("atomic_cmpxchg").doing(swap));
         let exchange = expr(ExprKind::Builtin(builtin, operands), Type::UINT);
         module.functions[id].body = vec![exchange.into_statement()].into();
+    }
+}
+
+/// Of the report's first word, which is zero until a thread fails.
+pub fn report_address(module: &mut Module) -> Expr {
+    let id = report(module);
+    let ty = module.globals[id].variable.ty.clone();
+    let report = Expr::new(ExprKind::Global(id), ty.clone(), Span::default());
+    match ty {
+        Type::Struct(_) => {
+            let pointer = Type::pointer_to(Type::UINT, Space::Private);
+            build::address_of(build::member(report, 0, Type::UINT), pointer)
+        }
+        _ => build::decay(report, Space::Private),
     }
 }
 

@@ -21,6 +21,16 @@ impl Rewriter<'_, '_> {
             self.convert(value, operand, type_of(index), signature[index]);
         }
         let caller = self.caller.unwrap_or(expr.span);
+        if self.specialiser.solver.input.is_dispatched(source)
+            && operands.iter().any(|operand| self.facts(operand).intersects(Facts::FRAME))
+        {
+            let message = format!(
+                "`{}` is asked about a variable that resumable threads keep in global memory",
+                function.origin.source_name
+            );
+            let help = "pass what kind of memory it is beside the pointer";
+            self.report(Problem::new(Code::AddressSpace, expr.span, message).help(help));
+        }
         let dispatched = self.specialiser.solver.dispatched(source, &signature);
         if dispatched.is_empty() {
             let instance = self.specialiser.instance(source, signature, caller);

@@ -15,7 +15,7 @@ impl Rewriter<'_, '_> {
         let input = self.specialiser.solver.input;
         let own = |facts| Place { facts, is_volatile: false };
         let place = match expr.kind {
-            ExprKind::Local(_) => own(Facts::PRIVATE),
+            ExprKind::Local(id) => own(Facts::of_own(self.original.locals[id].space)),
             ExprKind::String(_) => own(Facts::CONSTANT),
             ExprKind::Global(id) => own(input.facts_of_global(id)),
             ExprKind::Dereference(_) | ExprKind::Index(..) => Place {

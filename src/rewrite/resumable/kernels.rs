@@ -1,0 +1,82 @@
+//! The kernel that runs resumable threads.
+
+use std::path::Path;
+
+use la_arena::Arena;
+
+use super::Copy;
+use super::scheduler::Scheduler;
+use crate::ir::{
+    Block, Comments, Expr, ExprKind, FunctionId, Loop, LoopForm, Module, Stmt, StmtKind, Type,
+    Variable, build, snippet,
+};
+use crate::rewrite::semantics::failures;
+use crate::source::SourceMap;
+
+/// Gives a kernel the body that calls `thread`, which is its former self, for each of its threads.
+pub fn schedule(
+    module: &mut Module,
+    id: FunctionId,
+    thread: &Copy,
+    scheduler: &mut Scheduler,
+    sources: &SourceMap,
+) {
+    let mut kernel = std::mem::take(&mut module.functions[id]);
+    let body = &mut module.functions[thread.id];
+    body.name = format!("{}_thread", kernel.name);
+    body.origin.comments = Comments::default();
+
+    let mut locals = Arena::default();
+    for parameter in &mut kernel.parameters {
+        *parameter =
+            locals.alloc(Variable { is_restrict: false, ..kernel.locals[*parameter].clone() });
+    }
+    kernel.locals = locals;
+    let variable = kernel.locals.alloc(build::variable("scheduler", scheduler.ty()));
+    let address = build::address_of(build::local(&kernel, variable), scheduler.pointer());
+    let arguments = kernel.parameters.iter().map(|&it| build::local(&kernel, it));
+    let call = ExprKind::Call(thread.id, arguments.chain([address.clone()]).collect());
+    let run = Expr::new(call, Type::Void, kernel.origin.span).into_statement();
+
+    let own = || vec![address.clone()];
+    let (next, end, goes_on) = if thread.waits.count > 0 {
+        let arguments = vec![address.clone(), failures::report_address(module)];
+        let settle = scheduler.call(module, snippet!("cu2cl_settle"), arguments, Type::Void);
+        (snippet!("cu2cl_next_thread"), settle, snippet!("cu2cl_has_round"))
+    } else {
+        let end = scheduler.call(module, snippet!("cu2cl_end_block"), own(), Type::Void);
+        (snippet!("cu2cl_enter"), end, snippet!("cu2cl_has_block"))
+    };
+    let [next, goes_on] = [next, goes_on].map(|it| scheduler.call(module, it, own(), Type::BOOL));
+    let threads = repeat(LoopForm::While, next, Block { statements: vec![run], is_bare: true });
+    // PoCL 3.1 never ends a loop with barriers whose body begins with a loop that diverges.
+    let join = scheduler.call(module, snippet!("cu2cl_join"), Vec::new(), Type::Void);
+    let rounds = repeat(
+        LoopForm::DoWhile,
+        goes_on,
+        vec![join.into_statement(), threads, end.into_statement()].into(),
+    );
+    kernel.body = vec![build::declare(variable, None), rounds].into();
+    kernel.has_waiting_gotos = false;
+    if let Some(form) = kernel.kernel.as_mut().and_then(|kernel| kernel.resumable.as_mut()) {
+        form.scheduler = Some(variable);
+        let place = sources.place(form.span).map(|(file, line)| {
+            format!(
+                " (line {line} of {})",
+                Path::new(file).file_name().unwrap_or_default().display()
+            )
+        });
+        let (reason, place) = (form.reason.text(), place.unwrap_or_default());
+        let comment =
+            format!("// Its threads are resumable, because {reason}{}.", place.escape_debug());
+        kernel.origin.comments.before.push(comment);
+    }
+    module.functions[id] = kernel;
+}
+
+fn repeat(form: LoopForm, condition: Expr, body: Block) -> Stmt {
+    let (init, step, unroll) = (None, None, None);
+    let repeat =
+        Loop { form, init, condition: Some(condition), step, body, unroll, may_wait: false };
+    build::statement(StmtKind::Loop(repeat.into()))
+}
