@@ -18,55 +18,33 @@ mod ways;
 
 use std::mem;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::module_info::holds_barrier;
 use super::scratch::Support;
 use crate::ir::{
-    BinaryOp, Block, Expr, ExprKind, FunctionId, LoopForm, Module, Stmt, StmtKind, Type,
+    BinaryOp, Block, Expr, ExprKind, Function, FunctionId, LoopForm, Module, Stmt, StmtKind, Type,
+    build,
 };
+use crate::marks::Group;
 
-/// `order` has callees first.
-pub fn mark_kernels(module: &mut Module, order: &[FunctionId]) {
-    let (mut waiting, mut affected) = (FxHashSet::default(), FxHashSet::default());
-    for &id in order {
-        let function = &module.functions[id];
-        let mut is_affected = function.callees().iter().any(|callee| affected.contains(callee));
-        let mut in_header =
-            function.callees().iter().any(|&callee| module.functions[callee].is_kept_as_written);
-        function.body.walk_statements(&mut |statement| {
-            if let StmtKind::Loop(repeat) = &statement.kind {
-                let header = repeat.condition.iter().chain(&repeat.step);
-                let header: Vec<_> = header.map(|it| it.clone().into_statement()).collect();
-                in_header |= holds_barrier(module, &Block::from(header), &waiting);
-            }
-            if let StmtKind::Loop(repeat) = &statement.kind
-                && repeat.form == LoopForm::DoWhile
-            {
-                let repeats = repeat
-                    .condition
-                    .as_ref()
-                    .is_none_or(|test| module.literal_value(test) != Some(0));
-                is_affected |= repeats && holds_barrier(module, &repeat.body, &waiting);
-            }
-        });
-        waiting.extend(holds_barrier(module, &function.body, &waiting).then_some(id));
-        affected.extend(is_affected.then_some(id));
-        module.functions[id].is_kept_as_written = in_header;
-        if let Some(kernel) = &mut module.functions[id].kernel {
-            kernel.needs_pocl_cbs = is_affected || in_header;
-        }
-    }
+/// What PoCL needs for a function's barriers, and so for those of its callers.
+#[derive(Clone, Copy, Default)]
+struct Needs {
+    cbs: bool,
+    no_optimisation: bool,
+    /// It has a `cu2cl_end_way()`.
+    ends_a_way: bool,
 }
 
-/// Takes masked functions, in which all work-items reach each barrier together.
+/// Takes masked functions, callees first, in which all work-items reach each barrier together.
 pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
-    let (mut waiting, mut ending_ways) = (FxHashSet::default(), FxHashSet::default());
+    let mut waiting = FxHashMap::default();
     for &id in order {
         let mut function = mem::take(&mut module.functions[id]);
         let barriers = Barriers { module, waiting: &waiting, support };
         if barriers.are_in_block(&function.body) {
             barriers.end_ways(&mut function);
+            let needs = barriers.needs(&function);
             barriers.close_jumps_back(&mut function.body);
             function.body.walk_statements_mut(&mut |statement| {
                 if let StmtKind::Loop(repeat) = &mut statement.kind
@@ -77,50 +55,58 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
                 debug_assert!(barriers.has_tested_shape(statement), "{statement:?}");
             });
             super::barriers::drop_repeated(module, support.join, &mut function);
-            let ends_a_way = |block: &Block| ends_a_way(block, support, &ending_ways);
-            let mut is_kept =
-                function.callees().iter().any(|&it| module.functions[it].is_kept_as_written);
-            function.body.walk_statements(&mut |statement| {
-                is_kept |= matches!(&statement.kind, StmtKind::Loop(it) if ends_a_way(&it.body));
-            });
-            function.is_kept_as_written |= is_kept;
-            if ends_a_way(&function.body) {
-                ending_ways.insert(id);
-                function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs = true);
+            function.is_kept_as_written = needs.no_optimisation;
+            if needs.no_optimisation {
+                let join = build::call_builtin(support.join_as_written, Vec::new(), Type::Void);
+                function.body.statements.insert(0, join.into_statement());
             }
-            if function.is_kept_as_written {
-                let kind = ExprKind::Builtin(support.join_as_written, Vec::new());
-                function
-                    .body
-                    .statements
-                    .insert(0, Expr { kind, ..barriers.join() }.into_statement());
-            }
-            waiting.insert(id);
-        } else {
-            function.is_kept_as_written = false;
+            function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs |= needs.cbs);
+            waiting.insert(id, needs);
         }
         module.functions[id] = function;
     }
 }
 
-fn ends_a_way(block: &Block, support: &Support, known: &FxHashSet<FunctionId>) -> bool {
-    let mut found = false;
-    block.walk_expressions(&mut |expr| match expr.kind {
-        ExprKind::Builtin(id, _) => found |= id == support.end_way,
-        ExprKind::Call(id, _) => found |= known.contains(&id),
-        _ => {}
-    });
-    found
-}
-
 struct Barriers<'m> {
     module: &'m Module,
     /// The functions that have any.
-    waiting: &'m FxHashSet<FunctionId>,
+    waiting: &'m FxHashMap<FunctionId, Needs>,
     support: &'m Support,
 }
 
 impl Barriers<'_> {
+    fn needs(&self, function: &Function) -> Needs {
+        let ends_a_way = |block: &Block| {
+            block.contains_expression(|expr| match expr.kind {
+                ExprKind::Builtin(id, _) => id == self.support.end_way,
+                ExprKind::Call(id, _) => self.waiting.get(&id).is_some_and(|it| it.ends_a_way),
+                _ => false,
+            })
+        };
+        let mut needs = Needs { ends_a_way: ends_a_way(&function.body), ..Needs::default() };
+        for callee in function.callees().iter().filter_map(|id| self.waiting.get(id)) {
+            needs.cbs |= callee.cbs;
+            needs.no_optimisation |= callee.no_optimisation;
+        }
+        function.body.walk_statements(&mut |statement| {
+            let StmtKind::Loop(repeat) = &statement.kind else { return };
+            let mut header = repeat.condition.iter().chain(&repeat.step);
+            needs.no_optimisation |= ends_a_way(&repeat.body)
+                || header.any(|it| self.are_in(it) && !self.is_loop_vote(it));
+            let repeats =
+                repeat.condition.iter().all(|it| self.module.literal_value(it) != Some(0));
+            needs.cbs |=
+                repeat.form == LoopForm::DoWhile && repeats && self.are_in_block(&repeat.body);
+        });
+        Needs { cbs: needs.cbs || needs.no_optimisation || needs.ends_a_way, ..needs }
+    }
+
+    /// The condition that masking gives to a loop that work-items leave at different times.
+    fn is_loop_vote(&self, condition: &Expr) -> bool {
+        let votes = [Group::Warp, Group::Block].map(|group| self.support.any_active(group));
+        matches!(condition.kind, ExprKind::Builtin(id, _) if votes.contains(&id))
+    }
+
     /// No loop is open, and no `switch` around a barrier is left for the device to decide.
     fn has_tested_shape(&self, statement: &Stmt) -> bool {
         match &statement.kind {
@@ -145,7 +131,7 @@ impl Barriers<'_> {
         let mut found = false;
         expr.walk(&mut |part| {
             found |= self.is_barrier(part)
-                || matches!(part.kind, ExprKind::Call(id, _) if self.waiting.contains(&id));
+                || matches!(part.kind, ExprKind::Call(id, _) if self.waiting.contains_key(&id));
         });
         found
     }
