@@ -4,12 +4,20 @@ mod analysis;
 mod random;
 mod shapes;
 
+use std::ops::Range;
 use std::process::Command;
 use std::{env, fs};
 
 use cu2cl::{Target, Translator};
 
 use crate::harness::{self, Program};
+
+/// Of the random programs. `CU2CL_TEST_SEEDS=100..200` tries others.
+fn seeds() -> Range<u64> {
+    let Ok(text) = env::var("CU2CL_TEST_SEEDS") else { return 0..5 };
+    let (start, end) = text.split_once("..").expect("a range, such as 100..200");
+    start.parse().unwrap()..end.parse().unwrap()
+}
 
 /// Runs every kernel of a file in `tests/warps`; `expect.cuh` there says how they check themselves.
 fn check_kernels(file: &str) {
@@ -118,7 +126,7 @@ fn on_pocl_7() {
     let vendors = env::var_os("CU2CL_TEST_POCL7").expect("CU2CL_TEST_POCL7 is not set");
     let mut tests = Command::new(env::current_exe().unwrap());
     tests.arg("warps::").env("OCL_ICD_VENDORS", &vendors).env("POCL_WORK_GROUP_METHOD", "cbs");
-    assert!(harness::succeed(&mut tests).contains("agrees_with_the_lock_step_model ... ok"));
+    assert!(harness::succeed(&mut tests).contains("agrees_with_the_model ... ok"));
     let mut tests = Command::new(env::current_exe().unwrap());
     tests.arg("warps::shapes::").env("OCL_ICD_VENDORS", vendors);
     assert!(harness::succeed(&mut tests).contains("share_nothing ... ok"));

@@ -1,21 +1,43 @@
 //! Makes a divergent program from a seed. Uniform and varying values are both common, since the
 //! compiler treats them differently and must not take one for the other.
+//!
+//! CUDA fixes who is together at an operation without a mask only loosely. So a program either has
+//! those, and barriers only where all threads come, or else has threads that wait for each other.
 
 use fastrand::Rng;
 
-use super::tree::{Expr, LoopForm, Source, Stmt, VARIABLES};
+use super::tree::*;
 
 const FUNCTIONS: usize = 3;
 
-pub fn generate(seed: u64) -> Source {
-    let mut generator = Generator { random: Rng::with_seed(seed), function: 0, labels: 0 };
-    Source((0..FUNCTIONS).map(|function| generator.function(function)).collect())
+/// The programs of a seed. Some may deadlock.
+pub fn generate(seed: u64) -> impl Iterator<Item = Source> {
+    let mut random = Rng::with_seed(seed);
+    let is_waiting = !seed.is_multiple_of(3);
+    let masks = [Lanes::All, Lanes::All, Lanes::Half, Lanes::EveryOther];
+    let lanes = if is_waiting { random.choice(masks).unwrap() } else { Lanes::Present };
+    let [meets, sends, locks] = [2, 4, 4].map(|odds| is_waiting && random.u8(..odds) == 0);
+    std::iter::repeat_with(move || {
+        let mut random = random.fork();
+        let operation = (is_waiting && random.bool()).then(|| random.u8(..));
+        let mut generator =
+            Generator { random, function: 0, labels: 0, lanes, operation, meets, sends, locks };
+        let functions = (0..FUNCTIONS).map(|function| generator.function(function)).collect();
+        Source { functions, counts: generator.random.bool() }
+    })
 }
 
 struct Generator {
     random: Rng,
     function: usize,
     labels: usize,
+    lanes: Lanes,
+    /// Chooses the program's only kind of warp operation, so that lanes meet wherever they are.
+    operation: Option<u8>,
+    /// Whether barriers may stand anywhere, and whether there are messages and locks.
+    meets: bool,
+    sends: bool,
+    locks: bool,
 }
 
 /// What may be written at a place.
@@ -25,8 +47,7 @@ struct Place {
     loops: usize,
     may_break: bool,
     label: Option<usize>,
-    /// Only one side of a branch may hold a barrier of the whole block.
-    may_count: bool,
+    is_outermost: bool,
 }
 
 impl Generator {
@@ -37,7 +58,7 @@ impl Generator {
     fn function(&mut self, function: usize) -> Vec<Stmt> {
         self.function = function;
         let depth = function + 1;
-        let place = Place { depth, may_count: self.is_kernel(), ..Place::default() };
+        let place = Place { depth, is_outermost: self.is_kernel(), ..Place::default() };
         let mut body: Vec<Stmt> = (0..2).map(|_| self.statement(place)).collect();
         let mix = |a, b| Expr::Binary("+", Box::new(a), Box::new(b));
         let all = (0..VARIABLES).map(Expr::Variable).reduce(mix).unwrap();
@@ -47,25 +68,28 @@ impl Generator {
     }
 
     fn block(&mut self, place: Place) -> Vec<Stmt> {
-        let place = Place { depth: place.depth - 1, ..place };
+        let place = Place { depth: place.depth - 1, is_outermost: false, ..place };
         (0..self.random.usize(1..=2)).map(|_| self.statement(place)).collect()
     }
 
     fn statement(&mut self, place: Place) -> Stmt {
         let variable = self.random.usize(..VARIABLES);
-        let without_count = Place { may_count: false, ..place };
-        match self.random.u8(..10) {
-            0 | 1 => return self.ladder(place),
-            2 => {
-                let is_in_warp = !place.may_count || self.random.bool();
-                let distance = self.random.u32(1..if is_in_warp { 32 } else { 128 });
-                return Stmt::Pass { variable, distance, is_in_warp };
+        match self.random.u8(..12) {
+            0 => return self.ladder(place),
+            1..=3 if self.meets || place.is_outermost => {
+                return Stmt::Meet(variable, self.random.usize(1..THREADS));
+            }
+            4 | 5 if self.sends => {
+                return Stmt::Message(variable, self.random.usize(1..BLOCKS * THREADS));
+            }
+            6 if self.locks => {
+                let (lock, way) = (self.random.usize(..LOCKS), self.random.usize(..3));
+                return Stmt::Locked { lock, way, value: self.expr(0, place) };
             }
             _ => {}
         }
         match self.random.u8(..if place.depth == 0 { 8 } else { 18 }) {
             0 => Stmt::Record(self.expr(2, place)),
-            1 if place.may_count => Stmt::Count(variable, self.small(2, place)),
             1 | 2 => Stmt::Assign(variable, self.expr(2, place)),
             3 | 4 => Stmt::Assign(variable, self.collective(1, place)),
             5..=7 => {
@@ -77,7 +101,7 @@ impl Generator {
                 Stmt::If(rarely, then, Vec::new())
             }
             8 | 9 => Stmt::If(self.small(2, place), self.block(place), Vec::new()),
-            10 | 11 => Stmt::If(self.small(2, place), self.block(place), self.block(without_count)),
+            10 | 11 => Stmt::If(self.small(2, place), self.block(place), self.block(place)),
             12..=15 => Stmt::Loop {
                 form: self
                     .random
@@ -89,7 +113,7 @@ impl Generator {
             },
             16 => {
                 let mut case = || {
-                    let mut case = self.block(Place { may_break: true, ..without_count });
+                    let mut case = self.block(Place { may_break: true, ..place });
                     case.extend(self.random.bool().then_some(Stmt::Break));
                     case
                 };
@@ -114,7 +138,7 @@ impl Generator {
                 1 => this.expr(1, place),
                 _ => {
                     let value = this.expr(0, place);
-                    this.shuffle(value, step)
+                    this.together(value, step)
                 }
             };
             let op = this.random.choice(["+", "^", "*"]).unwrap();
@@ -129,10 +153,34 @@ impl Generator {
         Stmt::Ladder { counter, first: 1 << self.random.u32(1..5), body }
     }
 
-    fn shuffle(&mut self, value: Expr, step: Expr) -> Expr {
-        let name = self.random.choice(["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"]);
-        let width = self.random.choice([32, 32, 16, 4]).unwrap();
-        Expr::Shuffle(name.unwrap(), value.into(), step.into(), width)
+    fn together(&mut self, value: Expr, step: Expr) -> Expr {
+        let kind = self.operation.unwrap_or(self.random.u8(..)) % 10;
+        let binary =
+            |op, left: Expr, right| Expr::Binary(op, left.into(), Expr::Number(right).into());
+        // A lane may read only from those of its mask.
+        let within_mask = |step| match self.lanes {
+            Lanes::Present | Lanes::All => binary("&", step, 31),
+            Lanes::Half => binary("&", step, 15),
+            Lanes::EveryOther => binary("&", step, 30),
+        };
+        let (operation, value, step) = match kind {
+            0 => (Operation::Sum, value, step),
+            1 => (Operation::Match, Expr::Remainder(value.into(), 3), step),
+            2 | 3 => (Operation::Ballot, Expr::Remainder(value.into(), 3), step),
+            4 if self.lanes == Lanes::Present => (Operation::Pass, value, within_mask(step)),
+            _ if matches!(self.lanes, Lanes::Half | Lanes::EveryOther) => {
+                (Operation::Shuffle("__shfl_xor", 32), value, within_mask(step))
+            }
+            _ => {
+                let name = ["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"][kind as usize % 4];
+                (
+                    Operation::Shuffle(name, self.random.choice([32, 32, 16, 4]).unwrap()),
+                    value,
+                    step,
+                )
+            }
+        };
+        Expr::Together(self.lanes, operation, value.into(), step.into())
     }
 
     fn jump(&mut self, place: Place) -> Stmt {
@@ -160,7 +208,9 @@ impl Generator {
             8 => Expr::Load(operand(self)),
             9..=11 => {
                 let op = self.random.choice(["+", "^", "<", "*"]).unwrap();
-                Expr::Binary(op, operand(self), operand(self))
+                // C leaves their order open, which decides who meets whom.
+                let second = if self.lanes == Lanes::Present { depth - 1 } else { 0 };
+                Expr::Binary(op, operand(self), self.expr(second, place).into())
             }
             12 | 13 => {
                 let op = self.random.choice(["&&", "||"]).unwrap();
@@ -177,16 +227,13 @@ impl Generator {
             0..=2 if self.function > 0 => {
                 Expr::Call(self.random.usize(..self.function), operand, self.expr(0, place).into())
             }
-            3 => Expr::Sum(operand),
-            4 => Expr::Match(Expr::Remainder(operand, 3).into()),
-            5 | 6 => Expr::Ballot(Expr::Remainder(operand, 3).into()),
             7 => {
                 let step = self.expr(0, place);
-                self.shuffle(*operand, step)
+                self.together(*operand, step)
             }
             _ => {
                 let step = Expr::Number(self.random.u32(1..32));
-                self.shuffle(*operand, step)
+                self.together(*operand, step)
             }
         }
     }

@@ -5,6 +5,36 @@ use std::fmt::{self, Display, Formatter};
 /// `v0` and `v1` are a function's parameters; the counters of its loops follow the variables.
 pub const VARIABLES: usize = 4;
 pub const TABLE_LENGTH: usize = 16;
+/// Two dimensions, and a last warp that is short.
+pub const BLOCK: [usize; 2] = [10, 7];
+pub const THREADS: usize = BLOCK[0] * BLOCK[1];
+pub const BLOCKS: usize = 3;
+pub const LOCKS: usize = 3;
+/// How many messages a thread sends at most.
+pub const MESSAGES: usize = 4;
+
+/// Who takes part in a warp operation.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lanes {
+    /// Those that are here together.
+    Present,
+    /// These wait for each other, wherever they are.
+    All,
+    Half,
+    EveryOther,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operation {
+    /// The intrinsic's name and the width.
+    Shuffle(&'static str, u32),
+    /// As a shuffle by `xor`, but through shared memory.
+    Pass,
+    Sum,
+    /// The lanes that have the same value.
+    Match,
+    Ballot,
+}
 
 pub enum Expr {
     Number(u32),
@@ -16,13 +46,8 @@ pub enum Expr {
     Remainder(Box<Expr>, u32),
     Binary(&'static str, Box<Expr>, Box<Expr>),
     Choice(Box<Expr>, Box<Expr>, Box<Expr>),
-    /// The intrinsic's name, the value, the step or source lane, and the width.
-    Shuffle(&'static str, Box<Expr>, Box<Expr>, u32),
-    /// The sum over the warp's active lanes.
-    Sum(Box<Expr>),
-    /// The active lanes that have the same value.
-    Match(Box<Expr>),
-    Ballot(Box<Expr>),
+    /// With the value, and a shuffle's step or source lane.
+    Together(Lanes, Operation, Box<Expr>, Box<Expr>),
     Call(usize, Box<Expr>, Box<Expr>),
 }
 
@@ -37,14 +62,16 @@ pub enum Stmt {
     Assign(usize, Expr),
     /// Adds to the thread's output, so that a thread that should be idle gives itself away.
     Record(Expr),
-    /// Adds the result of `__syncthreads_count` to a variable.
-    Count(usize, Expr),
-    /// Adds to a variable what another thread has put in shared memory, or zero if that one is
-    /// not here. The other is this far away, in the block or in the warp.
-    Pass {
-        variable: usize,
-        distance: u32,
-        is_in_warp: bool,
+    /// Adds to a variable what the thread at this distance offers at the block's next barrier.
+    Meet(usize, usize),
+    /// Sends a variable to one thread of the grid, and adds to it the next message of the thread at
+    /// this distance, or zero if that one ends first.
+    Message(usize, usize),
+    /// Adds a value to a total under its lock, which is spun for in one of several ways.
+    Locked {
+        lock: usize,
+        way: usize,
+        value: Expr,
     },
     /// A loop whose counter is halved from `first` down to 1.
     Ladder {
@@ -71,7 +98,22 @@ pub enum Stmt {
 }
 
 /// Each function may call those before it. The last is the kernel.
-pub struct Source(pub Vec<Vec<Stmt>>);
+pub struct Source {
+    pub functions: Vec<Vec<Stmt>>,
+    /// The barrier also counts the threads that offer an odd value.
+    pub counts: bool,
+}
+
+impl Display for Lanes {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Present => "__activemask()",
+            Self::All => "0xffffffffu",
+            Self::Half => "0xffffu << (THREAD & 16)",
+            Self::EveryOther => "0x55555555u << (THREAD & 1)",
+        })
+    }
+}
 
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -85,13 +127,20 @@ impl Display for Expr {
             Self::Remainder(value, by) => write!(f, "({value} % {by}u)"),
             Self::Binary(op, left, right) => write!(f, "unsigned({left} {op} {right})"),
             Self::Choice(test, then, otherwise) => write!(f, "({test} ? {then} : {otherwise})"),
-            Self::Shuffle(name, value, step, width) => {
-                write!(f, "{name}(unsigned({value}), {step}, {width})")
-            }
-            Self::Sum(value) => write!(f, "__reduce_add_sync(__activemask(), unsigned({value}))"),
-            Self::Match(value) => write!(f, "__match_any_sync(__activemask(), {value})"),
-            Self::Ballot(value) => write!(f, "__ballot({value})"),
-            Self::Call(index, a, b) => write!(f, "f{index}({a}, {b}, table, out)"),
+            Self::Together(lanes, operation, value, step) => match (lanes, operation) {
+                (Lanes::Present, Operation::Shuffle(name, width)) => {
+                    write!(f, "{name}(unsigned({value}), {step}, {width})")
+                }
+                (Lanes::Present, Operation::Ballot) => write!(f, "__ballot({value})"),
+                (_, Operation::Shuffle(name, width)) => {
+                    write!(f, "{name}_sync({lanes}, unsigned({value}), {step}, {width})")
+                }
+                (_, Operation::Pass) => write!(f, "pass({lanes}, {value}, {step})"),
+                (_, Operation::Sum) => write!(f, "__reduce_add_sync({lanes}, unsigned({value}))"),
+                (_, Operation::Match) => write!(f, "__match_any_sync({lanes}, unsigned({value}))"),
+                (_, Operation::Ballot) => write!(f, "__ballot_sync({lanes}, {value})"),
+            },
+            Self::Call(index, a, b) => write!(f, "f{index}({a}, {b}, table, out, memory)"),
         }
     }
 }
@@ -109,15 +158,12 @@ impl Display for Stmt {
         match self {
             Self::Assign(index, value) => write!(f, "v{index} = {value};"),
             Self::Record(value) => write!(f, "{{ unsigned more = {value}; *out += more + 1; }}"),
-            Self::Count(index, value) => write!(f, "v{index} += __syncthreads_count({value});"),
-            Self::Pass { variable, distance, is_in_warp } => {
-                let barrier =
-                    if *is_in_warp { "__syncwarp(__activemask())" } else { "__syncthreads()" };
-                writeln!(f, "board[THREAD] = v{variable}; {barrier};")?;
-                write!(
-                    f,
-                    "v{variable} += board[THREAD ^ {distance}]; {barrier}; board[THREAD] = 0; {barrier};"
-                )
+            Self::Meet(index, distance) => write!(f, "MEET(v{index}, {distance});"),
+            Self::Message(index, distance) => {
+                write!(f, "v{index} += message(memory, v{index}, {distance});")
+            }
+            Self::Locked { lock, way, value } => {
+                write!(f, "add_locked_{way}(memory, {lock}, {value});")
             }
             Self::Ladder { counter, first, body } => {
                 let (i, body) = (format!("v{counter}"), Lines(body));
@@ -170,11 +216,16 @@ impl Display for Stmt {
 
 impl Display for Source {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        const PARAMETERS: &str = "unsigned v0, unsigned v1, const unsigned* table, unsigned* out";
+        const PARAMETERS: &str =
+            "unsigned v0, unsigned v1, const unsigned* table, unsigned* out, Memory* memory";
         const LOCALS: &str = "unsigned v2 = 2, v3 = THREAD;";
-        writeln!(f, "#define THREAD (threadIdx.y * blockDim.x + threadIdx.x)")?;
-        writeln!(f, "__shared__ unsigned board[128];")?;
-        let (kernel, functions) = self.0.split_last().unwrap();
+        let counts = u8::from(self.counts);
+        writeln!(
+            f,
+            "enum {{ THREADS = {THREADS}, BLOCKS = {BLOCKS}, LOCKS = {LOCKS}, MESSAGES = {MESSAGES} }};"
+        )?;
+        writeln!(f, "#define COUNTS {counts}\n{}", include_str!("prelude.cuh"))?;
+        let (kernel, functions) = self.functions.split_last().unwrap();
         for (index, body) in functions.iter().enumerate() {
             writeln!(
                 f,
@@ -183,10 +234,6 @@ impl Display for Source {
             )?;
         }
         writeln!(f, "__global__ void wander({PARAMETERS}) {{\n{LOCALS}")?;
-        writeln!(
-            f,
-            "board[THREAD] = 0; if (THREAD < 58) board[70 + THREAD] = 0; __syncthreads();"
-        )?;
-        writeln!(f, "out += blockIdx.x * blockDim.x * blockDim.y + THREAD;\n{}}}", Lines(kernel))
+        writeln!(f, "Life life(memory);\nout += RANK;\n{}}}", Lines(kernel))
     }
 }

@@ -2,6 +2,8 @@
 //! kernel must do what it does without its barriers. Drivers go wrong where a branch on the thread
 //! comes next to one.
 
+mod random;
+
 use std::fmt::Write;
 
 use crate::harness::{self, Program};
@@ -54,6 +56,8 @@ const SHAPES: &[&str] = &[
     "while (meet(i++ < 3)) { WORK; MEET; WORK; } if (t == 0) out[t] += 3; else sum += out[t];",
     "for (bool go = true; go;) { MEET; go = i++ < 3; if (go) { if (may_meet(n & 1)) continue; WORK; } }
      if (meet(n != 1)) { MEET; }",
+    "while (ANY(i++ < 3)) { if (sum & 4) out[t] *= 3; for (int j = 0; ANY(j++ < n);) { MEET; }
+         if (t > 9) out[t] += 9; } if (ANY(n > 1)) { if (t & 1) out[t] += 4; }",
     // The threads leave at different times, or jump among themselves.
     "while (meet(i++ < n + t / 64)) { WORK; }",
     "MEET; if (t & 2) { more: out[t]++; if (out[t] < t) goto more; }",
@@ -61,8 +65,20 @@ const SHAPES: &[&str] = &[
 
 #[test]
 fn barriers_change_nothing_for_threads_that_share_nothing() {
+    check(SHAPES);
+}
+
+#[test]
+fn random_barriers_change_nothing_for_threads_that_share_nothing() {
+    for seed in super::seeds() {
+        println!("seed {seed}");
+        check(&[&random::generate(seed)]);
+    }
+}
+
+fn check(shapes: &[&str]) {
     let mut kernels = PRELUDE.to_owned();
-    for (index, shape) in SHAPES.iter().enumerate() {
+    for (index, shape) in shapes.iter().enumerate() {
         let thread = "threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)";
         let body = format!("int t = {thread}, i = 0, sum = t; {shape} WORK; out[t] += sum;");
         writeln!(kernels, "__global__ void shape_{index}(int* out, int n) {{ {body} }}").unwrap();
@@ -75,7 +91,7 @@ fn barriers_change_nothing_for_threads_that_share_nothing() {
             translation.manifest.kernels.iter_mut().for_each(|kernel| kernel.environment.clear());
             Program::build(&translation)
         });
-    for (index, shape) in SHAPES.iter().enumerate() {
+    for (index, shape) in shapes.iter().enumerate() {
         for n in [0, 1, 5] {
             let [found, expected] = [&with, &without].map(|program| {
                 let out = program.buffer(&[1; 42]);
