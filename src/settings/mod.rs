@@ -1,10 +1,12 @@
 //! The choices that the stages consult.
 
+mod abilities;
 pub mod host_compiler;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use abilities::Abilities;
 use host_compiler::HostCompiler;
 
 /// The name of an empty namespace that opens each file in the joined text of several.
@@ -72,6 +74,7 @@ pub struct Settings {
     /// The value of `__cplusplus`.
     pub standard: u32,
     pub target: Target,
+    pub abilities: Abilities,
     /// Globs over kernels' C++ names; none means all.
     pub kernels: Vec<String>,
     /// Expressions that each name one kernel: `reduce<float, 256>`, or
@@ -108,6 +111,7 @@ impl Default for Settings {
             architectures: Vec::new(),
             standard: 201703,
             target: Target::Portable,
+            abilities: Abilities::PORTABLE,
             kernels: Vec::new(),
             instances: Vec::new(),
             variables: Vec::new(),
