@@ -7,12 +7,27 @@ python3 spike.py smooth.cl smooth.json
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
+
+# As many as a large GPU holds.
+RESIDENT_THREADS = 1 << 18
+# A kernel with any other capability, kind of parameter or variable, lifetime or step is refused.
+UNDERSTOOD = {
+    *("pocl_cbs", "printf", "resident_grid"),
+    *("value", "buffer", "member_pointer", "dynamic_shared", "state", "variable"),
+    *("device", "managed", "constant", "assertions", "grid"),
+    *("module", "until_failure", "launch"),
+    "fail",
+}
+
+
+def round_up(count: int, multiple: int) -> int:
+    return (count + multiple - 1) // multiple * multiple
 
 
 def holds(condition: dict[str, Any], device: cl.Device) -> bool:
@@ -47,39 +62,83 @@ class Module:
     def __init__(self, queue: cl.CommandQueue, source: Path, manifest: Path) -> None:
         self.queue = queue
         self.manifest = json.loads(manifest.read_text())
-        options = [it["text"] for it in self.manifest["options"] if self.applies(it)]
+        options = [it["text"] for it in self.manifest["options"] if self.meets(it["when"])]
         self.program = cl.Program(queue.context, source.read_text()).build(" ".join(options))
         self.variables: dict[str, cl.Buffer] = {}
         for variable in self.manifest["variables"]:
             self.variables[variable["name"]] = self.buffer(initial_bytes(variable))
 
-    def applies(self, need: dict[str, Any]) -> bool:
-        return all(holds(condition, self.queue.device) for condition in need["when"])
+    def meets(self, conditions: list[dict[str, Any]]) -> bool:
+        return all(holds(condition, self.queue.device) for condition in conditions)
 
     def buffer(self, content: bytes) -> cl.Buffer:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
         return cl.Buffer(self.queue.context, flags, hostbuf=content)
 
+    def refusals(self, kernel: dict[str, Any], grid: int, block: int) -> Iterator[str]:
+        for need in kernel["requirements"]:
+            if not self.meets(need["conditions"]):
+                yield need["refusal"]
+        for need in kernel["environment"]:
+            if self.meets(need["when"]) and os.environ.get(need["name"]) != need["value"]:
+                yield f"this driver needs {need['name']}={need['value']} in the environment"
+        if block > (kernel["max_block"] or 1024):
+            yield f"a block of {block} threads is too large"
+        if kernel["block_shape"] == "whole_warps" and block % 32:
+            yield "the block is not whole warps; translate with --resumable"
+        if "resident_grid" in kernel["capabilities"] and grid > self.queue.device.max_compute_units:
+            yield "its blocks wait for each other, and may not all be resident"
+        words = {*kernel["capabilities"], *(it["kind"] for it in kernel["parameters"])}
+        for variable in self.variables_of(kernel):
+            words |= {variable["kind"], variable["lifetime"]}
+            words |= {step["kind"] for step in variable["after_launch"]}
+            if variable["addresses"]:
+                words.add("addresses")
+        for unknown in sorted(words - UNDERSTOOD):
+            yield f"this host knows nothing of `{unknown}`"
+
+    def variables_of(self, kernel: dict[str, Any]) -> list[dict[str, Any]]:
+        indices = [it["variable"] for it in kernel["parameters"] if it["kind"] == "variable"]
+        return [self.manifest["variables"][index] for index in indices]
+
     def launch(self, name: str, grid: int, block: int, shared: int, given: Sequence[Any]) -> None:
         """Does what CUDA writes as `name<<<grid, block, shared>>>(given...)`."""
         kernel = next(k for k in self.manifest["kernels"] if k["source_name"] == name)
-        for need in kernel["environment"]:
-            if self.applies(need) and os.environ.get(need["name"]) != need["value"]:
-                setting = f"{need['name']}={need['value']}"
-                raise RuntimeError(f"this driver needs {setting} in the environment")
-        arguments, taken = list(given), []
+        if refusal := next(self.refusals(kernel, grid, block), None):
+            raise RuntimeError(f"cannot launch `{name}`: {refusal}")
+        run, form = cl.Kernel(self.program, kernel["name"]), kernel["resumable"]
+        groups, group, state = grid, block, None
+        if form:
+            query = cl.kernel_work_group_info.WORK_GROUP_SIZE
+            group = min(block, run.get_work_group_info(query, self.queue.device))
+            groups = grid if form["needs_all_blocks"] else min(grid, RESIDENT_THREADS // block)
+            slot = form["block_bytes"] + round_up(block, 32) * form["thread_bytes"]
+            slot += round_up(shared, 128) if form["may_park"] else 0
+            header = np.array([grid, 1, 1, block, 1, 1, shared], np.uint32).tobytes()
+            state = self.buffer(header.ljust(128 + groups * slot, b"\0"))
+
+        arguments = list(given)
         for parameter in kernel["parameters"][len(given) :]:
             if parameter["kind"] == "dynamic_shared":
                 arguments.append(cl.LocalMemory(max(shared, 1)))
+            elif parameter["kind"] == "state":
+                arguments.append(state)
             else:
                 variable = self.manifest["variables"][parameter["variable"]]
+                if variable["lifetime"] == "launch":
+                    self.variables[variable["name"]] = self.buffer(initial_bytes(variable))
                 arguments.append(self.variables[variable["name"]])
-                taken.append(variable)
-        run = cl.Kernel(self.program, kernel["name"])
-        run(self.queue, (grid * block,), (block,), *arguments)
-        for variable in taken:
+        run(self.queue, (groups * group,), (group,), *arguments)
+        while form and form["may_park"] and not self.is_done(state):
+            run(self.queue, (groups * group,), (group,), *arguments)
+        for variable in self.variables_of(kernel):
             if variable["after_launch"]:
                 self.take_steps(variable)
+
+    def is_done(self, state: cl.Buffer) -> bool:
+        header = bytearray(32)
+        cl.enqueue_copy(self.queue, header, state)
+        return word(header, 28) != 0
 
     def take_steps(self, variable: dict[str, Any]) -> None:
         """Waits for the launch, and raises the failure that it has left in the buffer, if any."""

@@ -44,7 +44,10 @@ impl Names {
 /// The parameters for which the caller gives an argument. The bindings fill in the others.
 fn given_parameters(kernel: &Kernel) -> impl Iterator<Item = &Parameter> {
     kernel.parameters.iter().filter(|parameter| {
-        !matches!(parameter.kind, ParameterKind::DynamicShared | ParameterKind::Variable { .. })
+        !matches!(
+            parameter.kind,
+            ParameterKind::DynamicShared | ParameterKind::State | ParameterKind::Variable { .. }
+        )
     })
 }
 

@@ -37,10 +37,9 @@ impl<'a> Planner<'a> {
     fn kernel(&self, kernel: &'a manifest::Kernel) -> KernelPlan<'a> {
         let slots = self.list(&kernel.parameters, |parameter| match parameter.kind {
             ParameterKind::Value => Slot::Value(parameter.size as usize),
-            ParameterKind::Buffer | ParameterKind::MemberPointer { .. } | ParameterKind::State => {
-                Slot::Pointer
-            }
+            ParameterKind::Buffer | ParameterKind::MemberPointer { .. } => Slot::Pointer,
             ParameterKind::DynamicShared => Slot::Shared,
+            ParameterKind::State => Slot::State,
             ParameterKind::Variable { variable } => Slot::Variable(variable),
         });
         let is_texture =
@@ -49,8 +48,24 @@ impl<'a> Planner<'a> {
             name: &kernel.name,
             source_name: &kernel.source_name,
             max_block: kernel.max_block.unwrap_or(LARGEST_BLOCK),
+            block_shape: match kernel.block_shape {
+                manifest::BlockShape::Any => BlockShape::Any,
+                manifest::BlockShape::OneRowOrWholeWarps => BlockShape::OneRowOrWholeWarps,
+                manifest::BlockShape::WholeWarps => BlockShape::WholeWarps,
+            },
             local_bytes: kernel.local_bytes,
+            resumable: kernel.resumable.map(|form| Resumable {
+                block_bytes: form.block_bytes,
+                thread_bytes: form.thread_bytes,
+                may_park: form.may_park,
+                needs_all_blocks: form.needs_all_blocks,
+            }),
+            needs_resident_grid: kernel.capabilities.contains(&Capability::ResidentGrid),
             extensions: self.list(&kernel.extensions, String::as_str),
+            requirements: self.list(&kernel.requirements, |it| Requirement {
+                conditions: self.conditions(&it.conditions),
+                refusal: &it.refusal,
+            }),
             environment: self.list(&kernel.environment, |it| EnvironmentVariable {
                 name: &it.name,
                 value: &it.value,
@@ -72,6 +87,7 @@ impl<'a> Planner<'a> {
             lifetime: match variable.lifetime {
                 manifest::Lifetime::Module => Lifetime::Module,
                 manifest::Lifetime::UntilFailure => Lifetime::UntilFailure,
+                manifest::Lifetime::Launch => Lifetime::Launch,
                 manifest::Lifetime::Stream => unreachable!("only a whole program has a log"),
             },
             after_launch: self.list(&variable.after_launch, |step| match step {

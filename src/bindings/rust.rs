@@ -22,12 +22,13 @@ const VALUES: &str = "stream launch SOURCE MANIFEST PLAN None Some Ok Err";
 const ALLOW: &str = "#[allow(dead_code, unused_imports, non_camel_case_types, non_snake_case, \
     missing_docs, clippy::all, clippy::pedantic)]";
 
-const LAUNCHER: [(&str, &str); 5] = [
+const LAUNCHER: [(&str, &str); 6] = [
     ("checks", include_str!("embedded/checks.rs")),
     ("launch", include_str!("embedded/launch.rs")),
     ("pending", include_str!("embedded/pending.rs")),
     ("plan", include_str!("embedded/plan.rs")),
     ("program", include_str!("embedded/program.rs")),
+    ("resumable", include_str!("embedded/resumable.rs")),
 ];
 
 /// The names that are free for files' modules.
@@ -132,7 +133,7 @@ impl File<'_> {
         writeln!(
             out,
             "\n    static PLAN: cu2cl::plan::Plan<'static> = {{\n        \
-             use self::cu2cl::plan::{{*, Lifetime::*, MessagePart::*, Slot::*, Step::*, Test::*}};\n        \
+             use self::cu2cl::plan::{{*, BlockShape::*, Lifetime::*, MessagePart::*, Slot::*, Step::*, Test::*}};\n        \
              {:?}\n    }};\n",
             Plan::new(self.manifest, &Bump::new())
         )

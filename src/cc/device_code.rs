@@ -25,6 +25,8 @@ pub struct DeviceCode {
     pub manifest: Manifest,
     /// Why any kernel that the manifest lacks is missing.
     pub problem: String,
+    /// The same with all threads resumable, for blocks that do not suit a device's work-groups.
+    pub resumable: Option<Box<Self>>,
 }
 
 impl DeviceCode {
@@ -122,7 +124,14 @@ fn translate_version(
         return Ok(vec![DeviceCode::default()]);
     }
     let settings = Settings { keep_going: true, ..version.settings.clone() };
-    let (portable, nvidia) = for_both(&settings, |it| pipeline::translate(it, version.input));
+    let translate = |settings: &Settings| pipeline::translate(settings, version.input);
+    let general = Settings { resumable: true, target: Target::Portable, ..settings.clone() };
+    let ((portable, nvidia), resumable) = thread::scope(|scope| {
+        let is_wanted = !settings.resumable && !instances.kernels.is_empty();
+        let resumable = is_wanted.then(|| scope.spawn(|| translate(&general)));
+        let usual = for_both(&settings, translate);
+        (usual, resumable.map(|it| it.join().expect("translation catches panics")))
+    });
     if is_required {
         match &portable {
             Ok(translation) => messages::report(&translation.warnings),
@@ -157,6 +166,10 @@ fn translate_version(
             Input::Text { name, .. } => name.to_owned(),
         };
         warn(&format!("{source}: {} {warning}:{reasons}", missing_kernels(&targets[0], instances)));
+    }
+    if targets[0].manifest.kernels.iter().any(|kernel| kernel.resumable.is_none()) {
+        let lacking = |error| partial(error, "only for blocks that suit the device's work-groups");
+        targets[0].resumable = resumable.map(|it| it.map_or_else(lacking, DeviceCode::new).into());
     }
     let nvidia = nvidia.map(code).transpose()?.filter(|it| it.opencl != targets[0].opencl);
     targets.extend(nvidia.map(|code| DeviceCode { target: Target::Nvidia, ..code }));

@@ -17,7 +17,7 @@ use crate::settings::{FloatOptions, Settings, UNIT_SEPARATOR};
 pub const SECTION: &str = ".cu2cl.units";
 
 /// Grows when a unit's fields or their meaning change within a release.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 #[derive(Deserialize, Serialize)]
 pub struct Unit {
@@ -30,6 +30,7 @@ pub struct Unit {
     instances: Instances,
     standard: u32,
     floats: FloatOptions,
+    resumable: bool,
     /// For messages.
     source: String,
 }
@@ -57,8 +58,17 @@ impl Unit {
             let text = text.unwrap_or_else(|| format!("#error {source:?} does not preprocess\n"));
             texts.push(Text { architectures: version.architectures.clone(), text });
         }
-        let Settings { standard, floats, .. } = versions[0].settings;
-        Ok(Self { version: version(), module, texts, instances, standard, floats, source })
+        let Settings { standard, floats, resumable, .. } = versions[0].settings;
+        Ok(Self {
+            version: version(),
+            module,
+            texts,
+            instances,
+            standard,
+            floats,
+            resumable,
+            source,
+        })
     }
 
     /// The units in an object's section.
@@ -122,6 +132,7 @@ pub fn link(units: &[Unit]) -> Result<Linked> {
         arch: required.copied().max().unwrap_or_default(),
         standard: units.iter().map(|unit| unit.standard).max().unwrap_or_default(),
         floats,
+        resumable: units.iter().any(|unit| unit.resumable),
         instance_units: Some([kernel_units, variable_units].concat()),
         ..Settings::default()
     };

@@ -77,6 +77,7 @@ fn launch_notes(kernel: &manifest::Kernel, manifest: &Manifest) -> Vec<String> {
     notes.extend(kernel.max_block.map(|most| format!("At most {most} work-items in a group.")));
     notes.extend(kernel.capabilities.iter().filter_map(|capability| match capability {
         Capability::SharedVirtualMemory => Some("Needs shared virtual memory.".to_owned()),
+        Capability::ResidentGrid => Some("All groups must be resident at once.".to_owned()),
         Capability::PoclCbs => Some("On PoCL, set POCL_WORK_GROUP_METHOD=cbs.".to_owned()),
         _ => None,
     }));
@@ -99,6 +100,9 @@ fn added_meaning(
             let variable = &manifest.variables[*variable];
             let size = variable.size;
             match variable.kind {
+                VariableKind::Grid => {
+                    format!("{size} new bytes for each launch, as the manifest says")
+                }
                 VariableKind::Texture => format!("{size} bytes that refer to a texture"),
                 VariableKind::Assertions => format!("{size} zeroed bytes for a failed assertion"),
                 _ if variable.initial_bytes.is_empty() && variable.addresses.is_empty() => {

@@ -24,6 +24,16 @@ pub struct EnvironmentVariable {
     pub when: Vec<Condition>,
 }
 
+/// What a device must be like for a kernel to give CUDA's results.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Requirement {
+    /// The device must meet all of these.
+    pub conditions: Vec<Condition>,
+    /// What to tell the user otherwise, with a way round.
+    pub refusal: String,
+}
+
 /// A question to OpenCL, and a test of the answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -13,6 +13,8 @@ pub enum Lifetime {
     /// Only a launch that fails writes to it, and it must then start again. Launches may share one,
     /// or each have its own, which tells which of them failed.
     UntilFailure,
+    /// Each launch takes a new one.
+    Launch,
     /// A stream's launches append to one log, each through a slot of its own. No written manifest
     /// has one.
     #[doc(hidden)]
@@ -30,14 +32,27 @@ pub enum Step {
         offset: u64,
         /// What the word is after this failure.
         value: u32,
-        /// CUDA's error is `cudaErrorAssert`, and not `cudaErrorLaunchFailure`.
-        is_assertion: bool,
+        /// What has happened.
+        cause: Cause,
         /// What to tell the user.
         message: Vec<MessagePart>,
     },
     /// Formats the records of `printf`. No written manifest has one.
     #[doc(hidden)]
     Print,
+}
+
+/// Why a launch has failed on the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// An `assert` failed.
+    Assertion,
+    /// A thread reached a trap.
+    Trap,
+    /// All unfinished threads wait for what cannot come.
+    Deadlock,
 }
 
 /// A part of the message of a failure.

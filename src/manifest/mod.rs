@@ -15,10 +15,12 @@
 //! ```
 
 mod driver;
+mod forms;
 mod hidden;
 
-pub use driver::{BuildOption, Condition, EnvironmentVariable, Subject, Test};
-pub use hidden::{Lifetime, MessagePart, Step};
+pub use driver::{BuildOption, Condition, EnvironmentVariable, Requirement, Subject, Test};
+pub use forms::{BlockShape, Resumable};
+pub use hidden::{Cause, Lifetime, MessagePart, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::Target;
@@ -77,6 +79,9 @@ pub struct Kernel {
     pub extra_cpu_local_bytes: u64,
     /// The most work-items in a group, from `__launch_bounds__` or the size of the warp scratch.
     pub max_block: Option<u32>,
+    /// The host must launch no other blocks.
+    #[serde(default)]
+    pub block_shape: BlockShape,
     /// It is launched in another way, if its threads are resumable.
     #[serde(default)]
     pub resumable: Option<Resumable>,
@@ -84,6 +89,9 @@ pub struct Kernel {
     pub extensions: Vec<String>,
     /// What else it needs of the device or the host.
     pub capabilities: Vec<Capability>,
+    /// A host must not launch it on a device that fails one of these.
+    #[serde(default)]
+    pub requirements: Vec<Requirement>,
     /// A host must not launch it unless these are set.
     #[serde(default)]
     pub environment: Vec<EnvironmentVariable>,
@@ -96,23 +104,6 @@ pub struct Kernel {
     /// It heeds `CU2CL_TEXTURE_SETTINGS`. Known only in a whole program.
     #[serde(skip)]
     pub(crate) samples_textures: bool,
-    /// It computes in `float`, and was not told to flush. Known only in a whole program.
-    #[serde(skip)]
-    pub(crate) needs_denormals: bool,
-}
-
-/// What a kernel with resumable threads keeps in its [`ParameterKind::State`] buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Resumable {
-    /// For each work-group.
-    pub block_bytes: u64,
-    /// For each thread of its block.
-    pub thread_bytes: u64,
-    /// It must be launched again until it says that it is done.
-    pub may_park: bool,
-    /// There must be a work-group for each block.
-    pub needs_all_blocks: bool,
 }
 
 /// What a kernel may do to some memory besides reading it. Known only in a whole program.
@@ -136,6 +127,8 @@ pub enum Capability {
     PoclCbs,
     /// It prints.
     Printf,
+    /// All its work-groups must be on the device at once.
+    ResidentGrid,
 }
 
 /// One argument for `clSetKernelArg`.
@@ -242,6 +235,8 @@ pub enum VariableKind {
     Texture,
     /// Where a failed `assert` or a `__trap` leaves its report.
     Assertions,
+    /// What the blocks of a cooperative launch share.
+    Grid,
     /// Where `printf` leaves its output in a whole program. No written manifest has one.
     #[doc(hidden)]
     PrintfBuffer,

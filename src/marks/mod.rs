@@ -107,6 +107,7 @@ named! {
     pub enum Buffer {
         Assertions = "assertions",
         Printf = "printf_buffer",
+        Grid = "grid",
     }
 }
 

@@ -10,6 +10,10 @@ fn main() {
         .instantiate("triple<int>")
         .compile("fixtures");
 
+    let mut resumable = cu2cl::Translator::new();
+    resumable.resumable(true);
+    cu2cl::Build::from(resumable).file("kernels/waits.cu").compile("resumable");
+
     let operations = package_folder("dfdx").join("src/tensor_ops");
     let mut files: Vec<_> = entries(&operations).flat_map(|folder| entries(&folder)).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "cu"));

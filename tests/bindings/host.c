@@ -46,6 +46,8 @@ int main(void) {
     CHECK(contract_launch_shape(&module, queue, shaped, out));
     assert(contract_launch_shape(&module, queue, crowded, out) == CL_INVALID_WORK_GROUP_SIZE);
     assert(contract_launch_shape(&module, queue, none, out) == CL_INVALID_GLOBAL_WORK_SIZE);
+    cu2cl_launch tall = {{1, 65536}, {1}, 8};
+    assert(contract_launch_shape(&module, queue, tall, out) == CL_INVALID_GLOBAL_WORK_SIZE);
     fetch(out, integers, sizeof integers);
     printf("shape %d %d\n", integers[0], integers[1]);
 

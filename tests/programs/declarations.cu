@@ -133,7 +133,7 @@ int main() {
     cudaLaunchAttribute attribute = {cudaLaunchAttributePriority, {1}};
     cudaLaunchConfig_t config = {1, 1, 0, nullptr, &attribute, 1};
     EXPECT_RESULT(205, cudaLaunchKernelEx(&config, count<int, short>, out, 2.0, 3));
-    attribute.id = cudaLaunchAttributeCooperative;
+    attribute.id = cudaLaunchAttributeClusterDimension;
     EXPECT(cudaLaunchKernelEx(&config, sides, out) == cudaErrorNotSupported);
     EXPECT_RESULT(0, count<<<1, 1>>>(out));
     EXPECT_RESULT(205, count<<<1, 1>>>(out, 2, short(3)));

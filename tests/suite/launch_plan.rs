@@ -3,7 +3,9 @@
 use std::process::Command;
 use std::{env, fs};
 
-use cu2cl::manifest::{Condition, Lifetime, Manifest, Subject, Test};
+use cu2cl::manifest::{
+    BlockShape, Condition, Lifetime, Manifest, MessagePart, Step, Subject, Test,
+};
 use cu2cl::{Translation, Translator};
 use serde_json::Value;
 
@@ -12,6 +14,8 @@ use crate::command::Folder;
 use crate::harness::{self, Program, succeed};
 
 const NEEDS: &str = "tests/bindings/kernels/needs.cu";
+const WAITS: &str = "tests/bindings/kernels/waits.cu";
+const DEADLOCK: &str = "waits.cu:34: deadlock: thread [0, 0, 0] of block [0, ";
 
 /// Whether `whole` has all that `part` has.
 fn has_all_of(whole: &Value, part: &Value) -> bool {
@@ -39,6 +43,31 @@ fn a_stored_manifest_of_format_1_opens_whole() {
 fn a_manifest_is_read_as_it_was_written() {
     let written = harness::translate_file(NEEDS).manifest.to_json();
     assert_eq!(serde_json::from_str::<Manifest>(&written).unwrap().to_json(), written);
+}
+
+#[test]
+fn the_messages_of_failures_read_the_fields_of_the_report() {
+    let manifest = harness::translate_file(NEEDS).manifest;
+    let report = manifest.structs.iter().find(|it| it.name.ends_with("FailureReport")).unwrap();
+    let field_at = |offset| {
+        let field = report.fields.iter().rfind(|field| field.offset <= offset).unwrap();
+        format!("{}+{}", field.name, offset - field.offset)
+    };
+    let Step::Fail { offset, message, .. } = &manifest.variables[0].after_launch[0] else {
+        panic!()
+    };
+    let fields = message.iter().filter_map(|part| match *part {
+        MessagePart::Number { offset } => Some(field_at(offset)),
+        MessagePart::Text { offset, size } => {
+            Some(format!("{}..{}", field_at(offset), field_at(offset + size - 1)))
+        }
+        _ => None,
+    });
+    assert_eq!(field_at(*offset), "kind+0");
+    assert_eq!(
+        fields.collect::<Vec<_>>().join(" "),
+        "file+0..file+255 line+0 condition+0..condition+511 block+0 block+4 block+8 thread+0 thread+4 thread+8"
+    );
 }
 
 /// The options for a GPU that rounds correctly, and says these things of itself.
@@ -95,13 +124,12 @@ fn each_driver_gets_one_standard_and_its_own_options() {
     }
 }
 
-/// Launches a kernel of `needs.cu` through the example's launcher.
-fn python(folder: &Folder, kernel: &str, argument: i32) -> Command {
+/// Runs these lines, for which `module` is the example's launcher of `NAME.cl`.
+fn python(folder: &Folder, name: &str, lines: &str) -> Command {
     let script = format!(
         "from spike import *\n\
          queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))\n\
-         module = Module(queue, Path('needs.cl'), Path('needs.json'))\n\
-         module.launch('{kernel}', 1, 1, 0, [np.int32({argument})])"
+         module = Module(queue, Path('{name}.cl'), Path('{name}.json'))\n{lines}"
     );
     let mut command = folder.command("/usr/bin/python3");
     command.args(["-c", &script]);
@@ -124,10 +152,37 @@ fn messages_of_failure(command: &mut Command) -> String {
 #[test]
 fn the_pyopencl_example_takes_the_steps_after_a_launch() {
     let folder = translated_needs();
-    succeed(&mut python(&folder, "insist", 1));
-    let messages = messages_of_failure(&mut python(&folder, "insist", 0));
+    succeed(&mut python(&folder, "needs", "module.launch('insist', 1, 1, 0, [np.int32(1)])"));
+    let messages = messages_of_failure(&mut python(
+        &folder,
+        "needs",
+        "module.launch('insist', 1, 1, 0, [np.int32(0)])",
+    ));
     let failure = "needs.cu:9: assertion `value > 0` failed in block [0, 0, 0], thread [0, 0, 0]";
     assert!(messages.contains(failure), "{messages}");
+}
+
+#[test]
+fn the_rust_launcher_runs_a_kernel_that_computes_in_float() {
+    let program = Program::build(&harness::translate_file(NEEDS));
+    program.kernel("square").run(&[&program.zeros::<f32>(1)]);
+}
+
+#[test]
+fn every_launcher_refuses_to_compute_in_float_without_denormals() {
+    let folder = translated_needs();
+    let layer = harness::path("tests/programs/plain_device.cpp");
+    succeed(folder.command("g++").args(["-shared", "-fPIC", "-olayer.so"]).arg(layer));
+    succeed(folder.command("gcc").args(["needs.c", "-oc", "-lOpenCL"]));
+    let mut rust = Command::new(env::current_exe().unwrap());
+    rust.args(["the_rust_launcher_runs_a_kernel_that_computes_in_float", "--nocapture"]);
+    let python =
+        python(&folder, "needs", "module.launch('square', 1, 1, 0, [module.buffer(bytes(4))])");
+    for mut launcher in [rust, folder.command("./c"), python] {
+        succeed(&mut launcher);
+        let messages = messages_of_failure(launcher.env("OPENCL_LAYERS", folder.path("layer.so")));
+        assert!(messages.contains("translate with --ftz true"), "{launcher:?}: {messages}");
+    }
 }
 
 #[test]
@@ -145,8 +200,9 @@ fn every_launcher_insists_on_cbs_on_pocl_7() {
     let mut rust = Command::new(env::current_exe().unwrap());
     rust.args(["the_rust_launcher_runs_a_kernel_that_needs_cbs", "--nocapture"]);
 
+    let python = python(&folder, "needs", "module.launch('count_down', 1, 1, 0, [np.int32(3)])");
     let (c, whole) = (folder.command("./c"), folder.command("./whole"));
-    for mut launcher in [rust, c, python(&folder, "count_down", 3), whole] {
+    for mut launcher in [rust, c, python, whole] {
         launcher.env("OCL_ICD_VENDORS", &vendors);
         succeed(launcher.env("POCL_WORK_GROUP_METHOD", "cbs"));
         let messages = messages_of_failure(launcher.env("POCL_WORK_GROUP_METHOD", "loopvec"));
@@ -155,4 +211,54 @@ fn every_launcher_insists_on_cbs_on_pocl_7() {
     }
     let mut whole = folder.command("./whole");
     succeed(whole.env("OCL_ICD_VENDORS", &vendors).env_remove("POCL_WORK_GROUP_METHOD"));
+}
+
+#[test]
+fn the_rust_launcher_runs_resumable_threads() {
+    let translation =
+        Translator::new().resumable(true).translate_file(harness::path(WAITS)).unwrap();
+    harness::on_every_driver(|| {
+        let program = Program::build(&translation);
+        let out = program.zeros::<i32>(40 * 6);
+        program.kernel("reverse").grid([8, 5]).block([3, 2]).run(&[&out]);
+        assert_eq!(out.read(), Vec::from_iter((0..240).map(|it| it / 6 * 6 + 5 - it % 6)));
+        let turns = program.zeros::<i32>(4);
+        program.kernel("relay").grid([3]).block([4]).shared(16).run(&[&turns]);
+        assert_eq!(turns.read(), [3, 23, 13, 3]);
+        let failure = program.kernel("stick").block([2]).failure(&[]).unwrap();
+        assert!(failure.contains(DEADLOCK), "{failure}");
+    });
+}
+
+#[test]
+#[should_panic(expected = "a row of 3 threads is not whole warps; translate it with `--resumable`")]
+fn the_rust_launcher_keeps_to_a_block_shape() {
+    let mut translation = harness::translate("__global__ void k() {}");
+    translation.manifest.kernels[0].block_shape = BlockShape::OneRowOrWholeWarps;
+    let program = Program::build(&translation);
+    program.kernel("k").block([5]).run(&[]);
+    program.kernel("k").block([32, 2]).run(&[]);
+    program.kernel("k").block([3, 2]).run(&[]);
+}
+
+#[test]
+fn the_header_and_the_pyopencl_example_run_resumable_threads() {
+    let folder = copies(&[WAITS, "tests/bindings/waits.c", "examples/pyopencl/spike.py"]);
+    let outputs = ["-o", "waits.cl", "--manifest", "waits.json", "--header", "waits.h"];
+    folder.run(&[&["waits.cu", "--resumable"][..], &outputs].concat()).success();
+    for (compiler, standard) in [("gcc", "-std=c99"), ("g++", "-std=c++11")] {
+        let options = [standard, "-Wall", "-Wextra", "-Werror", "waits.c", "-ohost", "-lOpenCL"];
+        succeed(folder.command(compiler).args(options));
+        let mut host = folder.command("timeout");
+        let output =
+            host.args(["300", "./host"]).env("POCL_MAX_PTHREAD_COUNT", "1").output().unwrap();
+        let [printed, messages] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert!(output.status.success() && messages.contains(DEADLOCK), "{printed}{messages}");
+        assert_eq!(printed, "3 23 13 3\n1 7 0 0\n1 0 3 2\n");
+    }
+    let lines = "turns = np.zeros(4, np.int32); buffer = module.buffer(turns.tobytes())\n\
+                 module.launch('relay', 3, 4, 16, [buffer]); cl.enqueue_copy(queue, turns, buffer)\n\
+                 print(*turns)";
+    assert_eq!(succeed(&mut python(&folder, "waits", lines)), "3 23 13 3\n");
 }

@@ -21,6 +21,13 @@ const RESERVED: &str = "restrict typeof typeof_unqual linux unix i386 errno I co
     cu2cl_launch cu2cl_argument cu2cl_enqueue cu2cl_plan cu2cl_state \
     stdin stdout stderr EOF BUFSIZ";
 
+const LAUNCHER: [&str; 4] = [
+    include_str!("../embedded/plan.h"),
+    include_str!("../embedded/module.h"),
+    include_str!("../embedded/resumable.h"),
+    include_str!("../embedded/launch.h"),
+];
+
 /// The header's text. All its names start with `name`, or with `cu2cl_`.
 pub fn header(name: &str, translation: &Translation) -> String {
     let prefix = Names::avoiding(&["cu2cl"]).claim(name);
@@ -54,7 +61,11 @@ impl Header<'_> {
     fn write(&self, out: &mut String, opencl: &str, functions: &[String]) -> fmt::Result {
         let prefix = &self.prefix;
         writeln!(out, "// Written by cu2cl. Edits are lost when it runs again.\n")?;
-        writeln!(out, "{}", include_str!("../embedded/launch.h"))?;
+        writeln!(
+            out,
+            "#ifndef CU2CL_LAUNCH_H\n#define CU2CL_LAUNCH_H\n\n{}\n#endif\n",
+            LAUNCHER.join("\n")
+        )?;
         writeln!(out, "#ifndef CU2CL_HEADER_{prefix}\n#define CU2CL_HEADER_{prefix}\n")?;
         write!(out, "static const char {prefix}_source[] = \"\"")?;
         for line in opencl.split_inclusive('\n') {

@@ -1,9 +1,9 @@
-//! A file's plan as constants of the types in `embedded/launch.h`.
+//! A file's plan as constants of the types in `embedded/plan.h`.
 
 use std::fmt::{self, Write};
 
 use crate::bindings::plan::{
-    Condition, KernelPlan, Lifetime, MessagePart, Plan, Slot, Step, Test, VariablePlan,
+    BlockShape, Condition, KernelPlan, Lifetime, MessagePart, Plan, Slot, Step, Test, VariablePlan,
 };
 
 /// Defines `cu2cl_plan_of_PREFIX`. `members` has the module's member for each variable.
@@ -34,27 +34,47 @@ struct Tables<'p> {
 impl Tables<'_> {
     fn kernel(&mut self, kernel: &KernelPlan) -> String {
         let slots = self.list("slot", kernel.slots.iter(), |_, slot| match slot {
-            Slot::Value(_) | Slot::Pointer => "CU2CL_GIVEN, 0".into(),
+            Slot::Value(_) => "CU2CL_VALUE, 0".into(),
+            Slot::Pointer => "CU2CL_POINTER, 0".into(),
+            Slot::State => "CU2CL_STATE, 0".into(),
             Slot::Shared => "CU2CL_SHARED, 0".into(),
             Slot::Variable(index) => format!("CU2CL_VARIABLE, {index}"),
+        });
+        let requirements = self.list("need", kernel.requirements.iter(), |tables, it| {
+            format!("{}, NULL, {}", literal(it.refusal), tables.conditions(&it.conditions))
         });
         let environment = self.list("need", kernel.environment.iter(), |tables, it| {
             format!("{}, {}, {}", literal(it.name), literal(it.value), tables.conditions(&it.when))
         });
         let KernelPlan { name, max_block, local_bytes, .. } = kernel;
-        format!("{}, {max_block}, {local_bytes}, {slots}, {environment}", literal(name))
+        let shape = match kernel.block_shape {
+            BlockShape::Any => "CU2CL_ANY_SHAPE",
+            BlockShape::OneRowOrWholeWarps => "CU2CL_ONE_ROW_OR_WHOLE_WARPS",
+            BlockShape::WholeWarps => "CU2CL_WHOLE_WARPS",
+        };
+        let resumable = self.list("resumable", kernel.resumable.iter(), |_, it| {
+            let [may_park, needs_all_blocks] = [it.may_park, it.needs_all_blocks].map(u8::from);
+            format!("{}, {}, {may_park}, {needs_all_blocks}", it.block_bytes, it.thread_bytes)
+        });
+        let (name, is_resident) = (literal(name), u8::from(kernel.needs_resident_grid));
+        format!(
+            "{name}, {max_block}, {local_bytes}, {shape}, {is_resident}, {resumable}, {slots}, \
+             {requirements}, {environment}"
+        )
     }
 
     fn variable(&mut self, variable: &VariablePlan) -> String {
-        // The module keeps one buffer for each, which both of these allow.
-        let (Lifetime::Module | Lifetime::UntilFailure) = variable.lifetime;
+        let is_new_each_launch = match variable.lifetime {
+            Lifetime::Module | Lifetime::UntilFailure => 0,
+            Lifetime::Launch => 1,
+        };
         let steps = self.list("step", variable.after_launch.iter(), |tables, step| {
             let Step::Fail { offset, value, message } = step;
             format!("{offset}, {value}, {}", tables.message(message))
         });
         let bytes = variable.initial_bytes.0;
         let initial = super::literal(bytes.iter().copied());
-        format!("{}, {}, {initial}, {steps}", variable.size, bytes.len())
+        format!("{}, {}, {initial}, {is_new_each_launch}, {steps}", variable.size, bytes.len())
     }
 
     fn message(&mut self, parts: &[MessagePart]) -> String {

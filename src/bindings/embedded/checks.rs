@@ -1,15 +1,18 @@
 //! Tests a device against a plan's conditions, and a launch against its kernel's limits.
 
 use opencl3::device::{Device, get_device_data};
-use opencl3::error_codes::ClError;
+use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE, ClError};
 use opencl3::platform::platform::get_platform_data;
 
 use super::launch::{Argument, Launch, Passed};
-use super::plan::{Condition, EnvironmentVariable, KernelPlan, Slot, Test};
+use super::plan::{BlockShape, Condition, EnvironmentVariable, KernelPlan, Slot, Test};
 
 /// CUDA's limits.
 const LARGEST_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 const LARGEST_BLOCK: [u32; 3] = [1024, 1024, 64];
+
+/// What serves where a block does not suit a work-group.
+const WAY_ROUND: &str = "translate it with `--resumable` (`Translator::resumable`)";
 
 /// The reason for refusing a launch.
 pub struct Refusal(pub String);
@@ -31,12 +34,43 @@ pub fn check_shape(kernel: &KernelPlan, launch: &Launch, device: &Device) -> Res
     if threads > most {
         return Err(Refusal(format!("the block has {threads} threads, and the most is {most}")));
     }
-    let bytes = kernel.local_bytes.saturating_add(launch.shared_bytes as u64);
-    match device.local_mem_size()? {
-        most if bytes > most => Err(Refusal(format!(
-            "it needs {bytes} bytes of shared memory, and the device has {most}"
-        ))),
-        _ => Ok(()),
+    let [x, y, z] = launch.block;
+    let is_in_shape = match kernel.block_shape {
+        BlockShape::Any => true,
+        BlockShape::OneRowOrWholeWarps => x % 32 == 0 || y * z == 1,
+        BlockShape::WholeWarps => x % 32 == 0,
+    };
+    if !is_in_shape {
+        return Err(Refusal(format!("a row of {x} threads is not whole warps; {WAY_ROUND}")));
+    }
+    // Only one block on each compute unit is sure to be resident.
+    let blocks: u64 = launch.grid.iter().map(|&it| u64::from(it)).product();
+    if kernel.needs_resident_grid && blocks > device.max_compute_units()?.into() {
+        let reason = "its blocks wait for each other, and are more than the device's compute units";
+        return Err(Refusal(format!("{reason}; translate it for the `portable` target")));
+    }
+    // A parked block's shared memory is in its state.
+    let is_parked = kernel.resumable.as_ref().is_some_and(|form| form.may_park);
+    let dynamic_bytes = if is_parked { 0 } else { launch.shared_bytes as u64 };
+    let (bytes, most) =
+        (kernel.local_bytes.saturating_add(dynamic_bytes), device.local_mem_size()?);
+    if bytes > most {
+        let reason = format!("it needs {bytes} bytes of shared memory, and the device has {most}");
+        let scratch = format!("; if warp operations take some, {WAY_ROUND}");
+        let may_help = kernel.resumable.is_none() && dynamic_bytes <= most;
+        return Err(Refusal(reason + if may_help { &scratch } else { "" }));
+    }
+    Ok(())
+}
+
+/// Only the driver's answer to a launch tells: NVIDIA's takes larger work-groups than it says.
+pub fn explain_launch(error: ClError, launch: &Launch) -> Refusal {
+    match error.0 {
+        CL_INVALID_WORK_GROUP_SIZE | CL_INVALID_WORK_ITEM_SIZE => Refusal(format!(
+            "the block {:?} is too large for the device's work-groups; {WAY_ROUND}",
+            launch.block
+        )),
+        _ => error.into(),
     }
 }
 
@@ -67,6 +101,11 @@ pub fn check_device(kernel: &KernelPlan, device: &Device) -> Result<(), Refusal>
     let is_missing = |name: &&&str| !extensions.split_whitespace().any(|it| it == **name);
     if let Some(missing) = kernel.extensions.iter().find(is_missing) {
         return Err(Refusal(format!("the device lacks `{missing}`")));
+    }
+    for requirement in kernel.requirements.iter() {
+        if !meets(device, &requirement.conditions)? {
+            return Err(Refusal(requirement.refusal.into()));
+        }
     }
     for EnvironmentVariable { name, value, when } in kernel.environment.iter() {
         if std::env::var(name).as_deref() != Ok(value) && meets(device, when)? {

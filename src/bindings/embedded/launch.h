@@ -1,192 +1,60 @@
-#ifndef CU2CL_LAUNCH_H
-#define CU2CL_LAUNCH_H
-
-#include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#ifdef __APPLE__
-#include <OpenCL/opencl.h>
-#else
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
-#include <CL/cl.h>
-#endif
-
-#ifdef _MSC_VER
-#define CU2CL_ALIGNED(bytes) __declspec(align(bytes))
-#else
-#define CU2CL_ALIGNED(bytes) __attribute__((aligned(bytes)))
-#endif
-
-// What CUDA writes as <<<grid, block, shared_bytes>>>. A y or z that is left at 0 counts as 1.
-typedef struct {
-    unsigned grid[3];
-    unsigned block[3];
-    size_t shared_bytes;
-} cu2cl_launch;
-
-typedef struct {
-    size_t size;
-    const void* value;
-} cu2cl_argument;
-
-// The manifest's plan. Each list is a count and a pointer.
-
-typedef struct {
-    int is_of_platform;
-    cl_uint query;
-    // The answer has all these bits, or else has or lacks this text.
-    cl_bitfield bits;
-    const char* text;
-    int is_wanted;
-} cu2cl_condition;
-
-// An option, which has no value, or a variable of the environment.
-typedef struct {
-    const char *name, *value;
-    size_t condition_count;
-    const cu2cl_condition* conditions;
-} cu2cl_need;
-
-enum { CU2CL_LITERAL, CU2CL_NUMBER, CU2CL_TEXT };
-typedef struct {
-    int kind;
-    const char* literal;
-    size_t offset, size;
-} cu2cl_message_part;
-
-// The launch has failed if the word at `offset` is `value`.
-typedef struct {
-    size_t offset;
-    cl_uint value;
-    size_t part_count;
-    const cu2cl_message_part* parts;
-} cu2cl_step;
-
-typedef struct {
-    // Where its `cl_mem` is in the module.
-    size_t member;
-    size_t size, initial_size;
-    const char* initial;
-    size_t step_count;
-    const cu2cl_step* steps;
-} cu2cl_variable;
-
-enum { CU2CL_GIVEN, CU2CL_SHARED, CU2CL_VARIABLE };
-typedef struct {
-    int kind;
-    size_t variable;
-} cu2cl_slot;
-
-typedef struct {
-    const char* name;
-    size_t max_block, local_bytes;
-    size_t slot_count;
-    const cu2cl_slot* slots;
-    size_t environment_count;
-    const cu2cl_need* environment;
-} cu2cl_kernel;
-
-typedef struct {
-    size_t option_count;
-    const cu2cl_need* options;
-    size_t kernel_count;
-    const cu2cl_kernel* kernels;
-    size_t variable_count;
-    const cu2cl_variable* variables;
-} cu2cl_plan;
-
-// Any file's module.
-typedef struct {
-    const cu2cl_plan* plan;
-    char* members;
-    cl_program* program;
-    cl_kernel* kernels;
-    cl_command_queue* kept_queue;
-} cu2cl_state;
-
-static inline cl_mem* cu2cl_buffer(cu2cl_state state, size_t variable) {
-    return (cl_mem*)(void*)(state.members + state.plan->variables[variable].member);
-}
-
-static inline int cu2cl_holds(const cu2cl_condition* condition, cl_device_id device) {
-    char text[1024] = "";
-    cl_platform_id platform = NULL;
-    cl_bitfield bits = 0;
-    if (!condition->text) {
-        clGetDeviceInfo(device, condition->query, sizeof bits, &bits, NULL);
-        return (bits & condition->bits) == condition->bits;
-    }
-    if (condition->is_of_platform) {
-        clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-        clGetPlatformInfo(platform, condition->query, sizeof text - 1, text, NULL);
-    } else {
-        clGetDeviceInfo(device, condition->query, sizeof text - 1, text, NULL);
-    }
-    return (strstr(text, condition->text) != NULL) == condition->is_wanted;
-}
-
-static inline int cu2cl_applies(const cu2cl_need* need, cl_device_id device) {
-    for (size_t index = 0; index < need->condition_count; index++)
-        if (!cu2cl_holds(&need->conditions[index], device)) return 0;
-    return 1;
-}
-
-// On a build error, the program is left for clGetProgramBuildInfo.
-static inline cl_int cu2cl_build(cu2cl_state state, cl_context context, cl_device_id device,
-                                 const char* source) {
-    const cu2cl_plan* plan = state.plan;
-    size_t room = 1;
-    cl_int error;
-    for (size_t index = 0; index < plan->option_count; index++)
-        room += strlen(plan->options[index].name) + 1;
-    char* options = (char*)calloc(room, 1);
-    if (!options) return CL_OUT_OF_HOST_MEMORY;
-    for (size_t index = 0; index < plan->option_count; index++)
-        if (cu2cl_applies(&plan->options[index], device))
-            strcat(strcat(options, plan->options[index].name), " ");
-    *state.program = clCreateProgramWithSource(context, 1, &source, NULL, &error);
-    if (error == CL_SUCCESS) error = clBuildProgram(*state.program, 1, &device, options, NULL, NULL);
-    free(options);
+static inline cl_int cu2cl_refuse(const cu2cl_kernel* kernel, const char* reason, cl_int error) {
+    fprintf(stderr, "cu2cl: cannot launch `%s`: %s\n", kernel->name, reason);
     return error;
 }
 
-static inline void* cu2cl_initialise(void* bytes, const cu2cl_variable* variable) {
-    return memcpy(memset(bytes, 0, variable->size), variable->initial, variable->initial_size);
-}
-
-// Launches share each variable's one buffer, as its lifetime allows.
-static inline cl_int cu2cl_create(cu2cl_state state, cl_context context, cl_device_id device,
-                                  const char* source) {
-    cl_int error = cu2cl_build(state, context, device, source);
-    for (size_t index = 0; index < state.plan->variable_count && error == CL_SUCCESS; index++) {
-        const cu2cl_variable* variable = &state.plan->variables[index];
-        void* bytes = malloc(variable->size);
-        if (!bytes) return CL_OUT_OF_HOST_MEMORY;
-        *cu2cl_buffer(state, index) =
-            clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, variable->size,
-                           cu2cl_initialise(bytes, variable), &error);
-        free(bytes);
+static inline cl_int cu2cl_check_shape(const cu2cl_kernel* kernel, const cu2cl_launch* launch,
+                                       cu2cl_run* run) {
+    cl_ulong room = 0;
+    cl_uint units = 0;
+    // CUDA's limits.
+    if (launch->grid[0] == 0 || launch->grid[0] > CL_INT_MAX || launch->grid[1] > 65535 || launch->grid[2] > 65535)
+        return CL_INVALID_GLOBAL_WORK_SIZE;
+    if (launch->block[0] == 0 || launch->block[2] > 64) return CL_INVALID_WORK_GROUP_SIZE;
+    run->blocks = run->threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        run->blocks *= run->sizes[axis] = launch->grid[axis] ? launch->grid[axis] : 1;
+        run->threads *= run->sizes[3 + axis] = launch->block[axis] ? launch->block[axis] : 1;
+        run->local[axis] = run->sizes[3 + axis];
+        run->global[axis] = run->local[axis] * run->sizes[axis];
+        if (run->threads > kernel->max_block) return CL_INVALID_WORK_GROUP_SIZE;
     }
-    return error;
+    if (launch->block[0] % 32 && kernel->block_shape != CU2CL_ANY_SHAPE &&
+        (kernel->block_shape == CU2CL_WHOLE_WARPS || run->threads != launch->block[0]))
+        return cu2cl_refuse(kernel, "the block's rows are not whole warps; translate it with --resumable",
+                            CL_INVALID_WORK_GROUP_SIZE);
+    // Only one block on each compute unit is sure to be resident.
+    if (kernel->needs_resident_grid) {
+        clGetDeviceInfo(run->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+        if (run->blocks > units)
+            return cu2cl_refuse(kernel, "its blocks wait for each other, and are more than the device's "
+                                "compute units; translate it for the `portable` target", CL_OUT_OF_RESOURCES);
+    }
+    // A parked block's shared memory is in its state.
+    const size_t shared_bytes = kernel->is_resumable && kernel->resumable->may_park ? 0 : launch->shared_bytes;
+    clGetDeviceInfo(run->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof room, &room, NULL);
+    if (shared_bytes > room) return CL_OUT_OF_RESOURCES;
+    if (kernel->local_bytes > room - shared_bytes)
+        return cu2cl_refuse(kernel, "the device has too little shared memory; if warp operations take "
+                            "some, translate it with --resumable", CL_OUT_OF_RESOURCES);
+    return CL_SUCCESS;
 }
 
 // A kernel is made at its first launch, since a device may lack what another kernel needs.
-static inline cl_int cu2cl_make_kernel(cu2cl_state state, size_t number, cl_device_id device) {
-    const cu2cl_kernel* kernel = &state.plan->kernels[number];
+static inline cl_int cu2cl_make_kernel(cu2cl_state state, const cu2cl_kernel* kernel, cu2cl_run* run) {
     cl_int error;
+    for (size_t index = 0; index < kernel->requirement_count; index++)
+        if (!cu2cl_applies(&kernel->requirements[index], run->device))
+            return cu2cl_refuse(kernel, kernel->requirements[index].name, CL_INVALID_OPERATION);
     for (size_t index = 0; index < kernel->environment_count; index++) {
         const cu2cl_need* need = &kernel->environment[index];
         const char* value = getenv(need->name);
-        if ((value && strcmp(value, need->value) == 0) || !cu2cl_applies(need, device)) continue;
+        if ((value && strcmp(value, need->value) == 0) || !cu2cl_applies(need, run->device)) continue;
         fprintf(stderr, "cu2cl: cannot launch `%s`: this driver needs %s=%s in the environment\n",
                 kernel->name, need->name, need->value);
         return CL_INVALID_OPERATION;
     }
-    state.kernels[number] = clCreateKernel(*state.program, kernel->name, &error);
+    run->kernel = clCreateKernel(*state.program, kernel->name, &error);
     return error;
 }
 
@@ -197,98 +65,64 @@ static inline void cu2cl_keep_queue(cu2cl_state state, cl_command_queue queue) {
     clRetainCommandQueue(*state.kept_queue = queue);
 }
 
+// The run holds each buffer, since its launches may come after the caller has released them.
+static inline cl_int cu2cl_set_arguments(cu2cl_state state, const cu2cl_kernel* kernel, cu2cl_run* run,
+                                         cl_command_queue queue, size_t shared_bytes,
+                                         const cu2cl_argument* given) {
+    cl_int error = CL_SUCCESS;
+    run->held = (cl_mem*)calloc(kernel->slot_count + 1, sizeof(cl_mem));
+    if (!run->held) return CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint index = 0; index < kernel->slot_count && error == CL_SUCCESS; index++) {
+        const cu2cl_slot* slot = &kernel->slots[index];
+        cl_mem buffer = NULL;
+        cu2cl_argument argument = {sizeof buffer, &buffer};
+        int is_new = 0;
+        if (slot->kind == CU2CL_VALUE) argument = *given++;
+        if (slot->kind == CU2CL_POINTER) buffer = *(const cl_mem*)given++->value;
+        if (slot->kind == CU2CL_STATE) buffer = run->state;
+        if (slot->kind == CU2CL_SHARED) {
+            // OpenCL takes no `__local` argument of zero bytes.
+            argument.size = shared_bytes ? shared_bytes : 1;
+            argument.value = NULL;
+        }
+        if (slot->kind == CU2CL_VARIABLE) {
+            const cu2cl_variable* variable = &state.plan->variables[slot->variable];
+            is_new = variable->is_new_each_launch;
+            buffer = is_new ? cu2cl_new_buffer(variable, run->context, &error) : *cu2cl_buffer(state, slot->variable);
+            if (variable->step_count) cu2cl_keep_queue(state, queue);
+        }
+        if (error == CL_SUCCESS) error = clSetKernelArg(run->kernel, index, argument.size, argument.value);
+        if (buffer && (is_new || clRetainMemObject(buffer) == CL_SUCCESS)) run->held[run->held_count++] = buffer;
+    }
+    return error;
+}
+
 static inline cl_int cu2cl_enqueue(cu2cl_state state, size_t number, cl_command_queue queue,
                                    const cu2cl_launch* launch, const cu2cl_argument* given) {
     const cu2cl_kernel* kernel = &state.plan->kernels[number];
-    cl_device_id device = NULL;
-    cl_ulong room = 0;
-    cl_int error = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
-    size_t global[3], local[3], threads = 1;
-    if (error != CL_SUCCESS) return error;
-    if (launch->grid[0] == 0) return CL_INVALID_GLOBAL_WORK_SIZE;
-    if (launch->block[0] == 0) return CL_INVALID_WORK_GROUP_SIZE;
-    for (int axis = 0; axis < 3; axis++) {
-        local[axis] = launch->block[axis] ? launch->block[axis] : 1;
-        global[axis] = local[axis] * (launch->grid[axis] ? launch->grid[axis] : 1);
-        threads *= local[axis];
-        if (threads > kernel->max_block) return CL_INVALID_WORK_GROUP_SIZE;
+    cu2cl_run* run = (cu2cl_run*)calloc(1, sizeof *run);
+    if (!run) return CL_OUT_OF_HOST_MEMORY;
+    // A kernel that may park its blocks keeps the object, and the next launch makes another.
+    run->kernel = state.kernels[number];
+    state.kernels[number] = NULL;
+    cl_int error = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof run->device, &run->device, NULL);
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof run->context, &run->context, NULL);
+    if (error == CL_SUCCESS) error = cu2cl_check_shape(kernel, launch, run);
+    if (error == CL_SUCCESS && !run->kernel) error = cu2cl_make_kernel(state, kernel, run);
+    if (error == CL_SUCCESS && kernel->is_resumable)
+        error = cu2cl_prepare_state(run, kernel->resumable, queue, launch->shared_bytes);
+    if (error == CL_SUCCESS) error = cu2cl_set_arguments(state, kernel, run, queue, launch->shared_bytes, given);
+    if (error == CL_SUCCESS && kernel->is_resumable && kernel->resumable->may_park)
+        return cu2cl_start_parking(run, queue);
+    if (error == CL_SUCCESS) {
+        error = clEnqueueNDRangeKernel(queue, run->kernel, 3, NULL, run->global, run->local, 0, NULL, NULL);
+        // Only this tells: NVIDIA's driver takes larger work-groups than it says.
+        if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
+            cu2cl_refuse(kernel, "the block is too large for the device's work-groups; translate it "
+                         "with --resumable", error);
     }
-    clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof room, &room, NULL);
-    if (launch->shared_bytes > room || kernel->local_bytes > room - launch->shared_bytes)
-        return CL_OUT_OF_RESOURCES;
-    if (!state.kernels[number]) error = cu2cl_make_kernel(state, number, device);
-    for (cl_uint index = 0; index < kernel->slot_count && error == CL_SUCCESS; index++) {
-        const cu2cl_slot* slot = &kernel->slots[index];
-        cu2cl_argument argument = {0, NULL};
-        if (slot->kind == CU2CL_GIVEN) argument = *given++;
-        // OpenCL takes no `__local` argument of zero bytes.
-        if (slot->kind == CU2CL_SHARED) argument.size = launch->shared_bytes ? launch->shared_bytes : 1;
-        if (slot->kind == CU2CL_VARIABLE) {
-            argument.size = sizeof(cl_mem);
-            argument.value = cu2cl_buffer(state, slot->variable);
-            if (state.plan->variables[slot->variable].step_count) cu2cl_keep_queue(state, queue);
-        }
-        error = clSetKernelArg(state.kernels[number], index, argument.size, argument.value);
-    }
-    if (error != CL_SUCCESS) return error;
-    return clEnqueueNDRangeKernel(queue, state.kernels[number], 3, NULL, global, local, 0, NULL, NULL);
-}
-
-static inline cl_uint cu2cl_word(const char* bytes) {
-    cl_uint word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-static inline void cu2cl_print_failure(const cu2cl_step* step, const char* bytes) {
-    fputs("cu2cl: ", stderr);
-    for (size_t index = 0; index < step->part_count; index++) {
-        const cu2cl_message_part* part = &step->parts[index];
-        if (part->kind == CU2CL_LITERAL) fputs(part->literal, stderr);
-        if (part->kind == CU2CL_NUMBER) fprintf(stderr, "%u", cu2cl_word(bytes + part->offset));
-        if (part->kind == CU2CL_TEXT) fprintf(stderr, "%.*s", (int)part->size, bytes + part->offset);
-    }
-    fputc('\n', stderr);
-}
-
-// After a failure the buffer starts again.
-static inline cl_int cu2cl_take_steps(const cu2cl_variable* variable, cl_mem buffer,
-                                      cl_command_queue queue) {
-    char* bytes = (char*)malloc(variable->size);
-    if (!bytes) return CL_OUT_OF_HOST_MEMORY;
-    cl_int error = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, variable->size, bytes, 0, NULL, NULL);
-    for (size_t index = 0; index < variable->step_count && error == CL_SUCCESS; index++) {
-        const cu2cl_step* step = &variable->steps[index];
-        if (cu2cl_word(bytes + step->offset) != step->value) continue;
-        cu2cl_print_failure(step, bytes);
-        clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, variable->size,
-                             cu2cl_initialise(bytes, variable), 0, NULL, NULL);
-        error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    }
-    free(bytes);
+    state.kernels[number] = run->kernel;
+    run->kernel = NULL;
+    cu2cl_end_run(run, error);
     return error;
 }
-
-static inline cl_int cu2cl_synchronize(cu2cl_state state, cl_command_queue queue) {
-    cl_int error = clFinish(queue);
-    for (size_t index = 0; index < state.plan->variable_count && error == CL_SUCCESS; index++) {
-        const cu2cl_variable* variable = &state.plan->variables[index];
-        const cl_mem buffer = *cu2cl_buffer(state, index);
-        if (variable->step_count && buffer) error = cu2cl_take_steps(variable, buffer, queue);
-    }
-    return error;
-}
-
-static inline void cu2cl_release(cu2cl_state state) {
-    if (*state.kept_queue) {
-        cu2cl_synchronize(state, *state.kept_queue);
-        clReleaseCommandQueue(*state.kept_queue);
-    }
-    for (size_t index = 0; index < state.plan->kernel_count; index++)
-        if (state.kernels[index]) clReleaseKernel(state.kernels[index]);
-    for (size_t index = 0; index < state.plan->variable_count; index++)
-        if (*cu2cl_buffer(state, index)) clReleaseMemObject(*cu2cl_buffer(state, index));
-    if (*state.program) clReleaseProgram(*state.program);
-}
-
-#endif

@@ -188,10 +188,11 @@ impl Stream {
     /// Waits for all that was queued. The error is [`Error::Failed`] if any launch failed since the
     /// last call.
     pub fn synchronize(&self) -> Result<(), Error> {
-        let finished = self.queue.finish();
         let mut launches = self.launches.lock().unwrap_or_else(PoisonError::into_inner);
         let Launches { running, mut failures } = std::mem::take(&mut *launches);
+        drop(launches);
         failures.extend(running.into_iter().filter_map(Pending::failure));
+        let finished = self.queue.finish();
         if failures.is_empty() { Ok(finished?) } else { Err(Error::Failed(failures)) }
     }
 

@@ -1,6 +1,7 @@
 //! A launch that has been queued, and the plan's steps once it has ended.
 
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use opencl3::error_codes::ClError;
 use opencl3::event::{CL_COMPLETE, Event};
@@ -14,6 +15,8 @@ use super::program::Resources;
 pub struct Pending {
     pub kernel: &'static str,
     pub events: Vec<Event>,
+    /// It launches a kernel that parks its blocks.
+    pub thread: Option<JoinHandle<()>>,
     pub buffers: Vec<OwnBuffer>,
     pub _resources: Arc<Resources>,
 }
@@ -34,7 +37,8 @@ impl Pending {
     }
 
     /// Waits for the launch, and says how it failed if it did.
-    pub fn failure(self) -> Option<Failure> {
+    pub fn failure(mut self) -> Option<Failure> {
+        self.join();
         let failure = |reason| Some(Failure { kernel: self.kernel, reason });
         for event in &self.events {
             let waited = event.wait();
@@ -45,6 +49,11 @@ impl Pending {
             }
         }
         self.buffers.iter().find_map(OwnBuffer::take_steps).and_then(failure)
+    }
+
+    fn join(&mut self) {
+        // Its event says how it went.
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
@@ -75,6 +84,7 @@ impl OwnBuffer {
 
 impl Drop for Pending {
     fn drop(&mut self) {
+        self.join();
         for event in &self.events {
             // Only that the device is done with the memory matters here.
             let _ = event.wait();

@@ -17,6 +17,12 @@ pub struct BuildOption<'a> {
 }
 
 #[derive(Debug)]
+pub struct Requirement<'a> {
+    pub conditions: List<'a, Condition<'a>>,
+    pub refusal: &'a str,
+}
+
+#[derive(Debug)]
 pub struct EnvironmentVariable<'a> {
     pub name: &'a str,
     pub value: &'a str,
@@ -44,12 +50,31 @@ pub struct KernelPlan<'a> {
     pub source_name: &'a str,
     pub slots: List<'a, Slot>,
     pub max_block: u32,
+    pub block_shape: BlockShape,
     pub local_bytes: u64,
+    pub resumable: Option<Resumable>,
+    pub needs_resident_grid: bool,
     pub extensions: List<'a, &'a str>,
+    pub requirements: List<'a, Requirement<'a>>,
     pub environment: List<'a, EnvironmentVariable<'a>>,
     pub follows_addresses: bool,
     /// Only the runtime of whole programs can bind one.
     pub uses_texture_reference: bool,
+}
+
+#[derive(Debug)]
+pub enum BlockShape {
+    Any,
+    OneRowOrWholeWarps,
+    WholeWarps,
+}
+
+#[derive(Debug)]
+pub struct Resumable {
+    pub block_bytes: u64,
+    pub thread_bytes: u64,
+    pub may_park: bool,
+    pub needs_all_blocks: bool,
 }
 
 /// A parameter of the OpenCL kernel.
@@ -59,6 +84,7 @@ pub enum Slot {
     Value(usize),
     Pointer,
     Shared,
+    State,
     /// With its index among the file's.
     Variable(usize),
 }
@@ -79,6 +105,7 @@ pub struct VariablePlan<'a> {
 pub enum Lifetime {
     Module,
     UntilFailure,
+    Launch,
 }
 
 #[derive(Debug)]

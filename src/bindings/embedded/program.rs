@@ -15,10 +15,11 @@ use opencl3::memory::{
 };
 use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
 
-use super::checks::{Refusal, check_arguments, check_device, check_shape, meets};
+use super::checks::{Refusal, check_arguments, check_device, check_shape, explain_launch, meets};
 use super::launch::{Argument, Error, Launch, Memory, Passed, Stream, Variable};
 use super::pending::{OwnBuffer, Pending};
 use super::plan::{KernelPlan, Lifetime, Plan, Slot, VariablePlan};
+use super::resumable::{self, Range, Run};
 
 pub struct Program {
     plan: &'static Plan<'static>,
@@ -78,33 +79,75 @@ impl Program {
             check_shape(info, &launch, &device)?;
             check_arguments(info, arguments)?;
             let mut kernel = self.kernels[index].lock().unwrap_or_else(PoisonError::into_inner);
-            let kernel = match &mut *kernel {
-                Some(kernel) => kernel,
-                unmade => {
-                    check_device(info, &device)?;
-                    unmade.insert(Kernel::create(&self.resources.program, info.name)?)
-                }
-            };
-            Ok(unsafe { self.enqueue(info, kernel, stream, &launch, arguments) }?)
+            if kernel.is_none() {
+                check_device(info, &device)?;
+            }
+            unsafe { self.enqueue(info, &mut kernel, stream, &launch, arguments) }
         };
         let refused = |Refusal(reason)| Error::InvalidLaunch { kernel: info.source_name, reason };
-        stream.remember(queue().map_err(refused)?);
-        Ok(stream.flush()?)
+        let pending = queue().map_err(refused)?;
+        // Its thread's queue is the one that has work.
+        let is_held_up = pending.thread.is_some();
+        stream.remember(pending);
+        if is_held_up { Ok(()) } else { Ok(stream.flush()?) }
     }
 
+    /// A kernel that may park its blocks takes the object in `kept` with it.
     unsafe fn enqueue(
         &self,
         info: &'static KernelPlan,
-        kernel: &Kernel,
+        kept: &mut Option<Kernel>,
         stream: &Stream,
         launch: &Launch,
         arguments: &[Argument<'_>],
-    ) -> Result<Pending, ClError> {
+    ) -> Result<Pending, Refusal> {
+        let kernel =
+            kept.take().map_or_else(|| Kernel::create(&self.resources.program, info.name), Ok)?;
+        let (range, state) = match &info.resumable {
+            Some(form) => {
+                resumable::prepare(form, launch, &kernel, stream).map(|it| (it.0, Some(it.1)))?
+            }
+            None => (Range::new(launch.grid, launch.block), None),
+        };
+        let buffers =
+            unsafe { self.set_arguments(info, &kernel, launch, arguments, state.as_ref()) }?;
+        let (event, thread) = match (state, &info.resumable) {
+            (Some(state), Some(form)) if form.may_park => {
+                let run = Run { kernel, range, state, _arguments: retain_buffers(arguments)? };
+                run.start(stream).map(|(event, thread)| (event, Some(thread)))?
+            }
+            _ => {
+                let event = unsafe { range.enqueue(stream, kept.insert(kernel)) };
+                (event.map_err(|error| explain_launch(error, launch))?, None)
+            }
+        };
+        let (events, _resources) = (vec![event], Arc::clone(&self.resources));
+        let mut pending = Pending { kernel: info.source_name, events, thread, buffers, _resources };
+        for OwnBuffer { on_device, bytes, .. } in
+            pending.buffers.iter_mut().filter(|it| !it.steps.is_empty())
+        {
+            let read =
+                unsafe { stream.enqueue_read_buffer(on_device, CL_NON_BLOCKING, 0, bytes, &[]) };
+            pending.events.push(read?);
+        }
+        Ok(pending)
+    }
+
+    /// Returns the buffers that it makes for this launch.
+    unsafe fn set_arguments(
+        &self,
+        info: &KernelPlan,
+        kernel: &Kernel,
+        launch: &Launch,
+        arguments: &[Argument<'_>],
+        state: Option<&Buffer<u32>>,
+    ) -> Result<Vec<OwnBuffer>, ClError> {
         let (mut arguments, mut buffers) = (arguments.iter(), Vec::new());
         for (slot, index) in info.slots.iter().zip(0..) {
             let passed = match *slot {
                 // OpenCL takes no `__local` argument of zero bytes.
                 Slot::Shared => Some(Passed::Value(null(), launch.shared_bytes.max(1))),
+                Slot::State => state.map(buffer),
                 Slot::Variable(variable) => Some(self.variable_argument(variable, &mut buffers)?),
                 Slot::Value(_) | Slot::Pointer => arguments.next().map(|argument| argument.0),
             };
@@ -117,27 +160,7 @@ impl Program {
                 kernel::set_kernel_exec_info(kernel.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS, size, list)
             }?;
         }
-        let local = launch.block.map(|threads| threads as usize);
-        let global = [0, 1, 2].map(|axis| launch.grid[axis] as usize * local[axis]);
-        let event = unsafe {
-            stream.enqueue_nd_range_kernel(
-                kernel.get(),
-                3,
-                null(),
-                global.as_ptr(),
-                local.as_ptr(),
-                &[],
-            )
-        }?;
-        let _resources = Arc::clone(&self.resources);
-        let mut pending =
-            Pending { kernel: info.source_name, events: vec![event], buffers, _resources };
-        for OwnBuffer { on_device, bytes, .. } in &mut pending.buffers {
-            let read =
-                unsafe { stream.enqueue_read_buffer(on_device, CL_NON_BLOCKING, 0, bytes, &[]) };
-            pending.events.push(read?);
-        }
-        Ok(pending)
+        Ok(buffers)
     }
 
     /// A buffer that is made for this launch joins `own`.
@@ -145,8 +168,8 @@ impl Program {
         let variable = &self.plan.variables.0[index];
         match variable.lifetime {
             Lifetime::Module => Ok(buffer(&self.resources.buffers[index])),
-            // Each launch has its own, so that a failure has a kernel's name.
-            Lifetime::UntilFailure => {
+            // A report of its own gives a failure a kernel's name.
+            Lifetime::UntilFailure | Lifetime::Launch => {
                 let (context, mut bytes) = (self.resources.context as *mut c_void, image(variable));
                 let (flags, start) = (CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes.as_mut_ptr());
                 let made =
@@ -177,6 +200,16 @@ fn image(variable: &VariablePlan) -> Vec<u8> {
     let mut bytes = variable.initial_bytes.0.to_vec();
     bytes.resize(variable.size, 0);
     bytes
+}
+
+fn retain_buffers(arguments: &[Argument<'_>]) -> Result<Vec<Buffer<u8>>, ClError> {
+    let handles = arguments.iter().filter_map(|argument| match argument.0 {
+        Passed::Pointer(Memory::Buffer(handle)) if !handle.is_null() => Some(handle),
+        _ => None,
+    });
+    handles
+        .map(|it| Ok(unsafe { memory::retain_mem_object(it) }.map(|()| Buffer::new(it))?))
+        .collect()
 }
 
 fn buffer<T>(buffer: &Buffer<T>) -> Passed {

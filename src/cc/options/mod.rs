@@ -254,6 +254,7 @@ impl Parser {
             }
             "-shared" | "--shared" => options.inputs.push(Input::Linker("-shared".into())),
             "-use_fast_math" | "--use_fast_math" => options.settings.floats.fast_math = true,
+            "--resumable" => options.settings.resumable = true,
             "-keep" | "--keep" | "-save-temps" | "--save-temps" => options.keeps_files = true,
             "-v" | "--verbose" => options.is_verbose = true,
             "-dryrun" | "--dryrun" => (options.is_dry_run, options.is_verbose) = (true, true),

@@ -154,7 +154,8 @@ impl Declarations {
             Shape::List(item) => format!("std::vector<{}>", self.define(item, field, indent)),
             Shape::Enumeration(variants) => {
                 let variants: Vec<_> = variants.iter().map(|name| snake_case(name)).collect();
-                let name = field[..1].to_uppercase() + &field[1..];
+                let words = field.split('_').map(|word| word[..1].to_uppercase() + &word[1..]);
+                let name: String = words.collect();
                 format!("enum {name} {{ {} }}", variants.join(", "))
             }
             Shape::Record(name, fields) => {

@@ -20,51 +20,68 @@ use encoding::{Stored, Writer};
 pub use schema::version;
 
 pub fn write(targets: &[DeviceCode], instances: &Instances) -> Vec<u8> {
-    let translations: Vec<_> = targets.iter().map(|code| translation(code, instances)).collect();
+    let translations: Vec<_> =
+        targets.iter().flat_map(|code| translations(code, instances)).collect();
     let mut writer = Writer::default();
     writer.number(schema::version());
     translations.write(&mut writer);
     writer.bytes
 }
 
-fn translation(code: &DeviceCode, instances: &Instances) -> schema::Translation {
+/// The code, and its resumable form if it has one. The two share their variables.
+fn translations(code: &DeviceCode, instances: &Instances) -> Vec<schema::Translation> {
+    let codes: Vec<_> = std::iter::once(code).chain(code.resumable.as_deref()).collect();
+    let places = place_variables(&codes, instances.variables.len());
+    let on_host = |it: &Instance| schema::VariableDescription {
+        source_name: it.name.clone(),
+        ..<_>::default()
+    };
+    let variables = || {
+        let mut variables: Vec<_> = instances.variables.iter().map(on_host).collect();
+        for (code, places) in codes.iter().zip(&places) {
+            for (it, &place) in code.manifest.variables.iter().zip(places) {
+                match variables.get_mut(place) {
+                    Some(known) => *known = variable(it, &known.source_name, places),
+                    None => variables.push(variable(it, &it.source_name, places)),
+                }
+            }
+        }
+        variables
+    };
+    let usual = match code.target {
+        Target::Portable => schema::Target::Portable,
+        Target::Nvidia => schema::Target::Nvidia,
+    };
+    let forms = codes.iter().zip(&places).zip([usual, schema::Target::Resumable]);
+    let translations = forms.map(|((form, places), target)| schema::Translation {
+        arch: code.arch,
+        target,
+        variables: variables(),
+        ..translation(form, instances, places)
+    });
+    translations.collect()
+}
+
+fn translation(code: &DeviceCode, instances: &Instances, places: &[usize]) -> schema::Translation {
     let manifest = &code.manifest;
-    let places = place_variables(code, instances);
     let definitions = code.definitions.iter().enumerate();
     let sections: FxHashMap<_, _> = definitions.map(|(index, it)| (&it.name, index)).collect();
 
     let requested = code.requested_kernels(instances.kernels.len());
     let kernels = requested.into_iter().zip(&instances.kernels).map(|(found, instance)| {
         let described = match found {
-            Some(it) => kernel(it, sections[&it.name], &code.definitions, &places),
+            Some(it) => kernel(it, sections[&it.name], &code.definitions, places),
             None => schema::KernelDescription { problem: code.problem.clone(), ..<_>::default() },
         };
         schema::KernelDescription { source_name: instance.name.clone(), ..described }
     });
 
-    let on_host = |it: &Instance| schema::VariableDescription {
-        source_name: it.name.clone(),
-        ..<_>::default()
-    };
-    let mut variables: Vec<_> = instances.variables.iter().map(on_host).collect();
-    for (it, &place) in manifest.variables.iter().zip(&places) {
-        match variables.get_mut(place) {
-            Some(known) => *known = variable(it, &known.source_name, &places),
-            None => variables.push(variable(it, &it.source_name, &places)),
-        }
-    }
-
     schema::Translation {
-        arch: code.arch,
-        target: match code.target {
-            Target::Portable => schema::Target::Portable,
-            Target::Nvidia => schema::Target::Nvidia,
-        },
         sections: self::sections(&code.opencl, &code.definitions),
         options: manifest.options.iter().map(plan::option).collect(),
         samples_textures: manifest.kernels.iter().any(|kernel| kernel.samples_textures),
         kernels: kernels.collect(),
-        variables,
+        ..<_>::default()
     }
 }
 
@@ -102,11 +119,18 @@ fn kernel(
         name: kernel.name.clone(),
         local_bytes: kernel.local_bytes,
         max_block: kernel.max_block.unwrap_or(0).into(),
+        block_shape: plan::block_shape(kernel.block_shape),
+        is_resumable: kernel.resumable.is_some(),
+        block_bytes: kernel.resumable.map_or(0, |it| it.block_bytes),
+        thread_bytes: kernel.resumable.map_or(0, |it| it.thread_bytes),
+        may_park: kernel.resumable.is_some_and(|it| it.may_park),
+        needs_all_blocks: kernel.resumable.is_some_and(|it| it.needs_all_blocks),
+        needs_resident_grid: kernel.capabilities.contains(&Capability::ResidentGrid),
         loads_pointers: kernel.capabilities.contains(&Capability::SharedVirtualMemory),
         writes_loaded: kernel.loaded_access.is_written,
         may_poll_loaded: kernel.loaded_access.may_poll,
         may_signal_loaded: kernel.loaded_access.may_signal,
-        needs_denormals: kernel.needs_denormals,
+        requirements: kernel.requirements.iter().map(plan::requirement).collect(),
         extensions: kernel.extensions.clone(),
         environment: kernel.environment.iter().map(plan::environment_variable).collect(),
         parameters: parameters.map(|(position, it)| parameter(it, position, places)).collect(),
@@ -116,13 +140,13 @@ fn kernel(
 }
 
 fn parameter(parameter: &Parameter, position: usize, places: &[usize]) -> schema::Parameter {
-    use schema::ParameterKind::{DynamicShared, Pointer, Value, Variable};
+    use schema::ParameterKind::{DynamicShared, Pointer, State, Value, Variable};
     let (kind, index, offset) = match parameter.kind {
         ParameterKind::Value => (Value, position, 0),
         ParameterKind::Buffer => (Pointer, position, 0),
         ParameterKind::MemberPointer { parameter, offset } => (Pointer, parameter, offset),
         ParameterKind::DynamicShared => (DynamicShared, 0, 0),
-        ParameterKind::State => (Pointer, 0, 0),
+        ParameterKind::State => (State, 0, 0),
         ParameterKind::Variable { variable } => (Variable, places[variable], 0),
     };
     let Access { is_written, may_poll, may_signal } = parameter.access;
@@ -141,6 +165,7 @@ fn variable(variable: &Variable, name: &str, places: &[usize]) -> schema::Variab
         kind: match variable.kind {
             VariableKind::Managed => schema::VariableKind::Managed,
             VariableKind::Constant => schema::VariableKind::Constant,
+            VariableKind::Grid => schema::VariableKind::Grid,
             _ => schema::VariableKind::Device,
         },
         bytes: variable.size,
@@ -152,10 +177,25 @@ fn variable(variable: &Variable, name: &str, places: &[usize]) -> schema::Variab
     }
 }
 
-/// The index in the table of each of the manifest's variables.
-fn place_variables(code: &DeviceCode, instances: &Instances) -> Vec<usize> {
-    let mut device_only = instances.variables.len()..;
-    code.host_variables().into_iter().filter_map(|it| it.or_else(|| device_only.next())).collect()
+/// For each translation of one source, the index in the table of each of its manifest's variables.
+/// Those that the host does not know are told by their name, size and bytes, and then their order.
+fn place_variables(codes: &[&DeviceCode], known_to_host: usize) -> Vec<Vec<usize>> {
+    let mut device_only = FxHashMap::default();
+    let mut all = Vec::new();
+    for code in codes {
+        let mut counts = FxHashMap::<_, usize>::default();
+        let variables = code.manifest.variables.iter().zip(code.host_variables());
+        let places = variables.map(|(variable, on_host)| {
+            on_host.unwrap_or_else(|| {
+                let identity = (&variable.source_name, variable.size, &variable.initial_bytes);
+                let count = counts.entry(identity).and_modify(|it| *it += 1).or_default();
+                let next = known_to_host + device_only.len();
+                *device_only.entry((identity, *count)).or_insert(next)
+            })
+        });
+        all.push(places.collect());
+    }
+    all
 }
 
 #[cfg(test)]

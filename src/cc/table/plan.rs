@@ -2,11 +2,17 @@
 
 use super::schema::{self, MessagePartKind, StepKind};
 use crate::manifest::{
-    BuildOption, Condition, EnvironmentVariable, Lifetime, MessagePart, Step, Subject, Test,
+    BlockShape, BuildOption, Cause, Condition, EnvironmentVariable, Lifetime, MessagePart,
+    Requirement, Step, Subject, Test,
 };
 
 pub fn option(BuildOption { text, when }: &BuildOption) -> schema::BuildOption {
     schema::BuildOption { text: text.clone(), when: when.iter().map(condition).collect() }
+}
+
+pub fn requirement(Requirement { conditions, refusal }: &Requirement) -> schema::Requirement {
+    let conditions = conditions.iter().map(condition).collect();
+    schema::Requirement { conditions, refusal: refusal.clone() }
 }
 
 pub fn environment_variable(variable: &EnvironmentVariable) -> schema::EnvironmentVariable {
@@ -14,19 +20,33 @@ pub fn environment_variable(variable: &EnvironmentVariable) -> schema::Environme
     schema::EnvironmentVariable { name, value, when: when.iter().map(condition).collect() }
 }
 
+pub fn block_shape(shape: BlockShape) -> schema::BlockShape {
+    match shape {
+        BlockShape::Any => schema::BlockShape::Any,
+        BlockShape::OneRowOrWholeWarps => schema::BlockShape::OneRowOrWholeWarps,
+        BlockShape::WholeWarps => schema::BlockShape::WholeWarps,
+    }
+}
+
 pub fn lifetime(lifetime: Lifetime) -> schema::Lifetime {
     match lifetime {
         Lifetime::Module => schema::Lifetime::Module,
         Lifetime::UntilFailure => schema::Lifetime::UntilFailure,
+        Lifetime::Launch => schema::Lifetime::Launch,
         Lifetime::Stream => schema::Lifetime::Stream,
     }
 }
 
 pub fn step(step: &Step) -> schema::LaunchStep {
     match *step {
-        Step::Fail { offset, value, is_assertion, ref message } => {
+        Step::Fail { offset, value, cause, ref message } => {
+            let cause = match cause {
+                Cause::Assertion => schema::Cause::Assertion,
+                Cause::Trap => schema::Cause::Trap,
+                Cause::Deadlock => schema::Cause::Deadlock,
+            };
             let message = message.iter().map(message_part).collect();
-            schema::LaunchStep { kind: StepKind::Fail, offset, value, is_assertion, message }
+            schema::LaunchStep { kind: StepKind::Fail, offset, value, cause, message }
         }
         Step::Print => schema::LaunchStep { kind: StepKind::Print, ..<_>::default() },
     }

@@ -8,13 +8,15 @@ use super::encoding::{Field, Shape, Stored, Writer, declare, enumerations, recor
 const REVISION: u64 = 1;
 
 enumerations! {
-    enum ParameterKind { Value, Pointer, DynamicShared, Variable }
-    enum VariableKind { HostOnly, Device, Managed, Constant }
-    enum Lifetime { Module, UntilFailure, Stream }
+    enum ParameterKind { Value, Pointer, DynamicShared, State, Variable }
+    enum VariableKind { HostOnly, Device, Managed, Constant, Grid }
+    enum Lifetime { Module, UntilFailure, Launch, Stream }
+    enum Cause { Assertion, Trap, Deadlock }
+    enum BlockShape { Any, OneRowOrWholeWarps, WholeWarps }
     enum StepKind { Fail, Print }
     enum MessagePartKind { Literal, Number, Text }
     enum Test { Contains, Lacks, HasBits }
-    enum Target { Portable, Nvidia }
+    enum Target { Portable, Nvidia, Resumable }
 }
 
 records! {
@@ -29,6 +31,11 @@ records! {
     struct BuildOption {
         text: String,
         when: Vec<Condition>,
+    }
+
+    struct Requirement {
+        conditions: Vec<Condition>,
+        refusal: String,
     }
 
     struct EnvironmentVariable {
@@ -66,15 +73,22 @@ records! {
         name: String,
         local_bytes: u64,
         max_block: u64,
+        block_shape: BlockShape,
+        /// The next four are as in the manifest.
+        is_resumable: bool,
+        block_bytes: u64,
+        thread_bytes: u64,
+        may_park: bool,
+        needs_all_blocks: bool,
+        needs_resident_grid: bool,
         /// It follows addresses that are not its arguments, and so may reach any memory.
         loads_pointers: bool,
         /// As a parameter's flags, for the memory that it reaches by those.
         writes_loaded: bool,
         may_poll_loaded: bool,
         may_signal_loaded: bool,
-        /// It computes in `float`, and was not told to flush.
-        needs_denormals: bool,
         extensions: Vec<String>,
+        requirements: Vec<Requirement>,
         environment: Vec<EnvironmentVariable>,
         parameters: Vec<Parameter>,
         /// The index of the section that defines it.
@@ -101,13 +115,14 @@ records! {
         /// The launch has failed if the word at `offset` is `value`.
         offset: u64,
         value: u32,
-        is_assertion: bool,
+        cause: Cause,
         message: Vec<MessagePart>,
     }
 
     struct VariableDescription {
         source_name: String,
-        /// One that no kernel takes is `host_only`, and has only its shadow's size and value.
+        /// One that no kernel takes is `host_only`, and has only its shadow's size and value. A
+        /// `grid` starts as zeros unless the launch is cooperative.
         kind: VariableKind,
         bytes: u64,
         alignment: u64,
@@ -130,6 +145,7 @@ records! {
     struct Translation {
         /// The value of `__CUDA_ARCH__`.
         arch: u32,
+        /// A `resumable` one follows a `portable` one, and has the same list of variables.
         target: Target,
         /// The OpenCL C, cut after each kernel. The last section has none.
         sections: Vec<Section>,

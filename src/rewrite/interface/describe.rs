@@ -15,7 +15,7 @@ use crate::marks::Standard;
 use crate::numbering::Numbering;
 use crate::rewrite::semantics::floats;
 use crate::rewrite::spaces::Findings;
-use crate::settings::Settings;
+use crate::settings::{Settings, Target};
 
 const POINTER_SIZE: u64 = 8;
 
@@ -131,9 +131,9 @@ impl Description {
         let extensions = module.extensions();
         let printing = callers_of(module, crate::rewrite::semantics::printf::is_printf);
         let sampling = callers_of(module, |builtin| builtin.marks.is_texture_setting);
-        let computing = match settings.is_whole_program && !settings.floats.flushes_to_zero() {
-            true => functions_with(module, |expr| computes_in_float(module, expr)),
-            false => FxHashSet::default(),
+        let computing = match settings.floats.flushes_to_zero() {
+            true => FxHashSet::default(),
+            false => functions_with(module, |expr| computes_in_float(module, expr)),
         };
         let mut kernels = Vec::new();
         for &root in &module.roots {
@@ -148,10 +148,16 @@ impl Description {
                 let hint = if is_named { &parameter.name } else { &function.locals[id].name };
                 parameter.name = names.unique(hint);
             }
+            let has_grid = parameters.iter().any(|it| {
+                matches!(it.kind, ParameterKind::Variable { variable }
+                    if self.variables[variable].kind == VariableKind::Grid)
+            });
             let capabilities = [
                 (Capability::SharedVirtualMemory, interface.follows_foreign_addresses),
                 (Capability::PoclCbs, kernel.needs_pocl_cbs),
                 (Capability::Printf, printing.contains(&root)),
+                // Elsewhere, blocks that meet are resumable.
+                (Capability::ResidentGrid, has_grid && settings.target == Target::Nvidia),
             ];
             let bound = kernel.launch_bounds.map(|(threads, _)| threads);
             kernels.push(manifest::Kernel {
@@ -167,12 +173,18 @@ impl Description {
                 local_bytes: local_bytes(module, function),
                 extra_cpu_local_bytes: kernel.extra_cpu_local_bytes,
                 max_block: bound.into_iter().chain(kernel.scratch_threads).min(),
+                block_shape: manifest::BlockShape::Any,
                 extensions: extensions.of_function(root),
                 capabilities: capabilities
                     .iter()
                     .filter(|need| need.1)
                     .map(|need| need.0)
                     .collect(),
+                requirements: Vec::from_iter(
+                    computing
+                        .contains(&root)
+                        .then(|| driver_needs::denormals(settings.is_whole_program)),
+                ),
                 environment: kernel
                     .needs_pocl_cbs
                     .then(driver_needs::pocl_cbs)
@@ -181,7 +193,6 @@ impl Description {
                 requests: kernel.requests.clone(),
                 loaded_access: interface.accesses.to(Source::Loaded),
                 samples_textures: settings.is_whole_program && sampling.contains(&root),
-                needs_denormals: computing.contains(&root),
             });
         }
         let float_options = floats::build_options(module, settings);
@@ -244,27 +255,27 @@ impl Description {
         let ty = self.variable_types.get(&id).unwrap_or(&global.variable.ty).clone();
         let (size, alignment) = module.size_and_alignment(&ty);
         let bytes = global.image.iter().flat_map(|image| &image.bytes);
-        let lasting = |kind| (kind, Lifetime::Module, Vec::new());
-        let (kind, lifetime, after_launch) =
-            match (variables::group(module, global), global.storage) {
-                (Group::Library(buffer), _) => hidden::describe(buffer, self.is_whole_program),
-                (Group::Texture, _) => lasting(VariableKind::Texture),
-                (_, Storage::Managed) => lasting(VariableKind::Managed),
-                (_, Storage::Constant | Storage::Frozen) => lasting(VariableKind::Constant),
-                _ => lasting(VariableKind::Device),
-            };
-        let variable = manifest::Variable {
+        let group = variables::group(module, global);
+        let mut variable = manifest::Variable {
             name: self.variable_names.unique(variables::name(global)),
             source_name: global.origin.source_name.clone(),
-            kind,
+            kind: match (group, global.storage) {
+                (Group::Texture, _) => VariableKind::Texture,
+                (_, Storage::Managed) => VariableKind::Managed,
+                (_, Storage::Constant | Storage::Frozen) => VariableKind::Constant,
+                _ => VariableKind::Device,
+            },
             ty: self.ty(module, &ty),
             size,
             alignment: global.variable.alignment.unwrap_or(alignment),
             initial_bytes: bytes.map(|byte| format!("{byte:02x}")).collect(),
             addresses: Vec::new(),
-            lifetime,
-            after_launch,
+            lifetime: Lifetime::Module,
+            after_launch: Vec::new(),
         };
+        if let Group::Library(buffer) = group {
+            hidden::describe(buffer, self.is_whole_program, &mut variable);
+        }
         self.variables.push(variable);
         self.variable_indices.insert(id, self.variables.len() - 1);
         self.variables.len() - 1

@@ -1,6 +1,6 @@
 //! Says which drivers need which options and settings, so that no host has to know.
 
-use crate::manifest::{BuildOption, Condition, EnvironmentVariable, Subject, Test};
+use crate::manifest::{BuildOption, Condition, EnvironmentVariable, Requirement, Subject, Test};
 use crate::rewrite::semantics::floats::BuildOptions;
 
 // From `CL/cl.h`.
@@ -11,6 +11,7 @@ const DEVICE_SINGLE_FP_CONFIG: (Subject, u32) = (Subject::Device, 0x101B);
 const DEVICE_VERSION: (Subject, u32) = (Subject::Device, 0x102F);
 const DEVICE_OPENCL_C_VERSION: (Subject, u32) = (Subject::Device, 0x103D);
 const DEVICE_TYPE_GPU: u64 = 1 << 2;
+const FP_DENORM: u64 = 1 << 0;
 const FP_CORRECTLY_ROUNDED_DIVIDE_SQRT: u64 = 1 << 7;
 
 pub const STANDARD: &str = "-cl-std=CL1.2";
@@ -51,6 +52,19 @@ fn standards_with_device_scope() -> Vec<BuildOption> {
         on_others("-cl-std=CL2.0", is_2),
     ];
     known.into_iter().chain(others).collect()
+}
+
+/// For a kernel that computes in `float`, and was not told to flush.
+pub fn denormals(is_whole_program: bool) -> Requirement {
+    let way_round =
+        if is_whole_program { "build with -ftz=true" } else { "translate with --ftz true" };
+    Requirement {
+        conditions: vec![has_bits(DEVICE_SINGLE_FP_CONFIG, FP_DENORM)],
+        refusal: format!(
+            "it computes in float, and the device takes denormal numbers for zero; if that will \
+             do, {way_round}"
+        ),
+    }
 }
 
 /// PoCL has had that method since version 4. `convergence/pocl` says which kernels need it.

@@ -1,6 +1,6 @@
 //! Says what hosts do with each buffer that the translation adds, so that no host has to know.
 
-use crate::manifest::{Lifetime, MessagePart, Step, VariableKind};
+use crate::manifest::{Cause, Lifetime, MessagePart, Step, Variable, VariableKind};
 use crate::marks::Buffer;
 
 // The layout of `shared/failure_report.h`, and the values of its first word.
@@ -13,22 +13,42 @@ const FUNCTION: MessagePart = MessagePart::Text { offset: 288, size: 224 };
 const CONDITION: MessagePart = MessagePart::Text { offset: 512, size: 512 };
 const FAILED_ASSERTION: u32 = 1;
 const TRAPPED: u32 = 2;
+const DEADLOCKED: u32 = 3;
 
-pub fn describe(buffer: Buffer, is_whole_program: bool) -> (VariableKind, Lifetime, Vec<Step>) {
-    match buffer {
+/// No block has arrived, and the launch is cooperative.
+const GRID: [u8; 8] = [0, 0, 0, 0, 1, 0, 0, 0];
+
+pub fn describe(buffer: Buffer, is_whole_program: bool, variable: &mut Variable) {
+    (variable.kind, variable.lifetime) = match buffer {
         Buffer::Assertions => {
             let (assertion, trap) = if is_whole_program { cuda_messages() } else { messages() };
-            let fail = |value, message| Step::Fail {
-                offset: KIND,
-                value,
-                is_assertion: value == FAILED_ASSERTION,
-                message,
-            };
-            let steps = vec![fail(FAILED_ASSERTION, assertion), fail(TRAPPED, trap)];
-            (VariableKind::Assertions, Lifetime::UntilFailure, steps)
+            let fail = |value, cause, message| Step::Fail { offset: KIND, value, cause, message };
+            variable.after_launch = vec![
+                fail(FAILED_ASSERTION, Cause::Assertion, assertion),
+                fail(TRAPPED, Cause::Trap, trap),
+                fail(DEADLOCKED, Cause::Deadlock, deadlock_message()),
+            ];
+            (VariableKind::Assertions, Lifetime::UntilFailure)
         }
-        Buffer::Printf => (VariableKind::PrintfBuffer, Lifetime::Stream, vec![Step::Print]),
-    }
+        Buffer::Printf => {
+            variable.after_launch = vec![Step::Print];
+            (VariableKind::PrintfBuffer, Lifetime::Stream)
+        }
+        Buffer::Grid => {
+            variable.initial_bytes = GRID.map(|byte| format!("{byte:02x}")).concat();
+            (VariableKind::Grid, Lifetime::Launch)
+        }
+    };
+}
+
+fn deadlock_message() -> Vec<MessagePart> {
+    let parts = [
+        vec![FILE, literal(":"), LINE],
+        index(": deadlock: thread [", THREAD, ", "),
+        index("] of block [", BLOCK, ", "),
+        vec![literal("] waits here for threads that cannot come")],
+    ];
+    parts.concat()
 }
 
 /// For a failed assertion, and for a trap.

@@ -1,4 +1,4 @@
-// Kernels that need something of their host: PoCL's `cbs`, and a look at a hidden buffer.
+// Kernels that need something of their host: PoCL's `cbs`, a look at a hidden buffer, denormals.
 #include <assert.h>
 
 __global__ void count_down(int n) {
@@ -7,6 +7,8 @@ __global__ void count_down(int n) {
 }
 
 __global__ void insist(int value) { assert(value > 0); }
+
+__global__ void square(float* x) { *x *= *x; }
 
 int main() {
     count_down<<<1, 2>>>(3);

@@ -24,6 +24,8 @@ mod contract;
 mod device;
 #[cfg(test)]
 mod published;
+#[cfg(test)]
+mod waits;
 
 pub mod dfdx {
     include!(concat!(env!("OUT_DIR"), "/dfdx.rs"));
@@ -31,4 +33,8 @@ pub mod dfdx {
 
 pub mod fixtures {
     include!(concat!(env!("OUT_DIR"), "/fixtures.rs"));
+}
+
+pub mod resumable {
+    include!(concat!(env!("OUT_DIR"), "/resumable.rs"));
 }

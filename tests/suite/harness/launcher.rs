@@ -9,5 +9,7 @@ pub mod launch;
 mod pending;
 #[path = "../../../src/bindings/embedded/program.rs"]
 pub mod program;
+#[path = "../../../src/bindings/embedded/resumable.rs"]
+mod resumable;
 
 use cu2cl::launch_plan as plan;

@@ -36,6 +36,28 @@ fn a_failure_reaches_waiting_streams_and_all_later_calls() {
 }
 
 #[test]
+fn parked_blocks_are_taken_up_until_they_end_or_the_program_does() {
+    let directory = build(&runtime_fixture("waits.cu"), &["--resumable"]);
+    for granularity in ["fine", "coarse"] {
+        let mut command = bounded(&directory);
+        command.env("CU2CL_SVM", granularity).env("POCL_MAX_PTHREAD_COUNT", "1");
+        assert_eq!(succeed(&mut command), "block 2\nblock 1\nblock 0\npassed\n");
+    }
+    let (succeeded, _, messages) = outcome(bounded(&directory).arg("deadlock"));
+    assert!(
+        succeeded && messages.contains("waits.cu:34: deadlock: thread [0, 0, 0]"),
+        "{messages}"
+    );
+    succeed(bounded(&directory).arg("endless"));
+}
+
+#[test]
+fn a_block_may_be_larger_than_a_work_group() {
+    let directory = build(&runtime_fixture("large_blocks.cu"), &[]);
+    assert_eq!(succeed(bounded(&directory).env("POCL_MAX_WORK_GROUP_SIZE", "64")), "passed\n");
+}
+
+#[test]
 fn each_file_has_its_own_kind_of_default_stream() {
     for compiler in ["g++", "clang++-19"] {
         let legacy = build(&runtime_fixture("legacy_stream.cu"), &["-c", "-ccbin", compiler]);

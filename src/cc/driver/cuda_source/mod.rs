@@ -89,10 +89,15 @@ impl Driver<'_> {
         for code in targets.iter().filter(|it| versions.iter().any(|v| v.settings.arch == it.arch))
         {
             require_distinct_variables(code, &instances)?;
-            let sm = (code.arch != settings.arch).then(|| format!("sm_{}.", code.arch / 10));
+            let sm = (code.arch != settings.arch)
+                .then(|| format!("sm_{}.", code.arch / 10))
+                .unwrap_or_default();
             let target = if code.target == Target::Nvidia { "nvidia." } else { "" };
-            let extension = format!("{}{target}cl", sm.unwrap_or_default());
+            let extension = format!("{sm}{target}cl");
             self.keep(source, &extension, code.opencl.as_bytes())?;
+            if let Some(resumable) = &code.resumable {
+                self.keep(source, &format!("{sm}resumable.cl"), resumable.opencl.as_bytes())?;
+            }
         }
         self.compare_layouts(source, &host_text, &versions, &instances)?;
         let table = table::write(&targets, &instances);

@@ -29,20 +29,25 @@ struct cudaLaunchConfig_t {
     unsigned numAttrs;
 };
 
-// OpenCL cannot run blocks together. The other attributes only permit or advise.
+// OpenCL has no clusters. The other attributes only permit or advise.
 template <class... Parameters, class... Arguments>
 static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
                                              void (*kernel)(Parameters...),
                                              Arguments&&... arguments) {
+    bool is_cooperative = false;
     for (unsigned index = 0; index < config->numAttrs; index++) {
         const cudaLaunchAttribute& attribute = config->attrs[index];
-        if (attribute.id == cudaLaunchAttributeClusterDimension ||
-            (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative)) {
-            return cudaErrorNotSupported;
-        }
+        if (attribute.id == cudaLaunchAttributeClusterDimension) return cudaErrorNotSupported;
+        if (attribute.id == cudaLaunchAttributeCooperative)
+            is_cooperative = attribute.val.cooperative != 0;
     }
     return [&](Parameters... converted) {
         void* addresses[] = {(void*)&converted..., nullptr};
+        if (is_cooperative) {
+            return cudaLaunchCooperativeKernel((const void*)kernel, config->gridDim,
+                                               config->blockDim, addresses,
+                                               config->dynamicSmemBytes, config->stream);
+        }
         return cudaLaunchKernel((const void*)kernel, config->gridDim, config->blockDim, addresses,
                                 config->dynamicSmemBytes, config->stream);
     }(static_cast<Arguments&&>(arguments)...);

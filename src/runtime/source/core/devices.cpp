@@ -159,6 +159,7 @@ void reset(Device& device) {
     forget_variables(device);
     for (const SharedStream& stream : streams_of(device)) {
         stream->reports.forget();
+        stream->launch_buffers.clear();
         if (!stream->is_default()) destroy_stream(*stream);
     }
     free_all(device);

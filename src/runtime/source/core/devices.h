@@ -41,6 +41,8 @@ struct Device {
     cl::Queue service = nullptr;
     std::shared_ptr<Stream> default_stream;
     std::map<cudaStream_t, std::shared_ptr<Stream>> streams;
+    // The end of the last cooperative launch that needs the whole device.
+    cl::SharedEvent cooperation;
     // After a kernel fails, all work fails with this until the device is reset.
     cudaError_t fatal_error = cudaSuccess;
 

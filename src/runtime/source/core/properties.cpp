@@ -33,12 +33,11 @@ cudaDeviceProp read_properties(const Device& device) {
         size(cl::device_local_memory, 227 << 10);
     p.memPitch = INT_MAX;
 
-    const auto items = cl::number<std::array<size_t, 3>>(device.id, cl::device_max_work_item_sizes);
     p.warpSize = 32;
-    p.maxThreadsPerBlock = static_cast<int>(size(cl::device_max_work_group_size, 1024));
+    // A block that is larger than a work-group runs with resumable threads.
+    p.maxThreadsPerBlock = 1024;
     for (int axis = 0; axis < 3; axis++) {
-        p.maxThreadsDim[axis] =
-            static_cast<int>(std::min<size_t>(items[axis], axis < 2 ? 1024 : 64));
+        p.maxThreadsDim[axis] = axis < 2 ? 1024 : 64;
         p.maxGridSize[axis] = axis == 0 ? INT_MAX : 65535;
         p.maxTexture3D[axis] = p.maxSurface3D[axis] = 16384;
     }
@@ -66,7 +65,7 @@ cudaDeviceProp read_properties(const Device& device) {
     p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = 1;
     p.globalL1CacheSupported = p.localL1CacheSupported = 1;
     p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.managedMemory = 1;
-    p.memoryPoolsSupported = 1;
+    p.memoryPoolsSupported = p.cooperativeLaunch = 1;
     p.concurrentManagedAccess = device.has_svm_atomics;
     p.canUseHostPointerForRegisteredMem = device.has_system_svm;
     return p;

@@ -82,4 +82,10 @@ const Translation& choose_translation(const Module& module, const Device& device
     return *std::prev(translations.upper_bound(reported_architecture(device)))->second;
 }
 
+const Translation* resumable_form(const Module& module, const Translation& translation) {
+    if (&translation == &module.translations.back()) return nullptr;
+    const Translation* const next = &translation + 1;
+    return next->target == Translation::resumable ? next : nullptr;
+}
+
 }  // namespace cu2cl

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "memory/blocks.h"
 #include "kernels/printing.h"
@@ -45,13 +46,39 @@ void declare_allocations(cl::Kernel kernel, const Device& device) {
               doing);
 }
 
+// The stream's buffer of this number, which its queue fills with `start` and then zeros.
+char* renew_launch_buffer(Stream& stream, size_t number, size_t bytes, std::string start) {
+    // A fill takes its bytes at once, and is of whole patterns.
+    constexpr size_t pattern_bytes = 32;
+    const auto whole = [](size_t size) {
+        return (size + pattern_bytes - 1) / pattern_bytes * pattern_bytes;
+    };
+    bytes = whole(bytes);
+    start.resize(whole(start.size()));
+    if (stream.launch_buffers.size() <= number) stream.launch_buffers.resize(number + 1);
+    char*& buffer = stream.launch_buffers[number];
+    if (buffer && find_allocation(buffer)->bytes < bytes)
+        retire(*find_allocation(std::exchange(buffer, nullptr)), &stream);
+    if (!buffer) buffer = allocate(stream.device, bytes, Memory::internal).start;
+    const auto fill = [&](size_t offset, const void* pattern, size_t size, size_t length) {
+        note_command(stream,
+                     cl::EnqueueSVMMemFill(stream.queue, buffer + offset, pattern, size, length, 0,
+                                           nullptr, nullptr),
+                     "preparing a launch's buffer", nullptr);
+    };
+    for (size_t offset = 0; offset < start.size(); offset += pattern_bytes)
+        fill(offset, &start[offset], pattern_bytes, pattern_bytes);
+    const uint32_t zero = 0;
+    if (bytes > start.size()) fill(start.size(), &zero, sizeof zero, bytes - start.size());
+    return buffer;
+}
+
 }  // namespace
 
-Arguments::Arguments(Module& module, LoadedModule& loaded, Kernel& kernel, Stream& stream,
-                     const void* const* values)
+Arguments::Arguments(Module& module, Kernel& kernel, Stream& stream, const void* const* values)
     : host_memory(stream),
       module(module),
-      loaded(loaded),
+      loaded(*kernel.module),
       kernel(kernel),
       stream(stream),
       values(values) {
@@ -85,7 +112,22 @@ const void* Arguments::given_address(const Parameter& parameter) const {
     return pointer;
 }
 
-const void* Arguments::lent_buffer(const Parameter& parameter) {
+const void* Arguments::lent_buffer(const Parameter& parameter, const Shape& shape,
+                                   const Range& range, bool is_continued) {
+    const auto launch_buffer = [&](size_t bytes, std::string_view start) {
+        const size_t number = launch_buffers_taken++;
+        return is_continued ? stream.launch_buffers[number]
+                            : renew_launch_buffer(stream, number, bytes, std::string(start));
+    };
+    if (parameter.kind == Parameter::state) {
+        const dim3 grid = shape.grid, block = shape.block;
+        const StateHeader header{{grid.x, grid.y, grid.z},
+                                 {block.x, block.y, block.z},
+                                 uint32_t(shape.shared_bytes),
+                                 false};
+        return state = launch_buffer(range.state_bytes,
+                                     {reinterpret_cast<const char*>(&header), sizeof header});
+    }
     if (parameter.kind != Parameter::variable) return nullptr;
     const VariableDescription& variable = loaded.translation->variables[parameter.index];
     switch (variable.lifetime) {
@@ -93,6 +135,10 @@ const void* Arguments::lent_buffer(const Parameter& parameter) {
         break;
     case VariableDescription::until_failure:
         return reports.emplace_back(stream.reports.lend(stream.device, variable)).address;
+    case VariableDescription::launch: {
+        const bool is_zeros = variable.kind == VariableDescription::grid && !shape.is_cooperative;
+        return launch_buffer(variable.bytes, is_zeros ? "" : variable.initial_bytes);
+    }
     case VariableDescription::stream:
         return take_print_slot(stream);
     }
@@ -121,13 +167,20 @@ KernelObject& Arguments::object_for(Variant& variant, const std::string& forms) 
     return object;
 }
 
-cl::Kernel Arguments::set(dim3 grid, dim3 block, size_t shared_bytes) {
+Variant& Arguments::variant_for(const Shape& shape, const Range& range) const {
+    if (range.registers) return limited_variant(kernel, range.registers, is_by_address);
+    if (is_by_address) return address_variant(loaded, kernel);
+    return choose_variant(module, loaded, kernel, shape.grid, shape.block);
+}
+
+cl::Kernel Arguments::set(const Shape& shape, const Range& range, bool is_continued) {
     const std::vector<Parameter>& parameters = kernel.description->parameters;
-    Variant& variant = is_by_address ? address_variant(loaded, kernel)
-                                     : choose_variant(module, loaded, kernel, grid, block);
+    const size_t shared_bytes = shape.shared_bytes;
+    Variant& variant = variant_for(shape, range);
     std::string forms(parameters.size(), as_bytes);
     for (size_t index = 0; index < parameters.size(); index++) {
-        if (const void* buffer = lent_buffer(parameters[index])) pointers[index] = buffer;
+        if (const void* buffer = lent_buffer(parameters[index], shape, range, is_continued))
+            pointers[index] = buffer;
         if (!is_by_address || parameters[index].kind != Parameter::pointer)
             forms[index] = form_of(pointers[index], stream.device).value();
     }

@@ -46,10 +46,14 @@ void prepare_environment(const Device& device, const Translation& translation) {
     }
 }
 
-std::string missing_environment(const Device& device, const KernelDescription& kernel) {
+std::string unmet_need(const Device& device, const KernelDescription& kernel) {
+    for (const auto& [conditions, refusal] : kernel.requirements) {
+        if (!meets(device, conditions)) return refusal;
+    }
     for (const auto& [name, value, when] : kernel.environment) {
         const char* const present = std::getenv(name.c_str());
-        if (!(present && present == value) && meets(device, when)) return name + "=" + value;
+        if (!(present && present == value) && meets(device, when))
+            return "this driver needs " + name + "=" + value + " in the environment";
     }
     return "";
 }

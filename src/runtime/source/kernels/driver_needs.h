@@ -11,7 +11,7 @@ std::string build_options(const Device& device, const Translation& translation);
 // Sets the variables that its kernels need, but leaves those that the user has set. This must
 // precede the build.
 void prepare_environment(const Device& device, const Translation& translation);
-// Such as `NAME=value`, or empty if the kernel has all that it needs.
-std::string missing_environment(const Device& device, const KernelDescription& kernel);
+// Why the kernel may not run there, or nothing.
+std::string unmet_need(const Device& device, const KernelDescription& kernel);
 
 }  // namespace cu2cl

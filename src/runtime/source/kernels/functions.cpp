@@ -1,7 +1,5 @@
 // Kernels' attributes and occupancy.
-#include <algorithm>
-
-#include "kernels/modules.h"
+#include "kernels/forms.h"
 
 namespace cu2cl {
 
@@ -54,16 +52,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           int block_size, size_t shared_bytes) {
     return call(__func__, [&] {
         require(block_size > 0);
-        const Kernel& kernel = kernel_of(stub);
-        const cudaDeviceProp& device = current_device().properties;
-        output(blocks) = 0;
-        if (size_t(block_size) > kernel.max_block || shared_bytes > kernel.max_dynamic_shared)
-            return;
-        const int warps = (block_size + device.warpSize - 1) / device.warpSize;
-        const size_t bytes = std::max<size_t>(kernel.description->local_bytes + shared_bytes, 1);
-        *blocks = std::min({device.maxBlocksPerMultiProcessor,
-                            device.maxThreadsPerMultiProcessor / device.warpSize / warps,
-                            static_cast<int>(device.sharedMemPerMultiprocessor / bytes)});
+        output(blocks) =
+            static_cast<int>(resident_blocks(kernel_of(stub), block_size, shared_bytes));
     });
 }
 

@@ -14,10 +14,12 @@
 namespace cu2cl {
 namespace {
 
+// Launches after the end do nothing, so several are enqueued for each look at the state.
+constexpr size_t largest_batch = 16;
+
 struct Configuration {
     Place place;
-    dim3 grid, block;
-    size_t shared_bytes;
+    Shape shape;
     cudaStream_t stream;
     // As the host compiler has them, if known; a zero ends the list.
     const size_t* argument_sizes = nullptr;
@@ -33,7 +35,7 @@ struct Configurations {
 };
 thread_local Configurations configurations;
 
-std::string shape(dim3 size) {
+std::string spell(dim3 size) {
     return std::to_string(size.x) + "x" + std::to_string(size.y) + "x" + std::to_string(size.z);
 }
 
@@ -42,14 +44,14 @@ bool fits(dim3 size, const int (&limits)[3]) {
            size.z - 1 < unsigned(limits[2]);
 }
 
-void validate(const Configuration& launch, const Kernel& kernel, const cudaDeviceProp& limits) {
+void validate(const Shape& launch, const Kernel& kernel, const cudaDeviceProp& limits) {
     if (!fits(launch.grid, limits.maxGridSize)) {
         fail(cudaErrorInvalidValue,
-             "a grid of " + shape(launch.grid) + " blocks is empty or too large");
+             "a grid of " + spell(launch.grid) + " blocks is empty or too large");
     }
-    const size_t threads = size_t(launch.block.x) * launch.block.y * launch.block.z;
+    const size_t threads = launch.threads();
     if (!fits(launch.block, limits.maxThreadsDim) || threads > kernel.max_block) {
-        fail(cudaErrorInvalidValue, "a block of " + shape(launch.block) +
+        fail(cudaErrorInvalidValue, "a block of " + spell(launch.block) +
                                         " threads is empty or too large; the limit is " +
                                         std::to_string(kernel.max_block));
     }
@@ -58,6 +60,14 @@ void validate(const Configuration& launch, const Kernel& kernel, const cudaDevic
              std::to_string(launch.shared_bytes) +
                  " bytes of dynamic shared memory are too many; the limit is " +
                  std::to_string(kernel.max_dynamic_shared));
+    }
+    if (!launch.is_cooperative) return;
+    const size_t most =
+        resident_blocks(kernel, threads, launch.shared_bytes) * limits.multiProcessorCount;
+    if (launch.blocks() > most) {
+        fail(cudaErrorCooperativeLaunchTooLarge,
+             "a grid of " + spell(launch.grid) +
+                 " blocks cannot be resident at once; the limit is " + std::to_string(most));
     }
 }
 
@@ -115,55 +125,78 @@ bool is_new_to_pocl(Kernel& kernel, const Arguments& passed, dim3 grid, dim3 blo
     return true;
 }
 
-bool may_poll(const KernelDescription& kernel) {
-    const auto is_polled = [](const Parameter& parameter) { return parameter.may_poll; };
-    return kernel.may_poll_loaded ||
-           std::any_of(kernel.parameters.begin(), kernel.parameters.end(), is_polled);
-}
-
-void enqueue(Arguments& passed, Kernel& loaded, const Configuration& launch, Stream& stream) {
-    const KernelDescription& kernel = *loaded.description;
-    const dim3 grid = launch.grid, block = launch.block;
-    const bool compiles = stream.device.is_pocl && is_new_to_pocl(loaded, passed, grid, block);
-    const cl::Kernel handle = passed.set(grid, block, launch.shared_bytes);
+// `count` times, with one set of arguments.
+void enqueue(Arguments& passed, Kernel& form, const Shape& shape, const Range& range,
+             Stream& stream, bool is_continued, size_t count) {
+    const KernelDescription& kernel = *form.description;
+    Device& device = stream.device;
+    const dim3 groups = range.groups, group = range.group;
+    const bool compiles = device.is_pocl && is_new_to_pocl(form, passed, groups, group);
+    const cl::Kernel handle = passed.set(shape, range, is_continued);
+    // Two such kernels could each hold a part of the device, and wait for the rest.
+    const bool takes_turn = shape.is_cooperative && device.is_nvidia && !kernel.is_resumable;
+    if (takes_turn && device.cooperation) enqueue_barrier(stream, device.cooperation);
     passed.host_memory.begin();
-    const size_t local[] = {block.x, block.y, block.z};
-    const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
-    cl::Event raw = nullptr;
-    const cl::Status status =
-        cl::EnqueueNDRangeKernel(stream.queue, handle, 3, nullptr, global, local, 0, nullptr,
-                                 loaded.prints ? &raw : event_slot(stream, raw));
-    flush(stream);
-    cl::check(status, "launching a kernel");
-    const cl::SharedEvent event = raw ? cl::own(raw) : nullptr;
-    if (loaded.prints) note_printing_launch(stream, event);
-    note_launch(stream, kernel.source_name, std::move(passed.reports), event);
+    const size_t local[] = {group.x, group.y, group.z};
+    const size_t global[] = {local[0] * groups.x, local[1] * groups.y, local[2] * groups.z};
+    while (count--) {
+        const bool is_last = count == 0, prints = form.prints && is_last;
+        cl::Event raw = nullptr;
+        const cl::Status status =
+            cl::EnqueueNDRangeKernel(stream.queue, handle, 3, nullptr, global, local, 0, nullptr,
+                                     prints ? &raw : event_slot(stream, raw));
+        flush(stream);
+        cl::check(status, "launching a kernel");
+        const cl::SharedEvent event = raw ? cl::own(raw) : nullptr;
+        if (prints) note_printing_launch(stream, event);
+        note_launch(stream, kernel.source_name,
+                    is_last ? std::move(passed.reports) : std::vector<Report>(), event);
+    }
     if (passed.declares_all) stream.declaring_serial = stream.serial;
     if (compiles) stream.compiling_serial = stream.serial;
     if (may_poll(kernel)) stream.polling_serial = stream.serial;
+    if (takes_turn) device.cooperation = enqueue_marker(stream);
     passed.host_memory.end();
 }
 
+// Waits for the stream's queue, and tells whether the launch with this state must be made again.
+bool has_parked_blocks(Stream& stream, const char* state) {
+    finish_commands(stream);
+    if (stream.device.fatal_error || is_exiting()) return false;
+    StateHeader header;
+    transfer(stream.device, &header, state, sizeof header);
+    return !header.is_done;
+}
+
+// A kernel that may park its blocks is a step of the backlog, which ends when the blocks have.
 void submit_launch(Stream& stream, Module& module, Kernel& kernel,
-                   const Configuration& configuration, const void* const* arguments) {
+                   const Configuration& configuration, const Range& range,
+                   const void* const* arguments) {
     const KernelDescription& description = *kernel.description;
     current_place() = configuration.place;
     current_subject() = {"the launch of ", &description.source_name};
+    size_t batch = 1;
     // After each wait, anything may have changed.
     for (std::unique_lock<std::mutex> turn;;) {
         require_healthy(stream.device);
-        Arguments passed(module, load(module, stream.device), kernel, stream, arguments);
+        Arguments passed(module, kernel, stream, arguments);
         const bool lacks_report = kernel.reports && !has_room_for_reports(stream, kernel.reports);
-        if (!is_in_step_of(stream) && (!may_submit(stream) || passed.host_memory.needs_step())) {
+        if (!is_in_step_of(stream) &&
+            (description.may_park || !may_submit(stream) || passed.host_memory.needs_step())) {
             const KeptArguments kept(description, arguments);
             return defer(stream, [=, &module, &kernel](Stream& reached) {
-                submit_launch(reached, module, kernel, configuration, kept.addresses().data());
+                submit_launch(reached, module, kernel, configuration, range,
+                              kept.addresses().data());
             });
         }
-        if (lacks_report)
+        if (lacks_report) {
             finish_commands(stream);
-        else if (!passed.host_memory.await_anything(turn))
-            return enqueue(passed, kernel, configuration, stream);
+        } else if (!passed.host_memory.await_anything(turn)) {
+            enqueue(passed, kernel, configuration.shape, range, stream, batch > 1, batch);
+            turn = {};
+            if (!description.may_park || !has_parked_blocks(stream, passed.state)) return;
+            batch = std::min(2 * batch, largest_batch);
+        }
     }
 }
 
@@ -192,7 +225,7 @@ void launch(Symbol symbol, Configuration configuration, const void* const* argum
     const SharedStream stream = find_stream(configuration.stream);
     Kernel& kernel = load_kernel(load(module, stream->device), symbol.index);
     try {
-        validate(configuration, kernel, stream->device.properties);
+        validate(configuration.shape, kernel, stream->device.properties);
     } catch (const Failure&) {
         if (is_capturing(*stream)) stream->capture->is_spoilt = true;
         throw;
@@ -203,8 +236,10 @@ void launch(Symbol symbol, Configuration configuration, const void* const* argum
             *stream, cudaGraphNodeTypeKernel,
             deferred_launch(symbol, configuration, stream->device, *kernel.description, arguments));
     }
+    Kernel& form = form_for(kernel, configuration.shape);
+    const Range range = range_of(form, configuration.shape);
     begin_operation(*stream);
-    submit_launch(*stream, module, kernel, configuration, arguments);
+    submit_launch(*stream, module, form, configuration, range, arguments);
 }
 
 }  // namespace
@@ -213,10 +248,10 @@ Command launch_command(const cudaKernelNodeParams& node) {
     require(!node.extra, cudaErrorNotSupported);
     const Symbol symbol = find_kernel(node.func);
     const Configuration configuration{
-        {}, node.gridDim, node.blockDim, node.sharedMemBytes, nullptr};
+        {}, {node.gridDim, node.blockDim, node.sharedMemBytes}, nullptr};
     Device& device = current_device();
     const Kernel& kernel = load_kernel(load(*symbol.module, device), symbol.index);
-    validate(configuration, kernel, device.properties);
+    validate(configuration.shape, kernel, device.properties);
     return deferred_launch(symbol, configuration, device, *kernel.description, node.kernelParams);
 }
 
@@ -227,7 +262,7 @@ using namespace cu2cl;
 int __cu2cl_configure(const char* file, int line, dim3 grid, dim3 block, size_t shared_bytes,
                       cudaStream_t stream) {
     configurations.ring[configurations.count++ % Configurations::capacity] = {
-        {file, line, false}, grid, block, shared_bytes, stream ? stream : null_stream()};
+        {file, line, false}, {grid, block, shared_bytes}, stream ? stream : null_stream()};
     configurations.is_last_untaken = true;
     return 0;
 }
@@ -258,7 +293,15 @@ void __cu2cl_launch(__cu2cl_module* table, int kernel, const void* const* argume
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
     return call(__func__, [&] {
-        launch(find_kernel(kernel), {current_place(), grid, block, shared_bytes, stream},
+        launch(find_kernel(kernel), {current_place(), {grid, block, shared_bytes}, stream},
+               arguments);
+    });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+    return call(__func__, [&] {
+        launch(find_kernel(kernel), {current_place(), {grid, block, shared_bytes, true}, stream},
                arguments);
     });
 }

@@ -128,15 +128,24 @@ void release_variant(const Variant& variant, cl::Program of_module) {
     if (variant.program && variant.program != of_module) cl::ReleaseProgram(variant.program);
 }
 
+void release_programs(const LoadedModule& loaded) {
+    for (const Kernel& kernel : loaded.kernels) {
+        release_variant(kernel.generic, loaded.program);
+        release_variant(kernel.by_address, loaded.program);
+        for (const Variant& variant : kernel.specialised) release_variant(variant, loaded.program);
+        for (const auto& [key, variant] : kernel.limited) release_variant(variant, loaded.program);
+    }
+    if (loaded.program) cl::ReleaseProgram(loaded.program);
+    if (loaded.resumable) release_programs(*loaded.resumable);
+}
+
+LoadedModule start_loading(Device& device, const Translation& translation) {
+    return {&device, &translation, nullptr, std::vector<Kernel>(translation.kernels.size()), {}};
+}
+
 void release_module(Module& module) {
     for (const auto& [device, loaded] : module.loaded) {
-        for (const Kernel& kernel : loaded.kernels) {
-            release_variant(kernel.generic, loaded.program);
-            release_variant(kernel.by_address, loaded.program);
-            for (const Variant& variant : kernel.specialised)
-                release_variant(variant, loaded.program);
-        }
-        if (loaded.program) cl::ReleaseProgram(loaded.program);
+        release_programs(loaded);
         for (char* address : loaded.variables) {
             // Another device may have a twin of a managed one.
             const Allocation* const allocation = find_allocation(address);
@@ -185,9 +194,11 @@ LoadedModule& load(Module& module, Device& device) {
     if (found != module.loaded.end()) return found->second;
     const Translation& translation = choose_translation(module, device);
     prepare_environment(device, translation);
-    return module.loaded[&device] = {&device, &translation, nullptr,
-                                     std::vector<Kernel>(translation.kernels.size()),
-                                     std::vector<char*>(translation.variables.size())};
+    LoadedModule& loaded = module.loaded[&device] = start_loading(device, translation);
+    loaded.variables.resize(translation.variables.size());
+    if (const Translation* const resumable = resumable_form(module, translation))
+        loaded.resumable = std::make_unique<LoadedModule>(start_loading(device, *resumable));
+    return loaded;
 }
 
 Symbol find_kernel(const void* stub) {

@@ -34,14 +34,21 @@ struct Variant {
     uint64_t constants_version = 0, texture_settings = 0;
 };
 
+struct LoadedModule;
+
 struct Kernel {
+    LoadedModule* module = nullptr;
     const KernelDescription* description = nullptr;
-    size_t max_block = 0, max_dynamic_shared = 0;
+    // What CUDA allows a launch, and the largest work-group of this form, in all and on each axis.
+    size_t max_block = 0, max_dynamic_shared = 0, max_group = 0;
+    std::array<size_t, 3> max_items{};
     // How many reports a launch is lent, and whether a step after it prints.
     size_t reports = 0;
     bool prints = false;
     Variant generic, by_address;
     std::vector<Variant> specialised;
+    // By their limit on registers, and whether they take addresses.
+    std::map<std::pair<unsigned, bool>, Variant> limited;
     uint64_t constants_version = 0;
     size_t launches_until_settled = 0;
     // What PoCL has compiled it for.
@@ -55,6 +62,8 @@ struct LoadedModule {
     cl::Program program = nullptr;
     std::vector<Kernel> kernels;
     std::vector<char*> variables;
+    // The same with all threads resumable, if there is such a translation. It has no variables.
+    std::unique_ptr<LoadedModule> resumable{};
     // The driver has refused its source, and is not asked again.
     mutable bool is_refused = false;
 };
@@ -97,11 +106,15 @@ void release_unloaded_modules();
 // The compute capability that the program is told, as a value of `__CUDA_ARCH__`.
 unsigned reported_architecture(const Device& device);
 const Translation& choose_translation(const Module& module, const Device& device);
+// Null if it has none.
+const Translation* resumable_form(const Module& module, const Translation& translation);
 
 Kernel& load_kernel(LoadedModule& module, size_t index);
 Variant& generic_variant(LoadedModule& module, Kernel& kernel);
 // Takes its pointers as integers, for those that lie outside all allocations.
 Variant& address_variant(const LoadedModule& module, Kernel& kernel);
+// For NVIDIA's devices.
+Variant& limited_variant(Kernel& kernel, unsigned registers, bool is_by_address);
 Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
                         dim3 block);
 
@@ -112,7 +125,7 @@ SpecialisationMode specialisation_mode();
 enum class Caching { none, on_disk };
 // Null if the driver refuses the source; the log then says why.
 cl::Program build(const Device& device, const Translation& translation, std::string_view source,
-                  Caching caching, std::string& log);
+                  Caching caching, std::string& log, const std::string& more_options = "");
 cl::Program build_or_fail(const LoadedModule& module, std::string_view source);
 KernelObject create_object(cl::Program program, const KernelDescription& description);
 KernelObject& object_of(Variant& variant, const KernelDescription& description,

@@ -7,6 +7,7 @@
 #include "kernels/binary_cache.h"
 #include "core/exit.h"
 #include "kernels/driver_needs.h"
+#include "kernels/forms.h"
 #include "kernels/modules.h"
 
 namespace cu2cl {
@@ -44,14 +45,7 @@ void require_runnable(const KernelDescription& kernel, const Device& device) {
         if (device.has_extension(extension)) continue;
         refuse("it needs " + extension + "; choose another device with CU2CL_DEVICE");
     }
-    if (const std::string missing = missing_environment(device, kernel); !missing.empty())
-        refuse("this driver needs " + missing + " in the environment");
-    if (kernel.needs_denormals &&
-        !(cl::number<cl::Bits>(device.id, cl::device_single_fp_config) & cl::denormals)) {
-        refuse(
-            "it computes in float, and the device takes denormal numbers for zero; if that will "
-            "do, build with -ftz=true");
-    }
+    if (const std::string need = unmet_need(device, kernel); !need.empty()) refuse(need);
 }
 
 // Empty if the driver gives none.
@@ -66,10 +60,9 @@ std::string binary_of(cl::Program program) {
     return binary;
 }
 
-cl::Program build_from_binary(const Device& device, const Translation& translation,
+cl::Program build_from_binary(const Device& device, const std::string& options,
                               const std::string& binary) {
     if (binary.empty()) return nullptr;
-    const std::string options = build_options(device, translation);
     const char* bytes = binary.data();
     const size_t size = binary.size();
     cl::Program program =
@@ -83,13 +76,13 @@ cl::Program build_from_binary(const Device& device, const Translation& translati
 }  // namespace
 
 cl::Program build(const Device& device, const Translation& translation, std::string_view source,
-                  Caching caching, std::string& log) {
+                  Caching caching, std::string& log, const std::string& more_options) {
     require_compiler();
     find_handled_signals();
-    const std::string options = build_options(device, translation);
+    const std::string options = build_options(device, translation) + more_options;
 
     const std::string path = caching == Caching::on_disk ? cache_path(device, source, options) : "";
-    cl::Program program = build_from_binary(device, translation, read_binary(path));
+    cl::Program program = build_from_binary(device, options, read_binary(path));
     if (!program) {
         program = build_from_source(device, source, options, log);
         if (program && !path.empty()) write_binary(path, binary_of(program));
@@ -136,6 +129,7 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
     const Device& device = *module.device;
     const KernelDescription& description = module.translation->kernels[index];
     require_runnable(description, device);
+    kernel.module = &module;
     kernel.description = &description;
     kernel.reports = 0;
     for (const Parameter& parameter : description.parameters) {
@@ -146,20 +140,15 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
             kernel.prints |= step.kind == LaunchStep::print;
     }
 
-    size_t driver_limit = SIZE_MAX;
+    kernel.max_items = cl::number<std::array<size_t, 3>>(device.id, cl::device_max_work_item_sizes);
+    kernel.max_group = cl::number<size_t>(device.id, cl::device_max_work_group_size);
     // NVIDIA's driver answers 256 for kernels that it launches with 1024.
-    if (!device.is_nvidia) {
+    if (!device.is_nvidia && description.local_bytes <= device.properties.sharedMemPerBlockOptin) {
         cl::GetKernelWorkGroupInfo(
             object_of(generic_variant(module, kernel), description, "").handle, device.id,
-            cl::kernel_work_group_size, sizeof driver_limit, &driver_limit, nullptr);
+            cl::kernel_work_group_size, sizeof kernel.max_group, &kernel.max_group, nullptr);
     }
-    kernel.max_block = std::min({driver_limit, size_t(device.properties.maxThreadsPerBlock),
-                                 description.max_block ? description.max_block : SIZE_MAX});
-    // Warp scratch comes with a block limit, and must not count against CUDA's 48 KiB.
-    const size_t most = description.max_block ? device.properties.sharedMemPerBlockOptin
-                                              : device.properties.sharedMemPerBlock;
-    kernel.max_dynamic_shared = std::min(most - std::min(most, description.local_bytes),
-                                         device.properties.sharedMemPerBlock);
+    set_launch_limits(kernel);
     return kernel;
 }
 

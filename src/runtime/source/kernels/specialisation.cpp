@@ -130,10 +130,31 @@ Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
     return kernel.by_address;
 }
 
+// The limit is for the assembler, which may not see the options of a cached binary.
+Variant& limited_variant(Kernel& kernel, unsigned registers, bool is_by_address) {
+    Variant& variant = kernel.limited[{registers, is_by_address}];
+    if (variant.program) return variant;
+    const Translation& translation = *kernel.module->translation;
+    const Section& section = translation.sections[kernel.description->section];
+    const std::string source = source_with_head(
+        translation, *kernel.description, is_by_address ? section.head_by_address : section.head);
+    std::string log;
+    variant.program = build(*kernel.module->device, translation, source, Caching::none, log,
+                            " -cl-nv-maxrregcount=" + std::to_string(registers));
+    if (!variant.program) {
+        fail_aloud(cudaErrorNoKernelImageForDevice,
+                   "the driver cannot build " + kernel.description->source_name + " with " +
+                       std::to_string(registers) + " registers:\n" + log);
+    }
+    return variant;
+}
+
 Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
                         dim3 block) {
     Device& device = *loaded.device;
-    if (!is_wanted(device, grid, block)) return generic_variant(loaded, kernel);
+    // Resumable threads keep addresses of constants from launch to launch, so they have one build.
+    if (kernel.description->is_resumable || !is_wanted(device, grid, block))
+        return generic_variant(loaded, kernel);
 
     const uint64_t version = settled_version(module, device, kernel);
     const uint64_t settings = loaded.translation->samples_textures ? texture_settings() : 0;

@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0x87a4272669719527;
+constexpr uint64_t table_version = 0xe52d21749518e574;
 
 struct Condition {
     bool is_of_platform;
@@ -22,7 +22,7 @@ struct Condition {
 };
 
 struct Parameter {
-    enum Kind { value, pointer, dynamic_shared, variable } kind;
+    enum Kind { value, pointer, dynamic_shared, state, variable } kind;
     size_t bytes;
     // Of the variable, or of the parameter that holds the pointer at `offset`.
     size_t index;
@@ -49,9 +49,9 @@ struct LaunchStep {
     // The launch has failed if the word at `offset` is `value`.
     size_t offset;
     unsigned value;
-    bool is_assertion;
+    enum Cause { assertion, trap, deadlock } cause;
     std::vector<MessagePart> message;
-    auto fields() { return std::tie(kind, offset, value, is_assertion, message); }
+    auto fields() { return std::tie(kind, offset, value, cause, message); }
 };
 
 struct KernelDescription {
@@ -61,15 +61,27 @@ struct KernelDescription {
     std::string name;
     size_t local_bytes;
     size_t max_block;
+    enum BlockShape { any, one_row_or_whole_warps, whole_warps } block_shape;
+    // The next four are as in the manifest.
+    bool is_resumable;
+    size_t block_bytes;
+    size_t thread_bytes;
+    bool may_park;
+    bool needs_all_blocks;
+    bool needs_resident_grid;
     // It follows addresses that are not its arguments, and so may reach any memory.
     bool loads_pointers;
     // As a parameter's flags, for the memory that it reaches by those.
     bool writes_loaded;
     bool may_poll_loaded;
     bool may_signal_loaded;
-    // It computes in `float`, and was not told to flush.
-    bool needs_denormals;
     std::vector<std::string> extensions;
+    struct Requirement {
+        std::vector<Condition> conditions;
+        std::string refusal;
+        auto fields() { return std::tie(conditions, refusal); }
+    };
+    std::vector<Requirement> requirements;
     struct EnvironmentVariable {
         std::string name;
         std::string value;
@@ -90,13 +102,14 @@ struct KernelDescription {
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, needs_denormals, extensions, environment, parameters, section, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, environment, parameters, section, constants); }
 };
 
 struct VariableDescription {
     std::string source_name;
-    // One that no kernel takes is `host_only`, and has only its shadow's size and value.
-    enum Kind { host_only, device, managed, constant } kind;
+    // One that no kernel takes is `host_only`, and has only its shadow's size and value. A
+    // `grid` starts as zeros unless the launch is cooperative.
+    enum Kind { host_only, device, managed, constant, grid } kind;
     size_t bytes;
     size_t alignment;
     std::string_view initial_bytes;
@@ -108,7 +121,7 @@ struct VariableDescription {
     };
     // At each offset stands the address of a variable, plus so many bytes.
     std::vector<Address> addresses;
-    enum Lifetime { module, until_failure, stream } lifetime;
+    enum Lifetime { module, until_failure, launch, stream } lifetime;
     std::vector<LaunchStep> after_launch;
     auto fields() { return std::tie(source_name, kind, bytes, alignment, initial_bytes, addresses, lifetime, after_launch); }
 };
@@ -126,7 +139,8 @@ struct Section {
 struct Translation {
     // The value of `__CUDA_ARCH__`.
     unsigned arch;
-    enum Target { portable, nvidia } target;
+    // A `resumable` one follows a `portable` one, and has the same list of variables.
+    enum Target { portable, nvidia, resumable } target;
     // The OpenCL C, cut after each kernel. The last section has none.
     std::vector<Section> sections;
     struct BuildOption {

@@ -27,10 +27,12 @@ std::vector<DeviceFailure> reported_failures(Stream& stream,
     const auto found = stream.reports.read(stream.device, reports);
     for (size_t index = 0; index < found.size(); index++) {
         if (!found[index]) continue;
-        const auto& [is_assertion, message] = *found[index];
+        const auto& [cause, message] = *found[index];
         // It comes before an assertion's message.
         print_finished_output(stream.device);
-        if (is_assertion) std::fprintf(stderr, "%s\n", message.c_str());
+        const bool is_assertion = cause == LaunchStep::assertion;
+        if (cause != LaunchStep::trap)
+            std::fprintf(stderr, "%s%s\n", is_assertion ? "" : "cu2cl: ", message.c_str());
         failures.push_back({is_assertion ? cudaErrorAssert : cudaErrorLaunchFailure,
                             *launches[index]->kernel, launches[index]->place, message});
     }

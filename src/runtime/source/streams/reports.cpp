@@ -30,7 +30,7 @@ std::optional<ReportedFailure> take_steps(const VariableDescription& variable, c
         if (step.kind != LaunchStep::fail || word_at(bytes + step.offset) != step.value) continue;
         std::string message;
         for (const MessagePart& part : step.message) message += spell(part, bytes);
-        return ReportedFailure{step.is_assertion, message};
+        return ReportedFailure{step.cause, message};
     }
     return {};
 }

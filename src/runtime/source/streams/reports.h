@@ -17,7 +17,7 @@ struct Report {
 
 // What the steps after a launch have found in one.
 struct ReportedFailure {
-    bool is_assertion;
+    LaunchStep::Cause cause;
     std::string message;
 };
 

@@ -50,7 +50,12 @@ Stream::Stream(Device& device, unsigned flags) : device(device), flags(flags) {
     cl::check(status, "creating a queue");
 }
 
-Stream::~Stream() { cl::ReleaseCommandQueue(queue); }
+Stream::~Stream() {
+    cl::ReleaseCommandQueue(queue);
+    for (char* buffer : launch_buffers) {
+        if (buffer) release(buffer);
+    }
+}
 
 SharedStream create_stream(Device& device, unsigned flags) {
     const auto stream = std::make_shared<Stream>(device, flags);

@@ -66,6 +66,8 @@ struct Stream : std::enable_shared_from_this<Stream> {
     std::deque<PendingCommand> pending;
     std::deque<Milestone> milestones;
     Reports reports;
+    // Those that serve only one launch, and that the next may therefore take over.
+    std::vector<char*> launch_buffers;
 
     // While this is set, operations become nodes, which follow `dependencies`.
     std::shared_ptr<Capture> capture;
