@@ -235,16 +235,16 @@ impl Splitter<'_, '_> {
         self.waits.needs_convergence |= converged_before;
     }
 
-    /// A loop that waits lets the others run. In one that depends on convergence, no lane starts
-    /// the next turn while others are in this one, as they would then seem to be ahead of it.
+    /// In a loop that depends on convergence, no lane starts the next turn while others are in this
+    /// one, as they would then seem to be ahead of it. A loop that waits then lets the others run.
     fn end_turn(&mut self, may_wait: bool, needs_convergence: bool, span: Span) {
-        if may_wait {
-            let wait = self.copier.scheduler.give_way(self.module, self.thread);
-            self.suspend(wait, span);
-        }
         if needs_convergence {
             let (kind, arguments) = (Collective::Convergence, vec![self.thread.clone()]);
             let wait = self.copier.scheduler.wait_at(self.module, kind, None, arguments);
+            self.suspend(wait, span);
+        }
+        if may_wait {
+            let wait = self.copier.scheduler.give_way(self.module, self.thread);
             self.suspend(wait, span);
         }
     }
