@@ -75,6 +75,15 @@ fn each_pass_has_a_snapshot_of_what_it_changes() {
 }
 
 #[test]
+fn the_architecture_lists_the_passes_in_order() {
+    let page = fs::read_to_string(path("docs/architecture.md")).unwrap();
+    let rows = page.lines().skip_while(|line| !line.starts_with("| Pass |")).skip(2);
+    let listed: Vec<_> =
+        rows.map_while(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0)).collect();
+    assert_eq!(listed, passes()[1..]);
+}
+
+#[test]
 fn plain_ir_is_that_after_the_last_pass() {
     let source = path("tests/passes/names.cu");
     let last = ir_after(&source, passes().last().unwrap());
