@@ -3,6 +3,10 @@
 
 constexpr int thread_count = 8, log_length = 512;
 
+#ifdef SUSPENDS
+__device__ int never_set;
+#endif
+
 struct Log {
     long long* entries;
     int count;
@@ -10,6 +14,11 @@ struct Log {
     __device__
 #endif
     long long operator()(long long value) {
+#ifdef SUSPENDS
+        // Each entry suspends the thread, and now and then a vain wait parks its block.
+        __syncwarp(1u << threadIdx.x);
+        for (int tries = 0; count % 100 == 5 && tries < 70 && !atomicAdd(&never_set, 0);) tries++;
+#endif
         // Past the end, the last entry digests the rest.
         if (count < log_length - 1) entries[count++] = value;
         else entries[count] = (unsigned long long)entries[count] * 31 + value;

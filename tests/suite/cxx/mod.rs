@@ -1,5 +1,5 @@
 //! C++ in device code. Each program in `tests/cxx` logs the same numbers on the device as when the
-//! host's compiler builds it, and so do random ones.
+//! host's compiler builds it, and so do random ones, even if their threads are suspended at each.
 
 mod random;
 
@@ -40,11 +40,13 @@ fn on_host(mut compiler: Command, source: &Path) -> Vec<i64> {
     harness::succeed(&mut Command::new(program)).lines().map(|line| line.parse().unwrap()).collect()
 }
 
-fn on_device(source: &Path) -> Vec<i64> {
-    let translation = Translator::new()
-        .standard(if is_cxx20(source) { 202002 } else { 201703 })
-        .translate_file(source)
-        .unwrap_or_else(|error| panic!("{error}"));
+fn on_device(source: &Path, is_resumable: bool) -> Vec<i64> {
+    let mut translator = Translator::new();
+    if is_resumable {
+        translator.resumable(true).define("SUSPENDS", "1");
+    }
+    translator.standard(if is_cxx20(source) { 202002 } else { 201703 });
+    let translation = translator.translate_file(source).unwrap_or_else(|error| panic!("{error}"));
     let program = Program::build(&translation);
     let (entries, memory) =
         (program.zeros::<i64>(THREADS * LOG_LENGTH), program.zeros::<i32>(THREADS * 64));
@@ -54,24 +56,38 @@ fn on_device(source: &Path) -> Vec<i64> {
 
 /// Checks the device's log against the host's, and returns it.
 fn compare(compiler: Command, source: &Path) -> Vec<i64> {
-    let (expected, found) = (on_host(compiler, source), on_device(source));
+    let expected = on_host(compiler, source);
     assert!(expected.iter().any(|&entry| entry != 0), "{} logs nothing", source.display());
+    assert_logs(source, false, &expected);
+    expected
+}
+
+fn assert_logs(source: &Path, is_resumable: bool, expected: &[i64]) {
+    let found = on_device(source, is_resumable);
     assert_eq!(expected.len(), found.len());
     for (index, (expected, found)) in expected.iter().zip(found).enumerate() {
         let (thread, entry) = (index / LOG_LENGTH, index % LOG_LENGTH);
         assert_eq!(found, *expected, "entry {entry} of thread {thread} in {}", source.display());
     }
-    expected
 }
 
 macro_rules! programs {
-    ($($name:ident)*) => {$(
+    ($($name:ident)*) => {
+    $(
         #[test]
         fn $name() {
             let source = harness::path(concat!("tests/cxx/", stringify!($name), ".cu"));
             harness::on_every_driver(|| drop(compare(compiler("CXX", "c++"), &source)));
         }
-    )*};
+    )*
+
+    mod resumable {$(
+        #[test]
+        fn $name() {
+            let source = super::harness::path(concat!("tests/cxx/", stringify!($name), ".cu"));
+            super::assert_logs(&source, true, &super::on_host(super::compiler("CXX", "c++"), &source));
+        }
+    )*}};
 }
 
 programs!(captures classes constants cxx20 exceptions extensions layout lifetimes loops order references templates);

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod random;
+mod resumable;
 mod shapes;
 
 use std::ops::Range;
@@ -26,9 +27,14 @@ fn check_kernels(file: &str) {
 
 /// The same, with `prelude` before the OpenCL C.
 fn check_kernels_with(file: &str, prelude: &str) {
+    check_translated_kernels(&Translator::new(), file, prelude);
+}
+
+fn check_translated_kernels(translator: &Translator, file: &str, prelude: &str) {
     let file = format!("tests/warps/{file}");
     let text = fs::read_to_string(harness::path(&file)).unwrap();
-    let mut translation = harness::translate_file(&file);
+    let translation = translator.translate_file(harness::path(&file));
+    let mut translation = translation.unwrap_or_else(|error| panic!("{error}"));
     translation.opencl.insert_str(0, prelude);
     let program = Program::build(&translation);
     let shapes: Vec<&str> = text.lines().filter_map(|it| it.strip_prefix("// Block: ")).collect();

@@ -9,7 +9,7 @@ mod statements;
 
 use fastrand::Rng;
 
-use super::{clang, compare, compiler, on_host};
+use super::{assert_logs, clang, compare, compiler, on_host};
 use crate::harness;
 
 const INTEGERS: &[&str] = &[
@@ -36,7 +36,9 @@ const FUNCTIONS: usize = 4;
 #[test]
 fn programs_log_the_same_as_on_the_host() {
     harness::check_random_programs(&harness::path("tests/cxx/log.h"), program, |_, source| {
-        let agree = compare(clang(), source) == on_host(compiler("CXX", "c++"), source);
+        let expected = compare(clang(), source);
+        assert_logs(source, true, &expected);
+        let agree = expected == on_host(compiler("CXX", "c++"), source);
         assert!(agree, "the host's compilers differ on {}", source.display());
     });
 }
