@@ -89,9 +89,8 @@ impl Driver<'_> {
         for code in targets.iter().filter(|it| versions.iter().any(|v| v.settings.arch == it.arch))
         {
             require_distinct_variables(code, &instances)?;
-            let sm = (code.arch != settings.arch)
-                .then(|| format!("sm_{}.", code.arch / 10))
-                .unwrap_or_default();
+            let is_first = code.arch == settings.arch;
+            let sm = if is_first { String::new() } else { format!("sm_{}.", code.arch / 10) };
             let target = if code.target == Target::Nvidia { "nvidia." } else { "" };
             let extension = format!("{sm}{target}cl");
             self.keep(source, &extension, code.opencl.as_bytes())?;
