@@ -68,7 +68,6 @@ codes! {
         Unsupported = "unsupported",
         Recursion = "recursion",
         AddressSpace = "address-space",
-        Divergence = "divergence",
         InlinePtx = "inline-ptx",
         Printf = "printf",
         Fp64Layout = "fp64-layout",

@@ -2,7 +2,7 @@
 
 use super::{Printer, layout};
 use crate::ir::{Function, FunctionId, snippet};
-use crate::manifest::{self, Capability, Manifest, ParameterKind, VariableKind};
+use crate::manifest::{self, BlockShape, Capability, Manifest, ParameterKind, VariableKind};
 
 impl Printer<'_> {
     pub(super) fn define_function(&mut self, id: FunctionId) {
@@ -75,6 +75,13 @@ fn launch_notes(kernel: &manifest::Kernel, manifest: &Manifest) -> Vec<String> {
         notes.push(format!("Added arguments: {}.", added.join("; ")));
     }
     notes.extend(kernel.max_block.map(|most| format!("At most {most} work-items in a group.")));
+    notes.extend(match kernel.block_shape {
+        BlockShape::Any => None,
+        BlockShape::OneRowOrWholeWarps => {
+            Some("A group must have one row, or a width that is a multiple of 32.".to_owned())
+        }
+        BlockShape::WholeWarps => Some("A group's width must be a multiple of 32.".to_owned()),
+    });
     notes.extend(kernel.capabilities.iter().filter_map(|capability| match capability {
         Capability::SharedVirtualMemory => Some("Needs shared virtual memory.".to_owned()),
         Capability::ResidentGrid => Some("All groups must be resident at once.".to_owned()),

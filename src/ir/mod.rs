@@ -27,6 +27,7 @@ mod visit;
 
 use la_arena::{Arena, Idx};
 
+use crate::manifest::BlockShape;
 pub use crate::marks::{Marks, WorkItem};
 pub use crate::operators::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
@@ -161,6 +162,8 @@ pub struct Kernel {
     pub extra_cpu_local_bytes: u64,
     /// It has barriers in loops of a kind that PoCL must build with `cbs`.
     pub needs_pocl_cbs: bool,
+    /// The blocks for which its flags are exact.
+    pub block_shape: BlockShape,
     pub resumable: Option<Resumable>,
 }
 
@@ -187,6 +190,16 @@ pub enum Reason {
     Requested,
     /// An operation that work-groups do not have.
     Operation,
+    /// A loop that may go on until another thread does something.
+    Wait,
+    /// A condition that may part threads, which then come to a barrier at different places.
+    DivergentBarrier,
+    /// The same for the lanes of a warp, and a warp operation.
+    DivergentLanes,
+    /// One that leads backwards or into a block, among collectives that need flags.
+    Goto,
+    /// The proof that flags would do is too long.
+    Size,
 }
 
 impl Reason {
@@ -195,6 +208,13 @@ impl Reason {
         match self {
             Self::Requested => "that was asked for",
             Self::Operation => "OpenCL has no such barrier",
+            Self::Wait => "a loop may wait for another thread",
+            Self::DivergentBarrier => "a barrier may wait for threads that took another branch",
+            Self::DivergentLanes => {
+                "lanes that take different branches may meet at a warp operation"
+            }
+            Self::Goto => "a `goto` leads backwards or into a block, and threads may diverge",
+            Self::Size => "threads may diverge, and there is too much code to prove that harmless",
         }
     }
 }

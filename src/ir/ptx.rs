@@ -61,6 +61,46 @@ pub fn has_trap(text: &str) -> bool {
     Token::lexer(text).any(|token| token == Ok(Token::Word("trap")))
 }
 
+/// What can be told of an instruction that [`parse`] may not be able to read.
+pub struct Mnemonic<'t> {
+    /// Its opcode, and then its modifiers.
+    words: Vec<&'t str>,
+    pub has_address: bool,
+}
+
+impl Mnemonic<'_> {
+    pub fn is(&self, opcodes: &[&str]) -> bool {
+        opcodes.contains(&self.words[0])
+    }
+
+    pub fn has(&self, modifiers: &[&str]) -> bool {
+        self.words[1..].iter().any(|word| modifiers.contains(word))
+    }
+}
+
+pub fn mnemonics(text: &str) -> Vec<Mnemonic<'_>> {
+    use Token::{Sign, Word};
+    let tokens: Vec<_> = Token::lexer(text).flatten().collect();
+    let statements = tokens.split(|token| *token == Sign(';'));
+    let mnemonics = statements.filter_map(|mut tokens| {
+        while let [Sign('{' | '}'), rest @ ..]
+        | [Word(_), Sign(':'), rest @ ..]
+        | [Sign('@'), Word(_), rest @ ..]
+        | [Sign('@'), Sign('!'), Word(_), rest @ ..] = tokens
+        {
+            tokens = rest;
+        }
+        let parts = tokens.iter().enumerate().map_while(|(index, token)| match token {
+            Word(word) if index == 0 || word.starts_with('.') => Some(word),
+            _ => None,
+        });
+        let words: Vec<_> =
+            parts.flat_map(|part| part.split('.')).filter(|word| !word.is_empty()).collect();
+        (!words.is_empty()).then(|| Mnemonic { words, has_address: tokens.contains(&Sign('[')) })
+    });
+    mnemonics.collect()
+}
+
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
     let tokens = Token::lexer(text).spanned().map(|(token, range)| {
         token.map_err(|()| {
@@ -236,6 +276,16 @@ mod tests {
             Statement::Registers { ty: "b32".into(), names: vec!["t0".into(), "t1".into()] };
         let expected = [Statement::Open, registers, Statement::Instruction(load), Statement::Close];
         assert_eq!(parse(text).unwrap(), expected);
+    }
+
+    #[test]
+    fn each_instruction_has_only_its_own_words() {
+        let text =
+            "{ again: @!p ld.acquire.cta.u32 sys, [%1]; /* atom; */ membar .gl; @p bra again; }";
+        let found: Vec<_> =
+            mnemonics(text).into_iter().map(|it| (it.words.join(" "), it.has_address)).collect();
+        let expected = [("ld acquire cta u32", true), ("membar gl", false), ("bra", false)];
+        assert_eq!(found, expected.map(|(words, has_address)| (words.to_owned(), has_address)));
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub enum Intrinsic {
     LanesPresent,
     /// Stands where a resumable function saves its variables.
     SaveFrame,
+    /// A shift that gives CUDA's result by any count.
+    Shift { is_left: bool },
     /// `printf`: that function, or a part of its work.
     Printf,
     /// `flush`: its operand, or zero for a denormal one under `-ftz`.

@@ -113,6 +113,7 @@ impl Intrinsic {
             Self::MustStop => ("must_stop", None),
             Self::LanesPresent => ("lanes_present", None),
             Self::SaveFrame => ("save_frame", None),
+            Self::Shift { is_left } => ("shift", Some(if is_left { "left" } else { "right" })),
         }
     }
 }

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Function, FunctionId, Item, LocalId, Marks, Module, Space, Storage, StructId, Type, Variable,
 };
+use crate::manifest::BlockShape;
 
 impl Module {
     /// Each item comes after those that it names.
@@ -146,10 +147,13 @@ impl Printer<'_> {
         }
         let kernel = function.kernel.as_ref();
         let bounds = kernel.and_then(|kernel| kernel.launch_bounds);
+        let shape = kernel.map(|kernel| kernel.block_shape);
         let attributes = words([
             (function.is_force_inline, "always_inline"),
             (function.is_no_inline, "noinline"),
             (kernel.is_some_and(|kernel| kernel.needs_pocl_cbs), "needs_pocl_cbs"),
+            (shape == Some(BlockShape::OneRowOrWholeWarps), "one_row_or_whole_warps"),
+            (shape == Some(BlockShape::WholeWarps), "whole_warps"),
             (function.resumable().is_some(), "resumable"),
             (function.resumable().is_some_and(|form| form.may_park), "may_park"),
         ]);

@@ -108,7 +108,7 @@ impl ParameterUses<'_> {
             ExprKind::Local(id) => self.used.push(*id),
             ExprKind::Assign(..) | ExprKind::Step { .. } => self.is_fit = false,
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
-                self.is_fit &= !place.local_under_members().is_some()
+                self.is_fit &= place.local_under_members().is_none()
             }
             ExprKind::Builtin(id, _) if self.module.builtins[*id].marks.is_pure => {}
             ExprKind::Builtin(..) | ExprKind::Call(..) => {

@@ -15,14 +15,15 @@
 //! between barriers, which all work-items must reach. So code that is provably uniform stays as it
 //! is, and any other that holds such an operation, a collective, is run by all under a flag.
 //!
-//! 1. `lockstep` spells out the barriers that old warp-synchronous code leaves unsaid.
-//! 2. `serial` finds the regions of shuffles that a CPU does better without their barriers.
-//! 3. `uniformity` analyses each function, callees first.
-//! 4. `masking` rebuilds those that hold collectives, callers first. A function has at most two
+//! Two passes come first: `lockstep` spells out the barriers that old warp-synchronous code leaves
+//! unsaid, and `forms` takes away the kernels for which flags might not be exact. Then:
+//!
+//! 1. `serial` finds the regions of shuffles that a CPU does better without their barriers.
+//! 2. `uniformity` analyses each function, callees first.
+//! 3. `masking` rebuilds those that hold collectives, callers first. A function has at most two
 //!    versions: one that all work-items call, and one that takes a flag.
-//! 5. `split_warps` reports lanes that were meant to meet, and now come in turn.
-//! 6. `pocl` gives branches and loops the shapes that PoCL gets right.
-//! 7. `scratch` hands the `__local` arrays down.
+//! 4. `pocl` gives branches and loops the shapes that PoCL gets right.
+//! 5. `scratch` hands the `__local` arrays down.
 
 mod barriers;
 mod escape;
@@ -34,21 +35,19 @@ mod module_info;
 mod pocl;
 mod scratch;
 mod serial;
-mod split_warps;
 mod uniformity;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
-use crate::ir::{ExprKind, Function, FunctionId, Marks, Module, snippet};
+use crate::ir::{ExprKind, Function, FunctionId, Marks, Module, build, snippet};
 use crate::marks::{Collective, Intrinsic};
 use crate::settings::Target;
-use levels::{Divergence, Level};
+use levels::Level;
 use masking::{Masked, Masker};
 use module_info::ModuleInfo;
 use scratch::Support;
 use serial::ShuffleRegions;
-use split_warps::WarpOperations;
 use uniformity::Uniformity;
 
 pub fn add_lockstep_barriers(module: &mut Module, context: &mut Context) {
@@ -56,7 +55,7 @@ pub fn add_lockstep_barriers(module: &mut Module, context: &mut Context) {
         let marks = Marks::helper(snippet!("cu2cl_syncwarp"));
         let barrier =
             module.add_builtin(marks.doing(Intrinsic::Collective(Collective::Convergence)));
-        lockstep::run(module, &module.callee_first(&module.roots), barrier, &mut context.problems);
+        lockstep::run(module, &module.callee_first(&module.roots), barrier);
     }
 }
 
@@ -67,6 +66,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
     }
     let support = Support::declare(module);
     let order = module.callee_first(&module.roots);
+    drop_barrier_names(module, &order);
     let mut callees = Callees::reserve(module, &order);
     if callees.flagged.is_empty() {
         return;
@@ -74,9 +74,6 @@ pub fn run(module: &mut Module, context: &mut Context) {
     let regions = ShuffleRegions::find(module, &order, context.settings.max_block);
     let mut has_flagged_loops = FxHashSet::default();
     for (id, mut masked) in mask(module, &order, &support, &mut callees) {
-        let mut reported = FxHashSet::default();
-        let problems = masked.problems.into_iter().filter(|it| reported.insert(it.span));
-        context.problems.extend(problems.map(|problem| (id, problem)));
         has_flagged_loops.extend(masked.has_flagged_loops.then_some(id));
         regions.finish(&mut masked.function);
         module.functions[id] = masked.function;
@@ -96,6 +93,38 @@ pub fn run(module: &mut Module, context: &mut Context) {
     scratch::provide(module, &order, &support, context.settings.max_block);
 }
 
+/// The roots in which not all work-items may reach each collective together, as it is written.
+fn needs_flags(module: &mut Module) -> FxHashSet<FunctionId> {
+    let (support, order) = (Support::declare(module), module.callee_first(&module.roots));
+    let mut callees = Callees::reserve(module, &order);
+    let built = mask(module, &order, &support, &mut callees).into_iter();
+    let mut found: FxHashSet<_> =
+        built.filter(|(_, it)| it.is_divergent).map(|(id, _)| id).collect();
+    for id in order {
+        if module.functions[id].callees().iter().any(|callee| found.contains(callee)) {
+            found.insert(id);
+        }
+    }
+    found
+}
+
+/// The block's barrier can stand for the named ones that `forms` leaves.
+fn drop_barrier_names(module: &mut Module, order: &[FunctionId]) {
+    let plain = Marks::opencl("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+    let plain = module.add_builtin(plain.doing(Intrinsic::Collective(Collective::Barrier)));
+    for &id in order {
+        module.functions[id].body.walk_expressions_mut(&mut |expr| {
+            if let ExprKind::Builtin(id, arguments) = &mut expr.kind
+                && module.builtins[*id].marks.collective() == Some(Collective::NamedBarrier)
+            {
+                *id = plain;
+                let arguments = std::mem::take(arguments).into_iter();
+                *expr = arguments.rfold(expr.take(), |rest, argument| build::after(argument, rest));
+            }
+        });
+    }
+}
+
 /// Builds every version that is called of the functions that hold collectives.
 fn mask(
     module: &Module,
@@ -112,12 +141,10 @@ fn mask(
     }
     for &id in &module.roots {
         let function = &module.functions[id];
-        let level = if function.kernel.is_some() { Level::Uniform } else { Level::Unknown };
-        let parameters = function.parameters.iter().map(|&it| function.locals[it].span);
-        callees.request(id, false, parameters.map(|span| Divergence::new(level, span)).collect());
+        let level = if function.kernel.is_some() { Level::Uniform } else { Level::Divergent };
+        callees.request(id, false, vec![level; function.parameters.len()]);
     }
 
-    let mut warp_operations = WarpOperations::new(&info, analysed.iter().map(|(id, _)| *id));
     let mut built = Vec::new();
     for (id, uniformity) in analysed.iter().rev() {
         let versions = [*id, callees.flagged[id]].map(|id| (id, callees.versions.remove(&id)));
@@ -125,10 +152,8 @@ fn mask(
         for (version_id, version) in versions {
             let Some(version) = version else { continue };
             let source = &module.functions[*id];
-            let masker = Masker::new(&info, support, callees, source, uniformity, &version);
-            let problems = warp_operations.check(*id, masker.facts());
-            let mut masked = masker.run();
-            masked.problems.extend(problems);
+            let mut masked =
+                Masker::new(&info, support, callees, source, uniformity, &version).run();
             if has_both && version.is_flagged {
                 masked.function.name.push_str("_if_active");
             }
@@ -142,7 +167,7 @@ fn mask(
 struct Version {
     is_flagged: bool,
     /// How far each argument varies, at the worst of these calls.
-    arguments: Vec<Divergence>,
+    arguments: Vec<Level>,
 }
 
 /// The versions that callers have asked for so far.
@@ -172,18 +197,13 @@ impl Callees {
     }
 
     /// Notes a call, and gives the function that it must go to.
-    fn request(
-        &mut self,
-        id: FunctionId,
-        is_flagged: bool,
-        arguments: Vec<Divergence>,
-    ) -> FunctionId {
+    fn request(&mut self, id: FunctionId, is_flagged: bool, arguments: Vec<Level>) -> FunctionId {
         let id = if is_flagged { self.flagged[&id] } else { id };
         let version = self.versions.entry(id);
         let version =
             version.or_insert_with(|| Version { is_flagged, arguments: arguments.clone() });
         for (known, argument) in version.arguments.iter_mut().zip(arguments) {
-            known.raise(argument);
+            *known = argument.max(*known);
         }
         id
     }

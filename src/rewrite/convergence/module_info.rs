@@ -1,25 +1,13 @@
 //! What is known of functions and builtins from outside, and of an expression by itself.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::levels::{Divergence, Level};
+use super::levels::Level;
 use crate::ir::{
     BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, FunctionId, Module, NodeMap, Stmt,
     StmtKind, WorkItem,
 };
 use crate::marks::{Collective, Group};
-use crate::source::Span;
-
-/// Whether a block has `__syncthreads`, or calls one of the functions that are known to have it.
-pub fn holds_barrier(module: &Module, block: &Block, known: &FxHashSet<FunctionId>) -> bool {
-    block.contains_expression(|expr| match &expr.kind {
-        ExprKind::Call(callee, _) => known.contains(callee),
-        ExprKind::Builtin(id, _) => {
-            module.builtins[*id].marks.collective() == Some(Collective::Barrier)
-        }
-        _ => false,
-    })
-}
 
 /// Whether a loop's body has a `continue` that belongs to it.
 pub fn continues(body: &Block) -> bool {
@@ -36,7 +24,7 @@ pub struct Summary {
     /// The widest collective that it reaches.
     pub group: Option<Group>,
     /// How its result varies when no argument does.
-    pub result: Divergence,
+    pub result: Level,
     pub parameters: Vec<ParameterSummary>,
     /// It only returns a speculatable expression.
     pub is_speculatable: bool,
@@ -52,7 +40,7 @@ pub struct ParameterSummary {
 /// Stands for a function that is called before it is analysed, as only a recursive one is.
 static OPAQUE: Summary = Summary {
     group: None,
-    result: Divergence::new(Level::Unknown, Span { start: 0, end: 0, expansion: 0 }),
+    result: Level::Divergent,
     parameters: Vec::new(),
     is_speculatable: false,
     may_skip_collectives: false,

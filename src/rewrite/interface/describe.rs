@@ -173,7 +173,7 @@ impl Description {
                 local_bytes: local_bytes(module, function),
                 extra_cpu_local_bytes: kernel.extra_cpu_local_bytes,
                 max_block: bound.into_iter().chain(kernel.scratch_threads).min(),
-                block_shape: manifest::BlockShape::Any,
+                block_shape: kernel.block_shape,
                 extensions: extensions.of_function(root),
                 capabilities: capabilities
                     .iter()

@@ -1,6 +1,7 @@
 //! Barriers and warp operations under divergence, cooperative groups and CUB.
 
 mod analysis;
+mod forms;
 mod random;
 mod resumable;
 mod shapes;

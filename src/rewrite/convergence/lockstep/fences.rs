@@ -3,7 +3,6 @@
 use std::mem;
 
 use la_arena::Arena;
-use rustc_hash::FxHashSet;
 
 use super::memory::View;
 use crate::ir::build::{declare, variable};
@@ -12,15 +11,13 @@ use crate::ir::{
 };
 use crate::source::Span;
 
-/// The stores at the `locked` places are left alone.
-pub fn add(function: &mut Function, views: &[View], locked: &FxHashSet<Span>, barrier: BuiltinId) {
+pub fn add(function: &mut Function, views: &[View], barrier: BuiltinId) {
     let Function { body, locals, .. } = function;
-    Fencer { views, locked, barrier, locals, declarations: Vec::new() }.block(body);
+    Fencer { views, barrier, locals, declarations: Vec::new() }.block(body);
 }
 
 struct Fencer<'a> {
     views: &'a [View<'a>],
-    locked: &'a FxHashSet<Span>,
     barrier: BuiltinId,
     locals: &'a mut Arena<Variable>,
     /// What must be declared before the statement at hand.
@@ -86,10 +83,7 @@ impl Fencer<'_> {
     }
 
     fn is_store(&self, expr: &Expr) -> bool {
-        matches!(
-            &expr.kind,
-            ExprKind::Assign(_, target, _) | ExprKind::Step { target, .. } if self.is_polled(target)
-        ) && !self.locked.contains(&expr.span)
+        expr.assigned_place().is_some_and(|target| self.is_polled(target))
     }
 
     /// Replaces by new variables the store's value and index, if they may read what another lane is

@@ -1,13 +1,10 @@
 //! `if` and `switch`. Where work-items may choose differently, all of them run the sides in turn.
 
-use super::super::levels::Level;
 use super::super::uniformity::{Exit, labels};
+use super::Masker;
 use super::output::Output;
-use super::{Masker, explained};
-use crate::diagnostics::{Code, Problem};
 use crate::ir::build::{boolean, declare, not};
 use crate::ir::{BinaryOp, Block, Expr, LocalId, Stmt, StmtKind, Type, build};
-use crate::marks::Group;
 use crate::source::Span;
 
 impl<'m> Masker<'_, 'm> {
@@ -29,7 +26,6 @@ impl<'m> Masker<'_, 'm> {
         let Some(otherwise) = otherwise else { return self.side(in_then, then, output) };
         let test = self.if_active(not(Expr::local(in_then, Type::BOOL)));
         let in_else = self.declare_flag("in_else", test, output);
-        self.check_sides(condition, [then, otherwise].map(|it| self.collectives.in_block(it)));
 
         // A barrier waits for those who skip it on their way out, so their side goes first.
         let mut sides = [(in_then, then), (in_else, otherwise)];
@@ -46,34 +42,6 @@ impl<'m> Masker<'_, 'm> {
         } else {
             statements.into_iter().for_each(|statement| output.push(statement));
         }
-    }
-
-    /// NVIDIA's hardware lets threads meet at different `__syncthreads`, which sides that run in
-    /// turn cannot do. That is speculatable only if all threads take the same side.
-    pub(super) fn check_sides(
-        &mut self,
-        condition: &Expr,
-        sides: impl IntoIterator<Item = Option<Group>>,
-    ) {
-        if sides.into_iter().filter(|side| *side == Some(Group::Block)).count() < 2 {
-            return;
-        }
-        let divergence = self.facts.value(condition);
-        let (code, message) = match divergence.level {
-            Level::Fixed | Level::Uniform | Level::Agreed => return,
-            Level::Unknown => (
-                Code::Portability,
-                "several sides of this branch hold `__syncthreads`, so all threads of a block \
-                 must take the same one",
-            ),
-            Level::PerThread => (
-                Code::Divergence,
-                "several sides of this branch hold `__syncthreads`, and it depends on `threadIdx`",
-            ),
-        };
-        let problem = Problem::new(code, condition.span, message)
-            .help("split the branch around one `__syncthreads` that all threads reach");
-        self.masked.problems.push(explained(problem, divergence));
     }
 
     pub(super) fn switch(
@@ -93,11 +61,6 @@ impl<'m> Masker<'_, 'm> {
             let kind = StmtKind::Switch { value: selector, body: cases.into_statements().into() };
             return output.push(Stmt::new(kind, statement.span));
         }
-
-        let cases = body.statements.split(|it| matches!(it.kind, StmtKind::Break));
-        let groups =
-            cases.map(|it| it.iter().filter_map(|it| self.collectives.in_statement(it)).max());
-        self.check_sides(value, groups.collect::<Vec<_>>());
 
         let mut cases = Output::default();
         let chosen = self.variable("chosen", value.ty.clone());

@@ -1,6 +1,6 @@
 //! Takes collectives out of expressions that only some work-items evaluate.
 
-use super::super::levels::{Divergence, Level};
+use super::super::levels::Level;
 use super::Masker;
 use super::output::Output;
 use crate::ir::build::{declare, not, zero};
@@ -127,8 +127,6 @@ impl Masker<'_, '_> {
         let decision = Box::new(Expr::local(holds, Type::BOOL));
         let kind = match &expr.kind {
             ExprKind::Conditional(_, then, otherwise) => {
-                let arms = [then, otherwise].map(|arm| self.collectives.in_expression(arm));
-                self.check_sides(condition, arms);
                 let then = self.under(holds, None, |this| this.lift(then, output));
                 let otherwise = self.lift_unless(holds, otherwise, output);
                 ExprKind::Conditional(decision, Box::new(then), Box::new(otherwise))
@@ -172,12 +170,9 @@ impl Masker<'_, '_> {
         self.joined(call, rebuilt)
     }
 
-    fn argument_divergence(&self, argument: &Expr) -> Divergence {
-        let mut divergence = self.facts.value(argument);
-        if self.guard().is_some() && !self.info.is_speculatable(argument) {
-            divergence.raise(Divergence::new(Level::Agreed, argument.span));
-        }
-        divergence
+    fn argument_divergence(&self, argument: &Expr) -> Level {
+        let is_for_all = self.guard().is_none() || self.info.is_speculatable(argument);
+        self.facts.value(argument).max(if is_for_all { Level::Fixed } else { Level::Agreed })
     }
 }
 

@@ -97,7 +97,7 @@ impl Masker<'_, '_> {
 
     /// Makes a work-item inactive until the end of the scope at `left`.
     fn clear_flags(&mut self, left: usize) -> Stmt {
-        self.has_flags = true;
+        self.masked.is_divergent = true;
         let mut cleared = boolean(false);
         for scope in &mut self.scopes[left..] {
             if let Some(flag) = scope.flag {

@@ -42,7 +42,7 @@ impl<'m> Masker<'_, 'm> {
         let exit = Exit::Break(statement.id());
         let mut setup = Output::default();
         let mut condition = repeat.condition.as_ref().map(|it| self.for_all(it, &mut setup));
-        if self.guard().is_some() && self.facts.exit(exit).level > Level::Fixed {
+        if self.guard().is_some() && self.facts.exit(exit) > Level::Fixed {
             // The bounds may be senseless when no thread was meant to get here.
             let is_block_wide = !self.is_in_warp_loop && self.holds_barrier(&self.source.body);
             let vote = self.vote(if is_block_wide { Group::Block } else { Group::Warp });

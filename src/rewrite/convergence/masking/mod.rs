@@ -14,12 +14,10 @@ mod output;
 
 use rustc_hash::FxHashSet;
 
-use super::levels::Divergence;
 use super::module_info::{Collectives, ModuleInfo};
 use super::scratch::Support;
 use super::uniformity::{Exit, Facts, Uniformity, labels};
 use super::{Callees, Version};
-use crate::diagnostics::{Code, Problem};
 use crate::ir::build::{boolean, declare, not, when, zero};
 use crate::ir::{
     Block, Expr, ExprKind, Function, LocalId, NodeId, Stmt, StmtKind, Type, Variable, build,
@@ -31,7 +29,8 @@ use output::Output;
 pub struct Masked {
     pub function: Function,
     pub has_flagged_loops: bool,
-    pub problems: Vec<Problem>,
+    /// It has a flag, or a `goto` backwards or into a block that only some work-items take.
+    pub is_divergent: bool,
 }
 
 /// A construct around the statement being rebuilt.
@@ -57,7 +56,6 @@ pub struct Masker<'a, 'm> {
     labels: FxHashSet<String>,
     /// On NVIDIA's devices, warps go round the loop being rebuilt independently.
     is_in_warp_loop: bool,
-    has_flags: bool,
     /// The expression of the statement at hand whose join comes after that statement.
     joined_later: Option<NodeId>,
     /// To be declared at the top.
@@ -90,13 +88,12 @@ impl<'a, 'm> Masker<'a, 'm> {
             masked: Masked {
                 function: source.clone(),
                 has_flagged_loops: false,
-                problems: Vec::new(),
+                is_divergent: version.is_flagged,
             },
             scopes: Vec::new(),
             result: None,
             labels,
             is_in_warp_loop: false,
-            has_flags: version.is_flagged,
             joined_later: None,
             temporaries: Vec::new(),
         };
@@ -108,10 +105,6 @@ impl<'a, 'm> Masker<'a, 'm> {
             may_be_clear: version.is_flagged,
         });
         masker
-    }
-
-    pub fn facts(&self) -> &Facts<'a, 'm> {
-        &self.facts
     }
 
     pub fn run(mut self) -> Masked {
@@ -132,16 +125,7 @@ impl<'a, 'm> Masker<'a, 'm> {
         body.extend(output.into_statements());
         self.masked.function.body.statements = body;
 
-        let unstructured = self.facts.unstructured();
-        if let Some(span) = self.uniformity.unstructured_goto
-            && (self.has_flags || !unstructured.is_uniform())
-        {
-            let message = "this `goto` leads backwards or into a block, in a function whose \
-                           threads diverge around a barrier or warp operation";
-            let problem = Problem::new(Code::Divergence, span, message)
-                .help("write it as a loop, or as a jump forwards to a label in an enclosing block");
-            self.masked.problems.push(explained(problem, unstructured));
-        }
+        self.masked.is_divergent |= !self.facts.unstructured().is_uniform();
         self.masked
     }
 
@@ -177,7 +161,7 @@ impl<'a, 'm> Masker<'a, 'm> {
     fn declare_flag(&mut self, name: &str, value: Expr, output: &mut Output) -> LocalId {
         let flag = self.variable(name, Type::BOOL);
         output.push(declare(flag, Some(value)));
-        self.has_flags = true;
+        self.masked.is_divergent = true;
         flag
     }
 
@@ -322,12 +306,4 @@ impl<'a, 'm> Masker<'a, 'm> {
     fn holds_barrier(&self, block: &Block) -> bool {
         self.collectives.in_block(block) == Some(Group::Block)
     }
-}
-
-/// Adds the place that makes threads differ, where there is one in the source.
-fn explained(problem: Problem, divergence: Divergence) -> Problem {
-    if divergence.is_uniform() || divergence.cause == Span::default() {
-        return problem;
-    }
-    problem.note(divergence.cause, "this may differ between the threads of a block")
 }

@@ -36,20 +36,13 @@ impl<'m> Builder<'_, 'm> {
     pub(super) fn function(&mut self, function: &'m Function) {
         for (&id, parameter) in function.parameters.iter().zip(self.built.parameters.clone()) {
             let value = self.node();
-            self.connect(parameter, Edge::Operand, value);
+            self.connect(parameter, Edge::Value, value);
             self.variables.insert(id, Binding { value, depth: 0 });
         }
         let (head, tail) = function.body.statements.split_at(self.built.tail);
         self.statements(head);
         self.ordinary = tail.first().map(Stmt::id);
         self.statements(tail);
-
-        let is_confined = |label, ordinary: Option<_>| {
-            ordinary.is_some() && self.labels.get(label) == Some(&ordinary)
-        };
-        let unstructured =
-            self.unstructured_gotos.iter().find(|(label, at, _)| !is_confined(label, *at));
-        self.built.unstructured_goto = unstructured.map(|&(_, _, span)| span);
     }
 
     fn statements(&mut self, statements: &'m [Stmt]) {
@@ -78,7 +71,7 @@ impl<'m> Builder<'_, 'm> {
                         Some(initializer) => self.value_for_all(initializer),
                         None => self.node(),
                     };
-                    self.connect(self.built.unstructured, Edge::Choice, value);
+                    self.connect(self.built.unstructured, Edge::Value, value);
                     self.variables.insert(*id, Binding { value, depth });
                 }
             }
@@ -98,26 +91,23 @@ impl<'m> Builder<'_, 'm> {
                 if self.built.collectives.in_block(body).is_some()
                     && self.info.module.literal_value(value).is_none()
                 {
-                    self.raise(decision, Level::Agreed, value.span);
+                    self.raise(decision, Level::Agreed);
                 }
-                self.connect(decision, Edge::Operand, node);
+                self.connect(decision, Edge::Value, node);
                 self.open_merging(statement, node, body);
                 self.statements(&body.statements);
                 self.close();
                 // Labels among the cases are entries too: all of these have flags, or none has.
                 for label in labels(&body.statements) {
                     let before_label = self.built.exits[&Exit::Label(label)];
-                    self.connect(before_label, Edge::Choice, node);
-                    self.connect(node, Edge::Choice, before_label);
+                    self.connect(before_label, Edge::Value, node);
+                    self.connect(node, Edge::Value, before_label);
                 }
             }
             StmtKind::Case(_) => self.restart(),
             StmtKind::Loop(repeat) => self.repeat(statement, repeat),
-            StmtKind::Label(name) => {
-                self.close();
-                self.labels.insert(name, outer);
-            }
-            StmtKind::Goto(label) => self.goto(label, statement),
+            StmtKind::Label(_) => self.close(),
+            StmtKind::Goto(label) => self.goto(label),
             StmtKind::Break => self.leave(|exit| matches!(exit, Exit::Break(_))),
             StmtKind::Continue => self.leave(|exit| matches!(exit, Exit::Continue(_))),
             StmtKind::Return(value) => self.return_statement(value.as_ref()),
@@ -125,7 +115,7 @@ impl<'m> Builder<'_, 'm> {
                 statement.each_expression(&mut |operand| _ = self.value(operand));
                 for (_, target) in &asm.outputs {
                     let node = self.node();
-                    self.raise(node, Level::Unknown, statement.span);
+                    self.raise(node, Level::Divergent);
                     self.store(target, node);
                 }
             }
@@ -186,7 +176,7 @@ impl<'m> Builder<'_, 'm> {
             self.header = Some(node);
             let decision = self.value_for_all(condition);
             self.header = None;
-            self.connect(decision, Edge::Operand, node);
+            self.connect(decision, Edge::Value, node);
         }
     }
 
@@ -213,7 +203,7 @@ impl<'m> Builder<'_, 'm> {
                 && !merges.contains_key(&id)
             {
                 let merge = self.node();
-                self.connect(value, Edge::Operand, merge);
+                self.connect(value, Edge::Value, merge);
                 self.rebind(id, merge);
                 merges.insert(id, merge);
             }
@@ -232,13 +222,12 @@ impl<'m> Builder<'_, 'm> {
         }
     }
 
-    fn goto(&mut self, label: &'m str, statement: &Stmt) {
+    fn goto(&mut self, label: &'m str) {
         if self.regions.iter().any(|region| region.exit == Some(Exit::Label(label))) {
             self.leave(|exit| exit == Exit::Label(label));
         } else {
             self.decided_since(0, self.built.unstructured);
             self.only_if_active(self.built.unstructured);
-            self.unstructured_gotos.push((label, self.ordinary, statement.span));
         }
     }
 
@@ -253,11 +242,11 @@ impl<'m> Builder<'_, 'm> {
     fn return_statement(&mut self, value: Option<&Expr>) {
         if let Some(value) = value {
             let returned = self.value(value);
-            self.connect(returned, Edge::Operand, self.result);
+            self.connect(returned, Edge::Value, self.result);
         }
         let node = self.node();
         self.jump(node, 0);
-        self.connect(node, Edge::Choice, self.result);
+        self.connect(node, Edge::Value, self.result);
         self.present = self.built.graph.join(self.present, node);
     }
 
@@ -265,9 +254,9 @@ impl<'m> Builder<'_, 'm> {
     /// loops among those must count who is left.
     fn jump(&mut self, node: Node, depth: usize) {
         self.decided_since(depth, node);
-        self.connect(self.built.unstructured, Edge::Choice, node);
+        self.connect(self.built.unstructured, Edge::Value, node);
         for region in self.regions[depth..].iter().filter(|region| region.is_loop) {
-            self.built.graph.connect(node, Edge::Choice, region.node);
+            self.built.graph.connect(node, Edge::Value, region.node);
         }
         self.jumps.push((node, depth));
     }

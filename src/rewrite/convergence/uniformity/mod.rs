@@ -8,7 +8,6 @@
 //! A plain load from a uniform address is uniform: to be otherwise, it would have to race.
 
 mod control;
-mod lanes;
 mod values;
 
 pub use control::labels;
@@ -16,10 +15,9 @@ pub use control::labels;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape;
-use super::levels::{Divergence, Edge, Graph, Level, Node, Solution};
+use super::levels::{Edge, Graph, Level, Node, Solution};
 use super::module_info::{Collectives, ModuleInfo, ParameterSummary, Summary};
 use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, NodeId, NodeMap, Stmt, StmtKind};
-use crate::source::Span;
 
 /// What a jump leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,8 +36,6 @@ pub struct Uniformity<'m> {
     pub collectives: Collectives,
     /// Where the function's last statements begin, which need no flags: no collective follows.
     pub tail: usize,
-    /// A `goto` that leads backwards or into a block, and is not confined to ordinary code.
-    pub unstructured_goto: Option<Span>,
     graph: Graph,
     parameters: Vec<Node>,
     /// Whether all work-items make the call.
@@ -110,38 +106,29 @@ impl<'m> Uniformity<'m> {
         })
     }
 
-    pub fn solve(&self, arguments: &[Divergence], is_flagged: bool) -> Facts<'_, 'm> {
-        let entry =
-            is_flagged.then(|| (self.entry, Divergence::new(Level::Agreed, Span::default())));
+    pub fn solve(&self, arguments: &[Level], is_flagged: bool) -> Facts<'_, 'm> {
+        let entry = is_flagged.then_some((self.entry, Level::Agreed));
         let given = self.parameters.iter().copied().zip(arguments.iter().copied());
         Facts { uniformity: self, solution: self.graph.solve(given.chain(entry)) }
     }
 }
 
 impl<'m> Facts<'_, 'm> {
-    pub fn value(&self, expr: &Expr) -> Divergence {
+    pub fn value(&self, expr: &Expr) -> Level {
         self.solution[self.uniformity.values[expr.id()]]
     }
 
-    pub fn exit(&self, exit: Exit<'m>) -> Divergence {
+    pub fn exit(&self, exit: Exit<'m>) -> Level {
         self.solution[self.uniformity.exits[&exit]]
     }
 
-    pub fn unstructured(&self) -> Divergence {
+    pub fn unstructured(&self) -> Level {
         self.solution[self.uniformity.unstructured]
     }
 
     /// For each jump out of the statement, whether all work-items make it together.
     pub fn jumps(&self, statement: &Stmt) -> impl Iterator<Item = bool> {
-        self.jump_divergences(statement).map(Divergence::is_uniform)
-    }
-
-    pub fn jump_divergences(&self, statement: &Stmt) -> impl Iterator<Item = Divergence> {
-        self.uniformity.jumps[statement.id()].iter().map(|&node| self.solution[node])
-    }
-
-    pub fn holds_collective(&self, statement: &Stmt) -> bool {
-        self.uniformity.collectives.in_statement(statement).is_some()
+        self.uniformity.jumps[statement.id()].iter().map(|&node| self.solution[node].is_uniform())
     }
 }
 
@@ -185,8 +172,6 @@ struct Builder<'p, 'm> {
     ordinary: Option<NodeId>,
     /// The loop whose condition or step is being read.
     header: Option<Node>,
-    labels: FxHashMap<&'m str, Option<NodeId>>,
-    unstructured_gotos: Vec<(&'m str, Option<NodeId>, Span)>,
 }
 
 impl<'p, 'm> Builder<'p, 'm> {
@@ -194,11 +179,10 @@ impl<'p, 'm> Builder<'p, 'm> {
         let collectives = Collectives::find(info, function);
         let mut graph = Graph::default();
         let (entry, unstructured, result) = (graph.node(), graph.node(), graph.node());
-        graph.connect(unstructured, Edge::Choice, result);
+        graph.connect(unstructured, Edge::Value, result);
         let built = Uniformity {
             tail: control::tail(&function.body, &collectives),
             collectives,
-            unstructured_goto: None,
             parameters: function.parameters.iter().map(|_| graph.node()).collect(),
             graph,
             entry,
@@ -219,8 +203,6 @@ impl<'p, 'm> Builder<'p, 'm> {
             jumps: Vec::new(),
             ordinary: None,
             header: None,
-            labels: FxHashMap::default(),
-            unstructured_gotos: Vec::new(),
         }
     }
 
@@ -232,8 +214,8 @@ impl<'p, 'm> Builder<'p, 'm> {
         self.built.graph.connect(from, edge, to);
     }
 
-    fn raise(&mut self, node: Node, level: Level, cause: Span) {
-        self.built.graph.raise(node, Divergence::new(level, cause));
+    fn raise(&mut self, node: Node, level: Level) {
+        self.built.graph.raise(node, level);
     }
 
     /// Notes that where a flag is in force, only the active work-items compute `node`.
@@ -290,7 +272,7 @@ impl<'p, 'm> Builder<'p, 'm> {
             decisions = Some(all);
         }
         if let Some(decisions) = decisions {
-            self.connect(decisions, Edge::Choice, node);
+            self.connect(decisions, Edge::Value, node);
         }
     }
 }

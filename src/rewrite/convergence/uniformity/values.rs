@@ -1,7 +1,7 @@
 //! The nodes for expressions and variables.
 
-use super::super::levels::{Divergence, Edge, Lanes, Level, Node};
-use super::{Binding, Builder, lanes};
+use super::super::levels::{Edge, Level, Node};
+use super::{Binding, Builder};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, WorkItem};
 use crate::marks::Collective;
 
@@ -46,15 +46,15 @@ impl Builder<'_, '_> {
         match &expr.kind {
             ExprKind::Local(id) => match self.variables.get(id) {
                 Some(binding) if !self.escaped.contains(id) => {
-                    self.connect(binding.value, Edge::Operand, into);
+                    self.connect(binding.value, Edge::Value, into);
                 }
-                _ => self.raise(into, Level::Unknown, expr.span),
+                _ => self.raise(into, Level::Divergent),
             },
             ExprKind::WorkItem(WorkItem::ThreadIdx, _) => {
-                self.raise(into, Level::PerThread, expr.span);
+                self.raise(into, Level::Divergent);
             }
             ExprKind::WorkItem(WorkItem::BlockIdx | WorkItem::GridDim, _) => {
-                self.raise(into, Level::Uniform, expr.span);
+                self.raise(into, Level::Uniform);
             }
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.address(place, into),
             ExprKind::Global(_) | ExprKind::Dereference(_) | ExprKind::Index(..) => {
@@ -62,13 +62,13 @@ impl Builder<'_, '_> {
             }
             ExprKind::Member(whole, _) => {
                 if self.info.module.is_volatile(expr) {
-                    self.raise(into, Level::Unknown, expr.span);
+                    self.raise(into, Level::Divergent);
                 }
                 self.flow(whole, into);
             }
             ExprKind::Assign(..) | ExprKind::Step { .. } => {
                 let node = self.update(expr, false);
-                self.connect(node, Edge::Operand, into);
+                self.connect(node, Edge::Value, into);
             }
             ExprKind::Comma(first, second) => {
                 self.effect(first, false);
@@ -86,7 +86,7 @@ impl Builder<'_, '_> {
                 for (index, argument) in arguments.iter().enumerate() {
                     let node = self.recorded_value(argument);
                     if summary.depends_on(index) {
-                        self.connect(node, Edge::Mixed, into);
+                        self.connect(node, Edge::Value, into);
                     }
                 }
             }
@@ -95,32 +95,15 @@ impl Builder<'_, '_> {
                     self.value(argument);
                 }
                 let is_vote = self.info.collective(*id) == Some(Collective::BlockVote);
-                let level = if is_vote { Level::Uniform } else { Level::Unknown };
-                let (module, mut divergence) =
-                    (self.info.module, Divergence::new(level, expr.span));
-                let is_constant = self.info.is_pure(*id);
-                if is_constant || lanes::is_broadcast(module, &module.builtins[*id], arguments) {
-                    divergence.lanes = Lanes::Same;
-                }
-                self.built.graph.raise(into, divergence);
+                self.raise(into, if is_vote { Level::Uniform } else { Level::Divergent });
             }
-            _ => expr.each_operand(&mut |operand| self.flow_through(expr, operand, into)),
-        }
-    }
-
-    fn flow_through(&mut self, operation: &Expr, operand: &Expr, into: Node) {
-        match lanes::edge(self.info.module, operation) {
-            Edge::Operand => self.flow(operand, into),
-            edge => {
-                let node = self.value(operand);
-                self.connect(node, edge, into);
-            }
+            _ => expr.each_operand(&mut |operand| self.flow(operand, into)),
         }
     }
 
     fn choice(&mut self, condition: &Expr, arms: &[&Expr], into: Node) {
         let decision = self.recorded_value(condition);
-        self.connect(decision, Edge::Mixed, into);
+        self.connect(decision, Edge::Value, into);
         for arm in arms {
             // Such a choice becomes statements, for which only a loop that votes has room.
             if let Some(header) = self.header
@@ -137,9 +120,9 @@ impl Builder<'_, '_> {
     fn load(&mut self, place: &Expr, into: Node) {
         let address = self.node();
         self.address(place, address);
-        self.connect(address, Edge::Choice, into);
+        self.connect(address, Edge::Value, into);
         let may_change = self.info.module.is_volatile(place);
-        self.raise(into, if may_change { Level::Unknown } else { Level::Uniform }, place.span);
+        self.raise(into, if may_change { Level::Divergent } else { Level::Uniform });
     }
 
     /// A private variable's address varies as its value does, since loads are judged by addresses.
@@ -159,14 +142,14 @@ impl Builder<'_, '_> {
         let node = self.node();
         let target = match &expr.kind {
             ExprKind::Assign(op, target, value) => {
-                self.flow_through(expr, value, node);
+                self.flow(value, node);
                 if op.is_some() || !matches!(target.kind, ExprKind::Local(_)) {
-                    self.flow_through(expr, target, node);
+                    self.flow(target, node);
                 }
                 target
             }
             ExprKind::Step { target, .. } => {
-                self.flow_through(expr, target, node);
+                self.flow(target, node);
                 target
             }
             _ => return node,
@@ -183,12 +166,12 @@ impl Builder<'_, '_> {
         let Some(&Binding { value: old, depth }) = self.variables.get(&id) else { return };
         self.decided_since(depth, node);
         if self.escaped.contains(&id) {
-            self.raise(node, Level::Unknown, target.span);
+            self.raise(node, Level::Divergent);
         }
         if self.has_labels {
-            self.connect(self.built.unstructured, Edge::Choice, node);
-            self.connect(node, Edge::Operand, old);
-            self.connect(old, Edge::Operand, node);
+            self.connect(self.built.unstructured, Edge::Value, node);
+            self.connect(node, Edge::Value, old);
+            self.connect(old, Edge::Value, node);
         } else {
             self.rebind(id, node);
         }
@@ -200,7 +183,7 @@ impl Builder<'_, '_> {
         self.variables.insert(id, Binding { value, depth });
         let regions = &mut self.regions[depth..];
         if let Some(&merge) = regions.iter().rev().find_map(|region| region.merges.get(&id)) {
-            self.built.graph.connect(value, Edge::Operand, merge);
+            self.built.graph.connect(value, Edge::Value, merge);
         }
         if let Some(region) = regions.last_mut() {
             region.overwritten.push((id, old));

@@ -18,6 +18,12 @@ pub enum Memory {
     Result(CallId),
 }
 
+impl Memory {
+    fn is_private(self) -> bool {
+        matches!(self, Self::Local(..) | Self::Result(_))
+    }
+}
+
 /// Some of the bytes of a value or a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bytes {
@@ -72,10 +78,12 @@ pub enum Fact {
     Reset(LoopId),
     /// It may be a zero that a caller wrote out.
     Zero,
+    /// It is computed from such a read, and not a copy of it.
+    Altered,
     /// It may be an operand that a caller negated.
     Negated,
     /// It is an address in this memory that is new in each iteration of this loop.
-    Scans(LoopId, Source),
+    Scans(LoopId, Memory),
     /// It is the address of the field or element that a caller named.
     Part(Part),
 }
@@ -147,6 +155,20 @@ impl Value {
         })
     }
 
+    /// The memory that it may point to, if other threads can write that.
+    pub(super) fn open_memory(&self) -> impl Iterator<Item = Memory> {
+        self.targets().map(|target| target.0).filter(|memory| !memory.is_private())
+    }
+
+    pub(super) fn altered(self) -> Self {
+        if self.reads().next().is_some() { self.with(Fact::Altered) } else { self }
+    }
+
+    /// Whether it may be one of the values that stand for a free lock or slot.
+    pub(super) fn may_be_vacant(&self) -> bool {
+        self.has(Fact::Zero) || self.has(Fact::Negated)
+    }
+
     /// The facts that `change` keeps, as those of a value with no parts.
     pub(super) fn map(&self, change: impl FnMut(Fact) -> Option<Fact>) -> Self {
         self.facts().filter_map(change).fold(Self::default(), Self::with)
@@ -199,7 +221,12 @@ impl Contents {
         for (memory, bytes) in place.targets() {
             for &(part, fact) in value.parts() {
                 // Persistent memory is too coarse for facts of single variables.
-                if !matches!(memory, Memory::Persistent(_)) || matches!(fact, Fact::Read(_)) {
+                let is_kept = match fact {
+                    Fact::Read(_) => true,
+                    Fact::Altered => memory.is_private(),
+                    _ => !matches!(memory, Memory::Persistent(_)),
+                };
+                if is_kept {
                     let held = self.held.entry(memory).or_default();
                     self.has_grown |= held.insert((bytes.part(size, part), fact));
                 }

@@ -3,15 +3,15 @@
 //! Such a read is inside the loop, sees others' writes, and can decide whether the loop goes on.
 //! Counters are no such reads, as each use moves them on, unless the loop also takes its step back,
 //! as at a semaphore. Neither are those of a loop that retries a compare-and-swap with what it last
-//! found, atomic updates of a new place in each iteration, or a scan that never comes back to a
-//! place.
+//! found, atomic updates of a new place in each iteration if no such place is ever given up, or a
+//! scan that never comes back to a place. A loop that has a barrier need not wait for its block.
 
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Source;
-use super::facts::{Fact, Value};
+use super::facts::{Fact, Memory, Value};
+use crate::marks::Scope;
 
 pub type LoopId = usize;
 
@@ -41,7 +41,43 @@ enum Waits {
     /// Those around this one, which start its scan again.
     Outside(LoopId),
     /// Those that count this part of the memory both up and down.
-    IfUndone(Part),
+    IfUndone {
+        part: Part,
+        stays: bool,
+    },
+    /// Any that tries one slot after another, if slots are given up again.
+    IfReleased,
+    /// Any, but only for a thread of the same block.
+    Perhaps,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Ends,
+    MayWait,
+    Waits,
+}
+
+/// What lies on every path from the start of an iteration.
+#[derive(Clone, Copy, Default)]
+pub struct Passed {
+    pub swap: bool,
+    pub barrier: bool,
+    /// The library's own way to let other threads run.
+    pub poll: bool,
+}
+
+impl Passed {
+    /// As where no path leads.
+    pub const ALL: Self = Self { swap: true, barrier: true, poll: true };
+
+    pub fn meet(self, other: Self) -> Self {
+        Self {
+            swap: self.swap && other.swap,
+            barrier: self.barrier && other.barrier,
+            poll: self.poll && other.poll,
+        }
+    }
 }
 
 /// Tells apart the counters in one piece of memory.
@@ -50,15 +86,16 @@ pub type Part = u64;
 #[derive(Default)]
 struct Loop {
     outer: Option<LoopId>,
-    has_fence: bool,
+    fence: Option<Scope>,
     has_swap: bool,
+    passes: Passed,
 }
 
 /// All of one loop's reads of some memory that are alike, which keeps large loops cheap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Read {
     inside: LoopId,
-    source: Source,
+    memory: Memory,
     waits: Waits,
 }
 
@@ -67,8 +104,11 @@ pub struct Loops<Site> {
     loops: Vec<Loop>,
     loop_ids: FxHashMap<Site, LoopId>,
     decisions: FxHashSet<(LoopId, Read)>,
-    retries: FxHashSet<(LoopId, Source)>,
-    counts: FxHashSet<(LoopId, Source, Part, Direction)>,
+    /// With each, whether the swap expects something other than what was found.
+    retries: FxHashMap<(LoopId, Memory), bool>,
+    claimed: FxHashSet<Memory>,
+    released: FxHashSet<Memory>,
+    counts: FxHashSet<(LoopId, Memory, Part, Direction)>,
     /// Reads are judged by what their places lack, so only once all else is known.
     pub judges_reads: bool,
 }
@@ -82,7 +122,9 @@ impl<Site: Eq + Hash> Loops<Site> {
             loops: vec![Loop::default()],
             loop_ids: FxHashMap::default(),
             decisions: FxHashSet::default(),
-            retries: FxHashSet::default(),
+            retries: FxHashMap::default(),
+            claimed: FxHashSet::default(),
+            released: FxHashSet::default(),
             counts: FxHashSet::default(),
             judges_reads: false,
         }
@@ -99,8 +141,12 @@ impl<Site: Eq + Hash> Loops<Site> {
         })
     }
 
-    pub(super) fn note_fence(&mut self, inside: LoopId) {
-        self.loops[inside].has_fence = true;
+    pub(super) fn note_fence(&mut self, inside: LoopId, scope: Scope) {
+        self.loops[inside].fence = self.loops[inside].fence.max(Some(scope));
+    }
+
+    pub(super) fn note_iteration(&mut self, of: LoopId, passes: Passed) {
+        self.loops[of].passes = passes;
     }
 
     pub(super) fn note_swap(&mut self, inside: LoopId, place: &Value, expected: &Value) {
@@ -108,57 +154,94 @@ impl<Site: Eq + Hash> Loops<Site> {
         // A lock's loop goes back to the value that it hopes for.
         if !expected.has(Fact::Reset(inside)) {
             let found = expected.reads().filter(|read| read.inside == inside);
-            let swapped = found.filter(|read| place.sources().any(|it| it == read.source));
-            self.retries.extend(swapped.map(|read| (inside, read.source)));
+            for read in found.filter(|read| place.open_memory().any(|it| it == read.memory)) {
+                *self.retries.entry((inside, read.memory)).or_default() |=
+                    expected.has(Fact::Altered);
+            }
         }
     }
 
     pub(super) fn note_count(&mut self, inside: LoopId, place: &Value, direction: Direction) {
-        self.counts.extend(place.sources().map(|source| (inside, source, place.part(), direction)));
+        self.counts.extend(place.open_memory().map(|it| (inside, it, place.part(), direction)));
+    }
+
+    /// An atomic update in a loop may take a slot.
+    pub(super) fn note_claim(&mut self, place: &Value) {
+        self.claimed.extend(place.open_memory());
+    }
+
+    /// A store of what may stand for a vacancy. Before any claim it only sets a table up.
+    pub(super) fn note_release(&mut self, place: &Value) {
+        self.released.extend(place.open_memory().filter(|it| self.claimed.contains(it)));
+    }
+
+    pub(super) fn begin_visit(&mut self) {
+        self.claimed.clear();
     }
 
     /// What a value that is read from this place depends on, as far as that may matter.
     pub(super) fn reads(&self, inside: LoopId, place: &Value, kind: ReadKind) -> Value {
-        let Loop { has_fence, has_swap, .. } = self.loops[inside];
-        if !self.judges_reads || kind == ReadKind::Plain && !has_fence && !has_swap {
+        let Loop { fence, has_swap, .. } = self.loops[inside];
+        if !self.judges_reads || kind == ReadKind::Plain && fence.is_none() && !has_swap {
             return Value::default();
         }
         let stays = !place.has(Fact::Advances(inside));
-        let waits = |source| match kind {
-            ReadKind::Plain if has_fence && stays => Waits::Always,
+        let waits = |memory| match kind {
+            ReadKind::Plain if stays && fence > Some(Scope::Block) => Waits::Always,
+            ReadKind::Plain if stays && fence.is_some() => Waits::Perhaps,
+            ReadKind::Plain => Waits::Never,
             ReadKind::Fresh => {
                 let scanning =
-                    self.around(inside).take_while(|&id| place.has(Fact::Scans(id, source)));
+                    self.around(inside).take_while(|&id| place.has(Fact::Scans(id, memory)));
                 scanning.last().map_or(Waits::Always, Waits::Outside)
             }
             ReadKind::Update if stays => Waits::Always,
-            ReadKind::Count if stays => Waits::IfUndone(place.part()),
-            _ => Waits::Never,
+            ReadKind::Update => Waits::IfReleased,
+            ReadKind::Count => Waits::IfUndone { part: place.part(), stays },
         };
-        let reads =
-            place.sources().map(|source| Fact::Read(Read { inside, source, waits: waits(source) }));
-        reads.fold(Value::default(), Value::with)
+        let reads = place.open_memory().map(|memory| Read { inside, memory, waits: waits(memory) });
+        reads.map(Fact::Read).fold(Value::default(), Value::with)
     }
 
     pub(super) fn note_exit(&mut self, of: LoopId, deciding: impl Iterator<Item = Read>) {
         self.decisions.extend(deciding.map(|read| (of, read)));
     }
 
-    /// The memory on which some loop may wait.
-    pub(super) fn awaited(&self) -> impl Iterator<Item = Source> {
-        let waits = self.decisions.iter().filter(|&&(id, Read { inside, source, waits })| {
-            let counts = |part, direction| self.counts.contains(&(inside, source, part, direction));
-            let may_wait = match waits {
-                Waits::Never => false,
-                Waits::Always => true,
-                Waits::Outside(scan) => !self.around(id).any(|it| it == scan),
-                Waits::IfUndone(part) => {
-                    counts(part, Direction::Up) && counts(part, Direction::Down)
+    /// Each loop that may wait, what it polls, and how sure that is.
+    pub(super) fn waits(&self) -> impl Iterator<Item = (LoopId, Memory, Verdict)> {
+        let within = self.decisions.iter().filter(|(id, read)| self.is_within(read.inside, *id));
+        within
+            .map(|&(id, read)| (id, read.memory, self.judge(id, read)))
+            .filter(|it| it.2 > Verdict::Ends)
+    }
+
+    fn judge(&self, id: LoopId, Read { inside, memory, waits }: Read) -> Verdict {
+        let counts = |part, direction| self.counts.contains(&(inside, memory, part, direction));
+        let verdict = match waits {
+            Waits::Always => Verdict::Waits,
+            Waits::Perhaps => Verdict::MayWait,
+            Waits::Outside(scan) if !self.around(id).any(|it| it == scan) => Verdict::Waits,
+            Waits::IfReleased if self.released.contains(&memory) => Verdict::MayWait,
+            Waits::IfUndone { part, stays }
+                if counts(part, Direction::Up) && counts(part, Direction::Down) =>
+            {
+                if stays {
+                    Verdict::Waits
+                } else {
+                    Verdict::MayWait
                 }
-            };
-            may_wait && self.is_within(inside, id) && !self.retries.contains(&(inside, source))
-        });
-        waits.map(|(_, read)| read.source)
+            }
+            _ => Verdict::Ends,
+        };
+        let passes = self.loops[id].passes;
+        let is_shared = !matches!(memory, Memory::Persistent(_));
+        match self.retries.get(&(inside, memory)) {
+            _ if passes.poll || passes.barrier && is_shared => Verdict::Ends,
+            // A swap of what was last found fails only if another thread has got further.
+            Some(false) if self.loops[inside].passes.swap => Verdict::Ends,
+            Some(_) => verdict.min(Verdict::MayWait),
+            None => verdict,
+        }
     }
 
     fn is_within(&self, inner: LoopId, outer: LoopId) -> bool {

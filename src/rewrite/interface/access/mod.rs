@@ -7,22 +7,25 @@
 //! ```
 //!
 //! The runtime needs this where a kernel has only a copy of the host's memory. It must miss no write.
-//! A wait makes the launch fail, so loops that end with nobody's help must not pass for one.
+//! A wait makes the launch fail, so it is told only of those that are plain. The pass `forms` must
+//! miss no wait, so it is told of the doubtful ones too, and of those in shared memory.
 //!
 //! [`flow`] follows the [`facts`] of each value through a kernel's calls, and [`loops`] judges the
 //! reads whose values reach an exit.
 
-mod effects;
 mod facts;
 mod flow;
 mod loops;
+mod operations;
+mod polling;
 mod strides;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{FunctionId, GlobalId, Module};
+use crate::ir::{FunctionId, GlobalId, Module, NodeId};
 use crate::manifest::Access;
 use crate::rewrite::Context;
+use crate::source::Span;
 
 /// Memory that outlives a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,7 +52,26 @@ impl Accesses {
 /// Only the runtime of whole programs asks.
 pub fn find(module: &mut Module, context: &mut Context) -> FxHashMap<FunctionId, Accesses> {
     let roots = module.roots.iter().filter(|_| context.settings.is_whole_program);
-    roots.map(|&root| (root, flow::follow(module, root))).collect()
+    roots.map(|&root| (root, flow::follow(module, root).0)).collect()
+}
+
+/// A loop that may go on until another thread does something.
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub function: FunctionId,
+    /// None for a loop of `goto`s.
+    pub statement: Option<NodeId>,
+    /// In the user's code.
+    pub span: Span,
+    /// It may poll more than the block's shared memory.
+    pub is_beyond_block: bool,
+}
+
+/// The waits of each root that has any, in the order in which it comes to them.
+pub fn find_waits(module: &Module) -> FxHashMap<FunctionId, Vec<Wait>> {
+    let roots = polling::in_loops(module);
+    let roots = module.roots.iter().filter(|root| roots.contains(root));
+    roots.map(|&root| (root, flow::follow(module, root).1)).collect()
 }
 
 #[cfg(test)]

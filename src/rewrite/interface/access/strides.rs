@@ -4,11 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{BinaryOp, Expr, ExprKind, Function, LocalId, Loop, Stmt, StmtKind, Type};
 
+/// How many variables a cursor may pass through in one iteration.
+const LONGEST_CYCLE: usize = 3;
+
 pub struct Strides {
     /// How many places in the loop may set each variable.
     changes: FxHashMap<LocalId, usize>,
     /// Those that each iteration moves the same way.
     induction_variables: FxHashSet<LocalId>,
+    /// Those that each iteration loads from where they lead, as in following a list.
+    cursors: FxHashSet<LocalId>,
 }
 
 impl Strides {
@@ -38,12 +43,52 @@ impl Strides {
             StmtKind::Continue | StmtKind::Goto(_) => may_skip = true,
             _ => {}
         });
-        changes.extend(declared.into_iter().map(|id| (id, 2)));
+        declared.into_iter().for_each(|id| *changes.entry(id).or_default() += 2);
 
-        let mut strides = Self { changes, induction_variables: FxHashSet::default() };
+        let mut strides = Self {
+            changes,
+            induction_variables: FxHashSet::default(),
+            cursors: FxHashSet::default(),
+        };
         let body = repeat.body.statements.iter().filter(|_| !may_skip).filter_map(expression);
         repeat.step.iter().chain(body).for_each(|step| strides.note_step(step));
+        if !may_skip {
+            strides.find_cursors(repeat);
+        }
         strides
+    }
+
+    fn find_cursors(&mut self, repeat: &Loop) {
+        let mut sources = FxHashMap::default();
+        let mut note = |expr: &Expr| {
+            if let ExprKind::Assign(None, target, value) = &expr.kind
+                && let Some(id) = target.as_local().filter(|id| self.changes[id] == 1)
+            {
+                sources.insert(id, Origin::of(value));
+            }
+        };
+        repeat.condition.iter().chain(&repeat.step).for_each(|it| it.walk(&mut note));
+        repeat.body.statements.iter().filter_map(expression).for_each(note);
+        for statement in &repeat.body.statements {
+            if let StmtKind::Declare(variables) = &statement.kind {
+                let unchanged = variables.iter().filter(|(id, _)| self.changes[id] == 2);
+                sources.extend(
+                    unchanged.filter_map(|(id, value)| Some((*id, Origin::of(value.as_ref()?)))),
+                );
+            }
+        }
+        for &id in sources.keys() {
+            let mut reached = FxHashSet::from_iter([(id, false)]);
+            for _ in 0..LONGEST_CYCLE {
+                let steps =
+                    reached.iter().filter_map(|(id, has_load)| Some((sources.get(id)?, *has_load)));
+                let next = steps.flat_map(|(origin, has_load)| {
+                    origin.variables.iter().map(move |&id| (id, has_load || origin.is_load))
+                });
+                reached = next.collect();
+                self.cursors.extend(reached.contains(&(id, true)).then_some(id));
+            }
+        }
     }
 
     fn note_step(&mut self, expr: &Expr) {
@@ -94,7 +139,15 @@ impl Strides {
     pub(super) fn moves_on(&self, expr: &Expr) -> bool {
         use BinaryOp::{Add, Multiply, Subtract};
         match &expr.kind {
-            ExprKind::Local(id) => self.induction_variables.contains(id),
+            ExprKind::Index(_, index)
+                if index
+                    .contains(|it| it.as_local().is_some_and(|id| self.cursors.contains(&id))) =>
+            {
+                true
+            }
+            ExprKind::Local(id) => {
+                self.induction_variables.contains(id) || self.cursors.contains(id)
+            }
             ExprKind::Step { .. } => self.stepped(expr).is_some(),
             ExprKind::Cast { operand, .. } => is_wide(&expr.ty) && self.moves_on(operand),
             ExprKind::Index(left, right)
@@ -112,6 +165,22 @@ impl Strides {
             }
             _ => false,
         }
+    }
+}
+
+/// What a variable is copied from, or the variables in the address that it is loaded from.
+struct Origin {
+    variables: Vec<LocalId>,
+    is_load: bool,
+}
+
+impl Origin {
+    fn of(value: &Expr) -> Self {
+        let (value, mut variables) = (value.without_casts(), Vec::new());
+        if value.is_lvalue() {
+            value.walk(&mut |part| variables.extend(part.as_local()));
+        }
+        Self { variables, is_load: value.local_under_members().is_none() }
     }
 }
 

@@ -101,7 +101,7 @@ impl Lowering<'_> {
     fn function(&mut self, body: &mut Block, report: &mut impl FnMut(Problem)) {
         body.walk_statements_mut(&mut |statement| self.replace(statement, report));
         let lasting = self.lasting.iter().map(|&id| StmtKind::Declare(vec![(id, None)]));
-        body.statements.splice(0..0, lasting.map(|kind| build::statement(kind)));
+        body.statements.splice(0..0, lasting.map(build::statement));
     }
 
     /// An `asm` statement becomes its one statement, or a block of them.

@@ -2,9 +2,11 @@
 
 use super::{Caller, Flow, Frame, LOADED, followed};
 use crate::ir::{Asm, Expr, FunctionId, NodeId, Type};
-use crate::rewrite::interface::access::effects::Effects;
+use crate::marks::{Collective, Group};
 use crate::rewrite::interface::access::facts::{Fact, Memory, Value};
 use crate::rewrite::interface::access::loops::{ANY_LOOP, Direction, ReadKind};
+use crate::rewrite::interface::access::operations::Operation;
+use crate::source::Span;
 
 /// After this many expressions, each further function is followed once for all its calls.
 const MOST_EXPRESSIONS: usize = 50_000;
@@ -25,49 +27,69 @@ impl Flow<'_> {
             let takes_pointer = arguments.iter().any(|it| it.ty.as_pointer().is_some());
             let frame = Frame {
                 call,
+                user_call: self
+                    .frame
+                    .user_call
+                    .or(Some(expr.span))
+                    .filter(|_| function.origin.is_library),
                 outer_loop: if is_own { self.innermost_loop() } else { Some(ANY_LOOP) },
                 is_for_system: self.frame.is_for_system || function.origin.marks.has_system_scope,
                 is_in_operation: function.origin.is_library
                     && (takes_pointer || self.frame.is_in_operation),
                 ..Frame::default()
             };
-            let is_for_system = self.function(function, frame).is_for_system;
+            let is_for_system = self.function(callee, frame).is_for_system;
             self.frame.is_for_system |= is_for_system && self.frame.is_in_operation;
         }
         self.contents.load(&self.whole(Memory::Result(call), &expr.ty), self.size(&expr.ty))
     }
 
     /// Any of the operands may end up in the result, or in the memory that another points to.
-    pub(super) fn operate(&mut self, effects: &Effects, operands: &[(&Expr, Value)]) -> Value {
+    pub(super) fn operate(&mut self, operation: &Operation, operands: &[(&Expr, Value)]) -> Value {
         let inside = self.innermost_loop();
-        if effects.fences && self.frame.is_in_operation {
-            self.frame.is_for_system |= effects.is_for_system;
-        } else if effects.fences {
-            self.has_system_fence |= effects.is_for_system;
-            inside.into_iter().for_each(|id| self.loops.note_fence(id));
+        match operation.collective {
+            Some(Collective::Poll) => self.passed.poll = true,
+            Some(Collective::NamedArrival) | None => {}
+            Some(kind) => self.passed.barrier |= kind.group() == Group::Block,
+        }
+        self.passed.swap |= operation.swaps;
+        if operation.fence.is_some() && self.frame.is_in_operation {
+            self.frame.is_for_system |= operation.is_for_system;
+        } else if let Some(scope) = operation.fence {
+            self.has_system_fence |= operation.is_for_system;
+            inside.into_iter().for_each(|id| self.loops.note_fence(id, scope));
         }
         let values = || operands.iter().map(|operand| operand.1.computed());
-        let (kind, direction) = counting(effects, operands);
+        let (kind, direction) = counting(operation, operands);
         let mut result = values().fold(Value::default(), Value::and);
         for (index, (operand, value)) in operands.iter().enumerate() {
             let Some(pointer) = operand.ty.as_pointer() else { continue };
             let place = followed(value.clone()).computed();
-            if effects.writes && !pointer.is_const {
+            if kind == Some(ReadKind::Update) {
+                inside.inspect(|_| self.loops.note_claim(&place));
+                if operation.clears
+                    || operands.last().is_some_and(|operand| operand.1.may_be_vacant())
+                {
+                    self.loops.note_release(&place);
+                }
+            }
+            if operation.writes && !pointer.is_const {
                 let others = values().enumerate().filter(|other| other.0 != index);
                 let stored = others.map(|other| other.1).fold(Value::default(), Value::and);
-                let is_load = effects.counts.is_some() && direction.is_none();
-                let is_signal = !is_load && (effects.is_for_system || self.frame.is_for_system);
+                let is_load = operation.counts.is_some() && direction.is_none();
+                let is_signal = !is_load && (operation.is_for_system || self.frame.is_for_system);
                 self.write(&place, &pointer.pointee, stored, is_signal);
             }
             result = result.and(self.read(&place, &pointer.pointee, kind));
             self.note_count(&place, direction);
             if let (true, Some(inside), Some(next)) =
-                (effects.swaps, inside, operands.get(index + 1))
+                (operation.swaps, inside, operands.get(index + 1))
             {
                 self.loops.note_swap(inside, &place, &next.1);
             }
         }
-        result.map(Some)
+        let reads_memory = operands.iter().any(|operand| operand.0.ty.as_pointer().is_some());
+        result.map(|fact| (fact != Fact::Altered || !reads_memory).then_some(fact))
     }
 
     fn note_count(&mut self, place: &Value, direction: Option<Direction>) {
@@ -78,24 +100,22 @@ impl Flow<'_> {
 
     /// PTX takes addresses as integers too, and heeds no `const`.
     pub(super) fn asm(&mut self, node: NodeId, asm: &Asm) {
-        let effects = Effects::of_asm(asm);
-        let own_loop =
-            effects.repeats.then(|| self.loops.enter(self.site(node), self.innermost_loop()));
-        self.frame.loops.extend(own_loop);
+        let operation = Operation::of_asm(asm);
+        let own_loop = operation.repeats.then(|| self.enter_loop(Some(node), Span::default()));
         let both = asm.outputs.iter().filter(|(constraint, _)| constraint.contains('+'));
         let inputs = both.chain(&asm.inputs).map(|(_, input)| (input, self.passed(input)));
         let inputs: Vec<_> = inputs.collect();
-        let mut result =
-            self.operate(&Effects { read: None, writes: false, counts: None, ..effects }, &inputs);
-        let (kind, direction) = counting(&effects, &inputs);
-        for (input, value) in inputs.iter().filter(|_| effects.read.is_some()) {
+        let mut result = self
+            .operate(&Operation { read: None, writes: false, counts: None, ..operation }, &inputs);
+        let (kind, direction) = counting(&operation, &inputs);
+        for (input, value) in inputs.iter().filter(|_| operation.read.is_some()) {
             let place = match input.ty {
                 Type::Pointer(_) => followed(value.computed()),
                 Type::LONG | Type::ULONG => value.computed().with(Fact::anywhere_in(LOADED)),
                 _ => continue,
             };
-            if effects.writes {
-                self.write(&place, &Type::ULONG, result.clone(), effects.is_for_system);
+            if operation.writes {
+                self.write(&place, &Type::ULONG, result.clone(), operation.is_for_system);
             }
             result = result.and(self.read(&place, &Type::ULONG, kind));
             self.note_count(&place, direction);
@@ -113,12 +133,12 @@ impl Flow<'_> {
 
 /// How an operation reads, given these operands, and which way it moves a counter.
 fn counting(
-    effects: &Effects,
+    operation: &Operation,
     operands: &[(&Expr, Value)],
 ) -> (Option<ReadKind>, Option<Direction>) {
     let has = |fact| operands.iter().any(|operand| operand.1.has(fact));
-    let direction = match (effects.counts, has(Fact::Negated)) {
-        (None, _) => return (effects.read, None),
+    let direction = match (operation.counts, has(Fact::Negated)) {
+        (None, _) => return (operation.read, None),
         _ if has(Fact::Zero) => return (Some(ReadKind::Fresh), None),
         (Some(Direction::Up), false) | (Some(Direction::Down), true) => Direction::Up,
         _ => Direction::Down,

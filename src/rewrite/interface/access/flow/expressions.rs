@@ -3,9 +3,9 @@
 use super::{Flow, LOADED, followed};
 use crate::ir::{BinaryOp, Expr, ExprKind, Storage, Type, UnaryOp};
 use crate::rewrite::interface::access::Source;
-use crate::rewrite::interface::access::effects::Effects;
 use crate::rewrite::interface::access::facts::{Bytes, Fact, Memory, Value};
 use crate::rewrite::interface::access::loops::{Part, ReadKind};
+use crate::rewrite::interface::access::operations::Operation;
 
 impl Flow<'_> {
     pub(super) fn place(&mut self, expr: &Expr) -> Value {
@@ -52,7 +52,7 @@ impl Flow<'_> {
     fn scanning(&self, expr: &Expr, address: Value) -> Value {
         match &self.frame.strides {
             Some((id, strides)) if strides.moves_on(expr) => {
-                let scans = address.sources().map(|source| Fact::Scans(*id, source));
+                let scans = address.open_memory().map(|memory| Fact::Scans(*id, memory));
                 scans.fold(address.clone(), Value::with)
             }
             _ => address,
@@ -96,37 +96,50 @@ impl Flow<'_> {
             Cast { operand, .. } | Unary(_, operand) | Union(_, operand) => {
                 self.value(operand).map(Some)
             }
+            Binary(BinaryOp::And | BinaryOp::Or, left, right) => {
+                self.value(left).and(self.conditionally(|flow| flow.value(right))).influence()
+            }
             Binary(_, left, right) => {
                 let (left, right) = (self.value(left).computed(), self.value(right));
                 match expr.ty {
                     Type::BOOL => left.and(right).influence(),
                     Type::Pointer(_) => left.and(right.influence()),
-                    _ => left.and(right.computed()),
+                    _ => left.and(right.computed()).altered(),
                 }
             }
             Conditional(condition, then, otherwise) => {
-                self.value(condition).influence().and(self.value(then)).and(self.value(otherwise))
+                let condition = self.value(condition).influence();
+                [then, otherwise]
+                    .iter()
+                    .fold(condition, |all, arm| all.and(self.conditionally(|flow| flow.value(arm))))
             }
             Comma(first, second) => {
                 self.value(first);
                 self.value(second)
             }
-            Assign(None, target, value) if !is_update(target, value) => {
-                let (place, value) = (self.place(target), self.assigned(value));
+            Assign(None, target, source) if !is_update(target, source) => {
+                let (place, value) = (self.place(target), self.assigned(source));
+                if value.may_be_vacant() || is_zero(source) || is_negation(source) {
+                    self.loops.note_release(&place);
+                }
                 self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
                 value
             }
             Assign(operator, target, value) => {
                 let value = self.value(value);
                 let is_step = operator.is_some() && target.ty.as_pointer().is_some();
-                self.update(target, if is_step { value.influence() } else { value })
+                self.update(
+                    target,
+                    if is_step { value.influence() } else { value },
+                    operator.is_some(),
+                )
             }
-            Step { target, .. } => self.update(target, Value::default()),
+            Step { target, .. } => self.update(target, Value::default(), true),
             Call(callee, arguments) => self.call(expr, *callee, arguments),
             Builtin(id, arguments) => {
-                let effects = Effects::of_builtin(&self.module.builtins[*id], arguments);
+                let operation = Operation::of_builtin(&self.module.builtins[*id], arguments);
                 let operands: Vec<_> = arguments.iter().map(|it| (it, self.passed(it))).collect();
-                self.operate(&effects, &operands)
+                self.operate(&operation, &operands)
             }
             Composite(parts) => {
                 let (size, mut whole) = (self.size(&expr.ty), Value::default());
@@ -195,9 +208,10 @@ impl Flow<'_> {
         known.map_or(0, |(pointer, count)| self.size(&pointer.pointee).wrapping_mul(count as u64))
     }
 
-    fn update(&mut self, target: &Expr, operand: Value) -> Value {
+    fn update(&mut self, target: &Expr, operand: Value, is_arithmetic: bool) -> Value {
         let place = self.place(target);
         let value = self.read_lvalue(target, &place).and(operand).computed();
+        let value = if is_arithmetic { value.altered() } else { value };
         let value = self.innermost_loop().map(Fact::Advances).into_iter().fold(value, Value::with);
         self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
         value

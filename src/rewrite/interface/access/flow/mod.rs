@@ -4,23 +4,25 @@ mod calls;
 mod expressions;
 mod statements;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Bytes, CallId, Contents, Fact, Memory, Value};
-use super::loops::{LoopId, Loops, Read, ReadKind};
+use super::loops::{LoopId, Loops, Passed, Read, ReadKind, Verdict};
 use super::strides::Strides;
-use super::{Accesses, Source};
+use super::{Accesses, Source, Wait};
 use crate::ir::{Function, FunctionId, LocalId, Module, NodeId, Type};
 use crate::rewrite::interface::parameters::member_pointers;
+use crate::source::Span;
 
 const LOADED: Memory = Memory::Persistent(Source::Loaded);
 
 /// A statement or an expression in one call, or else the whole body.
 type Site = (CallId, Option<NodeId>);
 
-pub fn follow(module: &Module, root: FunctionId) -> Accesses {
+pub fn follow(module: &Module, root: FunctionId) -> (Accesses, Vec<Wait>) {
     let kernel = &module.functions[root];
     let mut flow = Flow {
         module,
@@ -31,20 +33,29 @@ pub fn follow(module: &Module, root: FunctionId) -> Accesses {
         visited: FxHashSet::default(),
         expressions: 0,
         frame: Frame::default(),
+        places: FxHashMap::default(),
+        passed: Passed::default(),
         guards: Vec::new(),
         accesses: Accesses::default(),
         has_system_fence: false,
     };
     flow.bind_arguments(kernel);
-    flow.run_to_fixed_point(kernel);
+    flow.run_to_fixed_point(root);
     if !flow.loops.is_empty() {
         flow.loops.judges_reads = true;
-        flow.run_to_fixed_point(kernel);
+        flow.run_to_fixed_point(root);
     }
-    let Flow { mut accesses, loops, has_system_fence, .. } = flow;
-    loops.awaited().for_each(|source| accesses.0.entry(source).or_default().may_poll = true);
+    let Flow { mut accesses, loops, has_system_fence, places, .. } = flow;
+    let mut waits = BTreeMap::new();
+    for (id, memory, verdict) in loops.waits() {
+        let wait = waits.entry(id).or_insert(places[&id]);
+        if let Memory::Persistent(source) = memory {
+            wait.is_beyond_block = true;
+            accesses.0.entry(source).or_default().may_poll |= verdict == Verdict::Waits;
+        }
+    }
     accesses.0.values_mut().for_each(|it| it.may_signal |= it.is_written && has_system_fence);
-    accesses
+    (accesses, waits.into_values().collect())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,6 +74,9 @@ struct Flow<'m> {
     visited: FxHashSet<CallId>,
     expressions: usize,
     frame: Frame,
+    /// Where each loop is.
+    places: FxHashMap<LoopId, Wait>,
+    passed: Passed,
     /// The reads that decide whether the present statement runs.
     guards: Vec<Read>,
     accesses: Accesses,
@@ -73,6 +87,12 @@ struct Flow<'m> {
 #[derive(Default)]
 struct Frame {
     call: CallId,
+    function: Option<FunctionId>,
+    /// For a function of the library, the user's call that led to it.
+    user_call: Option<Span>,
+    /// What lies on every path to a `return` so far, and to a `continue` of the innermost loop.
+    at_return: Passed,
+    at_continue: Passed,
     /// The innermost loop around the call, and those inside it around the present statement.
     outer_loop: Option<LoopId>,
     loops: Vec<LoopId>,
@@ -110,12 +130,13 @@ impl Flow<'_> {
         }
     }
 
-    fn run_to_fixed_point(&mut self, kernel: &Function) {
+    fn run_to_fixed_point(&mut self, root: FunctionId) {
         self.contents.has_grown = true;
         while std::mem::take(&mut self.contents.has_grown) {
             self.visited.clear();
             self.accesses.0.clear();
-            self.function(kernel, Frame::default());
+            self.loops.begin_visit();
+            self.function(root, Frame::default());
         }
     }
 
@@ -125,6 +146,21 @@ impl Flow<'_> {
 
     fn site(&self, node: NodeId) -> Site {
         (self.frame.call, Some(node))
+    }
+
+    /// Enters a loop, or the function's loops of `goto`s.
+    fn enter_loop(&mut self, statement: Option<NodeId>, span: Span) -> LoopId {
+        let id = self.loops.enter((self.frame.call, statement), self.innermost_loop());
+        let span = self.frame.user_call.unwrap_or(span);
+        let place = self.frame.function.map(|function| Wait {
+            function,
+            statement,
+            span,
+            is_beyond_block: false,
+        });
+        self.places.extend(place.map(|place| (id, place)));
+        self.frame.loops.push(id);
+        id
     }
 
     fn innermost_loop(&self) -> Option<LoopId> {

@@ -1,18 +1,24 @@
 //! Statements, and which reads decide whether each runs.
 
 use super::{Flow, Frame};
-use crate::ir::{Block, Expr, Function, Loop, NodeId, Stmt, StmtKind};
+use crate::ir::{
+    BinaryOp, Block, Expr, ExprKind, Function, FunctionId, Loop, LoopForm, Stmt, StmtKind,
+};
 use crate::rewrite::interface::access::facts::{Memory, Value};
+use crate::rewrite::interface::access::loops::Passed;
 use crate::rewrite::interface::access::strides::Strides;
+use crate::source::Span;
 
 impl Flow<'_> {
-    pub(super) fn function(&mut self, function: &Function, frame: Frame) -> Frame {
+    pub(super) fn function(&mut self, id: FunctionId, frame: Frame) -> Frame {
+        let function = &self.module.functions[id];
+        let frame = Frame { function: Some(id), at_return: Passed::ALL, ..frame };
         let (caller, guards) = (std::mem::replace(&mut self.frame, frame), self.guards.len());
-        if jumps_back(function) {
-            let id = self.loops.enter((self.frame.call, None), self.innermost_loop());
-            self.frame.loops.push(id);
+        if let Some(span) = backward_goto(function) {
+            self.enter_loop(None, span);
         }
         self.block(function, &function.body);
+        self.passed = self.passed.meet(self.frame.at_return);
         self.guards.truncate(guards);
         std::mem::replace(&mut self.frame, caller)
     }
@@ -33,15 +39,23 @@ impl Flow<'_> {
             }
             StmtKind::Block(body) => self.block(function, body),
             StmtKind::If { condition, then, otherwise } => self.branch(condition, |flow| {
-                std::iter::once(then).chain(otherwise).for_each(|it| flow.block(function, it));
+                let before = flow.passed;
+                flow.block(function, then);
+                let after_then = std::mem::replace(&mut flow.passed, before);
+                otherwise.iter().for_each(|it| flow.block(function, it));
+                flow.passed = flow.passed.meet(after_then);
             }),
             StmtKind::Switch { value, body } => self.branch(value, |flow| {
                 let outer = std::mem::replace(&mut flow.frame.is_in_switch, true);
-                flow.block(function, body);
+                flow.conditionally(|flow| flow.block(function, body));
                 flow.frame.is_in_switch = outer;
             }),
-            StmtKind::Loop(repeat) => self.repeat(function, statement.id(), repeat),
-            StmtKind::Continue => self.frame.jumps += 1,
+            StmtKind::Loop(repeat) => self.repeat(function, statement, repeat),
+            StmtKind::Continue => {
+                self.frame.jumps += 1;
+                self.frame.at_continue = self.frame.at_continue.meet(self.passed);
+                self.passed = Passed::ALL;
+            }
             StmtKind::Break if self.frame.is_in_switch => self.frame.jumps += 1,
             StmtKind::Break => self.leave(1),
             StmtKind::Return(Some(result)) => {
@@ -52,8 +66,8 @@ impl Flow<'_> {
             }
             StmtKind::Return(None) | StmtKind::Goto(_) => self.leave(usize::MAX),
             StmtKind::Asm(asm) => self.asm(statement.id(), asm),
-            StmtKind::Empty | StmtKind::DeclareGlobal(_) | StmtKind::Case(_) => {}
-            StmtKind::Label(_) => {}
+            StmtKind::Case(_) | StmtKind::Label(_) => self.passed = Passed::default(),
+            StmtKind::Empty | StmtKind::DeclareGlobal(_) => {}
         }
     }
 
@@ -76,23 +90,29 @@ impl Flow<'_> {
         }
     }
 
-    fn repeat(&mut self, function: &Function, node: NodeId, repeat: &Loop) {
+    fn repeat(&mut self, function: &Function, statement: &Stmt, repeat: &Loop) {
         repeat.init.iter().for_each(|init| self.statement(function, init));
-        let id = self.loops.enter(self.site(node), self.innermost_loop());
+        let id = self.enter_loop(Some(statement.id()), statement.span);
+        let outer = (std::mem::take(&mut self.passed), self.frame.at_continue);
+        self.frame.at_continue = Passed::ALL;
         let (guards, jumps, far_jumps) =
             (self.guards.len(), self.frame.jumps, self.frame.far_jumps);
         let is_in_switch = std::mem::take(&mut self.frame.is_in_switch);
-        self.frame.loops.push(id);
-        let strides =
-            self.strides.entry(node).or_insert_with(|| Strides::of(function, repeat).into());
+        let strides = self
+            .strides
+            .entry(statement.id())
+            .or_insert_with(|| Strides::of(function, repeat).into());
         let outer_strides = self.frame.strides.replace((id, strides.clone()));
+        let reads_back = reads_back(repeat);
         if let Some(condition) = &repeat.condition {
-            let condition = self.value(condition);
-            self.loops.note_exit(id, condition.reads());
+            let condition = self.loop_condition(condition);
+            self.loops.note_exit(id, condition.reads().filter(|_| !reads_back));
             self.guard(&condition);
         }
         repeat.step.iter().for_each(|step| _ = self.value(step));
         self.block(function, &repeat.body);
+        self.loops.note_iteration(id, self.passed.meet(self.frame.at_continue));
+        (self.passed, self.frame.at_continue) = outer;
         self.frame.loops.pop();
         self.frame.strides = outer_strides;
         self.frame.is_in_switch = is_in_switch;
@@ -102,21 +122,73 @@ impl Flow<'_> {
         }
     }
 
+    /// A path that skips the second operand of its `&&` leaves the loop.
+    fn loop_condition(&mut self, condition: &Expr) -> Value {
+        match &condition.kind {
+            ExprKind::Binary(BinaryOp::And, left, right) => {
+                self.loop_condition(left).and(self.loop_condition(right))
+            }
+            _ => self.value(condition),
+        }
+    }
+
+    /// Visits code that some paths skip.
+    pub(super) fn conditionally<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.passed;
+        let result = visit(self);
+        self.passed = before;
+        result
+    }
+
     /// A jump out of at most so many loops.
     fn leave(&mut self, count: usize) {
         self.frame.jumps += 1;
-        self.frame.far_jumps += usize::from(count > 1);
+        if count > 1 {
+            self.frame.far_jumps += 1;
+            self.frame.at_return = self.frame.at_return.meet(self.passed);
+        }
+        self.passed = Passed::ALL;
         for &id in self.frame.loops.iter().rev().take(count) {
             self.loops.note_exit(id, self.guards.iter().copied());
         }
     }
 }
 
-fn jumps_back(function: &Function) -> bool {
-    let (mut labels, mut found) = (Vec::new(), false);
+/// Whether it is `do { … place = value; } while (place != value)`, which goes on only if another
+/// thread's store came later. Lanes in lock step take turns so.
+fn reads_back(repeat: &Loop) -> bool {
+    let Some(Expr { kind: ExprKind::Binary(BinaryOp::NotEqual, place, value), .. }) =
+        &repeat.condition
+    else {
+        return false;
+    };
+    let mut statements = repeat.body.statements.iter().rev();
+    let last = statements.find(|it| {
+        !matches!(
+            it.kind,
+            StmtKind::Empty | StmtKind::Expr(Expr { kind: ExprKind::Builtin(..), .. })
+        )
+    });
+    repeat.form == LoopForm::DoWhile
+        && matches!(last.map(|it| &it.kind), Some(StmtKind::Expr(Expr { kind: ExprKind::Assign(None, target, stored), .. })) if are_alike(target, place) && are_alike(stored, value))
+}
+
+fn are_alike(a: &Expr, b: &Expr) -> bool {
+    use ExprKind::*;
+    match (&a.kind, &b.kind) {
+        (Local(a), Local(b)) => a == b,
+        (Global(a), Global(b)) => a == b,
+        (Decay(a), Decay(b)) | (Dereference(a), Dereference(b)) => are_alike(a, b),
+        (Index(a, i), Index(b, j)) => are_alike(a, b) && are_alike(i, j),
+        _ => false,
+    }
+}
+
+fn backward_goto(function: &Function) -> Option<Span> {
+    let (mut labels, mut found) = (Vec::new(), None);
     function.body.walk_statements(&mut |statement| match &statement.kind {
         StmtKind::Label(name) => labels.push(name.clone()),
-        StmtKind::Goto(name) => found |= labels.contains(name),
+        StmtKind::Goto(name) if labels.contains(name) => found = found.or(Some(statement.span)),
         _ => {}
     });
     found
