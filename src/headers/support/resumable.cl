@@ -52,7 +52,7 @@ typedef struct {
     uint live, ready, yielded, at_grid;
     // When all live lanes are at one barrier, the warp arrives, is counted there, and is released.
     uint has_arrived, is_counted, is_released, votes, result;
-} cu2cl_warp;
+} cu2cl_warp_state;
 
 typedef struct {
     // Counts of warps, a bit for each warp that waits, and a count of threads.
@@ -64,7 +64,7 @@ typedef struct {
     // One more than the launch in which it came to the grid's barrier, while it waits there.
     uint grid_arrival, passes_grid;
     cu2cl_barrier barriers[CU2CL_BARRIERS];
-    cu2cl_warp warps[32];
+    cu2cl_warp_state warps[32];
 } cu2cl_block;
 
 //@ cu2cl_scheduler cu2cl_grid
@@ -169,7 +169,7 @@ bool cu2cl_next_thread(cu2cl_scheduler* s) {
     s->block = block->rank;
     while (block->is_occupied && cu2cl_enter(s)) {
         __global cu2cl_wait* wait = cu2cl_wait_of(s, s->rank);
-        __global cu2cl_warp* warp = block->warps + s->rank / 32;
+        __global cu2cl_warp_state* warp = block->warps + s->rank / 32;
         bool is_released = warp->is_released && wait->kind != CU2CL_EXITED;
         if (is_released) wait->result = warp->result;
         if (is_released || block->is_new || wait->kind <= CU2CL_POLLED_IN_VAIN ||
@@ -246,7 +246,7 @@ void cu2cl_complete(const cu2cl_scheduler* s, uint base, uint members, uint offe
     }
 }
 
-void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp* warp) {
+void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp_state* warp) {
     uint live = 0, ready = 0, yielded = 0, polling = 0, converging = 0, at_grid = 0, at_barrier = 0;
     uint offering = 0, votes = 0, earliest = UINT_MAX;
     for (uint lane = 0; lane < min(32u, s->threads - base); lane++) {
@@ -294,7 +294,7 @@ void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp*
 //@ cu2cl_settle_barriers cu2cl_settle_warp
 void cu2cl_release(__global cu2cl_block* block, uint warps, uint result) {
     for (; warps; warps &= warps - 1) {
-        __global cu2cl_warp* warp = block->warps + cu2cl_first_lane(warps);
+        __global cu2cl_warp_state* warp = block->warps + cu2cl_first_lane(warps);
         warp->is_released = true;
         warp->ready = warp->live;
         warp->result = result;
@@ -310,7 +310,7 @@ void cu2cl_open(__global cu2cl_block* block, __global cu2cl_barrier* named) {
 void cu2cl_settle_barriers(const cu2cl_scheduler* s, __global cu2cl_block* block) {
     uint warps = (s->threads + 31) / 32, live = 0;
     for (uint index = 0; index < warps; index++) {
-        __global cu2cl_warp* warp = block->warps + index;
+        __global cu2cl_warp_state* warp = block->warps + index;
         if (warp->live) live |= 1u << index;
         if (!warp->has_arrived) continue;
         __global cu2cl_wait* wait = cu2cl_wait_of(s, 32 * index + cu2cl_first_lane(warp->live));
@@ -323,7 +323,7 @@ void cu2cl_settle_barriers(const cu2cl_scheduler* s, __global cu2cl_block* block
         if (++named->arrived == named->expected) cu2cl_open(block, named);
     }
     if (live == 0) return;
-    __global cu2cl_warp* first = block->warps + cu2cl_first_lane(live);
+    __global cu2cl_warp_state* first = block->warps + cu2cl_first_lane(live);
     uint key = cu2cl_wait_of(s, 32 * cu2cl_first_lane(live) + cu2cl_first_lane(first->live))->key;
     __global cu2cl_barrier* named = block->barriers + key % CU2CL_BARRIERS;
     if (named->waiting == live && named->arrived + warps - popcount(live) >= named->expected)
@@ -386,7 +386,7 @@ bool cu2cl_settle_block(const cu2cl_scheduler* s, __global cu2cl_block* block, _
     cu2cl_settle_barriers(s, block);
     uint live = 0, ready = 0, yielded = 0, away_from_grid = 0;
     for (uint index = 0; index < (s->threads + 31) / 32; index++) {
-        __global cu2cl_warp* warp = block->warps + index;
+        __global cu2cl_warp_state* warp = block->warps + index;
         live |= warp->live;
         ready |= warp->ready;
         yielded |= warp->yielded;

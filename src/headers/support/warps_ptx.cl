@@ -111,3 +111,11 @@ int cu2cl_ptx_syncthreads_count(int predicate) {
     return count;
 }
 #endif
+
+//@ cu2cl_ptx_named_barrier
+#ifdef __NV_CL_C_VERSION
+void cu2cl_ptx_named_barrier(uint id, uint threads) {
+    if (threads == 0) __asm__ volatile("barrier.sync %0;" : : "r"(id) : "memory");
+    else __asm__ volatile("barrier.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
+}
+#endif

@@ -34,6 +34,12 @@ fn libcudacxx_behaves_alike_on_both_sides() {
     }
 }
 
+#[test]
+fn host_threads_and_a_kernel_wait_on_the_same_objects() {
+    let directory = build(&fixture("one_view/waits.cu"), &["-lpthread"]);
+    assert_eq!(succeed(&mut program(&directory)), "2 30 0 1\n");
+}
+
 /// The device spells the C library's constants in its own way, so each is compared.
 #[test]
 fn the_c_librarys_constants_have_one_value() {

@@ -110,6 +110,47 @@ fn cooperative_groups() {
     harness::on_every_driver(|| check_kernels("groups.cu"));
 }
 
+/// Not under Oclgrind, here and for pipelines and the grid: it takes accesses that atomics and
+/// fences order for races.
+#[test]
+fn barriers_latches_and_semaphores() {
+    check_kernels("barriers.cu");
+}
+
+#[test]
+fn copies_that_a_thread_waits_for_itself() {
+    harness::on_every_driver(|| check_kernels("copies.cu"));
+    let kernels = harness::translate_file("tests/warps/copies.cu").manifest.kernels;
+    assert!(kernels.iter().all(|kernel| kernel.resumable.is_none()));
+}
+
+#[test]
+fn pipelines_of_a_block() {
+    check_kernels("pipelines.cu");
+}
+
+#[test]
+fn barriers_and_locks_of_the_grid() {
+    check_kernels("grid.cu");
+}
+
+#[test]
+fn the_nvidia_target_waits_and_copies_with_the_hardware() {
+    let cases = [
+        ("barriers.cu", &["barrier.sync", "mbarrier.arrive_drop"][..]),
+        ("copies.cu", &["cp.async.ca", "cp.async.commit_group", "cp.async.wait_group"]),
+        ("pipelines.cu", &["cp.async.ca", "cp.async.wait_all"]),
+        ("grid.cu", &["membar.gl"]),
+    ];
+    for (file, instructions) in cases {
+        let path = harness::path("tests/warps").join(file);
+        let translation =
+            Translator::new().target(Target::Nvidia).arch(800).translate_file(path).unwrap();
+        assert!(instructions.iter().all(|it| translation.opencl.contains(it)), "{file}");
+        assert!(translation.manifest.kernels.iter().all(|kernel| kernel.resumable.is_none()));
+    }
+}
+
 #[test]
 fn cub() {
     harness::on_every_driver(|| check_kernels("cub.cu"));

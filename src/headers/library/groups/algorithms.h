@@ -17,11 +17,20 @@ GROUP_OPERATOR(bit_or, a | b)
 GROUP_OPERATOR(bit_xor, a ^ b)
 
 template <unsigned Size, class Parent, class T, class Op>
+T earlier_warps(const thread_block_tile<Size, Parent>& tile, T scanned, Op op);
+
+template <unsigned Size, class Parent, class T, class Op>
 auto inclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
     decltype(op(value, value)) total = value;
-    for (unsigned delta = 1; delta < Size; delta *= 2) {
-        auto before = tile.shfl_up(total, delta);
-        if (delta <= tile.thread_rank()) total = op(total, before);
+    if constexpr (Size <= 32) {
+        for (unsigned delta = 1; delta < Size; delta *= 2) {
+            auto before = tile.shfl_up(total, delta);
+            if (delta <= tile.thread_rank()) total = op(total, before);
+        }
+    } else {
+        total = inclusive_scan(tiled_partition<32>(tile), total, op);
+        auto before = earlier_warps(tile, total, op);
+        if (tile.thread_rank() >= 32) total = op(total, before);
     }
     return total;
 }
@@ -40,6 +49,24 @@ template <class Group, class T, class Op> auto exclusive_scan(const Group& group
     return group.thread_rank() == 0 ? decltype(before)() : before;
 }
 
+// In a tile of several warps, the total of those before this one. `scanned` is the warp's own scan.
+template <unsigned Size, class Parent, class T, class Op>
+T earlier_warps(const thread_block_tile<Size, Parent>& tile, T scanned, Op op) {
+    auto warps = tiled_partition<Size / 32>(tile);
+    T of_warp = cu2cl::from_warp<Size>(scanned, 31, warps.thread_rank());
+    return warps.shfl(exclusive_scan(warps, of_warp, op), tile.thread_rank() / 32);
+}
+
+template <unsigned Size, class Parent, class T, class Op, std::enable_if_t<(Size > 32), int> = 0>
+auto exclusive_scan(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
+    auto warp = tiled_partition<32>(tile);
+    auto total = inclusive_scan(warp, value, op);
+    auto before = earlier_warps(tile, total, op);
+    total = warp.shfl_up(total, 1);
+    if (warp.thread_rank() == 0) return before;
+    return tile.thread_rank() < 32 ? total : op(total, before);
+}
+
 template <class Group, class T> T inclusive_scan(const Group& group, T value) {
     return inclusive_scan(group, value, plus<T>());
 }
@@ -55,15 +82,9 @@ auto reduce(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
         for (unsigned bits = Size / 2; bits > 0; bits /= 2) total = op(total, tile.shfl_xor(total, bits));
         return total;
     } else {
-        constexpr unsigned warps = Size / 32;
-        __shared__ decltype(total) of_warp[32];
-        unsigned warp = cu2cl::rank_in_block() / 32, lane = cu2cl::rank_in_warp();
+        auto warps = tiled_partition<Size / 32>(tile);
         total = reduce(tiled_partition<32>(tile), total, op);
-        if (lane == 0) of_warp[warp] = total;
-        tile.sync();
-        total = of_warp[warp / warps * warps + lane % warps];
-        tile.sync();
-        return reduce(tiled_partition<warps>(tile), total, op);
+        return reduce(warps, cu2cl::from_warp<Size>(total, 0, warps.thread_rank()), op);
     }
 }
 

@@ -23,7 +23,11 @@ struct [[cu2cl::own_layout]] thread_group {
 struct [[cu2cl::own_layout]] thread_block {
     thread_block() = delete;
 
+    struct arrival_token {};
+
     static void sync() { __syncthreads(); }
+    static arrival_token barrier_arrive() { return {}; }
+    static void barrier_wait(arrival_token&&) { sync(); }
     static unsigned thread_rank() { return cu2cl::rank_in_block(); }
     static unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
     static unsigned size() { return num_threads(); }
@@ -38,11 +42,12 @@ struct [[cu2cl::own_layout]] thread_block {
 struct [[cu2cl::own_layout]] grid_group {
     grid_group() = delete;
 
-    [[cu2cl::unsupported("a barrier of the whole grid", "split the kernel into two launches there")]]
-    static void sync();
+    struct arrival_token {};
 
-    [[cu2cl::unsupported("asking whether the grid can meet at a barrier", "leave the test out")]]
-    static bool is_valid();
+    static void sync() { cu2cl::grid_barrier(); }
+    static bool is_valid() { return cu2cl::is_cooperative(); }
+    static arrival_token barrier_arrive() { return __syncthreads(), arrival_token(); }
+    static void barrier_wait(arrival_token&&) { sync(); }
 
     static dim3 block_index() { return thread_block::group_index(); }
     static dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }

@@ -29,20 +29,19 @@ template <unsigned Size, class Parent = void> struct [[cu2cl::own_layout]] threa
 
     static unsigned first_lane() { return cu2cl::rank_in_warp() / Size * Size; }
     static unsigned lanes() {
-        static_assert(Size <= 32, "of a tile of more than 32 threads, cu2cl translates the ranks, "
-                                  "`sync` and `reduce`; use shared memory for the rest");
+        static_assert(Size <= 32, "a tile of more than 32 threads does not have this operation");
         if constexpr (Size == 32) return 0xffffffffu;
         else return 0xffffffffu >> (32 - Size) << first_lane();
     }
 
-    // Threads of other tiles need not come: the barrier is run for them, as they are inactive.
     static void sync() {
         if constexpr (Size <= 32) __syncwarp(lanes());
-        else __syncthreads();
+        else cu2cl::tile_barrier<Size>();
     }
 
     template <class T> static T shfl(T value, int rank) {
-        return cu2cl::shuffle_from(lanes(), value, rank, Size);
+        if constexpr (Size <= 32) return cu2cl::shuffle_from(lanes(), value, rank, Size);
+        else return cu2cl::from_warp<Size>(value, rank % 32u, rank % Size / 32);
     }
     template <class T> static T shfl_up(T value, unsigned delta) {
         return cu2cl::shuffle_up(lanes(), value, delta, Size);
@@ -54,8 +53,18 @@ template <unsigned Size, class Parent = void> struct [[cu2cl::own_layout]] threa
         return cu2cl::shuffle_xor(lanes(), value, bits, Size);
     }
 
-    static int any(int predicate) { return __any_sync(lanes(), predicate); }
-    static int all(int predicate) { return __all_sync(lanes(), predicate); }
+    static int any(int predicate) {
+        if constexpr (Size <= 32) {
+            return __any_sync(lanes(), predicate);
+        } else {
+            unsigned warp = cu2cl::rank_in_warp() % (Size / 32);
+            return __any_sync(~0u, cu2cl::from_warp<Size>(__any_sync(~0u, predicate), 0, warp));
+        }
+    }
+    static int all(int predicate) {
+        if constexpr (Size <= 32) return __all_sync(lanes(), predicate);
+        else return !any(!predicate);
+    }
     static unsigned ballot(int predicate) { return __ballot_sync(lanes(), predicate) >> first_lane(); }
 
     template <class T> static unsigned match_any(T value) {
@@ -70,6 +79,7 @@ template <unsigned Size, class Parent = void> struct [[cu2cl::own_layout]] threa
 
 template <unsigned Size, class Parent>
 thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
+    if constexpr (Size > 32) cu2cl::start_tiles<Size>(parent);
     return thread_block_tile<Size, Parent>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
 }
 

@@ -8,7 +8,7 @@ use crate::ir::ptx::Operand;
 use crate::ir::{
     BinaryOp, Expr, ExprKind, Function, FunctionId, Marks, Origin, Pointer, Scalar, Type, snippet,
 };
-use crate::marks::{Atomic, Collective, Extension, Intrinsic, Scope};
+use crate::marks::{Atomic, Extension, Intrinsic, Scope};
 
 const SCOPES: [&str; 4] = ["cta", "cluster", "gpu", "sys"];
 
@@ -170,15 +170,7 @@ impl Lowering<'_> {
                 });
                 self.fence(is_for_host);
             }
-            // With no count of threads, a barrier is for the whole block.
-            ("bar" | "barrier", [Operand::Integer(0)]) if form.take("sync") => {
-                form.modifiers.retain(|word| !["cta", "aligned"].contains(word));
-                let template = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
-                let marks =
-                    Marks::opencl(template).doing(Intrinsic::Collective(Collective::Barrier));
-                let barrier = self.builtin(marks, Vec::new(), Type::Void);
-                self.emit(barrier);
-            }
+
             ("trap", []) => {
                 let trap = self.trap();
                 self.emit(self.expr(ExprKind::Call(trap, Vec::new()), Type::Void));

@@ -8,8 +8,9 @@
 //!
 //! Registers are variables without a fixed meaning: each instruction reads and writes their bits as
 //! its own type (`registers`). The instructions are lowered by family: `integers`, `floats`,
-//! `moves`, `memory` and `warps`.
+//! `moves`, `memory`, `barriers` and `warps`.
 
+mod barriers;
 mod carry;
 mod floats;
 mod integers;
@@ -27,7 +28,6 @@ use crate::ir::{
     Asm, Block, BuiltinId, Expr, ExprKind, FunctionId, LocalId, Module, Scalar, Stmt, StmtKind,
     Type, Variable, build,
 };
-use crate::marks::Template;
 use crate::rewrite::Context;
 use crate::settings::Target;
 use crate::source::Span;
@@ -79,7 +79,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
 /// What all functions' lowerings add to the module once.
 #[derive(Default)]
 struct Shared {
-    builtins: FxHashMap<Option<Template>, BuiltinId>,
+    builtins: Vec<BuiltinId>,
     trap: Option<FunctionId>,
 }
 
@@ -170,8 +170,10 @@ impl Lowering<'_> {
             "shfl" | "vote" | "activemask" => self.warp_operation(&mut form)?,
             "cvt" => self.convert(&mut form)?,
             "ld" | "ldu" | "st" | "atom" | "red" => self.access(&mut form)?,
-            "bar" | "barrier" | "membar" | "fence" | "trap" | "prefetch" | "prefetchu"
-            | "nanosleep" => self.control(&mut form)?,
+            "bar" | "barrier" => self.barrier(&mut form)?,
+            "membar" | "fence" | "trap" | "prefetch" | "prefetchu" | "nanosleep" => {
+                self.control(&mut form)?
+            }
             _ if matches!(form.modifiers.last(), Some(&("f16" | "f16x2"))) => {
                 self.half_operation(&mut form)?
             }

@@ -205,8 +205,12 @@ impl Lowering<'_> {
     }
 
     pub(super) fn builtin(&mut self, marks: Marks, operands: Vec<Expr>, result: Type) -> Expr {
-        let id = *self.shared.builtins.entry(marks.opencl.clone()).or_insert_with(|| {
-            self.module.builtins.alloc(Builtin { name: "asm".to_owned(), marks })
+        let Self { module, shared, .. } = self;
+        let known = shared.builtins.iter().copied().find(|&id| module.builtins[id].marks == marks);
+        let id = known.unwrap_or_else(|| {
+            let id = module.builtins.alloc(Builtin { name: "asm".to_owned(), marks });
+            shared.builtins.push(id);
+            id
         });
         self.expr(ExprKind::Builtin(id, operands), result)
     }

@@ -1,6 +1,7 @@
 // libcu++'s atomics, over CUDA's atomic functions. Every order but the relaxed one is served as the
 // sequentially consistent one, by fences of the atomic's scope.
 #pragma cu2cl needs cuda_atomic
+#include "waiting.inc"
 
 #define CU2CL_ORDERS(item) item(relaxed) item(consume) item(acquire) item(release) item(acq_rel) item(seq_cst)
 #define CU2CL_ENUMERATOR(name) memory_order_##name,
@@ -89,6 +90,8 @@ template <class T, thread_scope Scope = thread_scope_system> class atomic_ref {
     }
 
     T add(T operand) const { return CU2CL_UPDATE(atomicAdd, old + operand); }
+
+    static bool differ(T a, T b) { return __builtin_memcmp(&a, &b, sizeof(T)) != 0; }
 #else
     static_assert((::std::is_arithmetic_v<T> || ::std::is_enum_v<T>) && sizeof(T) >= 4,
                   "atomics are translated only for numbers and enumerations of 4 or 8 bytes");
@@ -113,6 +116,8 @@ template <class T, thread_scope Scope = thread_scope_system> class atomic_ref {
         else if constexpr (::std::is_same_v<T, double>) return __longlong_as_double(value);
         else return T(value);
     }
+
+    static bool differ(T a, T b) { return to_bits(a) != to_bits(b); }
 
     T read() const { return from_bits(atomicAdd(bits(), (Bits)0)); }
 
@@ -175,6 +180,14 @@ public:
         return compare_exchange_strong(expected, desired, orders...);
     }
 
+    // A waiting thread polls, so it needs no notice.
+    void wait(T old, CU2CL_ORDER) const {
+        CU2CL_WAIT_UNTIL(differ(read(), old))
+        fence(order);
+    }
+    void notify_one() const {}
+    void notify_all() const {}
+
     CU2CL_OPERATORS(const)
 };
 
@@ -198,6 +211,9 @@ public:
     constexpr atomic(T value) : object(value) {}
 
     T load(CU2CL_ORDER) const { return atomic_ref<T, Scope>(const_cast<T&>(object)).load(order); }
+    void wait(T old, CU2CL_ORDER) const { atomic_ref<T, Scope>(const_cast<T&>(object)).wait(old, order); }
+    void notify_one() {}
+    void notify_all() {}
 
     CU2CL_FORWARD(void, store) CU2CL_FORWARD(T, exchange) CU2CL_FORWARD(T, fetch_add) CU2CL_FORWARD(T, fetch_sub)
     CU2CL_FORWARD(T, fetch_and) CU2CL_FORWARD(T, fetch_or) CU2CL_FORWARD(T, fetch_xor)

@@ -2,5 +2,8 @@
 #pragma once
 
 #include <atomic>
+#include <thread>
 
 #include "../c++/atomic.h"
+// This needs the above.
+#include "../c++/sync_word.h"

@@ -1,0 +1,2 @@
+#include <cuda/pipeline>
+#pragma cu2cl enable cuda_primitives
