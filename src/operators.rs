@@ -60,3 +60,10 @@ impl BinaryOp {
         }
     }
 }
+
+/// What follows the keyword, if this is an operator's name: `+` or ` new`, and for a conversion its
+/// type or nothing. A name such as `operator_x` is an ordinary one.
+pub fn operator_symbol(name: &str) -> Option<&str> {
+    let continues_name = |it: char| it.is_alphanumeric() || !it.is_ascii() || "_$".contains(it);
+    name.strip_prefix("operator").filter(|rest| !rest.starts_with(continues_name))
+}

@@ -50,6 +50,8 @@ pub struct Marks {
     pub has_system_scope: bool,
     /// `stops_thread`: a thread that calls it has failed, and its callers return.
     pub stops_thread: bool,
+    /// `reports_assertion`: its arguments are only a message, which may name a function roughly.
+    pub reports_assertion: bool,
     /// `reports_trap`: the pass `failures` gives it a body that tells the host of a trap.
     pub reports_trap: bool,
     /// `texture_setting`: it heeds `CU2CL_TEXTURE_SETTINGS`, which a host may define.

@@ -18,6 +18,7 @@ const FLAGS: &[(&str, Flag)] = &[
     ("keeps_denormals", |it| &mut it.keeps_denormals),
     ("system_scope", |it| &mut it.has_system_scope),
     ("stops_thread", |it| &mut it.stops_thread),
+    ("reports_assertion", |it| &mut it.reports_assertion),
     ("reports_trap", |it| &mut it.reports_trap),
     ("texture_setting", |it| &mut it.is_texture_setting),
     ("vector", |it| &mut it.is_vector),

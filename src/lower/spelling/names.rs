@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lower::{Lowerer, objects};
+use crate::operators::operator_symbol;
 use crate::sema::checked::program::{CheckedProgram, ClassId, Function, FunctionKind, Naming};
 use crate::sema::checked::types::{Scalar, Type, TypeKind};
 
@@ -160,10 +161,7 @@ impl Lowerer<'_> {
         {
             return shortened(joined(outer, variable, arguments));
         }
-        let symbol = name
-            .strip_prefix("operator")
-            .filter(|rest| rest.starts_with(|c: char| c != '_' && !c.is_alphanumeric()));
-        let name = match (function.kind, symbol) {
+        let name = match (function.kind, operator_symbol(name)) {
             (FunctionKind::Constructor, _) => "construct".to_owned(),
             (FunctionKind::Destructor, _) => "destroy".to_owned(),
             (_, Some(symbol)) => self.operator_name(function, symbol),

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{DeclaratorDecl, TemplateHead};
+use crate::operators::operator_symbol;
 use crate::sema::prelude::*;
 use crate::sema::templates::arguments::{distribute, flatten};
 use crate::sema::templates::guides::DeductionGuide;
@@ -86,9 +87,7 @@ impl<'a> Checker<'a> {
         let name = written.name();
         let is_untyped = matches!(written.specifiers.ty, ast::TypeSpecifier::Missing)
             && written.signature().is_some();
-        let is_operator = name
-            .strip_prefix("operator")
-            .is_some_and(|rest| !rest.starts_with(|c: char| c == '_' || c.is_alphanumeric()));
+        let is_operator = operator_symbol(name).is_some();
         if is_untyped && name != "~" && !is_operator { CONSTRUCTOR } else { name }
     }
 

@@ -1,6 +1,7 @@
 //! The library's classes stand in for real ones, which may have more members. What is not found in
 //! one is therefore not known to be absent, unless its header marks it `complete`.
 
+use crate::operators::operator_symbol;
 use crate::sema::overloads::Call;
 use crate::sema::prelude::*;
 
@@ -69,7 +70,7 @@ impl<'a> Checker<'a> {
     /// The same for a call that no function takes.
     pub fn unless_lacking_overload(&self, failure: Failure, call: &Call) -> Failure {
         let operands = call.operands.iter().filter_map(|operand| match operand {
-            Operand::Value(value) if call.name.starts_with("operator") => Some(value),
+            Operand::Value(value) if operator_symbol(call.name).is_some() => Some(value),
             _ => None,
         });
         let objects = call.object.into_iter().chain(operands.filter(|_| call.object.is_none()));

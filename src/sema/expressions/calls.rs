@@ -107,11 +107,13 @@ impl<'a> Checker<'a> {
             return self.call_value(target, operands, at);
         }
         let explicit = self.explicit_arguments(part)?;
-        // An assertion's message may name its function roughly.
-        let outer =
-            std::mem::replace(&mut self.frame.body.is_in_assertion, part.text == "__assert_fail");
+        let callee = match found[..] {
+            [Entity::Function(declared), ..] => Some(declared),
+            _ => None,
+        };
+        let outer = std::mem::replace(&mut self.frame.body.callee, callee);
         let operands = self.operands(arguments);
-        self.frame.body.is_in_assertion = outer;
+        self.frame.body.callee = outer;
         let operands = operands?;
         let class = found.iter().find_map(|entity| {
             if let Entity::Function(declared) = entity {

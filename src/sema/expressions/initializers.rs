@@ -97,9 +97,7 @@ impl<'a> Checker<'a> {
     pub fn initializer_list_element(&self, ty: Type) -> Option<Type> {
         let (template, arguments) = self.classes[self.types().class(ty)?].instance.as_ref()?;
         match arguments[..] {
-            [TemplateArgument::Type(element)]
-                if self.templates[*template].name == "initializer_list" =>
-            {
+            [TemplateArgument::Type(element)] if self.is_initializer_list(*template) => {
                 Some(element)
             }
             _ => None,

@@ -23,13 +23,18 @@ impl<'a> Checker<'a> {
     pub fn pretty_function(&mut self, function: FunctionId, at: TokenRange) -> Checked<String> {
         match self.exact_pretty_function(function) {
             Some(text) => Ok(text),
-            None if self.frame.body.is_in_assertion => Ok(self.show_function(function)),
+            None if self.is_in_assertion()? => Ok(self.show_function(function)),
             None => self.refuse(
                 at,
                 "`__PRETTY_FUNCTION__` in a function of this form",
                 "use `__func__`; to tell types apart, give each a constant of its own",
             ),
         }
+    }
+
+    fn is_in_assertion(&self) -> Checked<bool> {
+        let Some(callee) = self.frame.body.callee else { return Ok(false) };
+        Ok(self.marks(self.function_decls[callee].written.attributes())?.reports_assertion)
     }
 
     fn exact_pretty_function(&mut self, function: FunctionId) -> Option<String> {

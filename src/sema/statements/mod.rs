@@ -17,8 +17,8 @@ pub struct BodyState<'a> {
     pub failures: Vec<Failure>,
     calls: Vec<(FunctionId, TokenRange)>,
     loop_depth: u32,
-    /// Among the arguments of the call that reports a failed `assert`.
-    pub is_in_assertion: bool,
+    /// The first function of the name whose arguments are being checked.
+    pub callee: Option<FunctionDeclId>,
     /// The enclosing `switch` statements, innermost last.
     switches: Vec<Switch>,
     labels: FxHashSet<&'a str>,

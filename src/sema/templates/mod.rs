@@ -158,6 +158,13 @@ impl IndexMut<TemplateId> for Templates<'_> {
 }
 
 impl<'a> Checker<'a> {
+    /// Whether it is `std::initializer_list`, which the language knows by name ([dcl.init.list]).
+    /// The library has no other of that name, and a user's is an ordinary template.
+    pub fn is_initializer_list(&self, template: TemplateId) -> bool {
+        let Template { name, at, .. } = self.templates[template];
+        name == "initializer_list" && self.is_library(at)
+    }
+
     pub fn template_of(&self, ty: Type) -> Option<TemplateId> {
         self.classes[self.types().class(ty)?].instance.as_ref().map(|(template, _)| *template)
     }

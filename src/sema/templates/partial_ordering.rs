@@ -1,5 +1,6 @@
 //! Which of two function templates is more specialised ([temp.func.order]).
 
+use crate::operators::operator_symbol;
 use crate::sema::prelude::*;
 
 impl<'a> Checker<'a> {
@@ -59,7 +60,7 @@ impl<'a> Checker<'a> {
         let is_other_free = self.pattern(other).ok()?.this.is_none();
         if let Some(this) = signature.this.filter(|_| {
             (is_other_free || is_reversed)
-                && self.function_decls[declared].written.name().starts_with("operator")
+                && operator_symbol(self.function_decls[declared].written.name()).is_some()
         }) {
             parameters.insert(0, self.program.types.reference(this, false));
         }

@@ -24,7 +24,7 @@ inline void copy_text(char* to, unsigned long room, const char* text) {
 
 }  // namespace cu2cl
 
-[[cu2cl::stops_thread]]
+[[cu2cl::stops_thread, cu2cl::reports_assertion]]
 inline void __assert_fail(const char* condition, const char* file, unsigned line,
                           const char* function) {
     if (cu2cl::is_first_failure(1)) {
