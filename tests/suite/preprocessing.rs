@@ -183,6 +183,20 @@ fn an_unread_header_may_overload_a_function_whose_call_converts() {
 }
 
 #[test]
+fn an_unread_header_may_overload_a_template_that_fits_exactly() {
+    let source = "#include <more.h>\n\
+                  template <class T> __device__ int pick(T) { return 1; }\n\
+                  template <class T> __global__ void fill(T* p) { *p = max(*p, T(1)); }\n\
+                  void host(int* p) { fill<<<1, 1>>>(p); }\n\
+                  __global__ void k(int* p) { *p = pick(1); }";
+    let expected = "`<more.h>` was not read, and might overload `pick` for the arguments (int)";
+    assert_eq!(doubts(&Translator::new(), source), [expected]);
+
+    let folder = Folder::new().with("k.cu", source).with("empty/more.h", "");
+    assert!(folder.run(&["k.cu", "-Iempty"]).success().contains("__kernel void k("));
+}
+
+#[test]
 fn an_installed_header_overloads_nothing_unless_it_leads_to_device_code() {
     let rest = "__device__ int f(long) { return 1; }\n__global__ void k(int* p) { *p = f(0); }";
     let folder = Folder::new()

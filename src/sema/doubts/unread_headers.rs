@@ -1,7 +1,9 @@
 //! Overloads that a header which was not read might add.
 //!
-//! One of them beats the chosen function only by a better conversion of some argument
-//! ([over.match.best]), so a call whose arguments all have the rank Exact Match stands.
+//! One of them beats the chosen function by a better conversion of some argument, or, if that is a
+//! template, by being none or a more specialised one ([over.match.best]). So a call stands if it
+//! chooses a plain function and all its arguments have the rank Exact Match. A header is taken not
+//! to add an overload that differs from the file's own only in qualifiers or in the kind of reference.
 
 use crate::sema::overloads::conversion_sequences::{
     ConversionRank, ConversionSequence, SequenceKind,
@@ -35,17 +37,25 @@ impl Checker<'_> {
                     || sequence.rank != ConversionRank::ExactMatch
             }
         };
-        let Some(index) = best.conversions.iter().position(can_be_beaten) else { return Ok(()) };
+        let converted = best.conversions.iter().position(can_be_beaten);
+        let is_users_template = !is_builtin && declared.header.is_some();
+        if converted.is_none() && !is_users_template {
+            return Ok(());
+        }
         let message = format!(
             "`<{}>` was not read, and might overload `{}` for the arguments ({})",
             header.name,
             call.name,
             self.show_operands(call.operands)
         );
-        let mut help = "give the header's folder with `-I`".to_owned();
-        if let Some(&parameter) = best.parameters.get(index) {
+        let mut help =
+            "give the header's folder with `-I`; an empty file will do if it has no device code"
+                .to_owned();
+        if let Some(index) = converted.filter(|_| !is_users_template)
+            && let Some(&parameter) = best.parameters.get(index)
+        {
             let ty = self.types().referent(parameter).unwrap_or(parameter).unqualified();
-            help += &format!(", or cast argument {} to `{}`", index + 1, self.show(ty));
+            help += &format!(". Or cast argument {} to `{}`", index + 1, self.show(ty));
         }
         Err(self.error(Code::UnreadHeader, call.at, message).because(Cause::Unknown).help(help))
     }
