@@ -93,14 +93,39 @@ impl Outline<'_> {
 
     /// The index after the `>` or `>>` that closes this `<`.
     pub fn after_angles(&self, open: usize) -> Option<usize> {
-        // `N < 4` among the arguments unbalances them; such a comparison is nearly always spaced.
-        let is_spaced = |index| !self.touches_previous(index) && !self.touches_previous(index + 1);
-        self.close_angles(open, |_| true).or_else(|| self.close_angles(open, |it| !is_spaced(it)))
+        self.after_angles_within(open..self.tokens.len())
     }
 
-    fn close_angles(&self, open: usize, may_open: impl Fn(usize) -> bool) -> Option<usize> {
+    /// The `<` that this `>` closes. As some `<` may compare, there can be several candidates. The
+    /// nearest after a name that `is_template` wins, and else the outermost that seems to close here.
+    #[cfg(feature = "cli")]
+    pub fn before_angles(&self, close: usize, is_template: impl Fn(&str) -> bool) -> Option<usize> {
+        let (mut candidates, mut index, mut nested) = (Vec::new(), close, 0);
+        while index > 0 && !matches!(self.before(index), ";" | "(" | "[" | "{") {
+            index = self.partner(index - 1).min(index - 1);
+            match self.text(index) {
+                "<" if !self.is_identifier(index.wrapping_sub(1)) => {}
+                "<" if nested > 0 => nested -= 1,
+                "<" if is_template(self.before(index)) => return Some(index),
+                "<" => candidates.push(index),
+                text @ (">" | ">>") => nested += text.len(),
+                _ => {}
+            }
+        }
+        let end = close + 1;
+        candidates.into_iter().rfind(|&open| self.after_angles_within(open..end) == Some(end))
+    }
+
+    fn after_angles_within(&self, range: Range<usize>) -> Option<usize> {
+        // `N < 4` among the arguments unbalances them; such a comparison is nearly always spaced.
+        let is_spaced = |index| !self.touches_previous(index) && !self.touches_previous(index + 1);
+        self.close_angles(range.clone(), |_| true)
+            .or_else(|| self.close_angles(range, |it| !is_spaced(it)))
+    }
+
+    fn close_angles(&self, range: Range<usize>, may_open: impl Fn(usize) -> bool) -> Option<usize> {
         let mut depth = 1;
-        for index in self.outermost(open + 1..self.tokens.len()) {
+        for index in self.outermost(range.start + 1..range.end) {
             match self.text(index) {
                 "<" if self.is_identifier(index - 1) && may_open(index) => depth += 1,
                 text @ (">" | ">>") if depth <= text.len() => return Some(index + 1),

@@ -4,6 +4,9 @@ use super::Rewriter;
 
 const PLACE: &str = "__builtin_FILE(), __builtin_LINE()";
 
+/// The runtime's copies, fills, allocations, launches and synchronisations, one on each line.
+pub(super) const ANNOUNCED: &str = include_str!("announced.txt");
+
 impl Rewriter<'_> {
     /// Rewrites `k<<<configuration>>>(arguments)`, if that is what the `<<` at `open` begins, to
     /// `(__cu2cl_configure(configuration) ? (void)0 : (k(arguments), __cu2cl_end_launch()))`.
@@ -25,7 +28,7 @@ impl Rewriter<'_> {
         loop {
             let last = start.checked_sub(1)?;
             match tokens.text(last) {
-                ">" => start = self.start_of_angles(last)?,
+                ">" => start = tokens.before_angles(last, |name| self.kernels.contains(name))?,
                 ")" | "]" => {
                     start = tokens.partner(last);
                     if !self.ends_operand(start.wrapping_sub(1)) {
@@ -50,22 +53,6 @@ impl Rewriter<'_> {
         }
     }
 
-    fn start_of_angles(&self, close: usize) -> Option<usize> {
-        let tokens = self.tokens;
-        let (mut index, mut depth) = (close, 1);
-        while depth > 0 {
-            index = index.checked_sub(1)?;
-            match tokens.text(index) {
-                ">" => depth += 1,
-                "<" => depth -= 1,
-                ")" | "]" | "}" => index = tokens.partner(index),
-                ";" | "{" | "(" => return None,
-                _ => {}
-            }
-        }
-        Some(index)
-    }
-
     /// Whether brackets or a `::` after this token would continue its expression.
     fn ends_operand(&self, index: usize) -> bool {
         let tokens = self.tokens;
@@ -80,14 +67,11 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Notes the runtime's declaration of a copy, fill, allocation or synchronisation.
+    /// Notes the runtime's declaration of one of the [`ANNOUNCED`] functions.
     pub(super) fn api_declaration(&mut self, name: usize) {
         let tokens = self.tokens;
         let function = tokens.text(name);
-        let prefixes = ["cudaMemcpy", "cudaMemset", "cudaMalloc", "cudaLaunch", "cudaGraphLaunch"];
-        let can_lose_work = prefixes.iter().any(|prefix| function.starts_with(prefix))
-            || function.ends_with("Synchronize");
-        if can_lose_work
+        if ANNOUNCED.lines().any(|it| it == function)
             && self.is_in_system_header[name]
             && (tokens.before(name), tokens.text(name + 1)) == ("cudaError_t", "(")
         {

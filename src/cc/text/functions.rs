@@ -92,6 +92,13 @@ impl Rewriter<'_> {
         signature.extend(declaration.template_parameters.clone().map(|list| tokens.spell(list)));
         signature.retain(|character| character != ' ');
 
+        self.kernels.extend(
+            tokens
+                .top_level(name.clone())
+                .filter(|&it| tokens.is_identifier(it))
+                .last()
+                .map(|it| tokens.text(it)),
+        );
         let mut written = tokens.spell(name);
         let is_specialisation =
             declaration.template_parameters.as_ref().is_some_and(Range::is_empty);

@@ -43,6 +43,7 @@ pub fn rewrite(preprocessed: &[u8], module: &str, sharing: Sharing) -> HostText 
         scopes: Vec::new(),
         sites: Vec::new(),
         signatures: FxHashMap::default(),
+        kernels: FxHashSet::default(),
         replaced_body: None,
         announced: FxHashSet::default(),
         device_only_members: FxHashSet::default(),
@@ -68,6 +69,8 @@ struct Rewriter<'t> {
     sites: Vec<Site>,
     /// The parameter lists, with any template's, that each kernel's name is declared with.
     signatures: FxHashMap<String, FxHashSet<String>>,
+    /// The kernels so far, by their unqualified names.
+    kernels: FxHashSet<&'t str>,
     /// The opening brace of a body that the walk is to skip.
     replaced_body: Option<usize>,
     /// The runtime's functions whose calls tell it their place.

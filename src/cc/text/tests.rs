@@ -26,6 +26,25 @@ fn launches_find_their_callee() {
 }
 
 #[test]
+fn a_comparison_in_or_before_a_launch_is_no_angle() {
+    let kernel = "template <class...> __global__ void k();";
+    for (before, callee) in [
+        ("", "k<N < 4>"),
+        ("", "k<N<4>"),
+        ("", "n::k<1, v<N < 4>, M<2>"),
+        ("", "k<1 < 2>"),
+        ("", "pointer<1, v<N < 4>>"),
+        ("a<b ? f() :", "k<1>"),
+        ("a < b ? f() :", "pointer<1>"),
+        ("a > b ? f() :", "k<N < 4>"),
+    ] {
+        let text = rewritten(&format!("{kernel} void f() {{ {before} {callee}<<<1, 2>>>(); }}"));
+        let expected = format!("{{ {before} (__cu2cl_configure(1, 2) ? (void)0 : ({callee}(),");
+        assert!(text.contains(&expected.replace(' ', "")), "{text}");
+    }
+}
+
+#[test]
 fn text_that_only_looks_like_a_launch_stays() {
     for source in ["operator<< <T>(a, b);", "s = \"k<<<1, 1>>>()\";", "R\"x()\" k<<<1,1>>>() )x\";"]
     {
