@@ -74,10 +74,11 @@ fn without_device_code(tokens: &[Token]) -> String {
         return format!("{head}{{\n{members}{}\n", spell(&rest[end - 1..]));
     }
     let is_deduced = find("auto").is_some() && find("->").is_none();
-    let text = if find("constexpr").is_some() {
+    let initialisers = find(":").filter(|&colon| Some(colon) > find("(") && colon < brace);
+    let does_nothing = initialisers.is_none() && outline.after(brace) == brace + 2;
+    let text = if does_nothing || find("constexpr").is_some() {
         spell(tokens)
     } else {
-        let initialisers = find(":").filter(|&colon| Some(colon) > find("(") && colon < brace);
         let head = spell(header) + &spell(&rest[..initialisers.unwrap_or(brace)]);
         head + "{ __cu2cl_device_only(__func__); }"
     };

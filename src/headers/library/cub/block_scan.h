@@ -12,18 +12,26 @@ template <class T, int X, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING, int 
           int Arch = 0>
 struct [[cu2cl::own_layout]] BlockScan {
     static constexpr int threads = X * Y * Z, warps = (threads + 31) / 32;
-    using Runs = Raking<T, threads, Algorithm != BLOCK_SCAN_WARP_SCANS || threads % 32 != 0>;
+    static constexpr bool is_raking = Algorithm != BLOCK_SCAN_WARP_SCANS || threads % 32 != 0;
+    using Runs = Raking<T, threads, is_raking>;
 
-    struct TempStorage {
-        T values[Runs::is_used ? threads : warps], for_all;
-    };
+    static constexpr Room for_warps =
+        room_for_both(room_for_both(cub::room_for<T>(warps), room_for<char>(warps)), cub::room_for<T>(1));
+    static constexpr Room for_runs = room_for_both(
+        room_for_both(cub::room_for_warp<T>(Runs::runs, 0), cub::room_for_runs<T>(threads, Runs::length)),
+        cub::room_for<T>(1));
+    static constexpr Room room = is_raking ? whole_room(for_runs) : whole_room(for_warps, 32);
+    struct TempStorage : Slots<SlotFor<T>, room.size, room.alignment> {};
 
-    TempStorage* storage;
+    // The slot after those of the threads or the warps has a value for the whole block.
+    static constexpr int for_all = Runs::is_used ? threads : warps;
 
-    BlockScan(TempStorage& storage) : storage(&storage) {}
+    T* slots;
+
+    BlockScan(TempStorage& storage) : slots((T*)storage.slots) {}
     BlockScan() {
         __shared__ TempStorage own;
-        storage = &own;
+        slots = (T*)own.slots;
     }
 
     // Each warp scans its own values, and then come the totals of the warps before it.
@@ -34,12 +42,12 @@ struct [[cu2cl::own_layout]] BlockScan {
         T result;
         WarpScan<T>::Scan(value, value, result, op);
         if (IsInclusive) result = value;
-        if (rank % 32 == 31 || rank == threads - 1) storage->values[rank / 32] = value;
+        if (rank % 32 == 31 || rank == threads - 1) slots[rank / 32] = value;
         __syncthreads();
-        T before = total = storage->values[0];
+        T before = total = slots[0];
         for (int warp = 1; warp < warps; warp++) {
             if (warp == rank / 32) before = total;
-            total = op(total, storage->values[warp]);
+            total = op(total, slots[warp]);
         }
         if constexpr (has_value) before = rank < 32 ? given : T(op(given, before));
         if (has_value || rank >= 32)
@@ -47,10 +55,10 @@ struct [[cu2cl::own_layout]] BlockScan {
         if constexpr (Start == ScanStart::answer) {
             if (rank < 32) {
                 T answer = given(total);
-                if (rank == 0) storage->for_all = answer;
+                if (rank == 0) slots[for_all] = answer;
             }
             __syncthreads();
-            before = storage->for_all;
+            before = slots[for_all];
             result = !IsInclusive && rank == 0 ? before : T(op(before, result));
         }
         return result;
@@ -61,26 +69,26 @@ struct [[cu2cl::own_layout]] BlockScan {
     T by_runs(T value, Op op, Given& given, T& total) {
         constexpr bool has_start = Start != ScanStart::nothing;
         int rank = cu2cl::rank_in_block();
-        storage->values[rank] = value;
+        slots[rank] = value;
         __syncthreads();
         if (rank < 32) {
             T before;
-            WarpScan<T>::Scan(Runs::total(storage->values, rank, threads, op), value, before, op);
+            WarpScan<T>::Scan(Runs::total(slots, rank, threads, op), value, before, op);
             value = WarpScan<T>::Broadcast(value, Runs::runs - 1);
-            if (rank == 0) storage->for_all = value;
+            if (rank == 0) slots[for_all] = value;
             if constexpr (Start == ScanStart::answer) value = WarpScan<T>::Broadcast(given(value), 0);
             if constexpr (Start == ScanStart::value) value = given;
             if constexpr (has_start) before = rank == 0 ? value : T(op(value, before));
             int first = rank * Runs::length, rest = threads - first;
             if (rest > 0) {
-                in_turn<IsInclusive>(storage->values + first, storage->values + first,
+                in_turn<IsInclusive>(slots + first, slots + first,
                                      rest < Runs::length ? rest : Runs::length, op, before,
                                      !has_start && rank == 0);
             }
         }
         __syncthreads();
-        total = storage->for_all;
-        return storage->values[rank];
+        total = slots[for_all];
+        return slots[rank];
     }
 
     // If nothing precedes the items, the first exclusive result is unspecified.

@@ -27,10 +27,23 @@ template <int Threads, int Items, bool IsStriped> int place_in_tile(int item) {
     return IsStriped ? item * Threads + cu2cl::rank_in_block() : cu2cl::rank_in_block() * Items + item;
 }
 
+// The transposing algorithms stage the items of the block, or of one warp at a time. Where a thread's
+// are a power of two above four, there is a gap after every 32.
+template <class T> constexpr Room room_for_tile(size_t threads, size_t items) {
+    return whole_room(
+        cub::room_for<T>(threads * items + (items > 4 && (items & (items - 1)) == 0 ? threads * items / 32 : 0)),
+        16);
+}
+
 template <class T, int X, int Items, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1,
           int Z = 1, int Arch = 0>
 struct [[cu2cl::own_layout]] BlockLoad {
-    struct TempStorage { char unused; };
+    static constexpr int staged =
+        Algorithm == BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED && X * Y * Z > 32 ? 32 : X * Y * Z;
+    static constexpr Room room = Algorithm < BLOCK_LOAD_TRANSPOSE
+        ? room_for<char>(1)
+        : cub::room_for_tile<T>(staged, Items);
+    struct TempStorage : Slots<char, room.size, room.alignment> {};
 
     BlockLoad() {}
     BlockLoad(TempStorage&) {}
@@ -52,7 +65,12 @@ struct [[cu2cl::own_layout]] BlockLoad {
 template <class T, int X, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1,
           int Z = 1, int Arch = 0>
 struct [[cu2cl::own_layout]] BlockStore {
-    struct TempStorage { char unused; };
+    static constexpr int staged =
+        Algorithm == BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED && X * Y * Z > 32 ? 32 : X * Y * Z;
+    static constexpr Room room = Algorithm < BLOCK_STORE_TRANSPOSE
+        ? room_for<char>(1)
+        : whole_room(room_for_both(cub::room_for_tile<T>(staged, Items), room_for<int>(1)));
+    struct TempStorage : Slots<char, room.size, room.alignment> {};
 
     BlockStore() {}
     BlockStore(TempStorage&) {}

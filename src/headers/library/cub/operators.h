@@ -20,7 +20,7 @@ struct [[cu2cl::complete("Key", "Value", "operator!=")]] KeyValuePair {
     Key key;
     Value value;
 
-    KeyValuePair() = default;
+    KeyValuePair() {}
     constexpr KeyValuePair(Key key, Value value) : key(key), value(value) {}
 };
 
@@ -37,6 +37,9 @@ struct ArgMin {
     }
 };
 
-struct NullType {};
+struct NullType {
+    NullType() = default;
+    template <class T> constexpr explicit NullType(const T&) {}
+};
 
 }  // namespace cub

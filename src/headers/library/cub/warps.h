@@ -20,7 +20,8 @@ template <> constexpr bool is_word_sum<unsigned, Sum> = true;
 
 template <class T, int Threads = 32, int Arch = 0> struct [[cu2cl::own_layout]] WarpReduce {
     using Warp = LogicalWarp<Threads>;
-    struct TempStorage { char unused; };
+    static constexpr Room room = cub::room_for_warp<T>(Threads, 1);
+    struct TempStorage : Slots<char, room.size, room.alignment> {};
 
     WarpReduce(TempStorage&) {}
 
@@ -43,7 +44,8 @@ template <class T, int Threads = 32, int Arch = 0> struct [[cu2cl::own_layout]] 
 
 template <class T, int Threads = 32, int Arch = 0> struct [[cu2cl::own_layout]] WarpScan {
     using Warp = LogicalWarp<Threads>;
-    struct TempStorage { char unused; };
+    static constexpr Room room = cub::room_for_warp<T>(Threads, 0);
+    struct TempStorage : Slots<char, room.size, room.alignment> {};
 
     WarpScan(TempStorage&) {}
 
