@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-/// The last number that each stem was given, so that many equal wishes take linear time.
+/// The last number that each stem was given, so that many equal name hints take linear time.
 #[derive(Default)]
 pub struct Numbering(FxHashMap<String, u32>);
 

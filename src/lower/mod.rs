@@ -28,6 +28,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir;
+use crate::outline::Outline;
 use crate::preprocess::{TokenRange, Tokens};
 use crate::sema::checked::program::{CheckedProgram, LocalId};
 use crate::sema::checked::types::Type;
@@ -44,6 +45,7 @@ const STATEMENT_COST: usize = 8;
 pub fn lower(
     program: &CheckedProgram,
     tokens: &Tokens,
+    outline: &Outline,
     floats: FloatOptions,
     problems: &mut Vec<Problem>,
 ) -> ir::Module {
@@ -74,7 +76,7 @@ pub fn lower(
     statements::drop_unused_tags(&mut lowerer.module);
     lowerer.name_overloads();
     lowerer.settle_macros();
-    lowerer.mark_unknown_to_host();
+    lowerer.mark_unknown_to_host(outline);
     lowerer.module
 }
 

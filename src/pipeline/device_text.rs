@@ -15,7 +15,7 @@ pub struct DeviceText<'t> {
 }
 
 impl<'t> DeviceText<'t> {
-    pub fn new(tokens: &'t Tokens<'t>, program: &CheckedProgram) -> Self {
+    pub fn new(tokens: &'t Tokens<'t>, outline: &Outline, program: &CheckedProgram) -> Self {
         let functions = program.functions.values().filter(|it| it.body.is_some()).map(|it| it.at);
         let globals = program.globals.values().map(|global| global.at);
         let classes = program.classes.values().map(|class| class.at);
@@ -23,7 +23,7 @@ impl<'t> DeviceText<'t> {
         if !tokens.doubtful.is_empty() || !tokens.doubtful_names.is_empty() {
             ranges.extend(&program.evaluated);
             ranges.extend(program.enums.values().flat_map(|it| &it.enumerators).map(|it| it.at));
-            ranges.extend(aliases_named_in(&ranges, tokens));
+            ranges.extend(aliases_named_in(&ranges, tokens, outline));
         }
         ranges.sort_unstable_by_key(|range| range.start);
         let mut furthest = 0;
@@ -97,8 +97,7 @@ fn describe(Doubt { span, question }: Doubt) -> Problem {
 }
 
 /// The `typedef` and `using` declarations whose names are spelled in `ranges`, or in each other.
-fn aliases_named_in(ranges: &[TokenRange], tokens: &Tokens) -> Vec<TokenRange> {
-    let outline = Outline::new(&tokens.all);
+fn aliases_named_in(ranges: &[TokenRange], tokens: &Tokens, outline: &Outline) -> Vec<TokenRange> {
     let text = |index| outline.text(index);
     let mut spelled: FxHashSet<_> = ranges.iter().flat_map(|it| it.indices()).map(text).collect();
     let (user, mut aliases) = (tokens.user.indices(), Vec::new());

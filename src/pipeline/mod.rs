@@ -89,8 +89,8 @@ fn front_end(
     if problems.iter().any(|it| !it.code.is_warning() && it.code != Code::ErrorDirective) {
         return None;
     }
-    let program = sema::check(&arena, &tokens, settings, problems);
-    let device_text = DeviceText::new(&tokens, &program);
+    let (program, outline) = sema::check(&arena, &tokens, settings, problems);
+    let device_text = DeviceText::new(&tokens, &outline, &program);
     for problem in device_text.doubts().into_iter().chain(device_text.undecodable_literals()) {
         is_refused = true;
         problems.push(problem);
@@ -98,7 +98,7 @@ fn front_end(
     if has_error(problems) && program.roots.is_empty() {
         return None;
     }
-    Some((lower::lower(&program, &tokens, settings.floats, problems), is_refused))
+    Some((lower::lower(&program, &tokens, &outline, settings.floats, problems), is_refused))
 }
 
 fn is_wanted(module: &Module, settings: &Settings, problems: &[Problem]) -> bool {

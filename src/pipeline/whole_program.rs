@@ -29,7 +29,7 @@ pub fn layouts(settings: &Settings, input: Input) -> (Layouts, Vec<Option<String
         if has_error(problems) {
             return None;
         }
-        let layouts = sema::check(&arena, &tokens, settings, problems).layouts;
+        let layouts = sema::check(&arena, &tokens, settings, problems).0.layouts;
         let places = layouts
             .types
             .iter()

@@ -1,7 +1,9 @@
 //! The checker, and the frames in which it works things out on demand.
 //!
 //! C++'s rules call one another in a circle, so all are methods of one object, as in clang's `Sema`.
-//! Each folder keeps its own state in a struct whose fields the others cannot touch.
+//! `Templates`, `Classes`, `Declarations` and the like keep a folder's working state to that folder.
+//! What is known of each class, function, variable and enumeration is open to all of `sema`, but
+//! for the fields that only its own folder needs.
 
 use bumpalo::Bump;
 use index_vec::IndexVec;

@@ -27,6 +27,7 @@ use bumpalo::Bump;
 use checked::program;
 
 use crate::diagnostics::Problem;
+use crate::outline::Outline;
 use crate::preprocess::Tokens;
 use crate::settings::Settings;
 use crate::syntax::Parser;
@@ -56,17 +57,18 @@ mod prelude {
 
 /// Checks the chosen kernels and all they reach. Those that reach an error are left out of the
 /// program's roots, each with a `KernelSkipped` problem if the settings say to keep going.
+/// The parser's outline comes with the program, for those who read what was not parsed.
 pub fn check<'a>(
     arena: &'a Bump,
     tokens: &'a Tokens<'a>,
     settings: &Settings,
     problems: &mut Vec<Problem>,
-) -> program::CheckedProgram {
+) -> (program::CheckedProgram, Outline<'a>) {
     let (parser, mut unit) = match Parser::new(arena, tokens) {
         Ok(parsed) => parsed,
         Err(errors) => {
             problems.extend(errors);
-            return program::CheckedProgram::default();
+            return (program::CheckedProgram::default(), Outline::unpaired(&tokens.all));
         }
     };
     let mut checker =
@@ -81,5 +83,5 @@ pub fn check<'a>(
         checker.reach(roots, &[], settings);
     }
     problems.append(&mut checker.problems);
-    checker.program
+    (checker.program, checker.parser.into_outline())
 }

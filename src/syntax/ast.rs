@@ -304,8 +304,10 @@ pub struct Broken<'a> {
     pub specialized: Option<&'a str>,
     /// The keywords outside its brackets.
     pub keywords: Keywords,
-    /// It may be a non-static data member, so its class has no known layout.
+    /// It may be a non-static data member, or a macro for some, so its class has no known layout.
     pub may_hold_data: bool,
+    /// It may be a special member that device code would run without naming it.
+    pub may_be_special: bool,
     /// Its index in [`Unit::problems`]. A body with a broken declaration fails as a whole.
     pub problem: usize,
 }

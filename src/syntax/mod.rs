@@ -31,6 +31,7 @@ mod grammar {
 use bumpalo::Bump;
 
 use crate::diagnostics::Problem;
+use crate::outline::Outline;
 use crate::preprocess::{TokenRange, Tokens};
 use context::Context;
 use scopes::ScopeId;
@@ -56,6 +57,14 @@ impl<'a> Parser<'a> {
         let launches = context.launches(&host_code);
         let problems = std::mem::take(&mut context.problems);
         Ok((Self { context }, ast::Unit { declarations, problems, launches }))
+    }
+
+    pub fn outline(&self) -> &Outline<'a> {
+        &self.context.outline
+    }
+
+    pub fn into_outline(self) -> Outline<'a> {
+        self.context.outline
     }
 
     /// Parses a body in the scope where it was written, once.

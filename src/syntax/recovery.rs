@@ -56,16 +56,38 @@ impl<'a> Context<'a> {
             || recovered.is_function
             || matches!(self.text(start), "using" | "static_assert")
             || keywords.has(Keywords::STATIC | Keywords::TYPEDEF | Keywords::FRIEND);
+        let class = (self.scopes.kind(scope) == ScopeKind::Class).then(|| self.scopes.name(scope));
+        let first = self.text(start);
+        let is_macro =
+            self.text(start + 1) == "(" && Some(first) != class && names.contains(&first);
+        let is_special = |class| {
+            let copies = first != "template" && self.takes_own_class(class, start, &recovered);
+            names.iter().zip(&arities).any(|(&name, arity)| {
+                name == class && arity.is_some_and(|arity| arity.least == 0)
+                    || (name == class || name == "operator=") && copies
+            })
+        };
+        let may_be_special =
+            keywords.has(Keywords::DEVICE | Keywords::CONSTEXPR) && class.is_some_and(is_special);
         let broken = self.arena.alloc(Broken {
             names: self.builder.slice(names),
             arities: self.builder.slice(arities),
             specialized: recovered.specialized.map(|position| self.text(position)),
             keywords,
-            may_hold_data: !holds_nothing && self.scopes.kind(scope) == ScopeKind::Class,
+            may_hold_data: class.is_some() && (is_macro || !holds_nothing),
+            may_be_special,
             problem: self.problems.len(),
         });
         self.problems.push(problem);
         Declaration { kind: DeclarationKind::Broken(broken), at: range(start, recovered.end) }
+    }
+
+    /// Whether a member's parameters seem to hold a reference to its own class.
+    fn takes_own_class(&self, class: &str, start: u32, member: &Recovered) -> bool {
+        let head = start..member.body.unwrap_or(member.end);
+        head.skip_while(|&index| self.text(index) != "(").any(|index| {
+            self.text(index) == class && matches!(self.text(index + 1), "&" | "&&" | "const" | "<")
+        })
     }
 
     /// Counts the parameters in the parentheses at `index`, if there are any. A comma after a `<` may

@@ -1,6 +1,6 @@
 //! Calls of functions, constructors and builtins.
 
-use super::order::{Effects, MEMORY, Operand};
+use super::order::{Footprint, MEMORY, Operand};
 use crate::ir::{self, build};
 use crate::lower::Lowerer;
 use crate::lower::walk::is_glvalue;
@@ -35,7 +35,7 @@ impl<'p> Lowerer<'p> {
                 operands.extend(arguments.iter().map(|argument| self.argument(argument)));
                 let mut arguments = self.in_sequence(operands);
                 arguments.splice(1..1, through);
-                self.note_effects(Effects::CALL);
+                self.note_effects(Footprint::CALL);
                 self.dispatch(
                     self.program.types.pointee(pointer.ty).unwrap_or(pointer.ty),
                     arguments,
@@ -96,7 +96,7 @@ impl<'p> Lowerer<'p> {
         let is_constructor = self.program.functions[function].kind == FunctionKind::Constructor;
         let memory_if = |condition| if condition { MEMORY } else { 0 };
         let writes = memory_if(usage.has_effects(is_constructor.into()));
-        self.note_effects(Effects { reads: memory_if(usage.reads), writes, stores: 0 });
+        self.note_effects(Footprint { reads: memory_if(usage.reads), writes, stores: 0 });
         self.invoke(function, zero_first, values, have_effects)
     }
 

@@ -24,5 +24,5 @@ pub struct FrameState {
     /// Where those of them that are pointers may lead.
     points_to: FxHashMap<ir::LocalId, order::Locations>,
     /// What has been evaluated since the innermost operand began.
-    effects: order::Effects,
+    effects: order::Footprint,
 }

@@ -16,14 +16,14 @@ pub type Locations = u128;
 pub const MEMORY: Locations = 1 << 127;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effects {
+pub struct Footprint {
     pub reads: Locations,
     pub writes: Locations,
     /// The writes that are not inside a call, which C would not order with an assignment's own.
     pub stores: Locations,
 }
 
-impl Effects {
+impl Footprint {
     pub const ALL: Self = Self { reads: !0, writes: !0, stores: !0 };
     pub const CALL: Self = Self { reads: MEMORY, writes: MEMORY, stores: 0 };
 
@@ -32,7 +32,7 @@ impl Effects {
     }
 }
 
-impl BitOrAssign for Effects {
+impl BitOrAssign for Footprint {
     fn bitor_assign(&mut self, other: Self) {
         self.reads |= other.reads;
         self.writes |= other.writes;
@@ -44,7 +44,7 @@ impl BitOrAssign for Effects {
 pub struct Operand {
     before: Vec<ir::Stmt>,
     pub expr: ir::Expr,
-    pub effects: Effects,
+    pub effects: Footprint,
 }
 
 impl Lowerer<'_> {
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
 
     /// Emits operands so that they seem to be evaluated one after another.
     pub fn in_sequence(&mut self, operands: Vec<Operand>) -> Vec<ir::Expr> {
-        let mut later = Effects::default();
+        let mut later = Footprint::default();
         let mut must_save = Vec::with_capacity(operands.len());
         for operand in operands.iter().rev() {
             must_save.push(operand.effects.interferes_with(later));
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn note_effects(&mut self, effects: Effects) {
+    pub fn note_effects(&mut self, effects: Footprint) {
         self.frame.expressions.effects |= effects;
     }
 
@@ -199,7 +199,7 @@ impl Lowerer<'_> {
 
     pub(super) fn note_store(&mut self, place: &ir::Expr) {
         let objects = self.objects_of(place);
-        self.note_effects(Effects { reads: 0, writes: objects, stores: objects });
+        self.note_effects(Footprint { reads: 0, writes: objects, stores: objects });
     }
 
     /// Emits as much of an expression as has effects.

@@ -1,6 +1,6 @@
 //! Expressions for their value, and for their effects alone.
 
-use super::order::{Effects, MEMORY, Operand};
+use super::order::{Footprint, MEMORY, Operand};
 use crate::ir::{self, BinaryOp, StmtKind, build};
 use crate::lower::Lowerer;
 use crate::lower::walk::{Node, is_glvalue};
@@ -244,7 +244,7 @@ impl<'p> Lowerer<'p> {
 
     /// GNU's `({ … })`, of which `finish` lowers the last expression.
     pub fn statement_expression(&mut self, statements: &'p [Stmt], finish: impl FnOnce(&mut Self)) {
-        self.note_effects(Effects::ALL);
+        self.note_effects(Footprint::ALL);
         let end = statements.last().map_or(0, |last| last.at.end + 1);
         let block = self.scoped(end, |this| {
             statements.iter().for_each(|statement| this.statement(statement));

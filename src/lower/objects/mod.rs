@@ -9,7 +9,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
-use super::expressions::order::Effects;
+use super::expressions::order::Footprint;
 use super::walk::{Node, contains, is_glvalue};
 use crate::ir::{self, BinaryOp, build};
 use crate::preprocess::TokenRange;
@@ -226,7 +226,7 @@ impl<'p> Lowerer<'p> {
         };
         let pointer = self.save_as("target", pointer);
         self.initialise(build::folded_dereference(pointer.clone()), value);
-        self.note_effects(Effects::CALL);
+        self.note_effects(Footprint::CALL);
         pointer
     }
 

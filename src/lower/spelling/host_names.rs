@@ -9,14 +9,13 @@ use crate::lower::Lowerer;
 use crate::outline::{Declaration, DeclarationKind, ExecutionSpace, Outline};
 
 impl Lowerer<'_> {
-    pub fn mark_unknown_to_host(&mut self) {
+    pub fn mark_unknown_to_host(&mut self, outline: &Outline) {
         if self.objects.globals().is_empty() {
             return;
         }
         let names =
             self.objects.globals().keys().map(|&id| self.program.globals[id].naming.name.as_str());
         let mut spelled: FxHashMap<&str, Vec<u32>> = names.map(|name| (name, Vec::new())).collect();
-        let outline = Outline::new(&self.tokens.all);
         let (mut walk, mut has_main) = (outline.walk(self.tokens.user.indices()), false);
         let mut device_lambda = None;
         while let Some(index) = walk.next() {

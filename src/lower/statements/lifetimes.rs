@@ -2,7 +2,7 @@
 
 use super::loops::Epilogue;
 use crate::ir::{self, StmtKind, build};
-use crate::lower::expressions::order::Effects;
+use crate::lower::expressions::order::Footprint;
 use crate::lower::{Lowerer, STATEMENT_COST};
 use crate::sema::checked::program::ClassId;
 use crate::sema::checked::tree::{Expr, ExprKind};
@@ -210,7 +210,7 @@ impl<'p> Lowerer<'p> {
         if !self.needs_destruction(ty) || !self.may_copy(STATEMENT_COST, self.frame.span) {
             return;
         }
-        self.note_effects(Effects::CALL);
+        self.note_effects(Footprint::CALL);
         if let Some((element, length)) = self.program.types.element(ty) {
             self.for_each_index(0..length.unwrap_or(0), true, &mut |this, index| {
                 this.destroy(this.element(place.clone(), index), element);

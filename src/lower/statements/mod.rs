@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
-use super::expressions::order::Effects;
+use super::expressions::order::Footprint;
 use super::functions::{ReturnConvention, Usage};
 use super::walk::{Node, contains, is_glvalue, same_object};
 use crate::ir::{self, build};
@@ -291,7 +291,7 @@ impl<'p> Lowerer<'p> {
             .iter()
             .map(|(constraint, _)| constraint.clone())
             .zip(self.in_sequence(inputs));
-        self.note_effects(Effects::ALL);
+        self.note_effects(Footprint::ALL);
         self.emit(ir::StmtKind::Asm(Box::new(ir::Asm {
             is_volatile: asm.is_volatile,
             text: asm.text.clone(),

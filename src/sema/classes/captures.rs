@@ -208,9 +208,9 @@ impl<'a> CaptureFinder<'_, 'a> {
 
     /// The type of an object that is written with outer names only, or that such a pointer points to.
     fn type_of(&mut self, object: &'a ast::Expr<'a>) -> Option<Type> {
-        let words = &self.checker.tokens.all[object.at.start as usize..object.at.end as usize];
+        let (outline, words) = (self.checker.parser.outline(), object.at.indices());
         // A lambda must not be checked twice.
-        if words.iter().any(|word| word.text == "{" || self.hidden.contains(&word.text)) {
+        if outline.has(words.clone(), &["{"]) || outline.has(words, &self.hidden) {
             return None;
         }
         let value =

@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
             _ => {
                 if let ast::DeclarationKind::Broken(broken) = member.kind {
                     self.note_virtual(class, broken.keywords, broken.names, member.at);
-                    if broken.may_hold_data || self.may_change_class(class, broken, member.at) {
+                    if broken.may_hold_data || broken.may_be_special {
                         let failure = self.broken_failure(broken, member.at);
                         self.classes[class].defect.get_or_insert(failure);
                     }
@@ -201,28 +201,6 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Whether a member that does not parse may be a macro that declares data, or a special member
-    /// that device code would run without naming it.
-    fn may_change_class(&self, class: ClassId, broken: &ast::Broken, at: TokenRange) -> bool {
-        let own = self.program.classes[class].naming.name.as_str();
-        let words: Vec<_> = self.tokens.all[at.start as usize..at.end as usize]
-            .iter()
-            .map(|token| token.text)
-            .take_while(|&text| text != "{")
-            .collect();
-        let is_macro =
-            matches!(words[..], [first, "(", ..] if first != own && broken.names.contains(&first));
-        let takes_own = words
-            .windows(2)
-            .skip_while(|it| it[0] != "(")
-            .any(|it| it[0] == own && matches!(it[1], "&" | "&&" | "const" | "<"));
-        let is_special = broken.names.iter().zip(broken.arities).any(|(&name, arity)| {
-            name == own && arity.is_some_and(|arity| arity.least == 0)
-                || (name == own || name == "operator=") && takes_own && words[0] != "template"
-        });
-        is_macro || is_special && broken.keywords.has(Keywords::DEVICE | Keywords::CONSTEXPR)
     }
 
     /// Whether a using-declaration has the form `Base::Base`.
