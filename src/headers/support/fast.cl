@@ -1,5 +1,5 @@
 // OpenCL leaves the accuracy of its native functions open. GPUs have instructions for them, as
-// for CUDA's intrinsics, but Intel's on a CPU are far coarser.
+// for CUDA's intrinsics, but those of Intel's CPU runtime 2026.2 are far coarser.
 
 //@ CU2CL_FAST
 #if defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)

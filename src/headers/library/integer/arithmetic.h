@@ -20,7 +20,7 @@ AS("rhadd") int __rhadd(int, int);
 AS("hadd") unsigned __uhadd(unsigned, unsigned);
 AS("rhadd") unsigned __urhadd(unsigned, unsigned);
 
-// PoCL's `abs_diff` overflows on signed operands.
+// PoCL 3.1's `abs_diff` overflows on signed operands.
 inline unsigned __sad(int x, int y, unsigned sum) {
     return (x > y ? (unsigned)x - y : (unsigned)y - x) + sum;
 }

@@ -31,7 +31,7 @@ use crate::source::Span;
 /// The most calls that one may become.
 const MOST_CALLS: usize = 128;
 
-/// The most values that NVIDIA's driver prints in one call.
+/// The most values that NVIDIA's driver 580 prints in one call.
 const MOST_VALUES: usize = 32;
 
 /// What glibc, and so CUDA, makes of a null `%p` and of a null `%s`.

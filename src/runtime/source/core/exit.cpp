@@ -1,6 +1,6 @@
-// `exit` destroys a driver's static objects while its threads still run. PoCL compiles each launch
-// in those threads, and crashes if that goes on meanwhile. So `exit` first lets every stream end or
-// reach a kernel that is running, and then waits a second at most.
+// `exit` destroys a driver's static objects while its threads still run. PoCL 3.1 compiles each
+// launch in those threads, and crashes if that goes on meanwhile. So `exit` first lets every stream
+// end or reach a kernel that is running, and then waits a second at most.
 #include "core/exit.h"
 
 #include <sys/syscall.h>
