@@ -7,6 +7,7 @@ mod model;
 mod tree;
 
 use cu2cl::Translator;
+use cu2cl::manifest::BlockShape;
 
 use super::seeds;
 use crate::harness::{self, Program};
@@ -26,6 +27,10 @@ fn check(seed: u64) {
         let translation = Translator::new().resumable(is_forced).translate_source("a.cu", &source);
         let mut translation = translation.unwrap_or_else(|error| panic!("{error}\n{source}"));
         let is_resumable = translation.manifest.kernels[0].resumable.is_some();
+        // A row of these blocks is no whole warp, so hosts take the resumable form.
+        if translation.manifest.kernels[0].block_shape != BlockShape::Any {
+            continue;
+        }
         let is_serial = u8::from(!seed.is_multiple_of(4));
         translation.opencl.insert_str(0, &format!("#define CU2CL_SERIAL_WARPS {is_serial}\n"));
         let program = Program::build(&translation);
