@@ -129,9 +129,15 @@ __global__ void primitives(Report* report) {
     }
     EXPECT(slot[63 - t], input(63 - t));
     slot[t] = -t;
-    __mbarrier_arrive(&barrier);
+    token = __mbarrier_arrive(&barrier);
+    // Before sm_90, CUDA traps on a test by parity.
+#if __CUDA_ARCH__ >= 900
     while (!__mbarrier_test_wait_parity(&barrier, true)) {
     }
+#else
+    while (!__mbarrier_test_wait(&barrier, token)) {
+    }
+#endif
     EXPECT(slot[4 - t], t - 4);
 }
 
