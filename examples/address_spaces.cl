@@ -6,6 +6,19 @@
 #define CU2CL_PTX_F32 ".f32"
 #endif
 
+// As `frexp` and `ldexp`, which on rusticl take denormal numbers for zero though operators do not.
+float cu2cl_fraction(float x, int* exponent) {
+    bool is_tiny = fabs(x) < FLT_MIN;
+    x = frexp(is_tiny ? x * 0x1p24f : x, exponent);
+    *exponent -= is_tiny ? 24 : 0;
+    return x;
+}
+
+float cu2cl_scale(float x, int exponent) {
+    int total = clamp(exponent, -250, 250), first = total / 2;
+    return x * as_float((127 + first) << 23) * as_float((127 + total - first) << 23);
+}
+
 // `x / y`, correctly rounded even on a device whose own quotient is not.
 float cu2cl_divide(float x, float y) {
 #if defined(__x86_64__) || defined(__aarch64__)
@@ -18,16 +31,17 @@ float cu2cl_divide(float x, float y) {
     return x;
 #else
     int high, low;
-    float a = frexp(x, &high), b = frexp(y, &low), q = a / b;
+    float a = cu2cl_fraction(x, &high), b = cu2cl_fraction(y, &low), q = a / b;
     if (!isnormal(q)) return q;
     // After one correction, the exact quotient lies between `q` and `next`.
     q += fma(-q, b, a) / b;
     float rest = fma(-q, b, a), next = as_float(as_int(q) + ((rest < 0) == (a < 0) ? 1 : -1));
-    float best = fabs(fma(-next, b, a)) < fabs(rest) ? next : q, result = ldexp(best, high - low);
+    float best = fabs(fma(-next, b, a)) < fabs(rest) ? next : q;
+    float result = cu2cl_scale(best, high - low);
     // A denormal result is rounded again, which must not see a tie where there is none.
-    float lost = fabs(best - ldexp(result, low - high));
-    if (rest == 0 || lost == 0 || lost != ldexp(1.0f, low - high - 150)) return result;
-    return ldexp(best == q ? next : q, high - low);
+    float lost = fabs(best - cu2cl_scale(result, low - high));
+    if (rest == 0 || lost == 0 || lost != cu2cl_scale(1, low - high - 150)) return result;
+    return cu2cl_scale(best == q ? next : q, high - low);
 #endif
 }
 

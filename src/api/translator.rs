@@ -125,6 +125,12 @@ impl Translator {
         self
     }
 
+    /// Leaves out the software doubles, so that kernels which use `double` need `cl_khr_fp64`.
+    pub fn require_fp64(&mut self, enabled: bool) -> &mut Self {
+        self.settings.abilities.has_doubles = enabled;
+        self
+    }
+
     /// Computes `double` as `float`, for devices without it. Results lose precision.
     pub fn demote_fp64(&mut self, enabled: bool) -> &mut Self {
         self.settings.demote_fp64 = enabled;

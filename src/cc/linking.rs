@@ -17,7 +17,7 @@ use crate::settings::{FloatOptions, Settings, UNIT_SEPARATOR};
 pub const SECTION: &str = ".cu2cl.units";
 
 /// Grows when a unit's fields or their meaning change within a release.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 #[derive(Deserialize, Serialize)]
 pub struct Unit {
@@ -31,6 +31,8 @@ pub struct Unit {
     standard: u32,
     floats: FloatOptions,
     resumable: bool,
+    has_doubles: bool,
+    demote_fp64: bool,
     /// For messages.
     source: String,
 }
@@ -58,7 +60,8 @@ impl Unit {
             let text = text.unwrap_or_else(|| format!("#error {source:?} does not preprocess\n"));
             texts.push(Text { architectures: version.architectures.clone(), text });
         }
-        let Settings { standard, floats, resumable, .. } = versions[0].settings;
+        let Settings { standard, floats, resumable, abilities, demote_fp64, .. } =
+            versions[0].settings;
         Ok(Self {
             version: version(),
             module,
@@ -67,6 +70,8 @@ impl Unit {
             standard,
             floats,
             resumable,
+            has_doubles: abilities.has_doubles,
+            demote_fp64,
             source,
         })
     }
@@ -128,14 +133,17 @@ pub fn link(units: &[Unit]) -> Result<Linked> {
     }
     let required = units.iter().filter_map(|unit| unit.texts.first()?.architectures.first());
     let floats = common_floats(units)?;
-    let settings = Settings {
+    let with_code = || units.iter().filter(|unit| unit.has_device_code());
+    let mut settings = Settings {
         arch: required.copied().max().unwrap_or_default(),
         standard: units.iter().map(|unit| unit.standard).max().unwrap_or_default(),
         floats,
         resumable: units.iter().any(|unit| unit.resumable),
+        demote_fp64: with_code().all(|unit| unit.demote_fp64),
         instance_units: Some([kernel_units, variable_units].concat()),
         ..Settings::default()
     };
+    settings.abilities.has_doubles = with_code().all(|unit| unit.has_doubles);
     let versions = device_code::versions(&inputs, &settings, &instances);
     let targets = device_code::translate(&versions, &instances)?;
 

@@ -7,7 +7,7 @@ use clap::{ArgMatches, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::console::messages::MessageFormat;
 use crate::rewrite::Pass;
-use crate::settings::{FloatOptions, Settings, Target, suffix_macros};
+use crate::settings::{Abilities, FloatOptions, Settings, Target, suffix_macros};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,7 +97,7 @@ pub struct Arguments {
     /// Promise that no host writes an initialised __constant__ variable
     #[arg(long, help_heading = "Translation")]
     freeze_constants: bool,
-    /// Keep `double`, or compute it as `float` for devices without it
+    /// On devices without `double`: keep it in software, require it, or compute it as `float`
     #[arg(long, value_enum, default_value = "keep", help_heading = "Translation")]
     fp64: Fp64,
     /// Trade precision for speed, as nvcc's --use_fast_math does
@@ -155,6 +155,7 @@ enum TargetName {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Fp64 {
     Keep,
+    Require,
     Demote,
 }
 
@@ -197,6 +198,7 @@ impl Arguments {
             line_directives: self.line_directives,
             max_block: self.max_block,
             freeze_constants: self.freeze_constants,
+            abilities: Abilities { has_doubles: self.fp64 == Fp64::Require },
             demote_fp64: self.fp64 == Fp64::Demote,
             floats: FloatOptions { fast_math, ftz, prec_div, prec_sqrt, fmad },
             ..Settings::default()

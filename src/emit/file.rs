@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::Printer;
 use super::expressions::assigned;
 use crate::ir::{
-    self, ConstantId, ConstantKind, Expr, ExprKind, GlobalId, Item, Space, Type, Variable,
+    self, ConstantId, ConstantKind, Expr, ExprKind, GlobalId, Item, Snippet, Space, Type, Variable,
 };
 use crate::marks::Extension;
 
@@ -30,15 +30,19 @@ impl Printer<'_> {
             self.output.verbatim("#pragma OPENCL FP_CONTRACT OFF");
         }
         // These come before the author's macros, which could change their words.
-        for snippet in snippets {
-            self.guard(snippet.extensions, true);
-            self.output.verbatim(snippet.text.trim());
-        }
+        self.snippets(snippets);
         self.items(&items);
         self.guard(Vec::new(), false);
     }
 
-    fn items(&mut self, items: &[Item]) {
+    pub(super) fn snippets(&mut self, snippets: Vec<Snippet>) {
+        for snippet in snippets {
+            self.guard(snippet.extensions, true);
+            self.output.verbatim(snippet.text.trim());
+        }
+    }
+
+    pub(super) fn items(&mut self, items: &[Item]) {
         let pinned: Vec<(ConstantId, i128)> = (items.iter())
             .filter_map(|&item| match item {
                 Item::Constant(id) => match self.module.constants[id].kind {
@@ -161,7 +165,7 @@ impl Printer<'_> {
     }
 
     /// Puts what follows under the `#ifdef` of exactly these extensions.
-    fn guard(&mut self, extensions: Vec<String>, is_apart: bool) {
+    pub(super) fn guard(&mut self, extensions: Vec<String>, is_apart: bool) {
         let is_change = extensions != self.guarded;
         if is_change && !self.guarded.is_empty() {
             self.output.drop_blank();
@@ -185,7 +189,7 @@ impl Printer<'_> {
     }
 
     /// What needs a declaration, each after those that it needs complete.
-    fn ordered_items(&self) -> Vec<Item> {
+    pub(super) fn ordered_items(&self) -> Vec<Item> {
         let module = self.module;
         let mut items = module.items(&module.roots);
         let rank =

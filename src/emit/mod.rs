@@ -20,6 +20,7 @@ mod output;
 mod statements;
 mod structs;
 mod types;
+mod without_doubles;
 
 use std::cell::RefCell;
 
@@ -32,7 +33,8 @@ use crate::source::{SourceMap, Span};
 pub use definitions::Definition;
 use output::Output;
 
-/// The module as OpenCL C, and its kernels in the order of that text.
+/// The module as OpenCL C, and its kernels in the order of that text. One that has a form without
+/// doubles is there twice.
 pub fn opencl(
     module: &Module,
     manifest: &Manifest,
@@ -49,11 +51,15 @@ pub fn opencl(
         function: None,
         guarded: Vec::new(),
         named_structs: FxHashSet::default(),
+        forward_declared: FxHashSet::default(),
         alias_types: RefCell::default(),
         definitions: Vec::new(),
         output: Output::default(),
     };
     printer.file();
+    if let Some(other) = &module.without_doubles {
+        printer.without_doubles(other);
+    }
     (printer.output.finish(), printer.definitions)
 }
 
@@ -71,6 +77,8 @@ struct Printer<'m> {
     guarded: Vec<String>,
     /// The structs whose typedefs have been written.
     named_structs: FxHashSet<StructId>,
+    /// Those among them whose typedef stands apart, under no `#ifdef`.
+    forward_declared: FxHashSet<StructId>,
     alias_types: RefCell<AliasTypes>,
     definitions: Vec<Definition>,
     output: Output,
@@ -80,6 +88,8 @@ struct Printer<'m> {
 #[derive(Default)]
 struct AliasTypes {
     names: FxHashMap<Type, String>,
+    /// How many have had a name.
+    count: usize,
     unwritten: Vec<(Type, String)>,
 }
 

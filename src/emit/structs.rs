@@ -53,6 +53,7 @@ impl Printer<'_> {
     pub(super) fn forward_declare(&mut self, id: StructId) {
         let record = &self.module.structs[id];
         if !record.is_predefined() && self.named_structs.insert(id) {
+            self.forward_declared.insert(id);
             self.output.code(&format!("typedef {0} {1} {1};", keyword(record), record.name));
         }
     }

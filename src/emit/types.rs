@@ -145,11 +145,12 @@ impl Printer<'_> {
         if ty.as_pointer().is_some() {
             // The types that this one is made of take their numbers first.
             self.type_name(ty);
-            name += &format!("_{}", self.alias_types.borrow().names.len());
+            name += &format!("_{}", self.alias_types.borrow().count);
         }
         name = format!("may_alias_{name}");
         let declaration = self.declare(ty, None, &name).text();
         let mut types = self.alias_types.borrow_mut();
+        types.count += 1;
         types.names.insert(ty.clone(), name.clone());
         types
             .unwritten

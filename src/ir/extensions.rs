@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{ConstantKind, Expr, ExprKind, FunctionId, Item, Module, Scalar, Type, UnaryOp};
+use super::{ConstantKind, Expr, ExprKind, FunctionId, Item, Marks, Module, Scalar, Type, UnaryOp};
 use crate::marks::Extension;
+use crate::source::Span;
 
 /// The answers for everything that a module's roots reach.
 #[derive(Clone, Debug, Default)]
@@ -22,8 +23,19 @@ impl Extensions {
     }
 
     pub fn needs(&self, id: FunctionId, extension: Extension) -> bool {
-        self.0.get(&Item::Function(id)).is_some_and(|all| all.contains(&extension))
+        self.item_needs(Item::Function(id), extension)
     }
+
+    pub fn item_needs(&self, item: Item, extension: Extension) -> bool {
+        self.0.get(&item).is_some_and(|all| all.contains(&extension))
+    }
+}
+
+/// A call of the library in the author's code.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub name: String,
+    pub span: Span,
 }
 
 impl Module {
@@ -44,6 +56,33 @@ impl Module {
             }
         }
         Extensions(needs)
+    }
+
+    /// For each function that reaches such a builtin, the first call by which it does.
+    pub fn first_uses(&self, is_wanted: impl Fn(&Marks) -> bool) -> FxHashMap<FunctionId, Use> {
+        let mut uses = FxHashMap::<_, Use>::default();
+        for id in self.callee_first(&self.roots) {
+            let mut first = None;
+            self.functions[id].body.walk_expressions(&mut |expr| {
+                let here = |name: &str| Use { name: name.to_owned(), span: expr.span };
+                first = first.take().or_else(|| match expr.kind {
+                    ExprKind::Builtin(id, _) if is_wanted(&self.builtins[id].marks) => {
+                        Some(here(&self.builtins[id].name))
+                    }
+                    ExprKind::Call(callee, _) => {
+                        let (inner, origin) = (uses.get(&callee)?, &self.functions[callee].origin);
+                        Some(if origin.is_library {
+                            here(&origin.source_name)
+                        } else {
+                            inner.clone()
+                        })
+                    }
+                    _ => None,
+                });
+            });
+            uses.extend(first.map(|first| (id, first)));
+        }
+        uses
     }
 
     fn own_extension(&self, item: Item) -> Option<Extension> {

@@ -31,12 +31,12 @@ use crate::manifest::BlockShape;
 pub use crate::marks::{Marks, WorkItem};
 pub use crate::operators::{BinaryOp, LoopForm, UnaryOp};
 use crate::source::Span;
-pub use extensions::Extensions;
+pub use extensions::{Extensions, Use};
 pub use handles::{NodeId, NodeMap};
 pub use queries::{ends_in_jump, has_effects};
 pub use reach::{Item, Reach, post_order};
 pub(crate) use support::snippet;
-pub use support::{snippet_named, words};
+pub use support::{Snippet, snippet_named, words};
 pub use tree::*;
 pub use types::*;
 pub use validate::Spaces;
@@ -63,6 +63,9 @@ pub struct Module {
     pub requested_variables: Vec<Option<GlobalId>>,
     /// The comments that open the user's file.
     pub comments: Comments,
+    /// For devices without doubles: a copy with the same ids, whose roots are those that need
+    /// doubles here and none there.
+    pub without_doubles: Option<Box<Module>>,
 }
 
 /// The author's comments around a statement or declaration, each with its `//` or `/* */`.

@@ -104,6 +104,26 @@ pub struct Kernel {
     /// It heeds `CU2CL_TEXTURE_SETTINGS`. Known only in a whole program.
     #[serde(skip)]
     pub(crate) samples_textures: bool,
+    /// For `extensions`, and for doubles that it can compute in software.
+    #[serde(skip)]
+    pub(crate) extension_uses: Vec<ExtensionUse>,
+}
+
+impl Kernel {
+    /// The first place where it computes with doubles in software, on a device that has none.
+    pub(crate) fn software_doubles(&self) -> Option<&str> {
+        let spared = self.extension_uses.iter().find(|it| !self.extensions.contains(&it.extension));
+        spared.map(|it| it.place.as_str())
+    }
+}
+
+/// The first call by which a kernel uses an extension.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ExtensionUse {
+    pub extension: String,
+    pub function: String,
+    /// A file's name and a line.
+    pub place: String,
 }
 
 /// What a kernel may do to some memory besides reading it. Known only in a whole program.

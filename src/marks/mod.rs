@@ -56,6 +56,8 @@ pub struct Marks {
     pub reports_trap: bool,
     /// `texture_setting`: it heeds `CU2CL_TEXTURE_SETTINGS`, which a host may define.
     pub is_texture_setting: bool,
+    /// It computes with doubles in software. Only `fp64/software` makes such a builtin.
+    pub is_software_double: bool,
 
     // Of a variable.
     /// `index("threadIdx")`: it is this built-in index.

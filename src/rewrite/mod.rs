@@ -16,7 +16,7 @@ mod semantics;
 mod spaces;
 mod tuning;
 
-use interface::{access, describe, parameters, placement, variables};
+use interface::{access, describe, extension_uses, parameters, placement, variables};
 pub use pass::Pass;
 use rustc_hash::{FxHashMap, FxHashSet};
 use semantics::{
@@ -125,7 +125,11 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     passes.run(Pass::Vectors, vectors::run)?;
     // Any other pass may add names.
     passes.run(Pass::Names, names::run)?;
-    Some(description.finish(passes.module, passes.settings))
+    // It adds a copy of the finished module, and changes nothing in it.
+    let doubles = passes.apply(fp64::software::run);
+    let mut manifest = description.finish(passes.module, passes.settings);
+    extension_uses::describe(&mut manifest, passes.module, doubles, passes.sources);
+    Some(manifest)
 }
 
 struct Passes<'p> {

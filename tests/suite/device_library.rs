@@ -314,9 +314,21 @@ fn builtins_that_neither_take_nor_give_a_double_need_none() {
         !(call.to_lowercase().contains("double") || has_float_twin || is_directed_double)
     });
     assert!(source.contains(" tex2D<float4>(") && source.contains(" sinf("));
+    assert_eq!(kernels_that_need_doubles(&source, true), [""; 0]);
+}
+
+#[test]
+fn all_builtins_but_one_have_a_form_without_doubles() {
+    let source = kernels_for_the_table(|call| !call.contains("lgamma("));
+    assert_eq!(kernels_that_need_doubles(&source, false), [""; 0]);
+}
+
+fn kernels_that_need_doubles(source: &str, requires_them: bool) -> Vec<String> {
     let mut translator = Translator::new();
-    translator.arch(900).include(harness::path(""));
-    let kernels = translator.translate_source("table.cu", &source).unwrap().manifest.kernels;
-    let needy = kernels.iter().filter(|it| it.extensions.iter().any(|name| name == "cl_khr_fp64"));
-    assert_eq!(needy.map(|kernel| &kernel.name[..]).collect::<Vec<_>>(), [""; 0]);
+    translator.arch(900).include(harness::path("")).require_fp64(requires_them);
+    let cu2cl::Translation { opencl, manifest, .. } =
+        translator.translate_source("table.cu", source).unwrap();
+    harness::check_with_clang(&opencl, &["-w", "-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"]);
+    let needs_them = |extensions: &[String]| extensions.iter().any(|name| name == "cl_khr_fp64");
+    manifest.kernels.into_iter().filter(|it| needs_them(&it.extensions)).map(|it| it.name).collect()
 }

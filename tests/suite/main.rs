@@ -7,6 +7,7 @@ mod command;
 mod conformance;
 mod cxx;
 mod device_library;
+mod doubles;
 mod drivers;
 mod harness;
 mod launch_plan;

@@ -298,6 +298,14 @@ impl Parser {
             "-fmad" => options.settings.floats.fmad = Some(boolean(name, value)?),
             "-dopt" => self.optimises_debug_code = true,
             "-ftz" => options.settings.floats.ftz = Some(boolean(name, value)?),
+            "-fp64" => {
+                ensure!(
+                    is_among("keep require demote", value),
+                    "`--fp64` is keep, require or demote, not `{value}`"
+                );
+                options.settings.abilities.has_doubles = value == "require";
+                options.settings.demote_fp64 = value == "demote";
+            }
             "-prec-div" => options.settings.floats.prec_div = Some(boolean(name, value)?),
             "-prec-sqrt" => options.settings.floats.prec_sqrt = Some(boolean(name, value)?),
             "-default-stream" => {

@@ -53,6 +53,7 @@ pub const WITH_VALUE: &[(&str, &str)] = &[
     ("-cudart", "--cudart"),
     ("-fmad", "--fmad"),
     ("-ftz", "--ftz"),
+    ("-fp64", "--fp64"),
     ("-prec-div", "--prec-div"),
     ("-prec-sqrt", "--prec-sqrt"),
     ("-Werror", "--Werror"),

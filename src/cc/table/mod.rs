@@ -64,13 +64,15 @@ fn translations(code: &DeviceCode, instances: &Instances) -> Vec<schema::Transla
 
 fn translation(code: &DeviceCode, instances: &Instances, places: &[usize]) -> schema::Translation {
     let manifest = &code.manifest;
-    let definitions = code.definitions.iter().enumerate();
-    let sections: FxHashMap<_, _> = definitions.map(|(index, it)| (&it.name, index)).collect();
+    let mut sections = FxHashMap::<_, Vec<_>>::default();
+    for (index, definition) in code.definitions.iter().enumerate() {
+        sections.entry(&definition.name).or_default().push(index);
+    }
 
     let requested = code.requested_kernels(instances.kernels.len());
     let kernels = requested.into_iter().zip(&instances.kernels).map(|(found, instance)| {
         let described = match found {
-            Some(it) => kernel(it, sections[&it.name], &code.definitions, places),
+            Some(it) => kernel(it, &sections[&it.name], &code.definitions, places),
             None => schema::KernelDescription { problem: code.problem.clone(), ..<_>::default() },
         };
         schema::KernelDescription { source_name: instance.name.clone(), ..described }
@@ -103,12 +105,12 @@ fn sections(opencl: &str, definitions: &[Definition]) -> Vec<schema::Section> {
 
 fn kernel(
     kernel: &Kernel,
-    section: usize,
+    sections: &[usize],
     definitions: &[Definition],
     places: &[usize],
 ) -> schema::KernelDescription {
     let parameters = kernel.parameters.iter().enumerate();
-    let constants = definitions[section].constants.iter().map(|it| schema::Constant {
+    let constants = definitions[sections[0]].constants.iter().map(|it| schema::Constant {
         variable: places[it.variable],
         array: it.array.clone(),
         redirection: it.redirection.clone(),
@@ -131,10 +133,11 @@ fn kernel(
         may_poll_loaded: kernel.loaded_access.may_poll,
         may_signal_loaded: kernel.loaded_access.may_signal,
         requirements: kernel.requirements.iter().map(plan::requirement).collect(),
-        extensions: kernel.extensions.clone(),
+        extensions: kernel.extensions.iter().map(|name| plan::extension(kernel, name)).collect(),
+        software_doubles: kernel.software_doubles().unwrap_or_default().into(),
         environment: kernel.environment.iter().map(plan::environment_variable).collect(),
         parameters: parameters.map(|(position, it)| parameter(it, position, places)).collect(),
-        section,
+        sections: sections.into(),
         constants: constants.collect(),
     }
 }

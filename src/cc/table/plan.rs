@@ -2,12 +2,34 @@
 
 use super::schema::{self, MessagePartKind, StepKind};
 use crate::manifest::{
-    BlockShape, BuildOption, Cause, Condition, EnvironmentVariable, Lifetime, MessagePart,
+    BlockShape, BuildOption, Cause, Condition, EnvironmentVariable, Kernel, Lifetime, MessagePart,
     Requirement, Step, Subject, Test,
 };
+use crate::marks::Extension;
 
 pub fn option(BuildOption { text, when }: &BuildOption) -> schema::BuildOption {
     schema::BuildOption { text: text.clone(), when: when.iter().map(condition).collect() }
+}
+
+pub fn extension(kernel: &Kernel, name: &str) -> schema::Extension {
+    let mut refusal = format!("it needs {name}");
+    if let Some(first) = kernel.extension_uses.iter().find(|it| it.extension == name) {
+        let (operands, way_round) = match name == Extension::Fp64.name() {
+            true => ("doubles", "use its `float` form, build with `--fp64 demote`"),
+            false => (
+                "64 bits",
+                "use atomics on 32 bits, or a result for each block and a second kernel",
+            ),
+        };
+        refusal +=
+            &format!(" for `{}` on {operands} ({}); {way_round}, or", first.function, first.place);
+    } else {
+        refusal += ";";
+    }
+    schema::Extension {
+        name: name.into(),
+        refusal: refusal + " choose another device with CU2CL_DEVICE",
+    }
 }
 
 pub fn requirement(Requirement { conditions, refusal }: &Requirement) -> schema::Requirement {

@@ -38,6 +38,11 @@ records! {
         refusal: String,
     }
 
+    struct Extension {
+        name: String,
+        refusal: String,
+    }
+
     struct EnvironmentVariable {
         name: String,
         value: String,
@@ -87,12 +92,14 @@ records! {
         writes_loaded: bool,
         may_poll_loaded: bool,
         may_signal_loaded: bool,
-        extensions: Vec<String>,
+        extensions: Vec<Extension>,
+        /// Where it first computes with doubles in software, if the device has none.
+        software_doubles: String,
         requirements: Vec<Requirement>,
         environment: Vec<EnvironmentVariable>,
         parameters: Vec<Parameter>,
-        /// The index of the section that defines it.
-        section: usize,
+        /// The index of the section that defines it, and of any for devices without doubles.
+        sections: Vec<usize>,
         /// Its `__constant` parameters that stand for variables.
         constants: Vec<Constant>,
     }

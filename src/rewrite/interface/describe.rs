@@ -190,6 +190,7 @@ impl Description {
                     .then(driver_needs::pocl_cbs)
                     .into_iter()
                     .collect(),
+                extension_uses: Vec::new(),
                 requests: kernel.requests.clone(),
                 loaded_access: interface.accesses.to(Source::Loaded),
                 samples_textures: settings.is_whole_program && sampling.contains(&root),

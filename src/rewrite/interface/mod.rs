@@ -3,6 +3,7 @@
 pub mod access;
 pub mod describe;
 mod driver_needs;
+pub mod extension_uses;
 mod hidden;
 pub mod parameters;
 pub mod placement;

@@ -58,6 +58,7 @@ pub fn run(input: &Input) -> Result<Specialised, FunctionId> {
         return Err(function);
     }
     let output = Module {
+        without_doubles: None,
         requested_variables: source.requested_variables.clone(),
         aliases: source.aliases.clone(),
         builtins: source.builtins.clone(),

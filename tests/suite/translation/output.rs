@@ -20,7 +20,7 @@ fn a_device_without_doubles_keeps_the_other_kernels() {
         "struct Pair { double a, b; };
          __constant__ const Pair unit = {1, 2};
          __device__ double sum(Pair p) { return p.a + p.b; }
-         __global__ void wide(float* out) { atomicAdd((double*)out, sum(unit)); }
+         __global__ void wide(float* out) { atomicAdd((double*)out, lgamma(sum(unit))); }
          __global__ void narrow(float* out) { *out = 0.1; }",
     );
     let without = ["-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"];

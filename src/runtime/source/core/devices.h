@@ -16,6 +16,7 @@ struct Device {
     bool has_extension(const std::string& wanted) const {
         return extensions.find(" " + wanted + " ") != std::string::npos;
     }
+    bool has_doubles() const { return has_extension("cl_khr_fp64"); }
 
     int index = 0;
     cl::Platform platform = nullptr;

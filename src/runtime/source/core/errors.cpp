@@ -129,8 +129,12 @@ void run_handler() {
 
 void fail(cudaError_t error, std::string detail) { throw Failure{error, std::move(detail)}; }
 
+void say_once(const std::string& text) {
+    if (errors().printed.insert(text).second) std::fprintf(stderr, "cu2cl: %s\n", text.c_str());
+}
+
 void fail_aloud(cudaError_t error, std::string detail) {
-    if (errors().printed.insert(detail).second) std::fprintf(stderr, "cu2cl: %s\n", detail.c_str());
+    say_once(detail);
     fail(error);
 }
 

@@ -18,6 +18,8 @@ struct Failure {
 };
 
 [[noreturn]] void fail(cudaError_t error, std::string detail = "");
+// Prints a line on standard error, unless it has been printed before.
+void say_once(const std::string& text);
 // For what CUDA's code cannot explain: also prints the detail at once, the first time.
 [[noreturn]] void fail_aloud(cudaError_t error, std::string detail);
 

@@ -41,11 +41,14 @@ void require_runnable(const KernelDescription& kernel, const Device& device) {
             "kernel " + kernel.source_name + " cannot run on " + device.name + ": " + reason);
     };
     if (!kernel.problem.empty()) refuse(kernel.problem);
-    for (const std::string& extension : kernel.extensions) {
-        if (device.has_extension(extension)) continue;
-        refuse("it needs " + extension + "; choose another device with CU2CL_DEVICE");
+    for (const auto& [extension, refusal] : kernel.extensions) {
+        if (!device.has_extension(extension)) refuse(refusal);
     }
     if (const std::string need = unmet_need(device, kernel); !need.empty()) refuse(need);
+    if (!kernel.software_doubles.empty() && !device.has_doubles()) {
+        say_once(device.name + " has no doubles, so kernel " + kernel.source_name + " (" +
+                 kernel.software_doubles + ") computes them in software, exactly but slowly");
+    }
 }
 
 // Empty if the driver gives none.

@@ -61,14 +61,19 @@ std::string define_words(const Device& device, const std::string& name, std::str
     return text + "};\n";
 }
 
+const Section& section_of(const LoadedModule& module, const KernelDescription& kernel) {
+    const bool is_first = module.device->has_doubles();
+    return module.translation
+        ->sections[is_first ? kernel.sections.front() : kernel.sections.back()];
+}
+
 // The module's source with no other kernel, and with this in place of the kernel's head.
-std::string source_with_head(const Translation& translation, const KernelDescription& kernel,
+std::string source_with_head(const LoadedModule& module, const KernelDescription& kernel,
                              std::string_view head) {
     std::string text;
-    for (const Section& section : translation.sections) {
+    for (const Section& section : module.translation->sections) {
         text += section.shared;
-        if (&section == &translation.sections[kernel.section])
-            text.append(head).append(section.body);
+        if (&section == &section_of(module, kernel)) text.append(head).append(section.body);
     }
     return text;
 }
@@ -106,9 +111,8 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
     if (variant.texture_settings)
         macros +=
             "#define CU2CL_TEXTURE_SETTINGS " + std::to_string(variant.texture_settings) + "ul\n";
-    const std::string head(loaded.translation->sections[kernel.section].head);
-    return macros +
-           source_with_head(*loaded.translation, kernel, definitions + head + redirections);
+    const std::string head(section_of(loaded, kernel).head);
+    return macros + source_with_head(loaded, kernel, definitions + head + redirections);
 }
 
 }  // namespace
@@ -123,9 +127,9 @@ SpecialisationMode specialisation_mode() {
 Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
     if (!kernel.by_address.program) {
         const KernelDescription& description = *kernel.description;
-        const auto head = module.translation->sections[description.section].head_by_address;
+        const auto head = section_of(module, description).head_by_address;
         kernel.by_address.program =
-            build_or_fail(module, source_with_head(*module.translation, description, head));
+            build_or_fail(module, source_with_head(module, description, head));
     }
     return kernel.by_address;
 }
@@ -135,9 +139,10 @@ Variant& limited_variant(Kernel& kernel, unsigned registers, bool is_by_address)
     Variant& variant = kernel.limited[{registers, is_by_address}];
     if (variant.program) return variant;
     const Translation& translation = *kernel.module->translation;
-    const Section& section = translation.sections[kernel.description->section];
-    const std::string source = source_with_head(
-        translation, *kernel.description, is_by_address ? section.head_by_address : section.head);
+    const Section& section = section_of(*kernel.module, *kernel.description);
+    const std::string source =
+        source_with_head(*kernel.module, *kernel.description,
+                         is_by_address ? section.head_by_address : section.head);
     std::string log;
     variant.program = build(*kernel.module->device, translation, source, Caching::none, log,
                             " -cl-nv-maxrregcount=" + std::to_string(registers));

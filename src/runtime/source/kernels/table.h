@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0xe52d21749518e574;
+constexpr uint64_t table_version = 0xf87a954d97966111;
 
 struct Condition {
     bool is_of_platform;
@@ -75,7 +75,14 @@ struct KernelDescription {
     bool writes_loaded;
     bool may_poll_loaded;
     bool may_signal_loaded;
-    std::vector<std::string> extensions;
+    struct Extension {
+        std::string name;
+        std::string refusal;
+        auto fields() { return std::tie(name, refusal); }
+    };
+    std::vector<Extension> extensions;
+    // Where it first computes with doubles in software, if the device has none.
+    std::string software_doubles;
     struct Requirement {
         std::vector<Condition> conditions;
         std::string refusal;
@@ -90,8 +97,8 @@ struct KernelDescription {
     };
     std::vector<EnvironmentVariable> environment;
     std::vector<Parameter> parameters;
-    // The index of the section that defines it.
-    size_t section;
+    // The index of the section that defines it, and of any for devices without doubles.
+    std::vector<size_t> sections;
     struct Constant {
         size_t variable;
         // The name for an array of its values.
@@ -102,7 +109,7 @@ struct KernelDescription {
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, environment, parameters, section, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, software_doubles, requirements, environment, parameters, sections, constants); }
 };
 
 struct VariableDescription {

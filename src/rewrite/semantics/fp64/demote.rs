@@ -9,14 +9,12 @@
 //! `sizeof` keeps its value. Doubles in memory that the host shares, or that the program also views
 //! as another type, are refused.
 
-use std::rc::Rc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    BuiltinId, ConstantKind, Expr, ExprKind, Function, Marks, Module, Pointer, Scalar, Storage,
-    StructId, Type, Variable, build, post_order, snippet,
+    BuiltinId, ConstantKind, Expr, ExprKind, Function, Marks, Module, Scalar, Storage, StructId,
+    Type, Variable, build, post_order, snippet,
 };
 use crate::marks::{Extension, Standard};
 use crate::rewrite::Context;
@@ -210,14 +208,7 @@ impl Demotion {
 }
 
 fn demoted(ty: &Type) -> Type {
-    match ty {
-        _ if *ty.base() != Type::DOUBLE => ty.clone(),
-        Type::Array(element, length) => Type::Array(Rc::new(demoted(element)), *length),
-        Type::Pointer(pointer) => {
-            Type::Pointer(Rc::new(Pointer { pointee: demoted(&pointer.pointee), ..**pointer }))
-        }
-        _ => Type::FLOAT,
-    }
+    super::replace_double(ty, Scalar::Float)
 }
 
 /// Whether a builtin is one of OpenCL's overloaded functions, or a bit cast that can be emulated.
