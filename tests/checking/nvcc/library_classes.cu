@@ -20,6 +20,9 @@ __global__ void claims(int* out) {
     static_assert(is_plain<curandState, 48, 8> && is_plain<curandStatePhilox4_32_10_t, 64, 16>);
     static_assert(is_plain<cub::KeyValuePair<int, double>, 16, 8>);
     static_assert(!std::is_empty_v<cub::WarpReduce<int>::TempStorage>);
+    static_assert(std::is_trivial_v<cuda::atomic<int>> && !std::is_trivial_v<cuda::atomic<short>>);
+    static_assert(is_plain<cuda::std::atomic<int>, 4, 4> && !std::is_trivial_v<cuda::std::atomic<int>>);
+    static_assert(!std::is_same_v<cuda::std::atomic<int>, cuda::atomic<int>>);
     static_assert(!std::is_trivial_v<cub::KeyValuePair<int, int>>);
     static_assert(std::is_trivial_v<cub::NullType> && !std::is_aggregate_v<cub::NullType>);
     static_assert(std::is_trivial_v<cub::BlockReduce<cub::KeyValuePair<int, int>, 64>::TempStorage>);

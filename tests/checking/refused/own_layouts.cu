@@ -14,6 +14,7 @@ __global__ void base(int* out) { *out = std::is_empty_v<Derived>; } // unsupport
 __global__ void copy(int* out) { *out = std::is_trivially_copyable_v<Tile>; } // unsupported
 __global__ void assignment(int* out) { *out = std::is_assignable_v<Tile&, Tile>; } // unsupported
 __global__ void reduction(int* out) { *out = sizeof(cub::BlockReduce<int, 64>); } // unsupported
+__global__ void memory(int* out) { *out = sizeof(cg::block_tile_memory<64>); } // unsupported
 
 __global__ void pointer(int* out) { *out = sizeof(Tile*) + std::is_class_v<Tile>; }
 __global__ void storage(int* out) { *out = sizeof(cub::BlockReduce<int, 64>::TempStorage); }

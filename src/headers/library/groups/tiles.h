@@ -4,7 +4,7 @@
 namespace cooperative_groups {
 
 // Tiles of several warps have shared memory of their own here, and need none of this.
-template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
+template <unsigned MaxBlockSize = 1024> struct [[cu2cl::own_layout]] block_tile_memory {};
 template <unsigned MaxBlockSize> thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
     return {};
 }

@@ -198,8 +198,11 @@ public:
         return atomic_ref<T, Scope>(object).name(expected, desired, orders...);      \
     }
 
-template <class T, thread_scope Scope = thread_scope_system> class atomic {
-    // libcu++ gives a small value a whole word.
+// libcu++ gives a small value a whole word, and a default constructor that is not trivial.
+template <bool IsSmall> struct __atomic_base {};
+template <> struct __atomic_base<true> { constexpr __atomic_base() {} };
+
+template <class T, thread_scope Scope = thread_scope_system> class atomic : __atomic_base<(sizeof(T) < 4)> {
     alignas(sizeof(T) < 4 ? 4 : alignof(T)) T object;
 
 public:
@@ -223,7 +226,12 @@ public:
 };
 
 namespace std {
-template <class T> using atomic = cuda::atomic<T>;
+// Unlike the one above, it starts as zero.
+template <class T> struct atomic : cuda::atomic<T> {
+    constexpr atomic() : cuda::atomic<T>(T()) {}
+    constexpr atomic(T value) : cuda::atomic<T>(value) {}
+    using cuda::atomic<T>::operator=;
+};
 template <class T> using atomic_ref = cuda::atomic_ref<T>;
 using cuda::atomic_thread_fence;
 }
