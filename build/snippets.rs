@@ -1,6 +1,6 @@
 //! Cuts `src/headers/support` into its snippets, and checks their headings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Outcome;
 use crate::index::Snippet;
@@ -38,16 +38,29 @@ pub fn read_all(support: Files) -> Outcome<Vec<Snippet>> {
     let snippets = sections.iter().map(|(&name, (heading, text))| {
         check(heading, text, &sections).map_err(|why| format!("the snippet `{name}` {why}"))?;
         let prerequisites = heading.iter().copied().filter(|word| sections.contains_key(word));
+        let definitions = definitions(text);
+        let macros = definitions.iter().filter_map(|words| words.first().copied());
+        let macro_words: BTreeSet<_> = definitions.iter().flatten().copied().collect();
         Ok(Snippet {
             name,
             prerequisites: prerequisites.collect::<Vec<_>>().leak(),
             is_per_space: name.contains("$space"),
             needs_doubles: declares(name, DOUBLES, &sections),
             uses_position: declares(name, POSITION, &sections),
+            macros: macros.collect::<Vec<_>>().leak(),
+            macro_words: Vec::from_iter(macro_words).leak(),
             text,
         })
     });
     snippets.collect()
+}
+
+/// The words of each `#define`, the macro's name first. A `$space` is part of its word.
+fn definitions(text: &str) -> Vec<Vec<&'static str>> {
+    let lines = text.replace("\\\n", " ").leak().lines();
+    let is_separator = |it: char| !it.is_ascii_alphanumeric() && !"_$".contains(it);
+    let definitions = lines.filter_map(|line| line.trim_start().strip_prefix("#define"));
+    definitions.map(|it| it.split(is_separator).filter(|word| !word.is_empty()).collect()).collect()
 }
 
 /// Whether its heading has this fact, or that of a snippet that it needs.

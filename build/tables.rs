@@ -127,5 +127,7 @@ fn name_rows(parts: &[Part]) -> Vec<String> {
 }
 
 fn snippet_row(snippet: &Snippet) -> String {
-    format!("{snippet:?}").replacen("prerequisites: [", "prerequisites: &[", 1)
+    ["prerequisites", "macros", "macro_words"].iter().fold(format!("{snippet:?}"), |row, list| {
+        row.replacen(&format!("{list}: ["), &format!("{list}: &["), 1)
+    })
 }

@@ -38,6 +38,10 @@ pub struct Snippet {
     pub needs_doubles: bool,
     /// It or a prerequisite asks which work-item runs it, in which group, or how many there are.
     pub uses_position: bool,
+    /// The macros that it defines.
+    pub macros: &'static [&'static str],
+    /// The words of their definitions, names and parameters included.
+    pub macro_words: &'static [&'static str],
     pub text: &'static str,
 }
 

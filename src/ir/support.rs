@@ -35,8 +35,11 @@ pub const fn snippet_named(name: &str) -> &'static headers::Snippet {
     panic!("the library has no snippet of this name")
 }
 
-pub struct Snippet {
+/// A snippet as a module needs it, with its `$space` filled in.
+pub struct SnippetInstance {
     pub text: String,
+    pub macros: Vec<String>,
+    pub macro_words: Vec<String>,
     /// What a device must have to compile it.
     pub extensions: Vec<String>,
 }
@@ -61,7 +64,7 @@ impl Module {
     }
 
     /// The snippets that the roots need, each after its prerequisites.
-    pub fn snippets(&self) -> Vec<Snippet> {
+    pub fn snippets(&self) -> Vec<SnippetInstance> {
         let mut seen = FxHashSet::default();
         let mut uses = Vec::new();
         for function in self.callee_first(&self.roots) {
@@ -92,8 +95,11 @@ impl Module {
             let snippet = lookup(name);
             let doubles = snippet.needs_doubles.then_some(Extension::Fp64);
             let extensions: BTreeSet<_> = assumed[&request].into_iter().chain(doubles).collect();
-            Snippet {
-                text: snippet.text.replace("$space", space.unwrap_or_default().name()),
+            let fill = |text: &str| text.replace("$space", space.unwrap_or_default().name());
+            SnippetInstance {
+                text: fill(snippet.text),
+                macros: snippet.macros.iter().copied().map(fill).collect(),
+                macro_words: snippet.macro_words.iter().copied().map(fill).collect(),
                 extensions: extensions.into_iter().map(|it| it.name().to_owned()).collect(),
             }
         });

@@ -113,14 +113,10 @@ impl FileNames {
             file.template_words.extend(ir::words(&template).map(str::to_owned));
         }
         for snippet in module.snippets() {
-            for line in snippet.text.replace("\\\n", " ").lines() {
-                if let Some(definition) = line.trim_start().strip_prefix("#define") {
-                    file.macros.extend(ir::words(definition).next().map(str::to_owned));
-                    file.template_words.extend(ir::words(definition).map(str::to_owned));
-                    let calls = ir::words(definition).filter(|word| is_reserved(word, Reach::File));
-                    file.called_by_macros.extend(calls.map(str::to_owned));
-                }
-            }
+            let calls = snippet.macro_words.iter().filter(|word| is_reserved(word, Reach::File));
+            file.called_by_macros.extend(calls.cloned());
+            file.template_words.extend(snippet.macro_words);
+            file.macros.extend(snippet.macros);
         }
         file
     }
