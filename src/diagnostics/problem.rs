@@ -20,6 +20,11 @@ impl Problem {
         Self { code, span, message: message.into(), help: None, notes: Vec::new() }
     }
 
+    /// Says that a kernel which reaches an error is not in the output.
+    pub fn kernel_skipped(name: &str, span: Span) -> Self {
+        Self::new(Code::KernelSkipped, span, format!("`{name}` is left out, as it has errors"))
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

@@ -24,7 +24,7 @@ use semantics::{
 };
 use tuning::{tables, vectors};
 
-use crate::diagnostics::{Code, Problem};
+use crate::diagnostics::Problem;
 use crate::ir::{FunctionId, Module, Spaces, post_order};
 use crate::manifest::Manifest;
 use crate::settings::Settings;
@@ -201,8 +201,7 @@ impl Passes<'_> {
         for root in module.roots.extract_if(.., |root| failed.contains(root)) {
             let origin = &module.functions[root].origin;
             if self.settings.keep_going {
-                let message = format!("`{}` is left out", origin.source_name);
-                self.problems.push(Problem::new(Code::KernelSkipped, origin.span, message));
+                self.problems.push(Problem::kernel_skipped(&origin.source_name, origin.span));
             }
         }
     }

@@ -153,11 +153,8 @@ impl<'a> Checker<'a> {
                 self.functions[root].declared.map_or(self.program.functions[root].at, |declared| {
                     self.function_decls[declared].written.place()
                 });
-            let message = format!(
-                "`{}` is left out, as it has errors",
-                self.program.functions[root].naming.source
-            );
-            self.problems.push(Problem::new(Code::KernelSkipped, self.tokens.span(place), message));
+            let name = &self.program.functions[root].naming.source;
+            self.problems.push(Problem::kernel_skipped(name, self.tokens.span(place)));
         }
         for request in &mut self.program.requested {
             *request = request.filter(|&root| !failed.contains(&Item::Function(root)));
