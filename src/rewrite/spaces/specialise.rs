@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clones::{self, Detail};
 use super::constraints::Common;
-use super::expressions::{self, Effects};
+use super::expressions::{self, BodyEffects};
 use super::shape::Shape;
 use super::solve::{Signature, Solver};
 use super::tagged::TagNames;
@@ -160,7 +160,7 @@ impl Specialiser<'_> {
         original: FunctionId,
         function: Function,
         signature: &[Shape],
-        effects: Effects,
+        effects: BodyEffects,
     ) -> Instance {
         let (id, is_new) = self.intern(Some(original), function);
         if is_new {

@@ -21,7 +21,7 @@ use crate::source::Span;
 
 /// What a body was found to do.
 #[derive(Default)]
-pub struct Effects {
+pub struct BodyEffects {
     pub follows_foreign_addresses: bool,
     pub stored_constant: Option<Span>,
     pub problems: Vec<Problem>,
@@ -34,9 +34,9 @@ pub fn rewrite(
     original: &Function,
     body: &mut Block,
     caller: Option<Span>,
-) -> Effects {
+) -> BodyEffects {
     let slots = solution.system.expressions.iter();
-    let effects = Effects::default();
+    let effects = BodyEffects::default();
     let mut rewriter =
         Rewriter { specialiser, solution, original, caller, slots, calls: 0, effects };
     body.walk_statements_mut(&mut |statement| rewriter.statement(statement));
@@ -67,7 +67,7 @@ struct Rewriter<'r, 'p> {
     slots: slice::Iter<'r, Slot>,
     /// How many calls have been passed.
     calls: usize,
-    effects: Effects,
+    effects: BodyEffects,
 }
 
 impl Rewriter<'_, '_> {
