@@ -79,7 +79,7 @@ std::string give_drivers_a_cache() {
 }
 
 std::string cache_path(const Device& device, std::string_view source, const std::string& options) {
-    // PoCL has a cache of its own, and asking it for a binary compiles every kernel a second time.
+    // PoCL 3.1 has a cache of its own, and asking it for a binary compiles every kernel again.
     if (cache_folder().empty() || (device.is_pocl && environment("POCL_KERNEL_CACHE") != "0"))
         return "";
     const std::string driver =

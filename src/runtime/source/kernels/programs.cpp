@@ -145,7 +145,7 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
 
     kernel.max_items = cl::number<std::array<size_t, 3>>(device.id, cl::device_max_work_item_sizes);
     kernel.max_group = cl::number<size_t>(device.id, cl::device_max_work_group_size);
-    // NVIDIA's driver answers 256 for kernels that it launches with 1024.
+    // NVIDIA's driver 580 answers 256 for kernels that it launches with 1024.
     if (!device.is_nvidia && description.local_bytes <= device.properties.sharedMemPerBlockOptin) {
         cl::GetKernelWorkGroupInfo(
             object_of(generic_variant(module, kernel), description, "").handle, device.id,

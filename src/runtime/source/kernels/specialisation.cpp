@@ -48,7 +48,7 @@ uint64_t settled_version(Module& module, Device& device, Kernel& kernel) {
 }
 
 // A weak definition is one that the compiler may not fold into arithmetic, where it could round
-// differently from the general build. PoCL cannot link one.
+// differently from the general build. PoCL 3.1 cannot link one.
 std::string define_words(const Device& device, const std::string& name, std::string bytes) {
     const std::string attributes = device.is_nvidia ? "weak, aligned(256)" : "aligned(256)";
     std::string text = "__constant uint " + name + "[] __attribute__((" + attributes + ")) = {";
@@ -84,7 +84,7 @@ std::string index_macros(const Device& device, dim3 block) {
         std::to_string(block.x) + " : (axis) == 1 ? " + std::to_string(block.y) + " : " +
         std::to_string(block.z) + "))\n";
     if (!device.is_nvidia) return text;
-    // Translations use only the low 32 bits of a global index, which NVIDIA's compiler misses.
+    // Translations use only the low 32 bits of a global index, which NVIDIA's driver 580 misses.
     return text + R"(#define get_local_id(axis) (get_local_size(axis) == 1 ? 0 : get_local_id(axis))
 #define get_global_id(axis) \
     ((size_t)((uint)get_group_id(axis) * (uint)get_local_size(axis) + (uint)get_local_id(axis)))
