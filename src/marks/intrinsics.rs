@@ -24,8 +24,8 @@ pub enum Intrinsic {
     LanesPresent,
     /// Stands where a resumable function saves its variables.
     SaveFrame,
-    /// A shift that gives CUDA's result by any count.
-    Shift { is_left: bool },
+    /// `shift("left")`: a shift that gives CUDA's result by any count.
+    Shift(Direction),
     /// `printf`: that function, or a part of its work.
     Printf,
     /// `flush`: its operand, or zero for a denormal one under `-ftz`.
@@ -165,5 +165,12 @@ named! {
         Shared = "shared",
         Constant = "constant",
         Local = "local",
+    }
+}
+
+named! {
+    pub enum Direction {
+        Left = "left",
+        Right = "right",
     }
 }

@@ -14,7 +14,7 @@ mod templates;
 mod traits;
 
 pub use effects::Effects;
-pub use intrinsics::{Atomic, Collective, Group, Intrinsic, Memory, Scope, Shuffle};
+pub use intrinsics::{Atomic, Collective, Direction, Group, Intrinsic, Memory, Scope, Shuffle};
 pub use templates::{Extension, Standard, Template};
 pub use traits::Trait;
 

@@ -6,28 +6,84 @@ use super::named::Named;
 use super::{Intrinsic, Marks, Template, Unsupported};
 use crate::headers;
 
-type Flag = fn(&mut Marks) -> &mut bool;
+/// Reads and writes the marks without arguments that set a field.
+macro_rules! flags {
+    ($($field:ident = $name:literal,)*) => {
+        impl Marks {
+            fn flag(&mut self, name: &str) -> Option<&mut bool> {
+                match name {
+                    $($name => Some(&mut self.$field),)*
+                    _ => None,
+                }
+            }
 
-/// The marks without arguments that set a field.
-const FLAGS: &[(&str, Flag)] = &[
-    ("pure", |it| &mut it.is_pure),
-    ("fold", |it| &mut it.folds),
-    ("fixed_types", |it| &mut it.has_fixed_types),
-    ("flushes", |it| &mut it.flushes),
-    ("ptx_flushes", |it| &mut it.ptx_flushes),
-    ("keeps_denormals", |it| &mut it.keeps_denormals),
-    ("system_scope", |it| &mut it.has_system_scope),
-    ("stops_thread", |it| &mut it.stops_thread),
-    ("reports_assertion", |it| &mut it.reports_assertion),
-    ("reports_trap", |it| &mut it.reports_trap),
-    ("texture_setting", |it| &mut it.is_texture_setting),
-    ("vector", |it| &mut it.is_vector),
-    ("wide_integer", |it| &mut it.is_wide_integer),
-    ("host_object", |it| &mut it.is_host_object),
-    ("device_object", |it| &mut it.is_device_object),
-    ("own_layout", |it| &mut it.has_own_layout),
-    ("nontrivial", |it| &mut it.seems_nontrivial),
-];
+            fn flags(&self) -> impl Iterator<Item = &'static str> {
+                [$(self.$field.then_some($name)),*].into_iter().flatten()
+            }
+        }
+    };
+}
+
+/// Reads and writes the marks of intrinsics.
+macro_rules! intrinsics {
+    ($($variant:ident $(($argument:ident))? = $name:literal,)*) => {
+        impl Intrinsic {
+            fn parse(name: &str, arguments: &[String]) -> Result<Self, String> {
+                match (name, arguments) {
+                    $(($name, [$($argument)?]) => Ok(Self::$variant $((Named::parse($argument)?))?),)*
+                    _ => Err("no mark has this name and this many arguments".to_owned()),
+                }
+            }
+
+            fn written(self) -> String {
+                match self {
+                    $(Self::$variant $(($argument))? => {
+                        $name.to_owned() $(+ &format!("({:?})", $argument.name()))?
+                    })*
+                }
+            }
+        }
+    };
+}
+
+flags! {
+    is_pure = "pure",
+    folds = "fold",
+    has_fixed_types = "fixed_types",
+    flushes = "flushes",
+    ptx_flushes = "ptx_flushes",
+    keeps_denormals = "keeps_denormals",
+    has_system_scope = "system_scope",
+    stops_thread = "stops_thread",
+    reports_assertion = "reports_assertion",
+    reports_trap = "reports_trap",
+    is_texture_setting = "texture_setting",
+    is_vector = "vector",
+    is_wide_integer = "wide_integer",
+    is_host_object = "host_object",
+    is_device_object = "device_object",
+    has_own_layout = "own_layout",
+    seems_nontrivial = "nontrivial",
+}
+
+intrinsics! {
+    Atomic(operation) = "atomic",
+    Fence(scope) = "fence",
+    Collective(kind) = "collective",
+    PointsInto(memory) = "points_into",
+    Shift(direction) = "shift",
+    ReadOnlyLoad = "read_only_load",
+    FreshLoad = "fresh_load",
+    Clock = "clock",
+    Sleep = "sleep",
+    Exit = "exit",
+    Printf = "printf",
+    Flush = "flush",
+    Staging = "staging",
+    MustStop = "must_stop",
+    LanesPresent = "lanes_present",
+    SaveFrame = "save_frame",
+}
 
 impl Marks {
     /// Adds `[[cu2cl::name(arguments…)]]`, or says what is wrong with it.
@@ -56,9 +112,9 @@ impl Marks {
             ("fold", []) if self.standard().is_none() => {
                 Err("it must follow `opencl` with a function that the compiler knows".to_owned())
             }
-            _ => match FLAGS.iter().find(|(flag, _)| *flag == name && arguments.is_empty()) {
-                Some((_, field)) => {
-                    *field(self) = true;
+            _ => match self.flag(name).filter(|_| arguments.is_empty()) {
+                Some(flag) => {
+                    *flag = true;
                     Ok(())
                 }
                 None => once(&mut self.intrinsic, Intrinsic::parse(name, arguments)?),
@@ -76,49 +132,6 @@ fn once<T: PartialEq>(field: &mut Option<T>, value: T) -> Result<(), String> {
     Ok(())
 }
 
-impl Intrinsic {
-    fn parse(name: &str, arguments: &[String]) -> Result<Self, String> {
-        Ok(match (name, arguments) {
-            ("atomic", [operation]) => Self::Atomic(Named::parse(operation)?),
-            ("fence", [scope]) => Self::Fence(Named::parse(scope)?),
-            ("collective", [kind]) => Self::Collective(Named::parse(kind)?),
-            ("points_into", [memory]) => Self::PointsInto(Named::parse(memory)?),
-            ("read_only_load", []) => Self::ReadOnlyLoad,
-            ("fresh_load", []) => Self::FreshLoad,
-            ("staging", []) => Self::Staging,
-            ("clock", []) => Self::Clock,
-            ("sleep", []) => Self::Sleep,
-            ("lanes_present", []) => Self::LanesPresent,
-            ("exit", []) => Self::Exit,
-            ("printf", []) => Self::Printf,
-            ("flush", []) => Self::Flush,
-            _ => return Err("no mark has this name and this many arguments".to_owned()),
-        })
-    }
-
-    /// Its mark's name and argument.
-    fn written(self) -> (&'static str, Option<&'static str>) {
-        match self {
-            Self::Atomic(operation) => ("atomic", Some(operation.name())),
-            Self::Fence(scope) => ("fence", Some(scope.name())),
-            Self::Collective(kind) => ("collective", Some(kind.name())),
-            Self::PointsInto(memory) => ("points_into", Some(memory.name())),
-            Self::ReadOnlyLoad => ("read_only_load", None),
-            Self::FreshLoad => ("fresh_load", None),
-            Self::Clock => ("clock", None),
-            Self::Sleep => ("sleep", None),
-            Self::Exit => ("exit", None),
-            Self::Printf => ("printf", None),
-            Self::Flush => ("flush", None),
-            Self::Staging => ("staging", None),
-            Self::MustStop => ("must_stop", None),
-            Self::LanesPresent => ("lanes_present", None),
-            Self::SaveFrame => ("save_frame", None),
-            Self::Shift { is_left } => ("shift", Some(if is_left { "left" } else { "right" })),
-        }
-    }
-}
-
 /// For dumps of the intermediate form: what the back end reads, with commas between.
 impl fmt::Display for Marks {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -133,13 +146,8 @@ impl fmt::Display for Marks {
         let mut words: Vec<_> = (valued.chain(support).chain(others))
             .filter_map(|(name, argument)| Some(format!("{name}({:?})", argument?)))
             .collect();
-        words.extend(self.intrinsic.map(|intrinsic| match intrinsic.written() {
-            (name, Some(argument)) => format!("{name}({argument:?})"),
-            (name, None) => name.to_owned(),
-        }));
-        let mut copy = self.clone();
-        let flags = FLAGS.iter().filter(|(_, field)| *field(&mut copy));
-        words.extend(flags.map(|(name, _)| (*name).to_owned()));
+        words.extend(self.intrinsic.map(Intrinsic::written));
+        words.extend(self.flags().map(str::to_owned));
         formatter.write_str(&words.join(", "))
     }
 }

@@ -16,7 +16,7 @@ use crate::ir::{
     BinaryOp, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, Marks, Module, Scalar, StmtKind,
     Type, snippet,
 };
-use crate::marks::Intrinsic;
+use crate::marks::{Direction, Intrinsic};
 use crate::rewrite::Context;
 
 pub fn run(module: &mut Module, _: &mut Context) {
@@ -56,9 +56,9 @@ fn helper(module: &mut Module, op: BinaryOp, scalar: Scalar) -> BuiltinId {
         (_, true) => [snippet!("cu2cl_int_shift_left"), snippet!("cu2cl_int_shift_right")],
         (_, false) => [snippet!("cu2cl_uint_shift_left"), snippet!("cu2cl_uint_shift_right")],
     };
-    let is_left = op == BinaryOp::ShiftLeft;
-    let marks = Marks::helper(if is_left { left } else { right }).pure();
-    module.add_builtin(marks.doing(Intrinsic::Shift { is_left }))
+    let (snippet, direction) =
+        if op == BinaryOp::ShiftLeft { (left, Direction::Left) } else { (right, Direction::Right) };
+    module.add_builtin(Marks::helper(snippet).pure().doing(Intrinsic::Shift(direction)))
 }
 
 /// The variable that an expression changes, or takes the address of.

@@ -5,7 +5,7 @@ use super::flow::Departure;
 use super::values::{Lanes, Number, Time, Value};
 use super::{Doubt, Prover};
 use crate::ir::{BinaryOp, Expr, Marks, Reason, Type};
-use crate::marks::{Collective, Intrinsic, Shuffle};
+use crate::marks::{Collective, Direction, Intrinsic, Shuffle};
 use crate::source::Span;
 
 /// Threads meet only at operations that are the same in these respects.
@@ -75,8 +75,11 @@ impl Prover<'_, '_> {
                 let lanes = Lanes { present_at: ALWAYS, ..Lanes::ANY };
                 Value { lanes, ..self.numbers.unknown(Extent::WARP) }
             }
-            Some(Intrinsic::Shift { is_left }) => {
-                let op = if is_left { BinaryOp::ShiftLeft } else { BinaryOp::ShiftRight };
+            Some(Intrinsic::Shift(direction)) => {
+                let op = match direction {
+                    Direction::Left => BinaryOp::ShiftLeft,
+                    Direction::Right => BinaryOp::ShiftRight,
+                };
                 self.binary(op, &values[0], &values[1], &arguments[0].ty)
             }
             // Once it is true the launch has failed.
