@@ -176,8 +176,8 @@ void cu2cl_join(void) {
 }
 
 //@ CU2CL_AS_WRITTEN cu2cl_join
-// PoCL 3.1 is right about the barriers in some loops only if clang has not optimised the function.
-#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ < 16
+// PoCL 3.1 and 5.0 are right about the barriers in some loops only if clang has not optimised the function.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ < 18
 #define CU2CL_AS_WRITTEN __attribute__((optnone))
 #else
 #define CU2CL_AS_WRITTEN

@@ -67,12 +67,14 @@ pub fn denormals(is_whole_program: bool) -> Requirement {
     }
 }
 
-/// PoCL has had that method since version 4. `convergence/pocl` says which kernels need it.
+/// `convergence/pocl` says which kernels need that method. PoCL 3.1 lacks it, and in 5.0 it gives
+/// all work-items the first one's value of a pointer that is kept across a barrier.
 pub fn pocl_cbs() -> EnvironmentVariable {
+    let earlier = ["PoCL 3.", "PoCL 4.", "PoCL 5."].map(|version| lacks(PLATFORM_VERSION, version));
     EnvironmentVariable {
         name: "POCL_WORK_GROUP_METHOD".into(),
         value: "cbs".into(),
-        when: vec![contains(PLATFORM_VERSION, "PoCL "), lacks(PLATFORM_VERSION, "PoCL 3.")],
+        when: [contains(PLATFORM_VERSION, "PoCL ")].into_iter().chain(earlier).collect(),
     }
 }
 

@@ -10,7 +10,7 @@
 //! work-item takes the same turns. Kernels that have such a loop ask for its `cbs` method.
 //!
 //! Both versions still get some kernels wrong in which a way ends so, or a loop's condition or step
-//! has a barrier. Those ask for `cbs` too. PoCL 3.1 lacks it; its faults are in the loops, and go
+//! has a barrier. Those ask for `cbs` too. PoCL 3.1 and 5.0 lack a sound one; their faults are in the loops, and go
 //! away if clang has not optimised them.
 
 mod loops;
