@@ -31,6 +31,7 @@ fn check(seed: u64) {
         if translation.manifest.kernels[0].block_shape != BlockShape::Any {
             continue;
         }
+        println!("seed {seed}, resumable: {is_resumable}");
         let is_serial = u8::from(!seed.is_multiple_of(4));
         translation.opencl.insert_str(0, &format!("#define CU2CL_SERIAL_WARPS {is_serial}\n"));
         let program = Program::build(&translation);
@@ -40,10 +41,7 @@ fn check(seed: u64) {
             let launch = program.kernel("wander").grid([BLOCKS]).block(BLOCK);
             launch.run(&[a, b, &program.buffer(&table), &out, &memory]);
             let found = [&out.read(), &memory.read()[..LOCKS]].concat();
-            assert!(
-                found == *expected,
-                "seed {seed}, {a}, {b}, resumable: {is_resumable}\n{source}"
-            );
+            assert!(found == *expected, "with {a} and {b}:\n{source}");
         }
         if is_resumable {
             break;
