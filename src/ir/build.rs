@@ -4,6 +4,8 @@
 
 use std::rc::Rc;
 
+use la_arena::Arena;
+
 use super::{
     BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, LocalId, Notation, Pointer, Scalar,
     Space, Stmt, StmtKind, Type, UnaryOp, Variable, has_effects,
@@ -211,6 +213,21 @@ pub fn write_out_assignment(expr: &mut Expr) {
     let result = (**target).clone().cast(value.ty.clone()).binary(*op, value.take());
     let result = result.cast(target.ty.clone());
     *expr = target.take().assign(result);
+}
+
+/// A kernel without its body, and with no variables but its parameters.
+pub fn head_of(function: &Function) -> Function {
+    let mut locals = Arena::default();
+    let parameters =
+        function.parameters.iter().map(|&id| locals.alloc(function.locals[id].clone()));
+    Function {
+        name: function.name.clone(),
+        origin: function.origin.clone(),
+        parameters: parameters.collect(),
+        locals,
+        kernel: function.kernel.clone(),
+        ..Function::default()
+    }
 }
 
 /// Gives a parameter's place to a new one of another type, and returns its value. The old one is

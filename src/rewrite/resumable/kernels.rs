@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use la_arena::Arena;
-
 use super::Copy;
 use super::scheduler::Scheduler;
 use crate::ir::{
     Block, Comments, Expr, ExprKind, FunctionId, Loop, LoopForm, Module, Stmt, StmtKind, Type,
-    Variable, build, snippet,
+    build, snippet,
 };
 use crate::rewrite::semantics::failures;
 use crate::source::SourceMap;
@@ -21,17 +19,12 @@ pub fn schedule(
     scheduler: &mut Scheduler,
     sources: &SourceMap,
 ) {
-    let mut kernel = std::mem::take(&mut module.functions[id]);
+    let mut kernel = build::head_of(&module.functions[id]);
     let body = &mut module.functions[thread.id];
     body.name = format!("{}_thread", kernel.name);
     body.origin.comments = Comments::default();
 
-    let mut locals = Arena::default();
-    for parameter in &mut kernel.parameters {
-        *parameter =
-            locals.alloc(Variable { is_restrict: false, ..kernel.locals[*parameter].clone() });
-    }
-    kernel.locals = locals;
+    kernel.locals.values_mut().for_each(|parameter| parameter.is_restrict = false);
     let variable = kernel.locals.alloc(build::variable("scheduler", scheduler.ty()));
     let address = build::address_of(build::local(&kernel, variable), scheduler.pointer());
     let arguments = kernel.parameters.iter().map(|&it| build::local(&kernel, it));
@@ -57,7 +50,6 @@ pub fn schedule(
         vec![join.into_statement(), threads, end.into_statement()].into(),
     );
     kernel.body = vec![build::declare(variable, None), rounds].into();
-    kernel.has_waiting_gotos = false;
     if let Some(form) = kernel.kernel.as_mut().and_then(|kernel| kernel.resumable.as_mut()) {
         form.scheduler = Some(variable);
         let place = sources.place(form.span).map(|(file, line)| {
