@@ -82,7 +82,6 @@ codes! {
         ImplicitInt = "implicit-int",
         NoInstance = "no-instance",
         Fp64Demoted = "fp64-demoted",
-        Portability = "portability",
     }
 }
 

@@ -116,7 +116,9 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
         variables::run(module, &findings.aliased, &mut description)
     })?;
     // Frames hold pointers with their spaces, and the shared variables that kernels now declare.
-    passes.run(Pass::Frames, |module, _| resumable::frames::run(module, &mut description))?;
+    passes.run(Pass::Frames, |module, context| {
+        resumable::frames::run(module, context, &mut description)
+    })?;
     // Every parameter is there now.
     passes.run(Pass::Parameters, |module, _| parameters::make_legal(module))?;
     // Both treat an access by the space that it is in. `vectors` ends the time in which a vector is

@@ -1,4 +1,6 @@
 // Threads that meet wherever they are, and wait for one another.
+#include <cuda/semaphore>
+
 #include "expect.cuh"
 
 // Block: 70 1 1
@@ -48,6 +50,20 @@ dispatch:
     if (++turns < 5) goto suspend;
     // The odd threads leave after five barriers, and the others after six.
     EXPECT(counted, t % 2 ? 200 : 220);
+}
+
+// In each round only one thread gets anywhere, and it then ends.
+// Block: 8 1 1
+__global__ void chain_of_semaphores(Report* report) {
+    __shared__ cuda::binary_semaphore<cuda::thread_scope_block> turns[8];
+    __shared__ int passed;
+    int t = THREAD;
+    new (&turns[t]) cuda::binary_semaphore<cuda::thread_scope_block>(0);
+    if (t == 0) passed = 0;
+    __syncthreads();
+    if (t < 7) turns[t].acquire();
+    EXPECT(passed++, 7 - t);
+    if (t > 0) turns[t - 1].release();
 }
 
 struct Cursor {

@@ -22,7 +22,8 @@ typedef struct {
 } cu2cl_grid;
 
 //@ cu2cl_wait
-// What a thread waits for. A warp operation needs the lanes of a mask.
+// What a thread waits for. The first three need no one else; from `CU2CL_SYNCWARP` on they need the
+// lanes of a mask, and the shuffles come last.
 enum {
     CU2CL_READY, CU2CL_YIELDED, CU2CL_POLLED_IN_VAIN, CU2CL_EXITED, CU2CL_CONVERGENCE, CU2CL_GRID,
     CU2CL_BARRIER, CU2CL_ARRIVAL, CU2CL_SYNCWARP, CU2CL_BALLOT, CU2CL_MATCH, CU2CL_REDUCE,
@@ -49,7 +50,9 @@ typedef struct {
 
 typedef struct {
     // The lanes that have not exited, and those that are in each of these states.
-    uint live, ready, yielded, at_grid;
+    uint live, ready, yielded, polling, at_grid;
+    // Some lane has stopped polling in this round.
+    uint is_stirred;
     // When all live lanes are at one barrier, the warp arrives, is counted there, and is released.
     uint has_arrived, is_counted, is_released, votes, result;
 } cu2cl_warp_state;
@@ -60,6 +63,8 @@ typedef struct {
 } cu2cl_barrier;
 
 typedef struct {
+    // Frames hold pointers, which are void if the driver moves a buffer between two launches.
+    ulong addresses;
     uint is_occupied, is_new, goes_on, rank, launch, spins, idle_rounds;
     // One more than the launch in which it came to the grid's barrier, while it waits there.
     uint grid_arrival, passes_grid;
@@ -72,6 +77,8 @@ typedef struct {
 typedef struct {
     uint thread_index[3], block_index[3], block_size[3], grid_size[3];
     uint threads, blocks, block, rank, next_rank, thread_bytes;
+    // The sum of the addresses of the kernel's buffers.
+    ulong addresses;
     bool may_park, is_waiting;
     uint order, line;
     __constant char* file;
@@ -121,13 +128,16 @@ bool cu2cl_has_block(const cu2cl_scheduler* s) {
 }
 
 //@ cu2cl_use_slot cu2cl_scheduler cu2cl_wait cu2cl_block +position
-void cu2cl_use_slot(cu2cl_scheduler* s, ulong block_bytes, uint thread_bytes, bool may_park) {
+typedef char cu2cl_fits_its_room[sizeof(cu2cl_block) <= 2304 && sizeof(cu2cl_wait) <= 32 ? 1 : -1];
+
+void cu2cl_use_slot(cu2cl_scheduler* s, ulong block_bytes, uint thread_bytes, bool may_park, ulong addresses) {
     ulong dynamic_bytes = may_park ? (s->grid->dynamic_shared_bytes + 127) / 128 * 128 : 0;
     ulong bytes = block_bytes + dynamic_bytes + (ulong)((s->threads + 31) / 32 * 32) * thread_bytes;
     s->slot = (__global uchar*)s->grid + 128 + get_group_id(0) * bytes;
     s->threads_state = s->slot + block_bytes + dynamic_bytes;
     s->thread_bytes = thread_bytes;
     s->may_park = may_park;
+    s->addresses = addresses;
     s->is_waiting = false;
 }
 
@@ -167,7 +177,7 @@ bool cu2cl_next_thread(cu2cl_scheduler* s) {
     s->is_waiting = false;
     s->order = s->line = 0;
     s->block = block->rank;
-    while (block->is_occupied && cu2cl_enter(s)) {
+    while (block->is_occupied && block->addresses == s->addresses && cu2cl_enter(s)) {
         __global cu2cl_wait* wait = cu2cl_wait_of(s, s->rank);
         __global cu2cl_warp_state* warp = block->warps + s->rank / 32;
         bool is_released = warp->is_released && wait->kind != CU2CL_EXITED;
@@ -288,6 +298,8 @@ void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp_
     warp->live = live;
     warp->ready = ready;
     warp->yielded = yielded;
+    warp->is_stirred = warp->polling & ~polling;
+    warp->polling = polling;
     warp->at_grid = at_grid;
 }
 
@@ -351,9 +363,12 @@ uint cu2cl_read(__global uint* word) {
     return atomic_or(word, 0);
 }
 
-// Gives the slot the first block that has not started, if there is one.
-bool cu2cl_take_block(const cu2cl_scheduler* s, __global cu2cl_block* block) {
+// Gives the slot the first block that has not started, if there is one and no thread has failed.
+bool cu2cl_take_block(const cu2cl_scheduler* s, __global cu2cl_block* block, __global uint* report) {
     __global cu2cl_grid* grid = s->grid;
+    if (cu2cl_read(report)) return false;
+    block->addresses = s->addresses;
+    block->idle_rounds = 0;
     if (block->is_occupied && atomic_inc(&grid->finished) == s->blocks - 1) atomic_xchg(&grid->is_done, 1);
     block->rank = cu2cl_read(&grid->started) < s->blocks ? atomic_inc(&grid->started) : s->blocks;
     for (int index = 0; index < CU2CL_BARRIERS; index++) cu2cl_open(block, block->barriers + index);
@@ -382,20 +397,24 @@ bool cu2cl_pass_grid(const cu2cl_scheduler* s, __global cu2cl_block* block, __gl
 // Whether the work-group has another round to do in this launch.
 bool cu2cl_settle_block(const cu2cl_scheduler* s, __global cu2cl_block* block, __global uint* report) {
     block->is_new = block->passes_grid = false;
-    if (!block->is_occupied) return cu2cl_take_block(s, block);
+    if (!block->is_occupied) return cu2cl_take_block(s, block, report);
+    if (block->addresses != s->addresses) {
+        atomic_cmpxchg(report, 0, 4);
+        return false;
+    }
     cu2cl_settle_barriers(s, block);
-    uint live = 0, ready = 0, yielded = 0, away_from_grid = 0;
+    uint live = 0, moving = 0, yielded = 0, away_from_grid = 0;
     for (uint index = 0; index < (s->threads + 31) / 32; index++) {
         __global cu2cl_warp_state* warp = block->warps + index;
         live |= warp->live;
-        ready |= warp->ready;
+        moving |= warp->ready | warp->yielded | warp->is_stirred;
         yielded |= warp->yielded;
         away_from_grid |= warp->live & ~warp->at_grid;
     }
-    if (live == 0) return !cu2cl_read(report) && cu2cl_take_block(s, block);
+    if (live == 0) return cu2cl_take_block(s, block, report);
     if (away_from_grid == 0) return cu2cl_pass_grid(s, block, report);
     // In the first such round a thread may have done what another, which ran before it, polls for.
-    block->idle_rounds = ready | yielded ? 0 : block->idle_rounds + 1;
+    block->idle_rounds = moving ? 0 : block->idle_rounds + 1;
     if (block->idle_rounds == 2) cu2cl_report_deadlock(s, report);
     if (yielded && ++block->spins % CU2CL_SPINS == 0) return !s->may_park && !cu2cl_read(report);
     return block->idle_rounds < 2;
@@ -410,7 +429,10 @@ void cu2cl_settle(const cu2cl_scheduler* s, __global uint* report) {
     if (get_local_id(0) == 0) {
         block->goes_on = cu2cl_settle_block(s, block, report);
         block->launch += !block->goes_on;
-        if (!block->goes_on && cu2cl_read(report)) atomic_xchg(&s->grid->is_done, 1);
+        if (!block->goes_on && cu2cl_read(report)) {
+            block->is_occupied = false;
+            atomic_xchg(&s->grid->is_done, 1);
+        }
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
 }

@@ -14,6 +14,9 @@ const CONDITION: MessagePart = MessagePart::Text { offset: 512, size: 512 };
 const FAILED_ASSERTION: u32 = 1;
 const TRAPPED: u32 = 2;
 const DEADLOCKED: u32 = 3;
+const BUFFER_MOVED: u32 = 4;
+
+const MOVED: &str = "the driver moved a buffer while blocks were parked; use shared virtual memory";
 
 /// No block has arrived, and the launch is cooperative.
 const GRID: [u8; 8] = [0, 0, 0, 0, 1, 0, 0, 0];
@@ -27,6 +30,7 @@ pub fn describe(buffer: Buffer, is_whole_program: bool, variable: &mut Variable)
                 fail(FAILED_ASSERTION, Cause::Assertion, assertion),
                 fail(TRAPPED, Cause::Trap, trap),
                 fail(DEADLOCKED, Cause::Deadlock, deadlock_message()),
+                fail(BUFFER_MOVED, Cause::Trap, vec![literal(MOVED)]),
             ];
             (VariableKind::Assertions, Lifetime::UntilFailure)
         }

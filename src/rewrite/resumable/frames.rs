@@ -19,24 +19,27 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::scheduler::Scheduler;
+use crate::diagnostics::{Code, Problem};
 use crate::ir::{
-    Expr, ExprKind, Field, Function, FunctionId, LocalId, Module, Origin, Scalar, Space, Stmt,
-    StmtKind, Struct, StructId, Type, Variable, build, snippet,
+    BinaryOp, Expr, ExprKind, Field, Function, FunctionId, LocalId, Module, Origin, Scalar, Space,
+    Stmt, StmtKind, Struct, StructId, Type, Variable, build, snippet,
 };
 use crate::marks::Intrinsic;
+use crate::rewrite::Context;
 use crate::rewrite::interface::describe::Description;
 
 /// The room for a `cu2cl_wait` and a `cu2cl_block`, and what a slot's parts are multiples of.
 const WAIT_BYTES: u64 = 32;
-const BLOCK_BYTES: u64 = 2048;
+const BLOCK_BYTES: u64 = 2304;
 pub const SLOT_ALIGNMENT: u64 = 128;
 
-pub fn run(module: &mut Module, description: &mut Description) {
+pub fn run(module: &mut Module, context: &mut Context, description: &mut Description) {
     let is_resumable = |id: &FunctionId| module.functions[*id].resumable().is_some();
     let roots: Vec<_> = module.roots.iter().copied().filter(is_resumable).collect();
     let mut frames = FxHashMap::default();
     for id in module.callee_first(&roots) {
         let mut function = mem::take(&mut module.functions[id]);
+        context.problems.extend(over_aligned(module, &function).map(|problem| (id, problem)));
         if function.kernel.is_some() {
             start_kernel(module, &mut function, &frames);
             description.add_state(id);
@@ -52,6 +55,27 @@ pub fn run(module: &mut Module, description: &mut Description) {
         }
         module.functions[id] = function;
     }
+}
+
+fn over_aligned(module: &Module, function: &Function) -> Option<Problem> {
+    let variable = function.locals.values().find(|it| {
+        let alignment = module.size_and_alignment(&it.ty).1.max(it.alignment.unwrap_or(1));
+        it.space == Space::Global && alignment > SLOT_ALIGNMENT
+    })?;
+    let message = format!(
+        "`{}` is aligned to more than {SLOT_ALIGNMENT} bytes, and resumable threads must keep it",
+        variable.name
+    );
+    Some(Problem::new(Code::Unsupported, variable.span, message).help("lower its alignment"))
+}
+
+/// Changes if the driver moves any buffer that the kernel is given.
+fn sum_of_addresses(kernel: &Function) -> Option<Expr> {
+    let parameters = kernel.parameters.iter().map(|&id| build::local(kernel, id));
+    let buffers = parameters.filter(|it| it.ty.as_pointer().is_some());
+    buffers
+        .map(|it| build::explicit_cast(it, Type::ULONG))
+        .reduce(|a, b| a.binary(BinaryOp::Add, b))
 }
 
 struct Frame {
@@ -199,8 +223,11 @@ fn start_kernel(
             shared = Some(build::declare(pointer, Some(start)));
             frame.apply(module, kernel, pointer);
         }
+        let addresses = sum_of_addresses(kernel).filter(|_| form.may_park);
+        let parking =
+            [build::boolean(form.may_park), addresses.unwrap_or(build::zero(Type::ULONG))];
         let sizes = [form.block_bytes, form.thread_bytes].map(build::int);
-        let arguments = [address].into_iter().chain(sizes).chain([build::boolean(form.may_park)]);
+        let arguments = [address].into_iter().chain(sizes).chain(parking);
         let call =
             scheduler.call(module, snippet!("cu2cl_use_slot"), arguments.collect(), Type::Void);
         top.extend([call.into_statement()].into_iter().chain(shared));
