@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use super::Printer;
 use super::expressions::assigned;
 use crate::ir::{
-    self, ConstantId, ConstantKind, Expr, ExprKind, GlobalId, Item, Snippet, Space, Type, Variable,
+    self, ConstantId, ConstantKind, Expr, ExprKind, GlobalId, Item, SnippetInstance, Space, Type,
+    Variable,
 };
 use crate::marks::Extension;
 
@@ -35,7 +36,7 @@ impl Printer<'_> {
         self.guard(Vec::new(), false);
     }
 
-    pub(super) fn snippets(&mut self, snippets: Vec<Snippet>) {
+    pub(super) fn snippets(&mut self, snippets: Vec<SnippetInstance>) {
         for snippet in snippets {
             self.guard(snippet.extensions, true);
             self.output.verbatim(snippet.text.trim());

@@ -36,7 +36,7 @@ pub use handles::{NodeId, NodeMap};
 pub use queries::{ends_in_jump, has_effects};
 pub use reach::{Item, Reach, post_order};
 pub(crate) use support::snippet;
-pub use support::{Snippet, snippet_named, words};
+pub use support::{SnippetInstance, snippet_named, words};
 pub use tree::*;
 pub use types::*;
 pub use validate::Spaces;

@@ -90,7 +90,6 @@ pub fn run(module: &mut Module, context: &mut Context) {
         }
     }
     pocl::normalise(module, &order, &support);
-    let order = module.callee_first(&module.roots);
     scratch::provide(module, &order, &support, context.settings.max_block);
 }
 

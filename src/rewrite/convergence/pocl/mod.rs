@@ -63,22 +63,8 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
             function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs |= needs.cbs);
             waiting.insert(id, needs);
         }
-        if function.is_kept_as_written && function.kernel.is_some() {
-            function = calling_its_body(module, function);
-        }
         module.functions[id] = function;
     }
-}
-
-/// PoCL 3.1 can crash in a kernel that is itself not optimised, but inlines a callee safely.
-fn calling_its_body(module: &mut Module, mut body: Function) -> Function {
-    let mut kernel = build::head_of(&body);
-    (body.kernel, body.origin.comments) = Default::default();
-    body.name.push_str("_body");
-    let arguments = kernel.parameters.iter().map(|&id| build::local(&kernel, id)).collect();
-    let call = ExprKind::Call(module.functions.alloc(body), arguments);
-    kernel.body = vec![Expr::new(call, Type::Void, kernel.origin.span).into_statement()].into();
-    kernel
 }
 
 struct Barriers<'m> {
