@@ -125,7 +125,12 @@ fn translate_version(
     }
     let settings = Settings { keep_going: true, ..version.settings.clone() };
     let translate = |settings: &Settings| pipeline::translate(settings, version.input);
-    let general = Settings { resumable: true, target: Target::Portable, ..settings.clone() };
+    let general = Settings {
+        resumable: true,
+        is_fallback: !settings.resumable,
+        target: Target::Portable,
+        ..settings.clone()
+    };
     let ((portable, nvidia), resumable) = thread::scope(|scope| {
         let is_wanted = !settings.resumable && !instances.kernels.is_empty();
         let resumable = is_wanted.then(|| scope.spawn(|| translate(&general)));

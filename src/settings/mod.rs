@@ -94,6 +94,8 @@ pub struct Settings {
     pub max_block: u32,
     /// Makes the threads of every kernel resumable, and not only where they must be.
     pub resumable: bool,
+    /// Not the user but `cc` asked for that, for blocks that are too large for the readable form.
+    pub is_fallback: bool,
     pub freeze_constants: bool,
     pub demote_fp64: bool,
     pub floats: FloatOptions,
@@ -122,6 +124,7 @@ impl Default for Settings {
             line_directives: false,
             max_block: 1024,
             resumable: false,
+            is_fallback: false,
             freeze_constants: false,
             demote_fp64: false,
             floats: FloatOptions::default(),

@@ -13,6 +13,10 @@ fn form(body: &str) -> String {
     let body = format!("volatile int *s = tile, *g = data; int u = blockIdx.x + 5; {body}");
     let prelude = if body.contains("cg::") {
         "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;\n"
+    } else if body.contains("Atomic") {
+        "#include <cuda/atomic>\nusing Atomic = cuda::atomic_ref<int, cuda::thread_scope_device>;\n"
+    } else if body.contains("__half") {
+        "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n"
     } else {
         ""
     };
@@ -172,12 +176,15 @@ fn loops_that_may_wait_are_resumable() {
             "while (atomicCAS(tile, 1, 1) != 1) {}",
             "again: if (!*s) goto again;",
             "while (!*s) if (u > 9) $",
+            "while (!*tile) __syncwarp();",
         ],
     );
     check(
         "a loop may wait for another thread, and parks",
         &[
             "while (g[0] == 0) {}",
+            "while (!*data) __nanosleep(u *= 2);",
+            r#"while (!*data) asm volatile("" ::: "memory");"#,
             "for (int i = 0; i < n; i++) if (*g) break;",
             "for (;;) { int seen = atomicOr(data, 0); if (seen == t) break; }",
             "do { $ if (t == 0) *tile = *g; $ } while (!*tile);",
@@ -205,6 +212,99 @@ fn loops_that_need_nobody_stay_readable() {
             "int count; do { count = t << 27 | (s[n] + 1 & 0xffff); s[n] = count; } while (s[n] != count);",
         ],
     );
+}
+
+const PARKS: &str = "a loop may wait for another thread, and parks";
+
+#[test]
+fn a_swap_is_no_wait_only_if_its_success_ends_the_loop() {
+    check(
+        PARKS,
+        &[
+            "int old; do old = *g; while (atomicCAS(data, old, old | 1) != old || (old & 1));",
+            "int old; do old = *g; while (atomicCAS(data, old, old > 0 ? old - 1 : old) != old || old == 0);",
+            "int was; do was = max(*g, 1); while (atomicCAS(data, was, was - 1) != was);",
+            "int v = 0; do v = atomicCAS(data, v, v); while (v != 5);",
+            "int v = 0; while ((v = atomicCAS(data, v, v)) < gridDim.x) {}",
+            "Atomic a(*data); int old = a.load(); while (!a.compare_exchange_weak(old, old | 1) || (old & 1)) {}",
+            "for (int old = *data;;) { int free = old < 0 ? 0 : old; old = atomicCAS(data, free, free + 1); if (old == free) break; }",
+            "for (int old = 0;;) { int was = old; old = atomicCAS(data, was, 1); if (old == was && old == 0) break; }",
+            "int old, was; do { old = 0; do old = atomicCAS(data, was = old, old | 1); while (old != was); } while (old & 1);",
+        ],
+    );
+    check("readable", &[
+        "auto p = (unsigned long long*)data; unsigned long long old = *p, assumed;
+         do { assumed = old; old = atomicCAS(p, assumed, __double_as_longlong(n + __longlong_as_double(assumed))); } while (assumed != old);",
+        "float old = *(float*)data, was;
+         do { was = old; old = __int_as_float(atomicCAS(data, __float_as_int(was), __float_as_int(was * n))); } while (old != was);",
+        "int old = *data, was; do { was = old; if (was >= n) break; old = atomicCAS(data, was, n); } while (was != old);",
+        "int old = *data, was; do { was = old; old = atomicCAS(data, was, n); } while (was != old && old < n);",
+        "union { int i; float f; } old, was; old.i = *data; do { was = old; old.i = atomicCAS(data, was.i, was.f * 2); } while (old.i != was.i);",
+        "for (bool done = false; !done;) { int old = *g; if (atomicCAS(data, old, old * 3) == old) done = true; }",
+        "auto p = (unsigned short*)data; unsigned short old = *p, was; do { was = old; old = atomicCAS(p, was, was + 1); } while (was != old);",
+            "int old = *data, was; do { was = old; old = t & 1 ? old & 0xffff | n << 16 : old & ~0xffff | n;
+         old = atomicCAS(data, was, old); } while (was != old);",
+        "Atomic a(*data); int old = a.load(); while (!a.compare_exchange_weak(old, old * 3)) {} a.fetch_max(n);",
+        "atomicAdd((__half*)data, __half(1.f)); atomicAdd((__nv_bfloat16*)data, __nv_bfloat16(1.f)); atomicAdd((double*)data, 1.);",
+    ]);
+}
+
+#[test]
+fn a_probe_is_no_wait_only_if_it_moves_on_and_slots_stay_taken() {
+    check(
+        PARKS,
+        &[
+            "for (int i = 0; i < n;) if (atomicCAS(&data[i], 1, 2) == 1) i++;",
+            "for (int i = 0; i < n;) i += atomicCAS(&data[i], 1, 2) == 1;",
+            "for (int i = 0; i < n;) if (atomicCAS(&data[i], 1, 2) == 1) { tile[i]++; atomicExch(&data[i], 1); i++; }",
+            "for (int ok = 0, i = 0; !ok; i = (i + 1) % 4) { ok = atomicExch(&data[i], 1) == 2; if (ok) atomicExch(&data[i], 2); }",
+            "if (t == 32) data[3] = 1; else while (atomicCAS(&data[u], 1, 2) != 1) u = (u + 1) & 31;",
+        ],
+    );
+    check("readable", &[
+        "for (;;) { int was = atomicCAS(&data[u], -1, t); if (was == -1 || was == t) break; u = (u + 1) % n; }",
+        "for (int i = 0; i < n; i++) { int at = (u + i) % n; if (atomicCAS(&data[at], 0, t) == 0) return; }",
+        "for (bool done = false; !done;) if (atomicCAS(&data[u], 0, t) == 0) done = true; else u++;",
+        "int was; do { was = atomicCAS(&data[u], 0, t); if (was != 0) u++; } while (was != 0);",
+        "struct Slot { int key, count; } *slots = (Slot*)data;
+         for (;; u = (u + 1) % n) if (atomicCAS(&slots[u].key, 0, t) == 0) { slots[u].count = 1; break; }",
+    ]);
+}
+
+#[test]
+fn a_counter_is_no_wait_only_if_it_moves_towards_an_exit() {
+    check(
+        PARKS,
+        &[
+            "const int zero = 0; while (atomicAdd(data, zero) == 0) {}",
+            "int zero = 0; while (atomicAdd(data, zero) < 1) {}",
+            "while (atomicAdd(data, n) < 1) {}",
+            "int add = 1; while (atomicAdd(data, add) + add < n) add = 0;",
+            "while (atomicSub(data, 1) <= 0) {}",
+            "while (atomicAdd(data, 1) != 0) {}",
+            "for (;;) if (atomicAdd(data, 1) < n) break;",
+        ],
+    );
+    check(
+        "readable",
+        &[
+            "while ((t = atomicAdd(data, blockDim.x)) < n) tile[t] = 0;",
+            "const int chunk = 4 * 8; while ((t = atomicAdd(data, chunk)) < n) tile[t] = 0;",
+            "while ((t = atomicSub(data, 1)) > 0) tile[t] = 0;",
+            "while ((t = Atomic(*data).fetch_add(1)) < n) tile[t] = 0;",
+            "for (;;) { int i = atomicAdd(data, 1); if (i >= n) break; if (tile[i]) return; }",
+            "for (bool done = false; !done;) if (atomicAdd(data, 1) < n) u++; else done = true;",
+            "for (;;) { if (t == 0) *tile = atomicAdd(data, 1); $ u = *tile; $ if (u >= n) return; }",
+        ],
+    );
+}
+
+#[test]
+fn no_loop_is_exempt_if_the_form_is_asked_for() {
+    let source = kernel("while (atomicCAS(&data[t % n], 0, 1)) t++;");
+    let translation =
+        Translator::new().resumable(true).translate_source("test.cu", &source).unwrap();
+    assert!(translation.manifest.kernels[0].resumable.as_ref().unwrap().may_park);
 }
 
 #[test]

@@ -30,7 +30,8 @@ pub fn choose(module: &mut Module, context: &mut Context) {
     if context.settings.target == Target::Nvidia {
         return;
     }
-    let (outline, mut waits) = (Outline::new(module), access::find_waits(module));
+    let exempts = !context.settings.resumable || context.settings.is_fallback;
+    let (outline, mut waits) = (Outline::new(module), access::find_waits(module, exempts));
     let with_flags = OnceCell::new();
     for root in module.roots.clone() {
         let (contents, waits) = (outline.of(root), waits.remove(&root).unwrap_or_default());

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Source;
-use super::loops::{LoopId, Part, Read};
-use crate::ir::{GlobalId, LocalId};
+use super::loops::{Direction, LoopId, Part, Read};
+use crate::ir::{GlobalId, LocalId, StructId};
 
 /// One call of a function, as reached from the kernel by one chain of calls.
 pub type CallId = usize;
@@ -74,6 +74,10 @@ pub enum Fact {
     Read(Read),
     /// It depends on a variable that this loop advances.
     Advances(LoopId),
+    /// It depends on one that the loop advances on every way back to its head.
+    Probes(LoopId),
+    /// It is an address in the field at this offset of a struct.
+    Field(StructId, u64),
     /// It may be a constant that this loop sets anew.
     Reset(LoopId),
     /// It may be a zero that a caller wrote out.
@@ -164,9 +168,26 @@ impl Value {
         if self.reads().next().is_some() { self.with(Fact::Altered) } else { self }
     }
 
-    /// Whether it may be one of the values that stand for a free lock or slot.
-    pub(super) fn may_be_vacant(&self) -> bool {
-        self.has(Fact::Zero) || self.has(Fact::Negated)
+    pub(super) fn fields(&self) -> Vec<(StructId, u64)> {
+        let field =
+            |fact| if let Fact::Field(id, offset) = fact { Some((id, offset)) } else { None };
+        self.facts().filter_map(field).collect()
+    }
+
+    /// As a value that follows the counters in this one in another way, or in none that is known.
+    pub(super) fn trending(&self, change: impl Fn(Direction) -> Option<Direction>) -> Self {
+        self.map(|fact| match fact {
+            Fact::Read(read) => Some(Fact::Read(read.trending(&change))),
+            _ => Some(fact),
+        })
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        self.trending(|trend| Some(trend.reversed()))
+    }
+
+    pub(super) fn without_trend(&self) -> Self {
+        self.trending(|_| None)
     }
 
     /// The facts that `change` keeps, as those of a value with no parts.
@@ -176,7 +197,9 @@ impl Value {
 
     /// What it passes on to a value that it only helps to choose, as an index or a condition does.
     pub(super) fn influence(&self) -> Self {
-        self.map(|fact| matches!(fact, Fact::Read(_) | Fact::Advances(_)).then_some(fact))
+        self.map(|fact| {
+            matches!(fact, Fact::Read(_) | Fact::Advances(_) | Fact::Probes(_)).then_some(fact)
+        })
     }
 
     /// What it passes on to the result of arithmetic.
@@ -208,7 +231,7 @@ pub struct Contents {
 
 impl Contents {
     pub(super) fn load(&self, place: &Value, size: u64) -> Value {
-        let mut value = place.influence();
+        let mut value = place.influence().without_trend();
         for (memory, bytes) in place.targets() {
             for &(held, fact) in self.held.get(&memory).into_iter().flatten() {
                 bytes.select(size, held).into_iter().for_each(|part| value.add(part, fact));

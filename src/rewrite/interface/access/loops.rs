@@ -1,16 +1,21 @@
 //! Which reads make a loop wait for someone else.
 //!
 //! Such a read is inside the loop, sees others' writes, and can decide whether the loop goes on.
-//! Counters are no such reads, as each use moves them on, unless the loop also takes its step back,
-//! as at a semaphore. Neither are those of a loop that retries a compare-and-swap with what it last
-//! found, atomic updates of a new place in each iteration if no such place is ever given up, or a
-//! scan that never comes back to a place. A loop that has a barrier need not wait for its block.
+//! The loop may then wait, unless one of these is shown:
+//!
+//! - It reads a counter, which each turn moves towards an exit and none takes back.
+//! - It goes on only if a compare-and-swap of what it last found fails.
+//! - It updates a new place in each turn, and nothing else writes such places.
+//! - It is a scan, which never comes back to a place.
+//! - It has a barrier, and reads only its block's memory.
 
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::claims::Claims;
 use super::facts::{Fact, Memory, Value};
+use super::turns::Turns;
 use crate::marks::Scope;
 
 pub type LoopId = usize;
@@ -23,14 +28,20 @@ pub enum ReadKind {
     Fresh,
     /// The old value of an atomic update.
     Update,
-    /// The old value of a counter.
-    Count,
+    /// The old value of a counter, and the way in which that is sure to move.
+    Count(Option<Direction>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
     Up,
     Down,
+}
+
+impl Direction {
+    pub fn reversed(self) -> Self {
+        if self == Self::Up { Self::Down } else { Self::Up }
+    }
 }
 
 /// Which loops a read may keep waiting.
@@ -40,14 +51,14 @@ enum Waits {
     Always,
     /// Those around this one, which start its scan again.
     Outside(LoopId),
-    /// Those that count this part of the memory both up and down.
+    /// Those that count this part of the memory both up and down, or not towards an exit.
     IfUndone {
         part: Part,
         stays: bool,
     },
     /// Any that tries one slot after another, if slots are given up again.
     IfReleased,
-    /// Any, but only for a thread of the same block.
+    /// Any, but that is not sure.
     Perhaps,
 }
 
@@ -61,7 +72,6 @@ pub enum Verdict {
 /// What lies on every path from the start of an iteration.
 #[derive(Clone, Copy, Default)]
 pub struct Passed {
-    pub swap: bool,
     pub barrier: bool,
     /// The library's own way to let other threads run.
     pub poll: bool,
@@ -69,14 +79,10 @@ pub struct Passed {
 
 impl Passed {
     /// As where no path leads.
-    pub const ALL: Self = Self { swap: true, barrier: true, poll: true };
+    pub const ALL: Self = Self { barrier: true, poll: true };
 
     pub fn meet(self, other: Self) -> Self {
-        Self {
-            swap: self.swap && other.swap,
-            barrier: self.barrier && other.barrier,
-            poll: self.poll && other.poll,
-        }
+        Self { barrier: self.barrier && other.barrier, poll: self.poll && other.poll }
     }
 }
 
@@ -88,6 +94,9 @@ struct Loop {
     outer: Option<LoopId>,
     fence: Option<Scope>,
     has_swap: bool,
+    has_update: bool,
+    only_retries: bool,
+    expects_found: bool,
     passes: Passed,
 }
 
@@ -97,6 +106,18 @@ pub struct Read {
     inside: LoopId,
     memory: Memory,
     waits: Waits,
+    /// Where the value goes as a counter moves on. A condition that goes up comes true.
+    trend: Option<Direction>,
+}
+
+impl Read {
+    pub(super) fn trending(self, change: impl Fn(Direction) -> Option<Direction>) -> Self {
+        Self { trend: self.trend.and_then(change), ..self }
+    }
+
+    pub(super) fn has_trend(self) -> bool {
+        self.trend.is_some()
+    }
 }
 
 /// `Site` tells apart the loops of a kernel's calls.
@@ -106,27 +127,31 @@ pub struct Loops<Site> {
     decisions: FxHashSet<(LoopId, Read)>,
     /// With each, whether the swap expects something other than what was found.
     retries: FxHashMap<(LoopId, Memory), bool>,
-    claimed: FxHashSet<Memory>,
-    released: FxHashSet<Memory>,
+    /// The swaps that expect nothing that was found.
+    hopes: FxHashSet<(LoopId, Memory)>,
+    pub claims: Claims,
     counts: FxHashSet<(LoopId, Memory, Part, Direction)>,
     /// Reads are judged by what their places lack, so only once all else is known.
     pub judges_reads: bool,
+    /// Whether counters, retries, probes and scans are taken to end.
+    exempts: bool,
 }
 
 /// Stands for any of the loops around the calls of a function that is followed once for them all.
 pub const ANY_LOOP: LoopId = 0;
 
 impl<Site: Eq + Hash> Loops<Site> {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(exempts: bool) -> Self {
         Self {
             loops: vec![Loop::default()],
             loop_ids: FxHashMap::default(),
             decisions: FxHashSet::default(),
             retries: FxHashMap::default(),
-            claimed: FxHashSet::default(),
-            released: FxHashSet::default(),
+            hopes: FxHashSet::default(),
+            claims: Claims::default(),
             counts: FxHashSet::default(),
             judges_reads: false,
+            exempts,
         }
     }
 
@@ -151,32 +176,37 @@ impl<Site: Eq + Hash> Loops<Site> {
 
     pub(super) fn note_swap(&mut self, inside: LoopId, place: &Value, expected: &Value) {
         self.loops[inside].has_swap = true;
-        // A lock's loop goes back to the value that it hopes for.
-        if !expected.has(Fact::Reset(inside)) {
-            let found = expected.reads().filter(|read| read.inside == inside);
-            for read in found.filter(|read| place.open_memory().any(|it| it == read.memory)) {
-                *self.retries.entry((inside, read.memory)).or_default() |=
-                    expected.has(Fact::Altered);
+        for memory in place.open_memory() {
+            let is_found = expected.reads().any(|it| it.inside == inside && it.memory == memory);
+            // A lock's loop goes back to the value that it hopes for.
+            if is_found && !expected.has(Fact::Reset(inside)) {
+                *self.retries.entry((inside, memory)).or_default() |= expected.has(Fact::Altered);
+            } else {
+                self.hopes.insert((inside, memory));
             }
         }
+    }
+
+    pub(super) fn note_update(&mut self, inside: LoopId) {
+        self.loops[inside].has_update = true;
+    }
+
+    pub(super) fn has_update(&self, id: LoopId) -> bool {
+        self.loops[id].has_update
+    }
+
+    pub(super) fn note_retries(&mut self, of: LoopId, turns: &Turns) {
+        self.loops[of].only_retries = turns.only_retries;
+        self.loops[of].expects_found = turns.expects_found;
     }
 
     pub(super) fn note_count(&mut self, inside: LoopId, place: &Value, direction: Direction) {
         self.counts.extend(place.open_memory().map(|it| (inside, it, place.part(), direction)));
     }
 
-    /// An atomic update in a loop may take a slot.
-    pub(super) fn note_claim(&mut self, place: &Value) {
-        self.claimed.extend(place.open_memory());
-    }
-
-    /// A store of what may stand for a vacancy. Before any claim it only sets a table up.
-    pub(super) fn note_release(&mut self, place: &Value) {
-        self.released.extend(place.open_memory().filter(|it| self.claimed.contains(it)));
-    }
-
     pub(super) fn begin_visit(&mut self) {
-        self.claimed.clear();
+        self.claims = Claims::default();
+        self.hopes.clear();
     }
 
     /// What a value that is read from this place depends on, as far as that may matter.
@@ -196,10 +226,13 @@ impl<Site: Eq + Hash> Loops<Site> {
                 scanning.last().map_or(Waits::Always, Waits::Outside)
             }
             ReadKind::Update if stays => Waits::Always,
-            ReadKind::Update => Waits::IfReleased,
-            ReadKind::Count => Waits::IfUndone { part: place.part(), stays },
+            ReadKind::Update if place.has(Fact::Probes(inside)) => Waits::IfReleased,
+            ReadKind::Update => Waits::Perhaps,
+            ReadKind::Count(_) => Waits::IfUndone { part: place.part(), stays },
         };
-        let reads = place.open_memory().map(|memory| Read { inside, memory, waits: waits(memory) });
+        let trend = if let ReadKind::Count(trend) = kind { trend } else { None };
+        let reads =
+            place.open_memory().map(|memory| Read { inside, memory, waits: waits(memory), trend });
         reads.map(Fact::Read).fold(Value::default(), Value::with)
     }
 
@@ -215,13 +248,17 @@ impl<Site: Eq + Hash> Loops<Site> {
             .filter(|it| it.2 > Verdict::Ends)
     }
 
-    fn judge(&self, id: LoopId, Read { inside, memory, waits }: Read) -> Verdict {
+    fn judge(&self, id: LoopId, read: Read) -> Verdict {
+        let Read { inside, memory, waits, .. } = read;
+        let comes_to_exit =
+            self.decisions.contains(&(id, Read { trend: Some(Direction::Up), ..read }));
         let counts = |part, direction| self.counts.contains(&(inside, memory, part, direction));
+        let exempt = if self.exempts { Verdict::Ends } else { Verdict::MayWait };
         let verdict = match waits {
             Waits::Always => Verdict::Waits,
             Waits::Perhaps => Verdict::MayWait,
             Waits::Outside(scan) if !self.around(id).any(|it| it == scan) => Verdict::Waits,
-            Waits::IfReleased if self.released.contains(&memory) => Verdict::MayWait,
+            Waits::IfReleased if self.claims.may_be_undone(memory) => Verdict::MayWait,
             Waits::IfUndone { part, stays }
                 if counts(part, Direction::Up) && counts(part, Direction::Down) =>
             {
@@ -231,14 +268,19 @@ impl<Site: Eq + Hash> Loops<Site> {
                     Verdict::MayWait
                 }
             }
-            _ => Verdict::Ends,
+            Waits::IfUndone { .. } if !comes_to_exit => Verdict::MayWait,
+            Waits::Never => Verdict::Ends,
+            _ => exempt,
         };
+        let Loop { only_retries, expects_found, .. } = self.loops[inside];
+        let only_retries = only_retries && id == inside && !self.hopes.contains(&(inside, memory));
         let passes = self.loops[id].passes;
         let is_shared = !matches!(memory, Memory::Persistent(_));
         match self.retries.get(&(inside, memory)) {
             _ if passes.poll || passes.barrier && is_shared => Verdict::Ends,
             // A swap of what was last found fails only if another thread has got further.
-            Some(false) if self.loops[inside].passes.swap => Verdict::Ends,
+            Some(&is_altered) if only_retries && (expects_found || !is_altered) => exempt,
+
             Some(_) => verdict.min(Verdict::MayWait),
             None => verdict,
         }

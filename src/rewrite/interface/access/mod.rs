@@ -11,14 +11,16 @@
 //! miss no wait, so it is told of the doubtful ones too, and of those in shared memory.
 //!
 //! [`flow`] follows the [`facts`] of each value through a kernel's calls, and [`loops`] judges the
-//! reads whose values reach an exit.
+//! reads whose values reach an exit, by what [`turns`], [`strides`] and [`claims`] show.
 
+mod claims;
 mod facts;
 mod flow;
 mod loops;
 mod operations;
 mod polling;
 mod strides;
+mod turns;
 
 use rustc_hash::FxHashMap;
 
@@ -52,7 +54,7 @@ impl Accesses {
 /// Only the runtime of whole programs asks.
 pub fn find(module: &mut Module, context: &mut Context) -> FxHashMap<FunctionId, Accesses> {
     let roots = module.roots.iter().filter(|_| context.settings.is_whole_program);
-    roots.map(|&root| (root, flow::follow(module, root).0)).collect()
+    roots.map(|&root| (root, flow::follow(module, root, true).0)).collect()
 }
 
 /// A loop that may go on until another thread does something.
@@ -67,11 +69,16 @@ pub struct Wait {
     pub is_beyond_block: bool,
 }
 
-/// The waits of each root that has any, in the order in which it comes to them.
-pub fn find_waits(module: &Module) -> FxHashMap<FunctionId, Vec<Wait>> {
+/// The waits of each root that has any, in the order in which it comes to them. Unless it
+/// `exempts` them, a kernel's counters, retries, probes and scans are among them.
+pub fn find_waits(module: &Module, exempts: bool) -> FxHashMap<FunctionId, Vec<Wait>> {
     let roots = polling::in_loops(module);
     let roots = module.roots.iter().filter(|root| roots.contains(root));
-    roots.map(|&root| (root, flow::follow(module, root).1)).collect()
+    roots
+        .map(|&root| {
+            (root, flow::follow(module, root, exempts || module.functions[root].kernel.is_none()).1)
+        })
+        .collect()
 }
 
 #[cfg(test)]

@@ -13,8 +13,6 @@ pub struct Operation {
     /// Its second operand is the value that it expects.
     pub swaps: bool,
     pub fence: Option<Scope>,
-    /// It clears bits, and so may give up a lock.
-    pub clears: bool,
     pub collective: Option<Collective>,
     /// What it writes, or orders, is meant for the host too.
     pub is_for_system: bool,
@@ -43,9 +41,10 @@ impl Operation {
             swaps: atomic == Some(Atomic::CompareAndSwap),
             fence: match marks.intrinsic {
                 Some(Intrinsic::Fence(scope)) => Some(scope),
+                // Memory is read anew after it.
+                Some(Intrinsic::Sleep) => Some(Scope::Block),
                 _ => None,
             },
-            clears: atomic == Some(Atomic::And),
             collective: marks.collective(),
             is_for_system: marks.intrinsic == Some(Intrinsic::Fence(Scope::System))
                 || writes && is_volatile,

@@ -22,6 +22,7 @@ impl Flow<'_> {
         for (argument, &parameter) in arguments.iter().zip(&function.parameters) {
             let value = self.passed(argument);
             self.bind(call, function, parameter, &value);
+            self.note_sign(Memory::Local(call, parameter), argument);
         }
         if is_own || self.visited.insert(call) {
             let takes_pointer = arguments.iter().any(|it| it.ty.as_pointer().is_some());
@@ -49,10 +50,12 @@ impl Flow<'_> {
         let inside = self.innermost_loop();
         match operation.collective {
             Some(Collective::Poll) => self.passed.poll = true,
-            Some(Collective::NamedArrival) | None => {}
-            Some(kind) => self.passed.barrier |= kind.group() == Group::Block,
+            Some(Collective::NamedArrival | Collective::Convergence) | None => {}
+            Some(kind) => {
+                self.passed.barrier |= kind.group() == Group::Block;
+                self.loops.claims.note_barrier();
+            }
         }
-        self.passed.swap |= operation.swaps;
         if operation.fence.is_some() && self.frame.is_in_operation {
             self.frame.is_for_system |= operation.is_for_system;
         } else if let Some(scope) = operation.fence {
@@ -60,27 +63,27 @@ impl Flow<'_> {
             inside.into_iter().for_each(|id| self.loops.note_fence(id, scope));
         }
         let values = || operands.iter().map(|operand| operand.1.computed());
-        let (kind, direction) = counting(operation, operands);
+        let step = operands.get(1).and_then(|operand| self.sign(operand.0));
+        let (kind, direction) = counting(operation, operands, step);
         let mut result = values().fold(Value::default(), Value::and);
         for (index, (operand, value)) in operands.iter().enumerate() {
             let Some(pointer) = operand.ty.as_pointer() else { continue };
             let place = followed(value.clone()).computed();
-            if kind == Some(ReadKind::Update) {
-                inside.inspect(|_| self.loops.note_claim(&place));
-                if operation.clears
-                    || operands.last().is_some_and(|operand| operand.1.may_be_vacant())
-                {
-                    self.loops.note_release(&place);
-                }
-            }
+            let updating = inside.filter(|_| kind == Some(ReadKind::Update));
+            updating.into_iter().for_each(|id| self.loops.note_update(id));
+            let claim = updating
+                .map(|_| (self.frame.user_call.unwrap_or(operand.span), self.loop_statement()));
             if operation.writes && !pointer.is_const {
                 let others = values().enumerate().filter(|other| other.0 != index);
                 let stored = others.map(|other| other.1).fold(Value::default(), Value::and);
                 let is_load = operation.counts.is_some() && direction.is_none();
                 let is_signal = !is_load && (operation.is_for_system || self.frame.is_for_system);
-                self.write(&place, &pointer.pointee, stored, is_signal);
+                if !is_load {
+                    self.loops.claims.note_write(&place, claim);
+                }
+                self.write(&place, &pointer.pointee, stored.without_trend(), is_signal);
             }
-            result = result.and(self.read(&place, &pointer.pointee, kind));
+            result = result.without_trend().and(self.read(&place, &pointer.pointee, kind));
             self.note_count(&place, direction);
             if let (true, Some(inside), Some(next)) =
                 (operation.swaps, inside, operands.get(index + 1))
@@ -107,7 +110,7 @@ impl Flow<'_> {
         let inputs: Vec<_> = inputs.collect();
         let mut result = self
             .operate(&Operation { read: None, writes: false, counts: None, ..operation }, &inputs);
-        let (kind, direction) = counting(&operation, &inputs);
+        let (kind, direction) = counting(&operation, &inputs, None);
         for (input, value) in inputs.iter().filter(|_| operation.read.is_some()) {
             let place = match input.ty {
                 Type::Pointer(_) => followed(value.computed()),
@@ -115,6 +118,9 @@ impl Flow<'_> {
                 _ => continue,
             };
             if operation.writes {
+                let claim =
+                    (kind == Some(ReadKind::Update)).then(|| (input.span, self.loop_statement()));
+                self.loops.claims.note_write(&place, claim);
                 self.write(&place, &Type::ULONG, result.clone(), operation.is_for_system);
             }
             result = result.and(self.read(&place, &Type::ULONG, kind));
@@ -131,10 +137,12 @@ impl Flow<'_> {
     }
 }
 
-/// How an operation reads, given these operands, and which way it moves a counter.
+/// How an operation reads, given these operands, and which way it seems to move a counter.
+/// `step` is the sign that its operand is sure to have.
 fn counting(
     operation: &Operation,
     operands: &[(&Expr, Value)],
+    step: Option<Direction>,
 ) -> (Option<ReadKind>, Option<Direction>) {
     let has = |fact| operands.iter().any(|operand| operand.1.has(fact));
     let direction = match (operation.counts, has(Fact::Negated)) {
@@ -143,5 +151,7 @@ fn counting(
         (Some(Direction::Up), false) | (Some(Direction::Down), true) => Direction::Up,
         _ => Direction::Down,
     };
-    (Some(ReadKind::Count), Some(direction))
+    let trend =
+        step.map(|it| if operation.counts == Some(Direction::Up) { it } else { it.reversed() });
+    (Some(ReadKind::Count(trend)), Some(direction))
 }

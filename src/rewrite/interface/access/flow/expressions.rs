@@ -2,6 +2,7 @@
 
 use super::{Flow, LOADED, followed};
 use crate::ir::{BinaryOp, Expr, ExprKind, Storage, Type, UnaryOp};
+use crate::marks::Template;
 use crate::rewrite::interface::access::Source;
 use crate::rewrite::interface::access::facts::{Bytes, Fact, Memory, Value};
 use crate::rewrite::interface::access::loops::{Part, ReadKind};
@@ -17,7 +18,12 @@ impl Flow<'_> {
                 _ => Value::of(Fact::anywhere_in(Memory::Persistent(Source::Variable(*id)))),
             },
             ExprKind::Member(whole, index) => {
-                self.place(whole).narrowed(self.size(&whole.ty), self.field(&whole.ty, *index))
+                let place =
+                    self.place(whole).narrowed(self.size(&whole.ty), self.field(&whole.ty, *index));
+                let id = whole.ty.as_struct().filter(|_| place.open_memory().next().is_some());
+                let field =
+                    id.map(|id| Fact::Field(id, self.module.structs[id].fields[*index].offset));
+                field.into_iter().fold(place, Value::with)
             }
             ExprKind::Dereference(pointer) => followed(self.value(pointer)),
             ExprKind::Index(pointer, index) => {
@@ -93,14 +99,14 @@ impl Flow<'_> {
                 Type::Scalar(_) => self.value(operand).with(Fact::anywhere_in(LOADED)),
                 _ => self.value(operand),
             },
-            Cast { operand, .. } | Unary(_, operand) | Union(_, operand) => {
-                self.value(operand).map(Some)
-            }
+            Unary(_, operand) => self.value(operand).reversed().altered(),
+            Cast { operand, .. } | Union(_, operand) => self.value(operand).map(Some),
             Binary(BinaryOp::And | BinaryOp::Or, left, right) => {
                 self.value(left).and(self.conditionally(|flow| flow.value(right))).influence()
             }
-            Binary(_, left, right) => {
-                let (left, right) = (self.value(left).computed(), self.value(right));
+            Binary(operator, left, right) => {
+                let (left, right) =
+                    trends(*operator, self.value(left).computed(), self.value(right));
                 match expr.ty {
                     Type::BOOL => left.and(right).influence(),
                     Type::Pointer(_) => left.and(right.influence()),
@@ -108,7 +114,7 @@ impl Flow<'_> {
                 }
             }
             Conditional(condition, then, otherwise) => {
-                let condition = self.value(condition).influence();
+                let condition = self.value(condition).influence().without_trend().altered();
                 [then, otherwise]
                     .iter()
                     .fold(condition, |all, arm| all.and(self.conditionally(|flow| flow.value(arm))))
@@ -119,9 +125,7 @@ impl Flow<'_> {
             }
             Assign(None, target, source) if !is_update(target, source) => {
                 let (place, value) = (self.place(target), self.assigned(source));
-                if value.may_be_vacant() || is_zero(source) || is_negation(source) {
-                    self.loops.note_release(&place);
-                }
+                self.loops.claims.note_write(&place, None);
                 self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
                 value
             }
@@ -129,17 +133,21 @@ impl Flow<'_> {
                 let value = self.value(value);
                 let is_step = operator.is_some() && target.ty.as_pointer().is_some();
                 self.update(
+                    expr,
                     target,
                     if is_step { value.influence() } else { value },
                     operator.is_some(),
                 )
             }
-            Step { target, .. } => self.update(target, Value::default(), true),
+            Step { target, .. } => self.update(expr, target, Value::default(), true),
             Call(callee, arguments) => self.call(expr, *callee, arguments),
             Builtin(id, arguments) => {
                 let operation = Operation::of_builtin(&self.module.builtins[*id], arguments);
                 let operands: Vec<_> = arguments.iter().map(|it| (it, self.passed(it))).collect();
-                self.operate(&operation, &operands)
+                let result = self.operate(&operation, &operands);
+                let copies = arguments.iter().any(|it| it.ty.as_pointer().is_some())
+                    || matches!(self.module.builtins[*id].marks.opencl, Some(Template::Standard(it)) if it.is_bit_cast());
+                if copies { result } else { result.altered() }
             }
             Composite(parts) => {
                 let (size, mut whole) = (self.size(&expr.ty), Value::default());
@@ -157,7 +165,15 @@ impl Flow<'_> {
 
     pub(super) fn assigned(&mut self, expr: &Expr) -> Value {
         let reset = self.innermost_loop().filter(|_| is_constant(expr));
-        reset.map(Fact::Reset).into_iter().fold(self.value(expr), Value::with)
+        reset.map(Fact::Reset).into_iter().fold(self.outcome(expr), Value::with)
+    }
+
+    /// A constant that is stored or returned under a condition tells of that, as a flag does.
+    pub(super) fn outcome(&mut self, expr: &Expr) -> Value {
+        let Some(constant) = self.module.literal_value(expr) else { return self.value(expr) };
+        let guards = self.guards.iter().copied().filter(|read| read.has_trend());
+        let flag = guards.map(Fact::Read).fold(Value::default(), Value::with);
+        if constant > 0 { flag } else { flag.reversed() }
     }
 
     pub(super) fn passed(&mut self, argument: &Expr) -> Value {
@@ -208,13 +224,35 @@ impl Flow<'_> {
         known.map_or(0, |(pointer, count)| self.size(&pointer.pointee).wrapping_mul(count as u64))
     }
 
-    fn update(&mut self, target: &Expr, operand: Value, is_arithmetic: bool) -> Value {
+    fn update(
+        &mut self,
+        update: &Expr,
+        target: &Expr,
+        operand: Value,
+        is_arithmetic: bool,
+    ) -> Value {
         let place = self.place(target);
         let value = self.read_lvalue(target, &place).and(operand).computed();
         let value = if is_arithmetic { value.altered() } else { value };
         let value = self.innermost_loop().map(Fact::Advances).into_iter().fold(value, Value::with);
+        let turns = self.loop_statement().and_then(|statement| self.turns.get(&statement));
+        let always =
+            turns.filter(|turns| turns.advances.contains(&update.id())).and(self.innermost_loop());
+        let value = always.map(Fact::Probes).into_iter().fold(value, Value::with);
+        self.loops.claims.note_write(&place, None);
         self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
         value
+    }
+}
+
+/// The operands, each with the trends that it gives the result.
+fn trends(operator: BinaryOp, left: Value, right: Value) -> (Value, Value) {
+    use BinaryOp::*;
+    match operator {
+        Add | Multiply | ShiftLeft => (left, right),
+        Greater | GreaterEqual | Subtract | Divide | ShiftRight => (left, right.reversed()),
+        Less | LessEqual => (left.reversed(), right),
+        _ => (left.without_trend(), right.without_trend()),
     }
 }
 

@@ -3,6 +3,7 @@
 mod calls;
 mod expressions;
 mod statements;
+mod steps;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -10,8 +11,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Bytes, CallId, Contents, Fact, Memory, Value};
-use super::loops::{LoopId, Loops, Passed, Read, ReadKind, Verdict};
+use super::loops::{Direction, LoopId, Loops, Passed, Read, ReadKind, Verdict};
 use super::strides::Strides;
+use super::turns::Turns;
 use super::{Accesses, Source, Wait};
 use crate::ir::{Function, FunctionId, LocalId, Module, NodeId, Type};
 use crate::rewrite::interface::parameters::member_pointers;
@@ -22,13 +24,16 @@ const LOADED: Memory = Memory::Persistent(Source::Loaded);
 /// A statement or an expression in one call, or else the whole body.
 type Site = (CallId, Option<NodeId>);
 
-pub fn follow(module: &Module, root: FunctionId) -> (Accesses, Vec<Wait>) {
+pub fn follow(module: &Module, root: FunctionId, exempts: bool) -> (Accesses, Vec<Wait>) {
     let kernel = &module.functions[root];
     let mut flow = Flow {
         module,
         contents: Contents::default(),
-        loops: Loops::new(),
+        loops: Loops::new(exempts),
         strides: FxHashMap::default(),
+        turns: FxHashMap::default(),
+        changed: FxHashMap::default(),
+        signs: FxHashMap::default(),
         calls: FxHashMap::default(),
         visited: FxHashSet::default(),
         expressions: 0,
@@ -69,6 +74,11 @@ struct Flow<'m> {
     contents: Contents,
     loops: Loops<Site>,
     strides: FxHashMap<NodeId, Rc<Strides>>,
+    /// Of the loops that have an atomic update.
+    turns: FxHashMap<NodeId, Turns>,
+    changed: FxHashMap<FunctionId, FxHashSet<LocalId>>,
+    /// Of the first values of variables, and of results.
+    signs: FxHashMap<Memory, Option<Direction>>,
     calls: FxHashMap<Caller, CallId>,
     /// The calls that stand for all of a function's, and have had their turn in this visit.
     visited: FxHashSet<CallId>,
@@ -167,6 +177,10 @@ impl Flow<'_> {
         self.frame.loops.last().copied().or(self.frame.outer_loop)
     }
 
+    fn loop_statement(&self) -> Option<NodeId> {
+        self.places.get(&self.innermost_loop()?)?.statement
+    }
+
     fn whole(&self, memory: Memory, ty: &Type) -> Value {
         Value::of(Fact::Address { memory, bytes: Bytes::at(0, self.size(ty)), is_array: false })
     }
@@ -177,7 +191,8 @@ impl Flow<'_> {
     }
 
     fn store(&mut self, place: &Value, ty: &Type, value: Value) {
-        let value = self.guards.iter().fold(value, |value, &read| value.with(Fact::Read(read)));
+        let guards = self.guards.iter().map(|read| Fact::Read(read.trending(|_| None)));
+        let value = guards.fold(value, Value::with);
         self.contents.store(place, self.size(ty), &value);
     }
 

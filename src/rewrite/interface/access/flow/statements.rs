@@ -1,17 +1,22 @@
 //! Statements, and which reads decide whether each runs.
 
+use super::steps::changed_variables;
 use super::{Flow, Frame};
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, Function, FunctionId, Loop, LoopForm, Stmt, StmtKind,
 };
+use crate::marks::Scope;
 use crate::rewrite::interface::access::facts::{Memory, Value};
 use crate::rewrite::interface::access::loops::Passed;
+use crate::rewrite::interface::access::polling::is_idle;
 use crate::rewrite::interface::access::strides::Strides;
+use crate::rewrite::interface::access::turns::Turns;
 use crate::source::Span;
 
 impl Flow<'_> {
     pub(super) fn function(&mut self, id: FunctionId, frame: Frame) -> Frame {
         let function = &self.module.functions[id];
+        self.changed.entry(id).or_insert_with(|| changed_variables(function));
         let frame = Frame { function: Some(id), at_return: Passed::ALL, ..frame };
         let (caller, guards) = (std::mem::replace(&mut self.frame, frame), self.guards.len());
         if let Some(span) = backward_goto(function) {
@@ -35,21 +40,30 @@ impl Flow<'_> {
                     let Some(initializer) = initializer else { continue };
                     let value = self.assigned(initializer);
                     self.bind(self.frame.call, function, *id, &value);
+                    self.note_sign(Memory::Local(self.frame.call, *id), initializer);
                 }
             }
             StmtKind::Block(body) => self.block(function, body),
-            StmtKind::If { condition, then, otherwise } => self.branch(condition, |flow| {
-                let before = flow.passed;
-                flow.block(function, then);
-                let after_then = std::mem::replace(&mut flow.passed, before);
-                otherwise.iter().for_each(|it| flow.block(function, it));
-                flow.passed = flow.passed.meet(after_then);
-            }),
-            StmtKind::Switch { value, body } => self.branch(value, |flow| {
-                let outer = std::mem::replace(&mut flow.frame.is_in_switch, true);
-                flow.conditionally(|flow| flow.block(function, body));
-                flow.frame.is_in_switch = outer;
-            }),
+            StmtKind::If { condition, then, otherwise } => {
+                let (condition, before) = (self.value(condition), self.passed);
+                let then_jumps = self.branch(&condition, |flow| flow.block(function, then));
+                let (after_then, opposite) =
+                    (std::mem::replace(&mut self.passed, before), condition.reversed());
+                let otherwise_jumps = otherwise
+                    .as_ref()
+                    .is_some_and(|it| self.branch(&opposite, |flow| flow.block(function, it)));
+                self.passed = self.passed.meet(after_then);
+                // Where only one side jumps, what follows is part of the other.
+                if then_jumps != otherwise_jumps {
+                    self.guard(if then_jumps { &opposite } else { &condition });
+                }
+            }
+            StmtKind::Switch { value, body } => {
+                let value = self.value(value).without_trend();
+                let outer = std::mem::replace(&mut self.frame.is_in_switch, true);
+                self.branch(&value, |flow| flow.conditionally(|flow| flow.block(function, body)));
+                self.frame.is_in_switch = outer;
+            }
             StmtKind::Loop(repeat) => self.repeat(function, statement, repeat),
             StmtKind::Continue => {
                 self.frame.jumps += 1;
@@ -59,7 +73,8 @@ impl Flow<'_> {
             StmtKind::Break if self.frame.is_in_switch => self.frame.jumps += 1,
             StmtKind::Break => self.leave(1),
             StmtKind::Return(Some(result)) => {
-                let value = self.value(result);
+                let value = self.outcome(result);
+                self.note_sign(Memory::Result(self.frame.call), result);
                 let place = self.whole(Memory::Result(self.frame.call), &result.ty);
                 self.store(&place, &result.ty, value);
                 self.leave(usize::MAX);
@@ -79,15 +94,15 @@ impl Flow<'_> {
         }
     }
 
-    /// A condition with a jump under it also decides whether what follows runs.
-    fn branch(&mut self, condition: &Expr, visit: impl FnOnce(&mut Self)) {
-        let (condition, guards) = (self.value(condition), self.guards.len());
-        let jumps = self.frame.jumps;
-        self.guard(&condition);
+    /// Visits code that runs if a condition holds, and tells whether it has a jump. If so, the
+    /// condition also decides whether what follows runs.
+    fn branch(&mut self, condition: &Value, visit: impl FnOnce(&mut Self)) -> bool {
+        let (guards, jumps) = (self.guards.len(), self.frame.jumps);
+        self.guard(condition);
         visit(self);
-        if self.frame.jumps == jumps {
-            self.guards.truncate(guards);
-        }
+        let (inner, has_jump) = (self.guards.split_off(guards), self.frame.jumps != jumps);
+        self.guards.extend(inner.iter().filter(|_| has_jump).map(|read| read.trending(|_| None)));
+        has_jump
     }
 
     fn repeat(&mut self, function: &Function, statement: &Stmt, repeat: &Loop) {
@@ -103,15 +118,25 @@ impl Flow<'_> {
             .entry(statement.id())
             .or_insert_with(|| Strides::of(function, repeat).into());
         let outer_strides = self.frame.strides.replace((id, strides.clone()));
+        if is_idle(repeat) {
+            self.loops.note_fence(id, Scope::Block);
+        }
         let reads_back = reads_back(repeat);
         if let Some(condition) = &repeat.condition {
             let condition = self.loop_condition(condition);
-            self.loops.note_exit(id, condition.reads().filter(|_| !reads_back));
+            self.loops.note_exit(id, condition.reversed().reads().filter(|_| !reads_back));
             self.guard(&condition);
         }
         repeat.step.iter().for_each(|step| _ = self.value(step));
         self.block(function, &repeat.body);
         self.loops.note_iteration(id, self.passed.meet(self.frame.at_continue));
+        if self.loops.has_update(id) {
+            let turns = self.turns.entry(statement.id()).or_insert_with(|| {
+                self.contents.has_grown = true;
+                Turns::of(self.module, function, repeat)
+            });
+            self.loops.note_retries(id, turns);
+        }
         (self.passed, self.frame.at_continue) = outer;
         self.frame.loops.pop();
         self.frame.strides = outer_strides;
