@@ -40,7 +40,6 @@ enum : uint32_t {
     device_max_work_group_size = 0x1004,
     device_max_work_item_sizes = 0x1005,
     device_max_allocation = 0x1010,
-    device_single_fp_config = 0x101B,
     device_clock_frequency = 0x100C,
     device_cache_size = 0x101E,
     device_global_memory = 0x101F,
@@ -70,7 +69,6 @@ enum : Bits {
     type_cpu = 1 << 1,
     type_gpu = 1 << 2,
     type_all = 0xFFFFFFFF,
-    denormals = 1 << 0,
     svm_coarse_buffers = 1 << 0,
     svm_fine_buffers = 1 << 1,
     svm_fine_system = 1 << 2,
@@ -78,7 +76,6 @@ enum : Bits {
     queue_profiling = 1 << 1,
     memory_read_write = 1 << 0,
     memory_from_host = 1 << 4,
-    memory_copied_from_host = 1 << 5,
     memory_fine_grained = 1 << 10,
     memory_svm_atomics = 1 << 11,
     map_read_write = 3,
@@ -101,7 +98,6 @@ enum : Bits {
     F(void, SVMFree, Context, void*)                                                             \
     F(Buffer, CreateBuffer, Context, Bits, size_t, void*, Status*)                               \
     F(Status, ReleaseMemObject, Buffer)                                                          \
-    F(Status, EnqueueReadBuffer, Queue, Buffer, uint32_t, size_t, size_t, void*, CU2CL_EVENTS)   \
     F(void*, EnqueueMapBuffer, Queue, Buffer, uint32_t, Bits, size_t, size_t, CU2CL_EVENTS,      \
       Status*)                                                                                   \
     F(Status, EnqueueUnmapMemObject, Queue, Buffer, void*, CU2CL_EVENTS)                         \

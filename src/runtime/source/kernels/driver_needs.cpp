@@ -4,17 +4,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/denormals.h"
-
 namespace cu2cl {
 namespace {
 
 bool holds(const Condition& condition, const Device& device) {
     if (condition.test == Condition::has_bits) {
-        auto bits = cl::number<cl::Bits>(device.id, condition.query);
-        const bool lacks_denormals = condition.query == cl::device_single_fp_config &&
-                                     condition.bits & ~bits & cl::denormals;
-        if (lacks_denormals && keeps_denormals_unpromised(device)) bits |= cl::denormals;
+        const auto bits = cl::number<cl::Bits>(device.id, condition.query);
         return (bits & condition.bits) == condition.bits;
     }
     const std::string answer = condition.is_of_platform
