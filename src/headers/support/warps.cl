@@ -187,7 +187,11 @@ void cu2cl_join(void) {
 // PoCL needs the sides of a branch to meet before they join code that has passed other barriers.
 void cu2cl_end_way(void) {
     cu2cl_join();
-#if defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(cl_khr_subgroups) && __clang_major__ < 18
+    // PoCL 5.0 crashes on inline assembly beside barriers.
+    volatile int kept_apart;
+    kept_apart = 0;
+#elif defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
     __asm__ volatile("");
 #endif
 }
