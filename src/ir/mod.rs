@@ -180,6 +180,8 @@ pub struct Resumable {
     pub may_park: bool,
     /// It has a barrier of the whole grid.
     pub needs_all_blocks: bool,
+    /// How many of its parameters are the CUDA kernel's.
+    pub own_parameters: usize,
     /// The kernel's variable of that name, and then what it keeps for each block and thread.
     pub scheduler: Option<LocalId>,
     pub block_bytes: u64,

@@ -69,9 +69,11 @@ fn over_aligned(module: &Module, function: &Function) -> Option<Problem> {
     Some(Problem::new(Code::Unsupported, variable.span, message).help("lower its alignment"))
 }
 
-/// Changes if the driver moves any buffer that the kernel is given.
-fn sum_of_addresses(kernel: &Function) -> Option<Expr> {
-    let parameters = kernel.parameters.iter().map(|&id| build::local(kernel, id));
+/// Changes if the driver moves the state, or a buffer that is one of the kernel's own arguments.
+/// A host may pass other hidden buffers to each launch.
+fn sum_of_addresses(kernel: &Function, own: usize, state: LocalId) -> Option<Expr> {
+    let parameters =
+        kernel.parameters[..own].iter().chain([&state]).map(|&id| build::local(kernel, id));
     let buffers = parameters.filter(|it| it.ty.as_pointer().is_some());
     buffers
         .map(|it| build::explicit_cast(it, Type::ULONG))
@@ -223,7 +225,8 @@ fn start_kernel(
             shared = Some(build::declare(pointer, Some(start)));
             frame.apply(module, kernel, pointer);
         }
-        let addresses = sum_of_addresses(kernel).filter(|_| form.may_park);
+        let addresses =
+            sum_of_addresses(kernel, form.own_parameters, state).filter(|_| form.may_park);
         let parking =
             [build::boolean(form.may_park), addresses.unwrap_or(build::zero(Type::ULONG))];
         let sizes = [form.block_bytes, form.thread_bytes].map(build::int);

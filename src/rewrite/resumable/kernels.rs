@@ -1,7 +1,5 @@
 //! The kernel that runs resumable threads.
 
-use std::path::Path;
-
 use super::Copy;
 use super::scheduler::Scheduler;
 use crate::ir::{
@@ -51,13 +49,9 @@ pub fn schedule(
     );
     kernel.body = vec![build::declare(variable, None), rounds].into();
     if let Some(form) = kernel.kernel.as_mut().and_then(|kernel| kernel.resumable.as_mut()) {
-        form.scheduler = Some(variable);
-        let place = sources.place(form.span).map(|(file, line)| {
-            format!(
-                " (line {line} of {})",
-                Path::new(file).file_name().unwrap_or_default().display()
-            )
-        });
+        (form.scheduler, form.own_parameters) = (Some(variable), kernel.parameters.len());
+        let place = super::place(sources, form.span)
+            .map(|(file, line)| format!(" (line {line} of {file})"));
         let (reason, place) = (form.reason.text(), place.unwrap_or_default());
         let comment =
             format!("// Its threads are resumable, because {reason}{}.", place.escape_debug());

@@ -33,12 +33,14 @@ mod lifting;
 mod scheduler;
 mod states;
 
+use std::path::Path;
+
 use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::ir::{Expr, ExprKind, Function, FunctionId, GlobalId, Module, Space, StmtKind, build};
 use crate::marks::{Collective, Intrinsic};
-use crate::source::SourceMap;
+use crate::source::{SourceMap, Span};
 use scheduler::Scheduler;
 
 pub fn run(module: &mut Module, context: &mut Context) {
@@ -72,6 +74,12 @@ pub fn run(module: &mut Module, context: &mut Context) {
             );
         }
     }
+}
+
+/// A file's name and a line. Its folder is left out, as that differs between machines.
+fn place(sources: &SourceMap, span: Span) -> Option<(&str, u32)> {
+    let (file, line) = sources.place(span)?;
+    Some((Path::new(file).file_name()?.to_str()?, line))
 }
 
 /// The version of a function that resumable threads call. It takes the scheduler last.

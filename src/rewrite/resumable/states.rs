@@ -7,7 +7,7 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assembly::{self, SUSPEND, State};
-use super::{Copier, Waits};
+use super::{Copier, Waits, place};
 use crate::ir::{
     Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Module, Stmt, StmtKind, Type, build,
 };
@@ -272,7 +272,7 @@ impl Splitter<'_, '_> {
     fn leave(&mut self, state: usize, waits: u32, span: Span) -> Vec<Stmt> {
         let rank = self.waits.count;
         self.waits.count = rank.saturating_add(waits);
-        let place = self.copier.sources.place(span).filter(|_| !self.function.origin.is_library);
+        let place = place(self.copier.sources, span).filter(|_| !self.function.origin.is_library);
         let mut statements = Vec::new();
         if rank > 0 || place.is_some() {
             let note = self.copier.scheduler.suspend_at(self.module, self.thread, rank, place);
