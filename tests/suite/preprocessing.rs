@@ -128,8 +128,8 @@ fn what_an_unread_header_may_change_in_device_code_is_refused() {
         ("#define N 1\n#ifdef WIDE\n#undef N\n#define N 2\n#endif", "*p = N;"),
         ("#ifdef WIDE\n#define abs(x) x\n#endif", "*p = abs(-1);"),
         (
-            "template <class T> __device__ int f(T) { return 1; }\n\
-             #ifdef WIDE\n__device__ int f(int) { return 2; }\n#endif",
+            "__device__ int f(const int&) { return 1; }\n\
+             #ifdef WIDE\n__device__ int f(int&&) { return 2; }\n#endif",
             "*p = f(0);",
         ),
     ] {

@@ -40,10 +40,13 @@ fn arguments_that_the_device_cannot_name_are_refused() {
 }
 
 #[test]
-fn a_managed_variable_that_the_host_would_keep_apart_is_refused() {
-    let messages =
-        refusal("struct S { int a; } __managed__ both; __global__ void k() { both.a++; }");
-    assert!(messages.contains("cannot find the host's side of `both`"), "{messages}");
+fn a_managed_variable_may_follow_its_class() {
+    let source = "#include <cstdio>
+        struct S { int a; } __managed__ both;
+        __global__ void k() { both.a++; }
+        int main() { both.a = 6; k<<<1, 1>>>(); cudaDeviceSynchronize(); printf(\"%d\", both.a); }";
+    let directory = folder_with(&[("k.cu", source)]);
+    assert_eq!(succeed(cu2cl("cc", directory.path()).args(["k.cu", "-run"])), "7");
 }
 
 #[test]
@@ -306,10 +309,10 @@ fn each_architecture_has_its_own_code() {
     let kept = |name| fs::read_to_string(directory.path().join(name));
     assert!(kept("k.sm_80.cl").is_ok() && kept("k.sm_86.cl").is_err());
     let program = fs::read(directory.path().join("a.out")).unwrap();
-    let newer = kept("k.sm_80.cl").unwrap();
-    let newer = &newer[newer.find('\n').unwrap() + 1..newer.rfind('}').unwrap()];
-    assert!(!kept("k.cl").unwrap().contains(newer));
-    assert_eq!(program.windows(newer.len()).filter(|it| *it == newer.as_bytes()).count(), 1);
+    let forms = ["k.sm_80.cl", "k.sm_80.resumable.cl"];
+    let copies: usize = forms.map(|it| kept(it).unwrap().matches("\"newer\"").count()).iter().sum();
+    assert!(copies > 0 && !kept("k.cl").unwrap().contains("newer"));
+    assert_eq!(program.windows(7).filter(|it| it == b"\"newer\"").count(), copies);
 }
 
 #[test]
