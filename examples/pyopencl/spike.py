@@ -32,9 +32,9 @@ def round_up(count: int, multiple: int) -> int:
 
 def holds(condition: dict[str, Any], device: cl.Device) -> bool:
     asked = device.platform if condition["of"] == "platform" else device
-    answer = asked.get_info(condition["query"])
+    answer: Any = asked.get_info(condition["query"])
     if "has_bits" in condition:
-        return answer & condition["has_bits"] == condition["has_bits"]
+        return bool(answer & condition["has_bits"] == condition["has_bits"])
     if "contains" in condition:
         return condition["contains"] in answer
     return condition["lacks"] not in answer
@@ -44,13 +44,13 @@ def initial_bytes(variable: dict[str, Any]) -> bytes:
     return bytes.fromhex(variable["initial_bytes"]).ljust(variable["size"], b"\0")
 
 
-def word(content: bytes, offset: int) -> int:
+def word(content: bytes | bytearray, offset: int) -> int:
     return int.from_bytes(content[offset : offset + 4], "little")
 
 
-def spell(part: dict[str, Any], content: bytes) -> str:
+def spell(part: dict[str, Any], content: bytes | bytearray) -> str:
     if part["kind"] == "literal":
-        return part["text"]
+        return str(part["text"])
     if part["kind"] == "number":
         return str(word(content, part["offset"]))
     return content[part["offset"] :][: part["size"]].split(b"\0")[0].decode(errors="replace")
@@ -110,7 +110,8 @@ class Module:
         groups, group, state = grid, block, None
         if form:
             query = cl.kernel_work_group_info.WORK_GROUP_SIZE
-            group = min(block, run.get_work_group_info(query, self.queue.device))
+            largest: Any = run.get_work_group_info(query, self.queue.device)
+            group = min(block, largest)
             groups = grid if form["needs_all_blocks"] else min(grid, RESIDENT_THREADS // block)
             slot = form["block_bytes"] + round_up(block, 32) * form["thread_bytes"]
             slot += round_up(shared, 128) if form["may_park"] else 0
@@ -129,7 +130,7 @@ class Module:
                     self.variables[variable["name"]] = self.buffer(initial_bytes(variable))
                 arguments.append(self.variables[variable["name"]])
         run(self.queue, (groups * group,), (group,), *arguments)
-        while form and form["may_park"] and not self.is_done(state):
+        while state is not None and form["may_park"] and not self.is_done(state):
             run(self.queue, (groups * group,), (group,), *arguments)
         for variable in self.variables_of(kernel):
             if variable["after_launch"]:

@@ -13,6 +13,7 @@ mod parse;
 mod templates;
 mod traits;
 
+#[cfg(feature = "cli")]
 pub use effects::Effects;
 pub use intrinsics::{Atomic, Collective, Direction, Group, Intrinsic, Memory, Scope, Shuffle};
 pub use templates::{Extension, Standard, Template};

@@ -18,6 +18,7 @@ use crate::lex::{Token, TokenKind};
 pub use brackets::{DEEPEST_BRACKET, Mismatch};
 pub use cuda::ExecutionSpace;
 pub use declarations::{Declaration, DeclarationKind};
+#[cfg(feature = "cli")]
 pub use declarators::Name;
 pub use keywords::{Keywords, Word};
 
