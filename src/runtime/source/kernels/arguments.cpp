@@ -88,8 +88,10 @@ Arguments::Arguments(Module& module, Kernel& kernel, Stream& stream, const void*
     for (const Parameter& parameter : description.parameters) {
         const void* const pointer = given_address(parameter);
         const Access access{parameter.is_written, parameter.may_poll || parameter.may_signal};
-        host_memory.add(pointer, access);
-        pointers.push_back(address_on(stream.device, pointer));
+        const bool is_direct = description.loads_pointers && !access.is_watched &&
+                               is_reached_directly(stream.device, pointer);
+        if (!is_direct) host_memory.add(pointer, access);
+        pointers.push_back(is_direct ? pointer : address_on(stream.device, pointer));
         if (form_of(pointers.back(), stream.device)) continue;
         is_by_address = true;
         anywhere = {anywhere.is_written || access.is_written,

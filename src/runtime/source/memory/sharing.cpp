@@ -91,6 +91,15 @@ void* address_on(Device& device, const void* pointer) {
     return start + (address - allocation->start);
 }
 
+bool is_reached_directly(const Device& device, const void* pointer) {
+    Allocation* const allocation = find_for_kernel(pointer);
+    if (!(device.type & cl::type_cpu) || !allocation || !allocation->is_on_host()) return false;
+    const auto& twins = twins_on(device).by_original;
+    const auto twin = twins.find(allocation);
+    return !allocation->svm && needs_twin(*allocation, device) &&
+           (twin == twins.end() || !twin->second->is_address_given);
+}
+
 void release_twins(const void* start) {
     for (Device& device : devices()) {
         auto& twins = twins_on(device).by_original;

@@ -15,6 +15,9 @@ namespace cu2cl {
 void* address_on(Device& device, const void* pointer);
 // The same for the program, which may store it where any kernel can load it.
 void* give_out_address(Device& device, const void* pointer);
+// Whether a kernel that follows loaded pointers is better given this address itself. A CPU reaches
+// the original through any that the program has stored, and must then see no twin beside it.
+bool is_reached_directly(const Device& device, const void* pointer);
 // Waits until no launch uses the twins of the allocation that starts here, and frees them.
 void release_twins(const void* start);
 // Before a reset frees them.
