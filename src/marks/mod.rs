@@ -86,6 +86,8 @@ pub struct Marks {
     pub has_own_layout: bool,
     /// `nontrivial`: the traits deny that it is trivially copyable, as they do of CUDA's.
     pub seems_nontrivial: bool,
+    /// `nonstandard_layout`: they deny that it has a standard layout, as they do of the real one.
+    pub seems_nonstandard: bool,
 
     /// `unsupported("what", "way round")`: using the function, class or variable is an error.
     pub unsupported: Option<Box<Unsupported>>,

@@ -64,6 +64,7 @@ flags! {
     is_device_object = "device_object",
     has_own_layout = "own_layout",
     seems_nontrivial = "nontrivial",
+    seems_nonstandard = "nonstandard_layout",
 }
 
 intrinsics! {

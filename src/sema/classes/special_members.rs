@@ -220,6 +220,7 @@ impl<'a> Checker<'a> {
             seems_nontrivial: checked.marks.seems_nontrivial || !all(|part| !part.seems_nontrivial),
             has_standard_layout: self.arranges_data_as_c_does(class)
                 && !has_references
+                && !checked.marks.seems_nonstandard
                 && all(|part| part.has_standard_layout),
             has_own_layout: checked.marks.has_own_layout || !all(|part| !part.has_own_layout),
             has_host_objects: checked.marks.is_host_object || !all(|part| !part.has_host_objects),

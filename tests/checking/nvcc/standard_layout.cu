@@ -1,4 +1,5 @@
 // nvcc accepts these claims; g++ and clang each deny some.
+#include <tuple>
 #include <type_traits>
 
 struct Empty {};
@@ -21,4 +22,5 @@ template <class... T> constexpr int count = (std::is_standard_layout_v<T> + ...)
 __global__ void claims() {
     static_assert(count<Nested, Indirect, Padded, Hidden> == 4);
     static_assert(count<Array, AfterGap, BeforeGap, Guarded> == 0);
+    static_assert(count<std::tuple<int, Empty>, std::tuple<Empty, int>, std::tuple<Empty, Heir>> == 0);
 }

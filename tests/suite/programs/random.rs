@@ -21,12 +21,12 @@ const SCALARS: &[&str] = &[
 const VECTOR_ELEMENTS: &[&str] =
     &["char", "uchar", "short", "ushort", "int", "uint", "long", "ulonglong", "float", "double"];
 const PAIRS: &[&str] = &["__half2", "__nv_bfloat162", "cuFloatComplex", "cuDoubleComplex"];
+/// Not `is_standard_layout`, for which nvcc's own device code can disagree with its host's.
 const TRAITS: &[&str] = &[
     "is_trivially_copyable",
     "is_trivially_default_constructible",
     "is_trivially_destructible",
     "is_copy_assignable",
-    "is_standard_layout",
     "is_aggregate",
     "is_empty",
     "is_class",

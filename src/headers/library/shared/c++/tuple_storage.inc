@@ -29,8 +29,10 @@ template <size_t Index, class T> struct __leaf<Index, T, true> : private T {
 
 #ifdef CU2CL_LAST_ELEMENT_FIRST
 template <size_t Index, class... T> struct __leaves;
+// libstdc++ keeps even an empty element as a member, of a base of its own.
 template <size_t Index, class First, class... Rest>
-struct __leaves<Index, First, Rest...> : __leaves<Index + 1, Rest...>, __leaf<Index, First> {
+struct [[cu2cl::nonstandard_layout]] __leaves<Index, First, Rest...>
+    : __leaves<Index + 1, Rest...>, __leaf<Index, First> {
     constexpr __leaves() {}
     template <class U, class... V>
     constexpr __leaves(int, U&& first, V&&... rest)
