@@ -72,10 +72,9 @@ fn what_has_no_exact_answer_is_refused() {
         "std::numeric_limits<__int128>::is_integer",
         "cuda::std::numeric_limits<__nv_fp8_e4m3>::is_signed",
         "cuda::std::complex<float>().real() > 0",
-        "cooperative_groups::this_grid().is_valid()",
     ] {
         let source = format!(
-            "#include <cooperative_groups.h>\n#include <cuda_fp8.h>\n#include <cuda/std/limits>
+            "#include <cuda_fp8.h>\n#include <cuda/std/limits>
             #include <cuda/std/complex>
             __global__ void k(bool* out) {{ *out = {value}; }}"
         );

@@ -27,6 +27,9 @@ pub use seeds::check_random_programs;
 /// Set in the copy of a test that runs under Oclgrind.
 const UNDER_OCLGRIND: &str = "CU2CL_TEST_UNDER_OCLGRIND";
 
+/// Set in a copy of tests that runs on one more driver, since Oclgrind has seen them already.
+pub const ON_ANOTHER_DRIVER: &str = "CU2CL_TEST_ON_ANOTHER_DRIVER";
+
 /// A path in the repository.
 pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -47,7 +50,7 @@ pub fn translate_file(relative: &str) -> Translation {
 /// race, divergent barrier or bad access there fails it. Call it once in a test.
 pub fn on_every_driver(test: impl FnOnce()) {
     test();
-    if env::var_os(UNDER_OCLGRIND).is_some() {
+    if [UNDER_OCLGRIND, ON_ANOTHER_DRIVER].iter().any(|name| env::var_os(name).is_some()) {
         return;
     }
     let name = thread::current().name().expect("a test's thread has its name").to_owned();

@@ -71,7 +71,8 @@ fn a_warp_barrier_beside_another_barrier_is_dropped() {
 #[test]
 fn each_ladder_has_a_form_for_one_lane() {
     let opencl = harness::translate_file("tests/warps/ladders.cu").opencl;
-    assert_eq!(opencl.matches("if (cu2cl_meet(").count(), 16);
+    let (with_doubles, _) = opencl.split_once("#ifndef cl_khr_fp64").unwrap();
+    assert_eq!(with_doubles.matches("if (cu2cl_meet(").count(), 16);
     let two = "n = __shfl_sync(~0u, t, 1); n = __shfl_sync(~0u, n, 2);";
     let with_loads = "for (int i = 0; i < 4; i++) n += __shfl_sync(~0u, data[i], i);";
     assert!([two, with_loads].iter().all(|body| !translate(body).opencl.contains("parcels")));

@@ -173,6 +173,7 @@ fn the_nvidia_target_needs_no_flags_or_scratch() {
 fn on_pocl_7() {
     let vendors = env::var_os("CU2CL_TEST_POCL7").expect("CU2CL_TEST_POCL7 is not set");
     let mut tests = Command::new(env::current_exe().unwrap());
+    tests.env(harness::ON_ANOTHER_DRIVER, "1");
     tests.arg("warps::").env("OCL_ICD_VENDORS", &vendors).env("POCL_WORK_GROUP_METHOD", "cbs");
     assert!(harness::succeed(&mut tests).contains("agrees_with_the_model ... ok"));
     let mut tests = Command::new(env::current_exe().unwrap());
