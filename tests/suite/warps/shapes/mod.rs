@@ -56,8 +56,6 @@ const SHAPES: &[&str] = &[
     "while (meet(i++ < 3)) { WORK; MEET; WORK; } if (t == 0) out[t] += 3; else sum += out[t];",
     "for (bool go = true; go;) { MEET; go = i++ < 3; if (go) { if (may_meet(n & 1)) continue; WORK; } }
      if (meet(n != 1)) { MEET; }",
-    "while (ANY(i++ < 3)) { if (sum & 4) out[t] *= 3; for (int j = 0; ANY(j++ < n);) { MEET; }
-         if (t > 9) out[t] += 9; } if (ANY(n > 1)) { if (t & 1) out[t] += 4; }",
     // The threads leave at different times, or jump among themselves.
     "while (meet(i++ < n + t / 64)) { WORK; }",
     "MEET; if (t & 2) { more: out[t]++; if (out[t] < t) goto more; }",
@@ -66,6 +64,15 @@ const SHAPES: &[&str] = &[
 #[test]
 fn barriers_change_nothing_for_threads_that_share_nothing() {
     check(SHAPES);
+}
+
+/// Later versions of PoCL get this right only with the method that the kernel asks for.
+#[test]
+fn votes_may_be_the_conditions_of_nested_loops() {
+    check(&[
+        "while (ANY(i++ < 3)) { if (sum & 4) out[t] *= 3; for (int j = 0; ANY(j++ < n);) { MEET; }
+             if (t > 9) out[t] += 9; } if (ANY(n > 1)) { if (t & 1) out[t] += 4; }",
+    ]);
 }
 
 #[test]
@@ -87,7 +94,7 @@ fn check(shapes: &[&str]) {
         [("__syncthreads()", "__syncthreads_or"), ("(void)0", "")].map(|(meet, any)| {
             let mut translation =
                 harness::translate(&format!("#define MEET {meet}\n#define ANY {any}{kernels}"));
-            // These shapes must be right with either of PoCL's methods.
+            // `on_pocl_7` tries most shapes with each of PoCL's methods.
             translation.manifest.kernels.iter_mut().for_each(|kernel| kernel.environment.clear());
             Program::build(&translation)
         });
