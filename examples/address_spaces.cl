@@ -64,6 +64,7 @@ float mean_private(const float* values, int count) {
 }
 
 // Averages groups of four, then the groups of a block, and blends that with the previous result.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void average(__global const float* in, __global float* out) {
     __local float groups[32] __attribute__((aligned(16)));
     int i = get_global_id(0);

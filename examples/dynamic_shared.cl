@@ -5,6 +5,7 @@ typedef float may_alias_float __attribute__((may_alias));
 // Each block sorts its keys by counting the smaller ones, and moves their values along.
 // Launch with 9 bytes of shared memory for each thread.
 // Added arguments: 2 `buffer`, the launch's dynamic shared bytes.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void rank_sort(__global int* keys, __global float* values, __local int* buffer) {
     int n = get_local_size(0);
     __local int* block_keys = buffer;

@@ -1,6 +1,7 @@
 // CUDA lets a thread return before a barrier. In OpenCL every work-item must reach it.
 
 // Replaces each value but a block's first with its difference from the one before.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void differences(__global int* values, int n) {
     bool active = true;
     __local int tile[128] __attribute__((aligned(16)));

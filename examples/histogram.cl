@@ -2,6 +2,7 @@
 
 enum { BINS = 256 };
 
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void histogram(__global const uchar* bytes, ulong count, __global uint* totals) {
     __local uint local_[BINS] __attribute__((aligned(16)));  // In OpenCL C, this name is a keyword.
     for (int bin = get_local_id(0); bin < BINS; bin += get_local_size(0)) local_[bin] = 0;

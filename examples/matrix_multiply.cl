@@ -12,6 +12,7 @@ void cu2cl_join(void) {
 #error "This code relies on the value of TILE: edit the CUDA source and translate it again."
 #endif
 
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void multiply(__global const float* a, __global const float* b, __global float* product,
                        int n) {
     __local float a_tile[TILE][TILE] __attribute__((aligned(16)));

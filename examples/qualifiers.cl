@@ -31,6 +31,7 @@ float clip(float x, __global int* clipped) {
 
 // Added arguments: 2 `gain`, 4 bytes; 3 `clipped`, 4 bytes; 4 `launches`, 4 bytes.
 // At most 64 work-items in a group.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void power(__global const Sample* restrict samples, __global float* restrict out,
                     __constant float* gain, __global int* clipped, __global int* launches) {
     __local float levels[BLOCK] __attribute__((aligned(16)));

@@ -10,6 +10,7 @@ int Max_call_int(int a, int b) {
 
 // Leaves one result for each block.
 // In CUDA: `reduce<float, Sum, 256>`.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void reduce_float_Sum_256(__global const float* in, __global float* out, int n,
                                    float identity) {
     __local float partial[256] __attribute__((aligned(16)));
@@ -30,6 +31,7 @@ __kernel void reduce_float_Sum_256(__global const float* in, __global float* out
 
 // Leaves one result for each block.
 // In CUDA: `reduce<int, Max, 128>`.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void reduce_int_Max_128(__global const int* in, __global int* out, int n, int identity) {
     __local int partial[128] __attribute__((aligned(16)));
     int t = get_local_id(0);

@@ -13,6 +13,7 @@ float weigh(__local const float* window, __constant float* weights) {
 
 // One block smooths one tile; `in` is padded at both ends.
 // Added arguments: 3 `tile`, the launch's dynamic shared bytes; 4 `weights`, 28 bytes.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void smooth(__global const float* in, __global float* out, int width, __local float* tile,
                      __constant float* weights) {
     int t = get_local_id(0), start = get_group_id(0) * width;

@@ -163,6 +163,7 @@ int warp_sum(int value, __local uint* lanes, __local uint* parcels) {
 }
 
 // At most 128 work-items in a group.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void sum(__global const int* in, __global int* total) {
     __local uint parcels[CU2CL_SERIAL_WARPS ? 640 : 1];
     __local uint lanes[288] __attribute__((aligned(16)));

@@ -163,7 +163,7 @@ pub struct Kernel {
     pub scratch_threads: Option<u32>,
     /// The size of the scratch that only a CPU needs.
     pub extra_cpu_local_bytes: u64,
-    /// It has barriers in loops of a kind that PoCL must build with `cbs`.
+    /// It has barriers, for which PoCL 6 and later need their method `cbs`.
     pub needs_pocl_cbs: bool,
     /// The blocks for which its flags are exact.
     pub block_shape: BlockShape,

@@ -6,12 +6,11 @@
 //! work-items go as the first does. So each way has one jump to a join: `ways` and `loops` see to
 //! that, and `masking/joins.rs` keeps the optimiser from threading jumps through the join.
 //!
-//! PoCL 7.1's default method also miscompiles `do … while` around a barrier, even where every
-//! work-item takes the same turns. Kernels that have such a loop ask for its `cbs` method.
+//! PoCL 7.1's default method repeats loads after barriers, instead of keeping their values, and
+//! miscompiles some loops. So every kernel with a barrier asks for its `cbs` method.
 //!
-//! Both versions still get some kernels wrong in which a way ends so, or a loop's condition or step
-//! has a barrier. Those ask for `cbs` too. PoCL 3.1 and 5.0 lack a sound one; their faults are in the loops, and go
-//! away if clang has not optimised them.
+//! PoCL 3.1 and 5.0 lack a sound one. They get some loops wrong in which a way ends so, or whose
+//! condition or step has a barrier, unless clang has not optimised them.
 
 mod loops;
 mod ways;
@@ -22,15 +21,13 @@ use rustc_hash::FxHashMap;
 
 use super::scratch::Support;
 use crate::ir::{
-    BinaryOp, Block, Expr, ExprKind, Function, FunctionId, LoopForm, Module, Stmt, StmtKind, Type,
-    build,
+    BinaryOp, Block, Expr, ExprKind, Function, FunctionId, Module, Stmt, StmtKind, Type, build,
 };
 use crate::marks::Group;
 
 /// What PoCL needs for a function's barriers, and so for those of its callers.
 #[derive(Clone, Copy, Default)]
 struct Needs {
-    cbs: bool,
     no_optimisation: bool,
     /// It has a `cu2cl_end_way()`.
     ends_a_way: bool,
@@ -60,7 +57,7 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
                 let join = build::call_builtin(support.join_as_written, Vec::new(), Type::Void);
                 function.body.statements.insert(0, join.into_statement());
             }
-            function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs |= needs.cbs);
+            function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs = true);
             waiting.insert(id, needs);
         }
         module.functions[id] = function;
@@ -85,7 +82,6 @@ impl Barriers<'_> {
         };
         let mut needs = Needs { ends_a_way: ends_a_way(&function.body), ..Needs::default() };
         for callee in function.callees().iter().filter_map(|id| self.waiting.get(id)) {
-            needs.cbs |= callee.cbs;
             needs.no_optimisation |= callee.no_optimisation;
         }
         function.body.walk_statements(&mut |statement| {
@@ -93,12 +89,8 @@ impl Barriers<'_> {
             let mut header = repeat.condition.iter().chain(&repeat.step);
             needs.no_optimisation |= ends_a_way(&repeat.body)
                 || header.any(|it| self.are_in(it) && !self.is_loop_vote(it));
-            let repeats =
-                repeat.condition.iter().all(|it| self.module.literal_value(it) != Some(0));
-            needs.cbs |=
-                repeat.form == LoopForm::DoWhile && repeats && self.are_in_block(&repeat.body);
         });
-        Needs { cbs: needs.cbs || needs.no_optimisation || needs.ends_a_way, ..needs }
+        needs
     }
 
     /// The condition that masking gives to a loop that work-items leave at different times.
