@@ -19,8 +19,8 @@ void cu2cl_unpack(void* values, uint size, uint count, __local const uint* words
 #endif
 }
 
-#define cu2cl_collect(values, row, warp, parcels) \
-    cu2cl_unpack(values, sizeof *(values), 32, (parcels) + (warp) * 160 + (row) * 32)
+#define cu2cl_collect(values, row, warp, staging) \
+    cu2cl_unpack(values, sizeof *(values), 32, (staging) + (warp) * 160 + (row) * 32)
 
 int cu2cl_shfl_down_source(int lane, uint delta, int width) {
     int source = lane + (delta & 31);
@@ -40,20 +40,20 @@ void cu2cl_pack(const void* values, uint size, uint count, __local uint* words) 
 #endif
 }
 
-#define cu2cl_deliver(values, row, warp, parcels) \
-    cu2cl_pack(values, sizeof *(values), 32, (parcels) + (warp) * 160 + (row) * 32)
+#define cu2cl_deliver(values, row, warp, staging) \
+    cu2cl_pack(values, sizeof *(values), 32, (staging) + (warp) * 160 + (row) * 32)
 
 uint cu2cl_thread(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
 
-__local uint* cu2cl_column(__local uint* parcels) {
+__local uint* cu2cl_column(__local uint* staging) {
     uint thread = cu2cl_thread();
-    return parcels + thread / 32 * 160 + thread % 32;
+    return staging + thread / 32 * 160 + thread % 32;
 }
 
-#define cu2cl_send(value, row, parcels) \
-    cu2cl_pack(value, sizeof *(value), 1, cu2cl_column(parcels) + (row) * 32)
+#define cu2cl_send(value, row, staging) \
+    cu2cl_pack(value, sizeof *(value), 1, cu2cl_column(staging) + (row) * 32)
 
 // How many lanes this warp has. The first test folds where the driver knows the group's size.
 uint cu2cl_lanes_present(void) {
@@ -69,11 +69,11 @@ uint cu2cl_or_lanes(__local const uint* row) {
 }
 
 // Whether this work-item must now do its warp's work. The lanes that a short warp lacks are idle.
-bool cu2cl_meet(bool active, __local uint* parcels) {
-    *cu2cl_column(parcels) = active;
+bool cu2cl_meet(bool active, __local uint* staging) {
+    *cu2cl_column(staging) = active;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (cu2cl_thread() % 32 != 0) return false;
-    __local uint* rows = cu2cl_column(parcels);
+    __local uint* rows = cu2cl_column(staging);
     for (uint lane = cu2cl_lanes_present(); lane < 32; lane++)
         for (uint row = 0; row < 5; row++) rows[row * 32 + lane] = 0;
     return cu2cl_or_lanes(rows) != 0;
@@ -87,8 +87,8 @@ void cu2cl_part(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-#define cu2cl_receive(value, row, parcels) \
-    cu2cl_unpack(value, sizeof *(value), 1, cu2cl_column(parcels) + (row) * 32)
+#define cu2cl_receive(value, row, staging) \
+    cu2cl_unpack(value, sizeof *(value), 1, cu2cl_column(staging) + (row) * 32)
 
 // Offers a value to this warp, and returns the row of all its lanes' offers.
 __local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
@@ -130,12 +130,12 @@ void cu2cl_start_lanes(__local uint* lanes) {
 
 // The shuffles of `warp_sum`, for a whole warp.
 __attribute__((noinline))
-void warp_sum_for_warp(uint warp, __local uint* parcels) {
+void warp_sum_for_warp(uint warp, __local uint* staging) {
     if (CU2CL_SERIAL_WARPS) {
         uint active[32];
-        cu2cl_collect(active, 0, warp, parcels);
+        cu2cl_collect(active, 0, warp, staging);
         int value[32];
-        cu2cl_collect(value, 1, warp, parcels);
+        cu2cl_collect(value, 1, warp, staging);
         #pragma unroll
         for (int offset = 16; offset > 0; offset /= 2) {
             int offers[32];
@@ -145,16 +145,16 @@ void warp_sum_for_warp(uint warp, __local uint* parcels) {
             for (int lane = 0; lane < 32; lane++)
                 value[lane] += offers[cu2cl_shfl_down_source(lane, (uint)offset, 32)];
         }
-        cu2cl_deliver(value, 1, warp, parcels);
+        cu2cl_deliver(value, 1, warp, staging);
     }
 }
 
-int warp_sum(int value, __local uint* lanes, __local uint* parcels) {
+int warp_sum(int value, __local uint* lanes, __local uint* staging) {
     if (CU2CL_SERIAL_WARPS) {
-        cu2cl_send(&value, 1, parcels);
-        if (cu2cl_meet(true, parcels)) warp_sum_for_warp(cu2cl_warp(), parcels);
+        cu2cl_send(&value, 1, staging);
+        if (cu2cl_meet(true, staging)) warp_sum_for_warp(cu2cl_warp(), staging);
         cu2cl_part();
-        cu2cl_receive(&value, 1, parcels);
+        cu2cl_receive(&value, 1, staging);
     } else {
         for (int offset = 16; offset > 0; offset /= 2)
             value += as_int(cu2cl_shfl_down(0xffffffff, value, (uint)offset, 32, true, lanes));
@@ -165,9 +165,9 @@ int warp_sum(int value, __local uint* lanes, __local uint* parcels) {
 // At most 128 work-items in a group.
 // On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void sum(__global const int* in, __global int* total) {
-    __local uint parcels[CU2CL_SERIAL_WARPS ? 640 : 1];
+    __local uint staging[CU2CL_SERIAL_WARPS ? 640 : 1];
     __local uint lanes[288] __attribute__((aligned(16)));
     cu2cl_start_lanes(lanes);
-    int value = warp_sum(in[(uint)get_global_id(0)], lanes, parcels);
+    int value = warp_sum(in[(uint)get_global_id(0)], lanes, staging);
     if (get_local_id(0) % 32 == 0) atomic_add(total, value);
 }

@@ -110,7 +110,7 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
             words: VOTES,
         },
         Scratch {
-            name: "parcels",
+            name: "staging",
             is_taken_by: |marks| marks.intrinsic == Some(Intrinsic::Staging),
             start: None,
             condition: Some(support.is_serial),

@@ -75,11 +75,11 @@ fn each_ladder_has_a_form_for_one_lane() {
     assert_eq!(with_doubles.matches("if (cu2cl_meet(").count(), 16);
     let two = "n = __shfl_sync(~0u, t, 1); n = __shfl_sync(~0u, n, 2);";
     let with_loads = "for (int i = 0; i < 4; i++) n += __shfl_sync(~0u, data[i], i);";
-    assert!([two, with_loads].iter().all(|body| !translate(body).opencl.contains("parcels")));
+    assert!([two, with_loads].iter().all(|body| !translate(body).opencl.contains("staging")));
 }
 
 #[test]
-fn parcels_are_only_for_kernels_that_then_fit_on_every_device() {
+fn staging_are_only_for_kernels_that_then_fit_on_every_device() {
     let extra_bytes = |bounds: &str, shared: &str| {
         let translation = harness::translate(&format!(
             "__device__ int sum(int x) {{
@@ -91,8 +91,8 @@ fn parcels_are_only_for_kernels_that_then_fit_on_every_device() {
         ));
         let kernel = &translation.manifest.kernels[0];
         let extra = kernel.extra_cpu_local_bytes;
-        let declaration = format!("parcels[CU2CL_SERIAL_WARPS ? {} : 1]", extra / 4);
-        assert_eq!(translation.opencl.contains("parcels"), extra > 0);
+        let declaration = format!("staging[CU2CL_SERIAL_WARPS ? {} : 1]", extra / 4);
+        assert_eq!(translation.opencl.contains("staging"), extra > 0);
         assert_eq!(translation.opencl.contains(&declaration), extra > 0);
         assert!(kernel.local_bytes + extra <= 32 * 1024);
         extra

@@ -1,4 +1,4 @@
-//! Which kernels have room for the staging buffer, which the output calls `parcels`.
+//! Which kernels have room for the staging buffer, which the output calls `staging`.
 //!
 //! Hosts hold the manifest's `local_bytes` and the dynamic shared memory against what a device has,
 //! and know nothing of staging. So a kernel gets it only if it then fits on every device.
