@@ -1,5 +1,9 @@
 // One `extern __shared__` buffer carved into three arrays.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 typedef float may_alias_float __attribute__((may_alias));
 
 // Each block sorts its keys by counting the smaller ones, and moves their values along.

@@ -1,5 +1,9 @@
 // CUDA lets a thread return before a barrier. In OpenCL every work-item must reach it.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 // Replaces each value but a block's first with its difference from the one before.
 // On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
 __kernel void differences(__global int* values, int n) {

@@ -1,5 +1,9 @@
 // Atomics on shared and global memory, and a loop over the whole grid.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 enum { BINS = 256 };
 
 // On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.

@@ -4,6 +4,10 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 typedef struct {
     float left;
     float top;

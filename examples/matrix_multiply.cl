@@ -1,6 +1,10 @@
 // Tiled matrix multiplication. `n` is a multiple of the tile's side.
 
-// PoCL may take wrong branches after barriers that a group can skip, unless another follows them.
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
+// PoCL 3.1 may take wrong branches after barriers that a group can skip, unless another follows.
 void cu2cl_join(void) {
 #ifdef POCL_DEVICE_ADDRESS_BITS
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,5 +1,15 @@
 // Every qualifier of functions and variables.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
+#ifdef __AMDGCN__
+#define CU2CL_LAUNCH_BOUNDS(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+#else
+#define CU2CL_LAUNCH_BOUNDS(threads)
+#endif
+
 #define BLOCK 64
 #if BLOCK != 64
 #error "This code relies on the value of BLOCK: edit the CUDA source and translate it again."
@@ -32,6 +42,7 @@ float clip(float x, __global int* clipped) {
 // Added arguments: 2 `gain`, 4 bytes; 3 `clipped`, 4 bytes; 4 `launches`, 4 bytes.
 // At most 64 work-items in a group.
 // On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
+CU2CL_LAUNCH_BOUNDS(64)
 __kernel void power(__global const Sample* restrict samples, __global float* restrict out,
                     __constant float* gain, __global int* clipped, __global int* launches) {
     __local float levels[BLOCK] __attribute__((aligned(16)));

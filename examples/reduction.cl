@@ -1,5 +1,9 @@
 // A reduction over any type and operation. Each instance becomes a kernel of its own.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 float Sum_call_float(float a, float b) {
     return a + b;
 }

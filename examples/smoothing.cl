@@ -1,5 +1,9 @@
 // A filter whose weights the host writes to constant memory.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 #define RADIUS 3
 #if RADIUS != 3
 #error "This code relies on the value of RADIUS: edit the CUDA source and translate it again."

@@ -1,5 +1,9 @@
 // A class with constructors, operators and member functions.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
 #ifdef CU2CL_DENORMS_ARE_ZERO
 #define CU2CL_PTX_F32 ".ftz.f32"
 #else

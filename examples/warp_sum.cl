@@ -1,5 +1,45 @@
 // Shuffles. On a device with no warps, lanes exchange their values through `__local` memory.
 
+#ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
+#define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
+#endif
+
+#ifdef __AMDGCN__
+#define CU2CL_LAUNCH_BOUNDS(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+#else
+#define CU2CL_LAUNCH_BOUNDS(threads)
+#endif
+
+// A host defines `CU2CL_SUB_GROUPS` if a sub-group has 32 or 64 work-items, or can be made to.
+#if defined(__AMDGCN__) && !defined(__GFX6__) && !defined(__GFX7__)
+#define CU2CL_HAS_SUB_GROUPS
+#define CU2CL_SUB_GROUP_ITEM __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))
+#elif defined(CU2CL_SUB_GROUPS) && defined(cl_khr_subgroup_shuffle) && \
+    defined(cl_khr_subgroup_ballot) && !defined(POCL_DEVICE_ADDRESS_BITS)
+#define CU2CL_HAS_SUB_GROUPS
+#define CU2CL_SUB_GROUP_ITEM get_sub_group_local_id()
+#endif
+
+#if defined(CU2CL_HAS_SUB_GROUPS) && defined(cl_intel_required_subgroup_size)
+#define CU2CL_WARPS __attribute__((intel_reqd_sub_group_size(32)))
+#else
+#define CU2CL_WARPS
+#endif
+#if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
+// A driver may deal out work-items in any order, so each takes its index from its sub-group.
+size_t cu2cl_local_id(uint axis) {
+    if (get_max_sub_group_size() < 32) return get_local_id(axis);
+    uint rank = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+    uint width = get_local_size(0), height = get_local_size(1);
+    if (height * get_local_size(2) == 1) return axis == 0 ? rank : 0;
+    return axis == 0 ? rank % width : axis == 1 ? rank / width % height : rank / width / height;
+}
+#undef get_local_id
+#undef get_global_id
+#define get_local_id(axis) cu2cl_local_id(axis)
+#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + cu2cl_local_id(axis))
+#endif
+
 #ifndef CU2CL_SERIAL_WARPS
 #if (defined(__x86_64__) || defined(__aarch64__)) && !defined(__NV_CL_C_VERSION)
 #define CU2CL_SERIAL_WARPS 1
@@ -108,9 +148,24 @@ uint cu2cl_ptx_shfl_down(uint mask, uint value, uint delta, int width) {
 }
 #endif
 
+#ifdef CU2CL_HAS_SUB_GROUPS
+#define CU2CL_LANE (CU2CL_SUB_GROUP_ITEM % 32)
+uint cu2cl_read_lane(uint value, uint lane) {
+    uint source = (CU2CL_SUB_GROUP_ITEM & -32) | lane;
+#ifdef __AMDGCN__
+    return __builtin_amdgcn_ds_bpermute(4 * source, value);
+#else
+    value = sub_group_shuffle(value, source);
+    return source < get_sub_group_size() ? value : 0;
+#endif
+}
+#endif
+
 uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_down_source(CU2CL_LANE, delta, width));
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     return row[cu2cl_shfl_down_source(cu2cl_thread() % 32, delta, width)];
@@ -119,7 +174,7 @@ uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, 
 
 // The lanes that a short last warp lacks always offer zero.
 void cu2cl_start_lanes(__local uint* lanes) {
-#ifndef __NV_CL_C_VERSION
+#if !defined(__NV_CL_C_VERSION) && !defined(CU2CL_HAS_SUB_GROUPS)
     uint thread = cu2cl_thread();
     __local uint* rows = lanes + thread / 32 * 72;
     ((__local uchar*)(rows + 64))[thread % 32] = 0;
@@ -164,6 +219,7 @@ int warp_sum(int value, __local uint* lanes, __local uint* staging) {
 
 // At most 128 work-items in a group.
 // On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
+CU2CL_WARPS CU2CL_LAUNCH_BOUNDS(128)
 __kernel void sum(__global const int* in, __global int* total) {
     __local uint staging[CU2CL_SERIAL_WARPS ? 640 : 1];
     __local uint lanes[288] __attribute__((aligned(16)));

@@ -183,7 +183,7 @@ class Survey:
             if self.options.without_host:
                 return Result(Verdict.UNINSTANTIATED, "--without-host", str(source))
             return self.translate_with_host(source, flags)
-        return result if "__kernel" in run.stdout else None
+        return result if "__kernel void" in run.stdout else None
 
     def translate_with_host(self, source: Path, flags: list[str]) -> Result:
         """Lets the host's compiler choose the instances of the kernel templates."""

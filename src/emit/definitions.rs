@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::functions::marks;
 use super::{Printer, layout};
 use crate::ir::{Function, Space};
 use crate::manifest::{self, ParameterKind};
@@ -67,7 +68,11 @@ impl Printer<'_> {
             name: function.name.clone(),
             head,
             end: self.output.last_code.end + 1,
-            head_by_address: layout::flat(&(self.head(function, parameters) + &pointers)),
+            head_by_address: layout::flat(&format!(
+                "{}\n{}{pointers}",
+                marks(function),
+                self.head(function, parameters)
+            )),
             constants,
         }
     }

@@ -1,7 +1,7 @@
 //! Functions, and the comment that tells a host how to launch each kernel.
 
 use super::{Printer, layout};
-use crate::ir::{Function, FunctionId, snippet};
+use crate::ir::{Function, FunctionId, Kernel, snippet};
 use crate::manifest::{self, BlockShape, Capability, Manifest, ParameterKind, VariableKind};
 
 impl Printer<'_> {
@@ -16,10 +16,15 @@ impl Printer<'_> {
         }
         let attribute = inlining(function).map(|name| format!("__attribute__(({name}))"));
         attribute.iter().for_each(|attribute| self.output.code(attribute));
+        let marks = marks(function);
+        let start = (!marks.is_empty()).then(|| {
+            self.output.code(&marks);
+            self.output.last_code.start
+        });
         self.locate(function.origin.span);
         self.output.trail(function.origin.comments.after.as_deref());
         self.output.code(&self.head(function, self.parameters(function)));
-        let head = self.output.last_code.clone();
+        let head = start.unwrap_or(self.output.last_code.start)..self.output.last_code.end;
         self.statements(&function.body.statements);
         self.output.close("}");
         if let Some(kernel) = self.kernels.get(function.name.as_str()) {
@@ -40,12 +45,22 @@ impl Printer<'_> {
         }
         let declarator = layout::list(&format!("{}(", function.name), parameters, ")");
         let text = self.declare(&function.result, function.result_alias, &declarator).text();
-        let as_written = snippet!("CU2CL_AS_WRITTEN").name;
-        let mark =
-            if function.is_kept_as_written { format!("{as_written} ") } else { String::new() };
         let kernel = if function.kernel.is_some() { "__kernel " } else { "" };
-        format!("{mark}{kernel}{text} {{")
+        format!("{kernel}{text} {{")
     }
+}
+
+/// The macros that stand above a definition. Of two limits on a group, the first counts, so this
+/// one overrides that for which `__kernel` stands.
+pub(super) fn marks(function: &Function) -> String {
+    let kernel = function.kernel.as_ref();
+    let marks = [
+        function.is_kept_as_written.then(|| snippet!("CU2CL_AS_WRITTEN").name.to_owned()),
+        kernel.is_some_and(|it| it.uses_warps).then(|| snippet!("CU2CL_WARPS").name.to_owned()),
+        (kernel.and_then(Kernel::largest_group))
+            .map(|threads| format!("{}({threads})", snippet!("CU2CL_LAUNCH_BOUNDS").name)),
+    ];
+    marks.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 fn inlining(function: &Function) -> Option<&'static str> {

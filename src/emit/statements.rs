@@ -4,7 +4,9 @@ use super::expressions::assigned;
 use super::layout::{BREAK, CLOSE, HANG, OPEN};
 use super::operators::Precedence;
 use super::{Printer, layout, literals};
-use crate::ir::{Asm, Block, Expr, ExprKind, LocalId, Loop, LoopForm, Stmt, StmtKind};
+use crate::ir::{
+    Asm, Block, Expr, ExprKind, LocalId, Loop, LoopForm, Stmt, StmtKind, Unroll, snippet,
+};
 
 impl Printer<'_> {
     /// The statements of a block, one level further in.
@@ -201,10 +203,12 @@ impl Printer<'_> {
             self.output.depth += 1;
             init.iter().for_each(|line| self.output.code(line));
         }
-        match repeat.unroll {
-            Some(Some(count)) => self.output.indented(&format!("#pragma unroll {}", count.max(1))),
-            Some(None) => self.output.indented("#pragma unroll"),
-            None => {}
+        if let Some(Unroll { count, repeats_barriers }) = repeat.unroll {
+            let count = count.map(|it| it.max(1).to_string()).unwrap_or_default();
+            self.output.indented(&match repeats_barriers {
+                true => format!("{}({count})", snippet!("CU2CL_UNROLL").name),
+                false => format!("#pragma unroll {count}"),
+            });
         }
         self.locate(statement.span);
         let condition = repeat.condition.as_ref().map(|condition| self.condition(condition));

@@ -161,6 +161,8 @@ pub struct Kernel {
     pub requests: Vec<usize>,
     /// The most threads that its warp scratch has room for, if it has any.
     pub scratch_threads: Option<u32>,
+    /// Its lanes work together, on sub-groups where a device has them.
+    pub uses_warps: bool,
     /// The size of the scratch that only a CPU needs.
     pub extra_cpu_local_bytes: u64,
     /// It has barriers, for which PoCL 6 and later need their method `cbs`.
@@ -168,6 +170,14 @@ pub struct Kernel {
     /// The blocks for which its flags are exact.
     pub block_shape: BlockShape,
     pub resumable: Option<Resumable>,
+}
+
+impl Kernel {
+    /// The most work-items in its groups, if its author has promised fewer than CUDA allows.
+    pub fn largest_group(&self) -> Option<u32> {
+        let bound = self.launch_bounds.map(|(threads, _)| threads);
+        bound.filter(|threads| (1..1024).contains(threads))
+    }
 }
 
 /// Of a kernel whose threads are state machines, which a scheduler runs.

@@ -67,6 +67,28 @@ impl Module {
         post_order(roots.iter().copied(), |id| self.functions[id].callees())
     }
 
+    /// The reachable functions that evaluate such an expression, directly or not.
+    pub fn functions_with(&self, is_wanted: impl Fn(&Expr) -> bool) -> FxHashSet<FunctionId> {
+        let mut found = FxHashSet::default();
+        for id in self.callee_first(&self.roots) {
+            let mut has_one = false;
+            self.functions[id].body.walk_expressions(&mut |expr| match expr.kind {
+                ExprKind::Call(callee, _) => has_one |= found.contains(&callee),
+                _ => has_one |= is_wanted(expr),
+            });
+            found.extend(has_one.then_some(id));
+        }
+        found
+    }
+
+    /// The reachable functions that call such a builtin, directly or not.
+    pub fn callers_of(&self, is_wanted: impl Fn(BuiltinId) -> bool) -> FxHashSet<FunctionId> {
+        if !self.builtins.iter().any(|(id, _)| is_wanted(id)) {
+            return FxHashSet::default();
+        }
+        self.functions_with(|expr| matches!(expr.kind, ExprKind::Builtin(id, _) if is_wanted(id)))
+    }
+
     pub fn reach(&self, roots: &[FunctionId]) -> Reach {
         let mut reach = Reach::default();
         for item in self.items(roots) {

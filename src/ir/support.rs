@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builtin, BuiltinId, Expr, ExprKind, Marks, Module, Space, post_order};
+use super::{Builtin, BuiltinId, Expr, ExprKind, Marks, Module, Space, StmtKind, post_order};
 use crate::marks::Extension;
 use crate::{headers, tables};
 
@@ -37,6 +37,7 @@ pub const fn snippet_named(name: &str) -> &'static headers::Snippet {
 
 /// A snippet as a module needs it, with its `$space` filled in.
 pub struct SnippetInstance {
+    pub name: &'static str,
     pub text: String,
     pub macros: Vec<String>,
     pub macro_words: Vec<String>,
@@ -79,7 +80,9 @@ impl Module {
 
         // A snippet may assume only the extensions that all its users need.
         let mut assumed: FxHashMap<Request, Option<Extension>> = FxHashMap::default();
-        let mut order = Vec::new();
+        let marks = self.marking_snippets().map(|snippet| request(snippet, None));
+        let mut order = post_order(marks, prerequisites);
+        assumed.extend(order.iter().map(|&request| (request, None)));
         for (Builtin { marks, .. }, space) in uses {
             let requests = marks.support.iter().map(|snippet| request(snippet, Some(space)));
             for request in post_order(requests, prerequisites) {
@@ -97,6 +100,7 @@ impl Module {
             let extensions: BTreeSet<_> = assumed[&request].into_iter().chain(doubles).collect();
             let fill = |text: &str| text.replace("$space", space.unwrap_or_default().name());
             SnippetInstance {
+                name,
                 text: fill(snippet.text),
                 macros: snippet.macros.iter().copied().map(fill).collect(),
                 macro_words: snippet.macro_words.iter().copied().map(fill).collect(),
@@ -104,6 +108,25 @@ impl Module {
             }
         });
         snippets.collect()
+    }
+
+    /// Those for what stands before kernels and loops. Any other snippet may depend on them.
+    fn marking_snippets(&self) -> impl Iterator<Item = &'static headers::Snippet> {
+        let kernels = || self.roots.iter().filter_map(|&id| self.functions[id].kernel.as_ref());
+        let mut unrolls_barriers = false;
+        for function in self.callee_first(&self.roots) {
+            self.functions[function].body.walk_statements(&mut |statement| {
+                unrolls_barriers |= matches!(&statement.kind, StmtKind::Loop(repeat)
+ if repeat.unroll.is_some_and(|it| it.repeats_barriers));
+            });
+        }
+        let needs = [
+            (snippet!("CU2CL_LARGE_GROUPS"), kernels().next().is_some()),
+            (snippet!("CU2CL_LAUNCH_BOUNDS"), kernels().any(|it| it.largest_group().is_some())),
+            (snippet!("CU2CL_WARPS"), kernels().any(|it| it.uses_warps)),
+            (snippet!("CU2CL_UNROLL"), unrolls_barriers),
+        ];
+        needs.into_iter().filter_map(|(snippet, is_needed)| is_needed.then_some(snippet))
     }
 }
 

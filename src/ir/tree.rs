@@ -64,10 +64,17 @@ pub struct Loop {
     pub condition: Option<Expr>,
     pub step: Option<Expr>,
     pub body: Block,
-    /// `#pragma unroll`, and its count.
-    pub unroll: Option<Option<u32>>,
+    pub unroll: Option<Unroll>,
     /// It may go on until another thread does something.
     pub may_wait: bool,
+}
+
+/// `#pragma unroll`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unroll {
+    pub count: Option<u32>,
+    /// It would make more barriers, on a device without warps.
+    pub repeats_barriers: bool,
 }
 
 /// Inline PTX. Each operand has its constraint.

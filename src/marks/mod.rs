@@ -176,10 +176,4 @@ impl Marks {
             _ => None,
         }
     }
-
-    /// Whether it orders memory between blocks, which OpenCL C can say only from 2.0 on.
-    pub fn needs_device_scope(&self) -> bool {
-        use {Intrinsic::*, Scope::*};
-        matches!(self.intrinsic, Some(Fence(Device | System) | FreshLoad))
-    }
 }

@@ -4,6 +4,9 @@
   translate  each program becomes OpenCL C that clang accepts as OpenCL C 1.2
   reject     each file in reject/ is refused, at the lines marked `// error: WORD`
   execute    each program, built by `cu2cl cc`, prints what nvcc's build printed
+  amd        clang builds each of its kernels for two GPUs of AMD's (needs ROCm's device libraries,
+             in the folder that HIP_DEVICE_LIB_PATH names)
+  intel      ocloc builds each for a GPU of Intel's, with warps on sub-groups
   record     writes expected/ from nvcc's builds (needs an NVIDIA GPU)
 
 A program's line `// flags: …` is added to its build. With a line `// env: NAME=value`, it must
@@ -27,6 +30,10 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 INCLUDES = [f"-I{HERE / 'include'}"]
 NVCC = ["nvcc"]
+CLANG = os.environ.get("CLANG") or shutil.which("clang-19") or "clang"
+AMD_GPUS = ("gfx90a", "gfx1100")
+# What manifests ask for on Arc.
+INTEL_OPTIONS = "-cl-std=CL3.0 -DCU2CL_SUB_GROUPS -DCU2CL_EXACT_HALF -DCU2CL_FLOAT_ATOMICS"
 TIME_LIMIT_S = int(os.environ.get("TIME_LIMIT_S", "120"))
 RELATIVE_TOLERANCE = 1e-4
 FLOAT = re.compile(r"-?\d+\.\d+(e[-+]\d+)?")
@@ -106,12 +113,11 @@ def expected_file(source: Path) -> Path:
 def translate(cu2cl: str, source: Path, scratch: Path) -> None:
     output = scratch / f"{source.stem}.cl"
     call([cu2cl, str(source), *INCLUDES, "-o", str(output)])
-    if "__kernel" not in output.read_text():
+    if "__kernel void" not in output.read_text():
         raise Failure("the output has no kernel")
-    clang = os.environ.get("CLANG") or shutil.which("clang-19") or "clang"
     call(
         [
-            clang,
+            CLANG,
             "-x",
             "cl",
             "-cl-std=CL1.2",
@@ -152,6 +158,39 @@ def execute(cu2cl: str, source: Path, scratch: Path) -> None:
             raise
 
 
+def kept_translation(cu2cl: str, source: Path, scratch: Path) -> Path:
+    """That of the whole program, since only its host code names some templates' instances."""
+    keep = ["-c", "--keep", "--keep-dir", str(scratch)]
+    build([cu2cl, "cc", *keep], source, scratch / f"{source.stem}.o")
+    return scratch / f"{source.stem}.cl"
+
+
+def require_kernels(translation: Path, built: list[str], device: str) -> int:
+    """A build succeeds without the kernels that need an extension which the device lacks."""
+    kernels = set(re.findall(r"^__kernel void (\w+)", translation.read_text(), re.MULTILINE))
+    if missing := kernels - set(built):
+        raise Failure(f"the build for {device} lacks {', '.join(sorted(missing))}")
+    return len(kernels)
+
+
+def amd(cu2cl: str, source: Path, scratch: Path) -> int:
+    translation = kept_translation(cu2cl, source, scratch)
+    options = ["-x", "cl", "-cl-std=CL1.2", "--target=amdgcn-amd-amdhsa", "-O2", "-S", "-o-"]
+    options += ["-mllvm", "-amdgpu-internalize-symbols", str(translation)]
+    for gpu in AMD_GPUS:
+        code = call([CLANG, *options, f"-mcpu={gpu}"]).stdout
+        count = require_kernels(translation, re.findall(r"\.amdhsa_kernel (\w+)", code), gpu)
+    return count
+
+
+def intel(cu2cl: str, source: Path, scratch: Path) -> int:
+    translation, folder = kept_translation(cu2cl, source, scratch), scratch / source.stem
+    options = ["-device", "dg2", "--format", "zebin", "-options", INTEL_OPTIONS]
+    call(["ocloc", "compile", "-file", str(translation), "-out_dir", str(folder), *options])
+    binary = "".join(file.read_text("latin-1") for file in folder.glob("*.bin"))
+    return require_kernels(translation, re.findall(r"\.text\.(\w+)", binary, re.ASCII), "dg2")
+
+
 def record(_cu2cl: str, source: Path, scratch: Path) -> None:
     """Records only output that repeats, and that does not hinge on fused multiply-add."""
     program = build(NVCC, source, scratch / source.stem)
@@ -164,11 +203,14 @@ def record(_cu2cl: str, source: Path, scratch: Path) -> None:
 
 
 def check_all(
-    check: Callable[[str, Path, Path], None], cu2cl: str, sources: list[Path], scratch: Path
+    check: Callable[[str, Path, Path], int | None], cu2cl: str, sources: list[Path], scratch: Path
 ) -> bool:
+    """A check may give the number of kernels that it has built."""
+    kernels: list[int] = []
+
     def passes(source: Path) -> bool:
         try:
-            check(cu2cl, source, scratch)
+            kernels.append(check(cu2cl, source, scratch) or 0)
         except Failure as failure:
             print(f"FAIL {source.stem}: {failure}", flush=True)
             return False
@@ -176,12 +218,15 @@ def check_all(
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = sum(pool.map(passes, sources))
-    print(f"{check.__name__}: {passed} of {len(sources)} pass")
+    counted = f", with {sum(kernels)} kernels" if any(kernels) else ""
+    print(f"{check.__name__}: {passed} of {len(sources)} pass{counted}")
     return passed == len(sources)
 
 
 def main() -> int:
-    checks = {check.__name__: check for check in (translate, reject, execute, record)}
+    checks: dict[str, Callable[[str, Path, Path], int | None]] = {
+        check.__name__: check for check in (translate, reject, execute, amd, intel, record)
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -20,4 +20,5 @@ mod programs;
 mod saved_forms;
 mod standard_library;
 mod translation;
+mod vendors;
 mod warps;

@@ -11,7 +11,27 @@
 #define CU2CL_ADDEND_global cu2cl_flush
 #define CU2CL_ADDEND_local
 
-//@ cu2cl_atomic_add_float_$space CU2CL_PTX_SPACES CU2CL_ADDEND
+//@ CU2CL_ADD_FLOAT
+// The device's own addition. That of AMD's earlier devices does not reach the host's memory.
+#if defined(__AMDGCN__) && __clang_major__ >= 15
+#define CU2CL_AMD_DEVICE_SCOPE 4
+#define CU2CL_ADD_FLOAT_local(address, value) \
+    __hip_atomic_fetch_add(address, value, __ATOMIC_RELAXED, CU2CL_AMD_DEVICE_SCOPE)
+#if defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__)
+#define CU2CL_ADD_FLOAT_global CU2CL_ADD_FLOAT_local
+#endif
+#elif defined(CU2CL_FLOAT_ATOMICS) && defined(__opencl_c_atomic_scope_device)
+#ifdef __opencl_c_ext_fp32_local_atomic_add
+#define CU2CL_ADD_FLOAT_local(address, value) atomic_fetch_add_explicit( \
+    (volatile __local atomic_float*)address, value, memory_order_relaxed, memory_scope_work_group)
+#endif
+#ifdef __opencl_c_ext_fp32_global_atomic_add
+#define CU2CL_ADD_FLOAT_global(address, value) atomic_fetch_add_explicit( \
+    (volatile __global atomic_float*)address, value, memory_order_relaxed, memory_scope_device)
+#endif
+#endif
+
+//@ cu2cl_atomic_add_float_$space CU2CL_PTX_SPACES CU2CL_ADDEND CU2CL_ADD_FLOAT
 float cu2cl_atomic_add_float_$space(volatile __$space float* address, float value) {
 #ifdef __NV_CL_C_VERSION
     float old;
@@ -19,6 +39,10 @@ float cu2cl_atomic_add_float_$space(volatile __$space float* address, float valu
                      : "=f"(old) : "l"((ulong)address), "f"(value) : "memory");
     return old;
 #else
+#ifdef CU2CL_ADD_FLOAT_$space
+    // With such an addend it cannot matter whether the device flushes denormal numbers.
+    if (fabs(value) >= 0x1p-100f) return CU2CL_ADD_FLOAT_$space(address, value);
+#endif
     uint old = 0, expected;
     do {
         expected = old;

@@ -3,7 +3,11 @@
 
 //@ cu2cl_flush
 float cu2cl_flush(float x) {
+#ifdef __AMDGCN__
+    return fabs(x) < FLT_MIN ? copysign(0.0f, x) : x;
+#else
     return as_float(as_uint(x) & 0x7f800000 ? as_uint(x) : as_uint(x) & 0x80000000);
+#endif
 }
 
 //@ FTZ cu2cl_flush

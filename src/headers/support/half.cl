@@ -1,12 +1,37 @@
-// Arithmetic on the bits of `half`, which needs no `cl_khr_fp16`. A `float` has more than twice the
-// precision, so rounding its sum or product again is as good as rounding once.
+// Arithmetic on the bits of `half`. A device that has none of its own computes in `float`, which
+// has more than twice the precision, so rounding a sum or product again is as good as rounding once.
 
-//@ cu2cl_half_to_float
+//@ CU2CL_HAS_HALF
+// A host defines `CU2CL_EXACT_HALF` if `half` rounds to nearest, has `fma`, and keeps denormals.
+#if defined(cl_khr_fp16) && !defined(__NV_CL_C_VERSION) && \
+    (defined(__AMDGCN__) || (defined(CU2CL_EXACT_HALF) && !defined(CU2CL_DENORMS_ARE_ZERO)))
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define CU2CL_HAS_HALF
+#endif
+
+//@ cu2cl_half_bits CU2CL_HAS_HALF
+#ifdef CU2CL_HAS_HALF
+ushort cu2cl_half_bits(half x) {
+    return isnan(x) ? 0x7fff : as_ushort(x);  // CUDA has one NaN.
+}
+#endif
+
+//@ cu2cl_half2_bits CU2CL_HAS_HALF
+#ifdef CU2CL_HAS_HALF
+uint cu2cl_half2_bits(half2 x) {
+    uint nans = as_uint(((short)0x7c00 - as_short2(as_uint(x) & 0x7fff7fff)) >> (short)15);
+    return bitselect(as_uint(x), 0x7fff7fffu, nans);
+}
+#endif
+
+//@ cu2cl_half_to_float CU2CL_HAS_HALF
 float cu2cl_half_to_float(ushort bits) {
 #ifdef __NV_CL_C_VERSION
     float value;
     __asm__("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
     return value;
+#elif defined(CU2CL_HAS_HALF)
+    return as_half(bits);
 #else
     uint magnitude = bits & 0x7fff;
     float value = as_float((magnitude << 13) + (magnitude < 0x7c00 ? 0x38000000 : 0x70000000));
@@ -15,11 +40,24 @@ float cu2cl_half_to_float(ushort bits) {
 #endif
 }
 
-//@ cu2cl_float_to_half
+//@ cu2cl_round_to_half CU2CL_HAS_HALF
+#ifdef CU2CL_HAS_HALF
+half cu2cl_round_to_half(float value) {
+#ifdef __AMDGCN__
+    // Joined to a product before it, the conversion would turn -0 into +0.
+    if (!__builtin_constant_p(value)) __asm__("" : "+v"(value));
+#endif
+    return value;
+}
+#endif
+
+//@ cu2cl_float_to_half cu2cl_half_bits cu2cl_round_to_half
 ushort cu2cl_float_to_half(float value) {
     ushort bits;
 #ifdef __NV_CL_C_VERSION
     __asm__("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+#elif defined(CU2CL_HAS_HALF)
+    bits = cu2cl_half_bits(cu2cl_round_to_half(value));
 #else
     uint magnitude = as_uint(fabs(value));
     bits = min((magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13, 0x7c00u);
@@ -35,16 +73,20 @@ ushort cu2cl_half_add(ushort a, ushort b) {
 #ifdef __NV_CL_C_VERSION
     __asm__("add.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
     return a;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half_bits(as_half(a) + as_half(b));
 #else
     return cu2cl_float_to_half(cu2cl_half_to_float(a) + cu2cl_half_to_float(b));
 #endif
 }
 
-//@ cu2cl_half2_add cu2cl_half_add
+//@ cu2cl_half2_add cu2cl_half_add cu2cl_half2_bits
 uint cu2cl_half2_add(uint a, uint b) {
 #ifdef __NV_CL_C_VERSION
     __asm__("add.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
     return a;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half2_bits(as_half2(a) + as_half2(b));
 #else
     return upsample(cu2cl_half_add(a >> 16, b >> 16), cu2cl_half_add(a, b));
 #endif
@@ -55,16 +97,20 @@ ushort cu2cl_half_sub(ushort a, ushort b) {
 #ifdef __NV_CL_C_VERSION
     __asm__("sub.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
     return a;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half_bits(as_half(a) - as_half(b));
 #else
     return cu2cl_float_to_half(cu2cl_half_to_float(a) - cu2cl_half_to_float(b));
 #endif
 }
 
-//@ cu2cl_half2_sub cu2cl_half_sub
+//@ cu2cl_half2_sub cu2cl_half_sub cu2cl_half2_bits
 uint cu2cl_half2_sub(uint a, uint b) {
 #ifdef __NV_CL_C_VERSION
     __asm__("sub.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
     return a;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half2_bits(as_half2(a) - as_half2(b));
 #else
     return upsample(cu2cl_half_sub(a >> 16, b >> 16), cu2cl_half_sub(a, b));
 #endif
@@ -75,16 +121,20 @@ ushort cu2cl_half_mul(ushort a, ushort b) {
 #ifdef __NV_CL_C_VERSION
     __asm__("mul.f16 %0, %0, %1;" : "+h"(a) : "h"(b));
     return a;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half_bits(as_half(a) * as_half(b));
 #else
     return cu2cl_float_to_half(cu2cl_half_to_float(a) * cu2cl_half_to_float(b));
 #endif
 }
 
-//@ cu2cl_half2_mul cu2cl_half_mul
+//@ cu2cl_half2_mul cu2cl_half_mul cu2cl_half2_bits
 uint cu2cl_half2_mul(uint a, uint b) {
 #ifdef __NV_CL_C_VERSION
     __asm__("mul.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
     return a;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half2_bits(as_half2(a) * as_half2(b));
 #else
     return upsample(cu2cl_half_mul(a >> 16, b >> 16), cu2cl_half_mul(a, b));
 #endif
@@ -95,6 +145,8 @@ ushort cu2cl_half_fma(ushort a, ushort b, ushort c) {
 #ifdef __NV_CL_C_VERSION
     __asm__("fma.rn.f16 %0, %1, %2, %0;" : "+h"(c) : "h"(a), "h"(b));
     return c;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half_bits(fma(as_half(a), as_half(b), as_half(c)));
 #else
     // The product is exact. An inexact sum gets an odd last bit, so that it is never a false tie.
     float product = cu2cl_half_to_float(a) * cu2cl_half_to_float(b),
@@ -106,11 +158,13 @@ ushort cu2cl_half_fma(ushort a, ushort b, ushort c) {
 #endif
 }
 
-//@ cu2cl_half2_fma cu2cl_half_fma
+//@ cu2cl_half2_fma cu2cl_half_fma cu2cl_half2_bits
 uint cu2cl_half2_fma(uint a, uint b, uint c) {
 #ifdef __NV_CL_C_VERSION
     __asm__("fma.rn.f16x2 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
     return c;
+#elif defined(CU2CL_HAS_HALF)
+    return cu2cl_half2_bits(fma(as_half2(a), as_half2(b), as_half2(c)));
 #else
     return upsample(cu2cl_half_fma(a >> 16, b >> 16, c >> 16), cu2cl_half_fma(a, b, c));
 #endif

@@ -1,4 +1,4 @@
-// Integer operations that are one instruction on NVIDIA's devices.
+// Integer operations that are one instruction on NVIDIA's devices, and some on others too.
 
 //@ cu2cl_reverse_bits
 uint cu2cl_reverse_bits(uint x) {
@@ -29,22 +29,44 @@ uint cu2cl_byte_perm(uint low, uint high, uint selector) {
     return result;
 }
 
-//@ cu2cl_dp4a
+//@ CU2CL_HAS_DOT
+// Before clang 15, a builtin seems to be there even for a device that lacks it.
+#if defined(__AMDGCN__) && __clang_major__ >= 15
+#define CU2CL_AMD_HAS(builtin) __has_builtin(__builtin_amdgcn_##builtin)
+#else
+#define CU2CL_AMD_HAS(builtin) 0
+#endif
+#if defined(CU2CL_DOT_PRODUCTS) && defined(__opencl_c_integer_dot_product_input_4x8bit_packed) && \
+    __OPENCL_C_VERSION__ >= 300
+#define CU2CL_HAS_DOT
+#endif
+
+//@ cu2cl_dp4a CU2CL_HAS_DOT
 int cu2cl_dp4a(int a, int b, int sum) {
 #ifdef __NV_CL_C_VERSION
     __asm__("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
+#elif CU2CL_AMD_HAS(sudot4)
+    return __builtin_amdgcn_sudot4(true, a, true, b, sum, false);
+#elif CU2CL_AMD_HAS(sdot4)
+    return __builtin_amdgcn_sdot4(a, b, sum, false);
+#elif defined(CU2CL_HAS_DOT)
+    return (uint)sum + dot_4x8packed_ss_int(a, b);
 #else
     int4 products = convert_int4(as_char4(a)) * convert_int4(as_char4(b));
     return (uint)sum + (products.x + products.y + products.z + products.w);
 #endif
 }
 
-//@ cu2cl_dp4a_unsigned
+//@ cu2cl_dp4a_unsigned CU2CL_HAS_DOT
 uint cu2cl_dp4a_unsigned(uint a, uint b, uint sum) {
 #ifdef __NV_CL_C_VERSION
     __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
+#elif CU2CL_AMD_HAS(udot4)
+    return __builtin_amdgcn_udot4(a, b, sum, false);
+#elif defined(CU2CL_HAS_DOT)
+    return sum + dot_4x8packed_uu_uint(a, b);
 #else
     uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
     return sum + products.x + products.y + products.z + products.w;

@@ -1,5 +1,6 @@
 // Warps on devices that have none. All work-items of a group call these together, and `active` says
-// which of them stand for a thread that makes the call in CUDA.
+// which of them stand for a thread that makes the call in CUDA. NVIDIA's devices, and those of
+// `sub_groups.cl`, leave the scratch unused.
 //
 // `lanes` has 72 words for each warp: two rows of 32 values, and a byte for each lane that says
 // which row is next. Taking turns with the rows lets one barrier do for each exchange, since nobody
@@ -28,10 +29,10 @@ uint cu2cl_or_lanes(__local const uint* row) {
     return bits;
 }
 
-//@ cu2cl_start_lanes cu2cl_lanes_present
+//@ cu2cl_start_lanes cu2cl_lanes_present CU2CL_HAS_SUB_GROUPS
 // The lanes that a short last warp lacks always offer zero.
 void cu2cl_start_lanes(__local uint* lanes) {
-#ifndef __NV_CL_C_VERSION
+#if !defined(__NV_CL_C_VERSION) && !defined(CU2CL_HAS_SUB_GROUPS)
     uint thread = cu2cl_thread();
     __local uint* rows = lanes + thread / 32 * 72;
     ((__local uchar*)(rows + 64))[thread % 32] = 0;
@@ -56,10 +57,12 @@ int cu2cl_shfl_source(int lane, uint source, int width) {
     return (lane & -width) | (source & (width - 1) & 31);
 }
 
-//@ cu2cl_shfl cu2cl_exchange cu2cl_shfl_source cu2cl_ptx_shfl
+//@ cu2cl_shfl cu2cl_exchange cu2cl_shfl_source cu2cl_ptx_shfl cu2cl_read_lane
 uint cu2cl_shfl(uint mask, uint value, uint source, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl(~0u, active ? value : 0, source, width);
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_source(CU2CL_LANE, source, width));
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     return row[cu2cl_shfl_source(cu2cl_thread() % 32, source, width)];
@@ -72,10 +75,12 @@ int cu2cl_shfl_up_source(int lane, uint delta, int width) {
     return source >= (lane & -width) ? source : lane;
 }
 
-//@ cu2cl_shfl_up cu2cl_exchange cu2cl_shfl_up_source cu2cl_ptx_shfl_up
+//@ cu2cl_shfl_up cu2cl_exchange cu2cl_shfl_up_source cu2cl_ptx_shfl_up cu2cl_read_lane
 uint cu2cl_shfl_up(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_up(~0u, active ? value : 0, delta, width);
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_up_source(CU2CL_LANE, delta, width));
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     return row[cu2cl_shfl_up_source(cu2cl_thread() % 32, delta, width)];
@@ -88,10 +93,12 @@ int cu2cl_shfl_down_source(int lane, uint delta, int width) {
     return source <= ((lane | (width - 1)) & 31) ? source : lane;
 }
 
-//@ cu2cl_shfl_down cu2cl_exchange cu2cl_shfl_down_source cu2cl_ptx_shfl_down
+//@ cu2cl_shfl_down cu2cl_exchange cu2cl_shfl_down_source cu2cl_ptx_shfl_down cu2cl_read_lane
 uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_down_source(CU2CL_LANE, delta, width));
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     return row[cu2cl_shfl_down_source(cu2cl_thread() % 32, delta, width)];
@@ -104,20 +111,24 @@ int cu2cl_shfl_xor_source(int lane, uint bits, int width) {
     return source <= ((lane | (width - 1)) & 31) ? source : lane;
 }
 
-//@ cu2cl_shfl_xor cu2cl_exchange cu2cl_shfl_xor_source cu2cl_ptx_shfl_xor
+//@ cu2cl_shfl_xor cu2cl_exchange cu2cl_shfl_xor_source cu2cl_ptx_shfl_xor cu2cl_read_lane
 uint cu2cl_shfl_xor(uint mask, uint value, uint bits, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_xor(~0u, active ? value : 0, bits, width);
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_xor_source(CU2CL_LANE, bits, width));
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     return row[cu2cl_shfl_xor_source(cu2cl_thread() % 32, bits, width)];
 #endif
 }
 
-//@ cu2cl_ballot cu2cl_exchange cu2cl_or_lanes cu2cl_ptx_ballot
+//@ cu2cl_ballot cu2cl_exchange cu2cl_or_lanes cu2cl_ptx_ballot cu2cl_sub_group_ballot
 uint cu2cl_ballot(uint mask, int predicate, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_ballot(~0u, active && predicate) & mask;
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_sub_group_ballot(active && predicate) >> (CU2CL_SUB_GROUP_ITEM & 32) & mask;
 #else
     __local const uint* row = cu2cl_exchange((uint)(active & (predicate != 0)) << cu2cl_thread(), lanes);
     return cu2cl_or_lanes(row) & mask;
@@ -129,11 +140,15 @@ uint cu2cl_activemask(bool active, __local uint* lanes) {
     return cu2cl_ballot(~0u, 1, active, lanes);
 }
 
-//@ cu2cl_match_any cu2cl_ballot cu2cl_ptx_match_any
+//@ cu2cl_match_any cu2cl_ballot cu2cl_ptx_match_any cu2cl_read_lane
 uint cu2cl_match_any(uint mask, uint value, bool active, __local uint* lanes) {
     uint members = cu2cl_ballot(mask, 1, active, lanes);
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_match_any(~0u, value) & members;
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    uint equals = 0;
+    for (uint lane = 0; lane < 32; lane++) equals |= (uint)(cu2cl_read_lane(value, lane) == value) << lane;
+    return equals & members;
 #else
     __local const uint* row = cu2cl_exchange(value, lanes);
     uint equals = 0;
@@ -143,11 +158,21 @@ uint cu2cl_match_any(uint mask, uint value, bool active, __local uint* lanes) {
 #endif
 }
 
-//@ cu2cl_reduce cu2cl_ballot cu2cl_combine cu2cl_ptx_reduce
+//@ cu2cl_reduce cu2cl_ballot cu2cl_combine cu2cl_ptx_reduce cu2cl_read_lane
 uint cu2cl_reduce(uint mask, uint value, char operation, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     uint members = cu2cl_ballot(mask, 1, active, lanes);
     return active ? cu2cl_ptx_reduce(members, value, operation) : 0;
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    uint offer = active ? value : 0, total = 0;
+    if (cu2cl_ballot(~0u, !active || mask == ~0u, true, lanes) == ~0u) {
+        for (uint bits = 16; bits > 0; bits /= 2)
+            offer = cu2cl_combine(operation, offer, cu2cl_read_lane(offer, CU2CL_LANE ^ bits));
+        return offer;
+    }
+    for (uint lane = 0; lane < 32; lane++)
+        total = cu2cl_combine(operation, total, cu2cl_read_lane(offer, lane) & -(mask >> lane & 1));
+    return total;
 #else
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     uint total = 0;
@@ -158,17 +183,23 @@ uint cu2cl_reduce(uint mask, uint value, char operation, bool active, __local ui
 #endif
 }
 
-//@ cu2cl_syncwarp cu2cl_ptx_syncwarp
+//@ cu2cl_syncwarp cu2cl_ptx_syncwarp CU2CL_HAS_SUB_GROUPS
 void cu2cl_syncwarp(uint mask) {
 #ifdef __NV_CL_C_VERSION
     cu2cl_ptx_syncwarp(~0u);
+#elif defined(CU2CL_HAS_SUB_GROUPS) && defined(__AMDGCN__)
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #else
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
 }
 
 //@ cu2cl_join
-// PoCL may take wrong branches after barriers that a group can skip, unless another follows them.
+// PoCL 3.1 may take wrong branches after barriers that a group can skip, unless another follows.
 void cu2cl_join(void) {
 #ifdef POCL_DEVICE_ADDRESS_BITS
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -184,7 +215,7 @@ void cu2cl_join(void) {
 #endif
 
 //@ cu2cl_end_way cu2cl_join
-// PoCL needs the sides of a branch to meet before they join code that has passed other barriers.
+// PoCL 3.1 and 7.1 need a branch's sides to meet before they join code that has passed other barriers.
 void cu2cl_end_way(void) {
     cu2cl_join();
 #if defined(POCL_DEVICE_ADDRESS_BITS) && defined(cl_khr_subgroups) && __clang_major__ < 18
@@ -202,6 +233,14 @@ void cu2cl_start_votes(__local uint* votes) {
     ((__local uchar*)(votes + 3))[cu2cl_thread()] = 0;
     if (cu2cl_thread() == 0) votes[0] = votes[1] = votes[2] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+//@ cu2cl_start_warp_votes cu2cl_start_votes CU2CL_HAS_SUB_GROUPS
+// For a kernel whose only vote is `cu2cl_any_warp_active`.
+void cu2cl_start_warp_votes(__local uint* votes) {
+#ifndef CU2CL_HAS_SUB_GROUPS
+    cu2cl_start_votes(votes);
 #endif
 }
 
@@ -225,11 +264,13 @@ bool cu2cl_any_active(bool active, __local uint* votes) {
     return cu2cl_syncthreads_count(1, active, votes) != 0;
 }
 
-//@ cu2cl_any_warp_active cu2cl_syncthreads_count cu2cl_ptx_ballot
+//@ cu2cl_any_warp_active cu2cl_syncthreads_count cu2cl_ptx_ballot cu2cl_sub_group_ballot
 // For a loop that holds no barrier of the whole block, so that real warps need not wait for others.
 bool cu2cl_any_warp_active(bool active, __local uint* votes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_ballot(~0u, active) != 0;
+#elif defined(CU2CL_HAS_SUB_GROUPS)
+    return cu2cl_sub_group_ballot(active) != 0;
 #else
     return cu2cl_syncthreads_count(1, active, votes) != 0;
 #endif

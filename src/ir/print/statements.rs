@@ -70,7 +70,7 @@ impl Printer<'_> {
             LoopForm::While => (format!("while ({condition}) "), "}".to_owned()),
             LoopForm::DoWhile => ("do ".to_owned(), format!("}} while ({condition});")),
         };
-        let unroll = match repeat.unroll {
+        let unroll = match repeat.unroll.map(|it| it.count) {
             None => String::new(),
             Some(None) => "unroll ".to_owned(),
             Some(Some(count)) => format!("unroll({count}) "),

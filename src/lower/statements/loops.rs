@@ -73,7 +73,7 @@ impl<'p> Lowerer<'p> {
             condition,
             step,
             body,
-            unroll: repeat.unroll,
+            unroll: repeat.unroll.map(|count| ir::Unroll { count, ..ir::Unroll::default() }),
             may_wait: false,
         }
     }

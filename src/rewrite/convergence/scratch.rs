@@ -41,6 +41,7 @@ pub struct Support {
     any_in_block: BuiltinId,
     start_lanes: BuiltinId,
     start_votes: BuiltinId,
+    start_warp_votes: BuiltinId,
     is_serial: BuiltinId,
 }
 
@@ -64,6 +65,7 @@ impl Support {
             any_in_block: helper(snippet!("cu2cl_any_active"), Some(Collective::BlockVote)),
             start_lanes: helper(snippet!("cu2cl_start_lanes"), None),
             start_votes: helper(snippet!("cu2cl_start_votes"), None),
+            start_warp_votes: helper(snippet!("cu2cl_start_warp_votes"), None),
             is_serial: helper(snippet!("CU2CL_SERIAL_WARPS"), None),
         }
     }
@@ -82,11 +84,12 @@ fn exchanges_in(group: Group, marks: &Marks) -> bool {
     marks.collective().is_some_and(|kind| kind.exchanges_values() && kind.group() == group)
 }
 
-struct Scratch {
+struct Scratch<'s> {
     name: &'static str,
     /// Whether a builtin takes it.
     is_taken_by: fn(&Marks) -> bool,
-    start: Option<BuiltinId>,
+    /// What prepares it in a kernel.
+    start: &'s dyn Fn(FunctionId) -> Option<BuiltinId>,
     /// What must be true of a device for it to need the array.
     condition: Option<BuiltinId>,
     words: fn(warps: u64) -> u64,
@@ -94,25 +97,37 @@ struct Scratch {
 
 /// Passes scratch to the builtins that need it. `order` has callees before their callers.
 pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max_block: u32) {
+    let with_warps = module.callers_of(|id| {
+        module.builtins[id].marks.collective().is_some_and(|kind| kind.group() == Group::Warp)
+    });
+    let with_block_votes = module.callers_of(|id| {
+        id != support.any_in_warp && exchanges_in(Group::Block, &module.builtins[id].marks)
+    });
+    for id in with_warps {
+        module.functions[id].kernel.iter_mut().for_each(|kernel| kernel.uses_warps = true);
+    }
     let arrays = [
         Scratch {
             name: "lanes",
             is_taken_by: |marks| exchanges_in(Group::Warp, marks),
-            start: Some(support.start_lanes),
+            start: &|_| Some(support.start_lanes),
             condition: None,
             words: LANES,
         },
         Scratch {
             name: "votes",
             is_taken_by: |marks| exchanges_in(Group::Block, marks),
-            start: Some(support.start_votes),
+            start: &|id| match with_block_votes.contains(&id) {
+                true => Some(support.start_votes),
+                false => Some(support.start_warp_votes),
+            },
             condition: None,
             words: VOTES,
         },
         Scratch {
             name: "staging",
             is_taken_by: |marks| marks.intrinsic == Some(Intrinsic::Staging),
-            start: None,
+            start: &|_| None,
             condition: Some(support.is_serial),
             words: STAGING,
         },
@@ -144,7 +159,7 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
     }
 }
 
-impl Scratch {
+impl Scratch<'_> {
     /// Gives a kernel the array, or another function a parameter, and returns a pointer to it.
     fn declare(
         &self,
@@ -190,7 +205,7 @@ impl Scratch {
             },
         });
         let pointer = expr(ExprKind::Decay(Box::new(expr(ExprKind::Global(array), ty))), pointer);
-        let start = self.start.map(|start| {
+        let start = (self.start)(id).map(|start| {
             expr(ExprKind::Builtin(start, vec![pointer.clone()]), Type::Void).into_statement()
         });
         let declaration = build::statement(StmtKind::DeclareGlobal(vec![array]));

@@ -13,7 +13,7 @@ use crate::manifest::{
 };
 use crate::marks::Standard;
 use crate::numbering::Numbering;
-use crate::rewrite::semantics::floats;
+use crate::rewrite::semantics::{floats, printf};
 use crate::rewrite::spaces::Findings;
 use crate::settings::{Settings, Target};
 
@@ -129,11 +129,11 @@ impl Description {
 
     pub fn finish(mut self, module: &Module, settings: &Settings) -> Manifest {
         let extensions = module.extensions();
-        let printing = callers_of(module, crate::rewrite::semantics::printf::is_printf);
-        let sampling = callers_of(module, |builtin| builtin.marks.is_texture_setting);
+        let printing = module.callers_of(|id| printf::is_printf(&module.builtins[id]));
+        let sampling = module.callers_of(|id| module.builtins[id].marks.is_texture_setting);
         let computing = match settings.floats.flushes_to_zero() {
             true => FxHashSet::default(),
-            false => functions_with(module, |expr| computes_in_float(module, expr)),
+            false => module.functions_with(|expr| computes_in_float(module, expr)),
         };
         let mut kernels = Vec::new();
         for &root in &module.roots {
@@ -197,11 +197,10 @@ impl Description {
             });
         }
         let float_options = floats::build_options(module, settings);
-        let needs_device_scope = !callers_of(module, |it| it.marks.needs_device_scope()).is_empty();
         Manifest {
             format_version: manifest::FORMAT_VERSION,
             target: settings.target,
-            options: driver_needs::options(&float_options, needs_device_scope),
+            options: driver_needs::options(&float_options, &module.snippets()),
             build_options: [vec![driver_needs::STANDARD.into()], float_options.always].concat(),
             exact_division_option: float_options.exact_division,
             kernels,
@@ -336,33 +335,6 @@ fn local_bytes(module: &Module, kernel: &ir::Function) -> u64 {
         let (size, alignment) = module.size_and_alignment(&variable.ty);
         bytes.next_multiple_of(variable.alignment.unwrap_or(alignment).max(1)) + size
     })
-}
-
-/// The functions that call such a builtin, directly or not.
-fn callers_of(module: &Module, is_wanted: impl Fn(&ir::Builtin) -> bool) -> FxHashSet<FunctionId> {
-    if !module.builtins.values().any(&is_wanted) {
-        return FxHashSet::default();
-    }
-    functions_with(
-        module,
-        |expr| matches!(expr.kind, ExprKind::Builtin(id, _) if is_wanted(&module.builtins[id])),
-    )
-}
-
-/// The functions that evaluate such an expression, directly or not.
-fn functions_with(module: &Module, is_wanted: impl Fn(&ir::Expr) -> bool) -> FxHashSet<FunctionId> {
-    let mut found = FxHashSet::default();
-    for id in module.callee_first(&module.roots) {
-        let mut has_one = false;
-        module.functions[id].body.walk_expressions(&mut |expr| match expr.kind {
-            ExprKind::Call(callee, _) => has_one |= found.contains(&callee),
-            _ => has_one |= is_wanted(expr),
-        });
-        if has_one {
-            found.insert(id);
-        }
-    }
-    found
 }
 
 /// Whether a denormal `float` could matter to this operation, which does more than move bits.

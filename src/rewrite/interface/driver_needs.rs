@@ -1,5 +1,7 @@
 //! Says which drivers need which options and settings, so that no host has to know.
 
+use crate::headers;
+use crate::ir::{SnippetInstance, snippet};
 use crate::manifest::{BuildOption, Condition, EnvironmentVariable, Requirement, Subject, Test};
 use crate::rewrite::semantics::floats::BuildOptions;
 
@@ -8,45 +10,96 @@ const PLATFORM_VERSION: (Subject, u32) = (Subject::Platform, 0x0901);
 const PLATFORM_NAME: (Subject, u32) = (Subject::Platform, 0x0902);
 const DEVICE_TYPE: (Subject, u32) = (Subject::Device, 0x1000);
 const DEVICE_SINGLE_FP_CONFIG: (Subject, u32) = (Subject::Device, 0x101B);
+const DEVICE_NAME: (Subject, u32) = (Subject::Device, 0x102B);
 const DEVICE_VERSION: (Subject, u32) = (Subject::Device, 0x102F);
+const DEVICE_EXTENSIONS: (Subject, u32) = (Subject::Device, 0x1030);
+const DEVICE_HALF_FP_CONFIG: (Subject, u32) = (Subject::Device, 0x1033);
 const DEVICE_OPENCL_C_VERSION: (Subject, u32) = (Subject::Device, 0x103D);
 const DEVICE_TYPE_GPU: u64 = 1 << 2;
 const FP_DENORM: u64 = 1 << 0;
+/// Denormals, infinities and NaNs, rounding to nearest, and a fused multiply-add.
+const FP_AS_IN_CUDA: u64 = 0b10_0111;
 const FP_CORRECTLY_ROUNDED_DIVIDE_SQRT: u64 = 1 << 7;
 
 pub const STANDARD: &str = "-cl-std=CL1.2";
 
 /// Their drivers for GPUs flush only `float` when told to flush.
 const FLUSHING_ONLY_FLOAT: [&str; 2] = ["NVIDIA", "AMD"];
-/// The output has fences of their own for these.
-const WITH_OWN_FENCES: [&str; 3] = ["NVIDIA", "AMD", "Portable Computing Language"];
+/// The output has instructions of their own for these, in place of later versions' functions.
+const WITH_OWN_INSTRUCTIONS: [&str; 3] = ["NVIDIA", "AMD", "Portable Computing Language"];
+/// These use fences, sub-groups, atomics and dot products that OpenCL C 1.2 lacks.
+const FOR_LATER_VERSIONS: [&headers::Snippet; 4] = [
+    snippet!("CU2CL_HAS_DEVICE_SCOPE"),
+    snippet!("CU2CL_WARPS"),
+    snippet!("CU2CL_ADD_FLOAT"),
+    snippet!("CU2CL_HAS_DOT"),
+];
 
-pub fn options(floats: &BuildOptions, needs_device_scope: bool) -> Vec<BuildOption> {
-    let mut options =
-        if needs_device_scope { standards_with_device_scope() } else { vec![option(STANDARD, [])] };
+pub fn options(floats: &BuildOptions, snippets: &[SnippetInstance]) -> Vec<BuildOption> {
+    let uses = |wanted: &headers::Snippet| snippets.iter().any(|it| it.name == wanted.name);
+    let mut options = match FOR_LATER_VERSIONS.into_iter().any(uses) {
+        true => latest_standards(),
+        false => vec![option(STANDARD, [])],
+    };
+    if uses(snippet!("CU2CL_WARPS")) {
+        options.extend(sub_groups());
+    }
+    if uses(snippet!("CU2CL_HAS_HALF")) {
+        options.push(exact_half());
+    }
+    // A compiler may define an extension's macros for a device that lacks it, so the host has a say.
+    if uses(snippet!("CU2CL_ADD_FLOAT")) {
+        let has_it = contains(DEVICE_EXTENSIONS, "cl_ext_float_atomics");
+        options.push(option("-DCU2CL_FLOAT_ATOMICS", [has_it]));
+    }
+    if uses(snippet!("CU2CL_HAS_DOT")) {
+        // Intel's compiler finds the instruction in plain code, and 22.43 can abort on the function.
+        let has_it = contains(DEVICE_EXTENSIONS, "cl_khr_integer_dot_product");
+        options.push(option("-DCU2CL_DOT_PRODUCTS", [lacks(PLATFORM_NAME, "Intel"), has_it]));
+    }
     options.extend(floats.always.iter().map(|text| option(text, [])));
     if let Some(text) = &floats.exact_division {
         let is_exact = has_bits(DEVICE_SINGLE_FP_CONFIG, FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
         options.push(option(text, [is_exact]));
     }
     if let Some(text) = &floats.float_flush {
-        options.extend(FLUSHING_ONLY_FLOAT.map(|maker| {
-            option(text, [contains(PLATFORM_NAME, maker), has_bits(DEVICE_TYPE, DEVICE_TYPE_GPU)])
-        }));
+        options.extend(
+            FLUSHING_ONLY_FLOAT
+                .map(|maker| option(text, [contains(PLATFORM_NAME, maker), is_gpu()])),
+        );
     }
     options
 }
 
-/// OpenCL C has a fence for all work-groups from 2.0 on. A device that meets none of these gets
-/// no `-cl-std`, and so its latest 1.x.
-fn standards_with_device_scope() -> Vec<BuildOption> {
+/// Intel's compiler makes sub-groups of 32 when asked, and these of Mesa's have only 32 or 64.
+/// A CPU's are slower than barriers, and may end with each row of a group.
+fn sub_groups() -> [BuildOption; 3] {
+    let devices = [
+        ("Intel", contains(DEVICE_EXTENSIONS, "cl_intel_required_subgroup_size")),
+        ("rusticl", contains(DEVICE_NAME, "radeonsi")),
+        ("rusticl", contains(DEVICE_NAME, "Apple")),
+    ];
+    devices.map(|(platform, device)| {
+        option("-DCU2CL_SUB_GROUPS", [contains(PLATFORM_NAME, platform), is_gpu(), device])
+    })
+}
+
+/// A device without the extension may refuse the last query.
+fn exact_half() -> BuildOption {
+    let has_half = contains(DEVICE_EXTENSIONS, "cl_khr_fp16");
+    let is_exact = has_bits(DEVICE_HALF_FP_CONFIG, FP_AS_IN_CUDA);
+    option("-DCU2CL_EXACT_HALF", [is_gpu(), has_half, is_exact])
+}
+
+/// A device that meets none of these gets no `-cl-std`, and so its latest 1.x.
+fn latest_standards() -> Vec<BuildOption> {
     let on_others = |text, more: Vec<Condition>| {
-        let others = WITH_OWN_FENCES.map(|name| lacks(PLATFORM_NAME, name));
+        let others = WITH_OWN_INSTRUCTIONS.map(|name| lacks(PLATFORM_NAME, name));
         option(text, others.into_iter().chain(more))
     };
     let is_2 =
         vec![lacks(DEVICE_VERSION, "OpenCL 3"), contains(DEVICE_OPENCL_C_VERSION, "OpenCL C 2")];
-    let known = WITH_OWN_FENCES.map(|name| option(STANDARD, [contains(PLATFORM_NAME, name)]));
+    let known = WITH_OWN_INSTRUCTIONS.map(|name| option(STANDARD, [contains(PLATFORM_NAME, name)]));
     let others = [
         on_others("-cl-std=CL3.0", vec![contains(DEVICE_VERSION, "OpenCL 3")]),
         on_others("-cl-std=CL2.0", is_2),
@@ -80,6 +133,10 @@ pub fn pocl_cbs() -> EnvironmentVariable {
 
 fn option(text: &str, when: impl IntoIterator<Item = Condition>) -> BuildOption {
     BuildOption { text: text.into(), when: when.into_iter().collect() }
+}
+
+fn is_gpu() -> Condition {
+    has_bits(DEVICE_TYPE, DEVICE_TYPE_GPU)
 }
 
 fn contains((of, query): (Subject, u32), text: &str) -> Condition {

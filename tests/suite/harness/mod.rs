@@ -46,6 +46,11 @@ pub fn translate_file(relative: &str) -> Translation {
     Translator::new().translate_file(path(relative)).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// More options for the installed driver, in the copy of a test that runs on Intel's.
+pub fn build_options() -> Option<String> {
+    env::var("CU2CL_BUILD_OPTIONS").ok()
+}
+
 /// Runs `test` on the installed driver, and then the whole calling test again under Oclgrind. A
 /// race, divergent barrier or bad access there fails it. Call it once in a test.
 pub fn on_every_driver(test: impl FnOnce()) {

@@ -53,6 +53,9 @@ impl Program {
         let (Translation { opencl, manifest, .. }, driver) = (translation, Rc::new(Driver::open()));
         // The bindings keep a plan as a constant.
         let planned = Box::leak(Box::new(manifest.clone()));
+        if let Some(more) = super::build_options() {
+            planned.options.iter_mut().for_each(|option| option.text += &format!(" {more}"));
+        }
         // Oclgrind has no shared virtual memory, in which they put variables that hold addresses.
         let is_simulated = std::env::var_os(super::UNDER_OCLGRIND).is_some();
         if is_simulated {

@@ -27,7 +27,9 @@ fn one_command_builds_several_files_and_the_program_chooses_its_device() {
         succeed(cu2cl("cc", directory.path()).args(sources).arg("@options")),
         PROJECT_OUTPUT
     );
-    assert!(fs::read_to_string(directory.path().join("scale.cl")).unwrap().contains("__kernel"));
+    assert!(
+        fs::read_to_string(directory.path().join("scale.cl")).unwrap().contains("__kernel void")
+    );
 
     let list = succeed(&mut cu2cl("devices", directory.path()));
     let name = list.strip_prefix("0: ").unwrap().split(" (").next().unwrap();

@@ -61,7 +61,7 @@ fn keep_replaces_only_its_own_unedited_files() {
     keep();
     keep();
     assert_eq!(folder.read("a.cl"), "by hand");
-    assert!(folder.read("a.1.cl").contains("__kernel") && !folder.path("a.2.cl").exists());
+    assert!(folder.read("a.1.cl").contains("__kernel void") && !folder.path("a.2.cl").exists());
     let edited = folder.read("a.1.cl").replace("= 1", "= 2");
     fs::write(folder.path("a.1.cl"), &edited).unwrap();
     keep();

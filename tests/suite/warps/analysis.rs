@@ -21,7 +21,7 @@ fn translate(body: &str) -> Translation {
 }
 
 fn has_voting_loop(translation: &Translation) -> bool {
-    translation.opencl.contains("} while (cu2cl_any_active(")
+    translation.manifest.kernels[0].capabilities.contains(&Capability::PoclCbs)
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn each_ladder_has_a_form_for_one_lane() {
 }
 
 #[test]
-fn staging_are_only_for_kernels_that_then_fit_on_every_device() {
+fn staging_is_only_for_kernels_that_then_fit_on_every_device() {
     let extra_bytes = |bounds: &str, shared: &str| {
         let translation = harness::translate(&format!(
             "__device__ int sum(int x) {{
@@ -106,11 +106,12 @@ fn staging_are_only_for_kernels_that_then_fit_on_every_device() {
 }
 
 #[test]
-fn every_kernel_with_a_barrier_asks_for_cbs() {
-    let capabilities = |body| translate(body).manifest.kernels.remove(0).capabilities;
-    assert_eq!(
-        capabilities("n = tile[63 - t]; __syncthreads(); tile[t] = n;"),
-        [Capability::PoclCbs]
-    );
-    assert_eq!(capabilities("data[t] = n;"), []);
+fn a_do_loop_around_a_barrier_asks_for_cbs_unless_it_runs_once() {
+    let capabilities = |condition: &str| {
+        let source =
+            format!("__global__ void k(int n) {{ do __syncthreads(); while ({condition}); }}");
+        crate::harness::translate(&source).manifest.kernels.remove(0).capabilities
+    };
+    assert_eq!(capabilities("--n > 0"), [Capability::PoclCbs]);
+    assert_eq!(capabilities("0"), []);
 }

@@ -42,6 +42,9 @@ fn check_translated_kernels(translator: &Translator, file: &str, prelude: &str) 
     assert_eq!(shapes.len(), program.manifest.kernels.len());
     for (kernel, shape) in program.manifest.kernels.iter().zip(shapes) {
         let shape: Vec<usize> = shape.split(' ').map(|size| size.parse().unwrap()).collect();
+        // The sub-groups of Intel's runtime for CPUs end with each row.
+        let is_split = harness::build_options().is_some() && !shape[0].is_multiple_of(32);
+        let shape = if is_split { vec![shape.iter().product(), 1, 1] } else { shape };
         let report = program.zeros::<i32>(2);
         let launch = program.kernel(&kernel.name).grid([2]);
         launch.block::<3>(shape.try_into().unwrap()).run(&[&report]);

@@ -44,10 +44,14 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
             let needs = barriers.needs(&function);
             barriers.close_jumps_back(&mut function.body);
             function.body.walk_statements_mut(&mut |statement| {
-                if let StmtKind::Loop(repeat) = &mut statement.kind
-                    && barriers.is_open(repeat)
-                {
-                    barriers.close(repeat);
+                if let StmtKind::Loop(repeat) = &mut statement.kind {
+                    if barriers.is_open(repeat) {
+                        barriers.close(repeat);
+                    }
+                    if let Some(unroll) = &mut repeat.unroll {
+                        unroll.repeats_barriers = unroll.count.is_none_or(|it| it > 1)
+                            && barriers.are_in_block(&repeat.body);
+                    }
                 }
                 debug_assert!(barriers.has_tested_shape(statement), "{statement:?}");
             });

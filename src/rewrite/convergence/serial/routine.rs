@@ -14,7 +14,7 @@ use super::helpers::Helpers;
 use crate::ir::build::{address_of, decay, declare, local, variable, zero};
 use crate::ir::{
     BinaryOp, Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Module, Space, Stmt,
-    StmtKind, Type, Variable, build,
+    StmtKind, Type, Unroll, Variable, build,
 };
 use crate::marks::Shuffle;
 use crate::source::Span;
@@ -174,7 +174,7 @@ impl<'a> Routine<'a> {
             condition: Some(condition),
             step: Some(step),
             body,
-            unroll: is_ladder.then_some(None),
+            unroll: is_ladder.then(Unroll::default),
         })
     }
 
@@ -409,7 +409,7 @@ impl<'a> Routine<'a> {
             condition: Some(lane.binary(BinaryOp::Less, build::int(WARP_SIZE))),
             step: Some(Expr::new(step, Type::INT, Span::default())),
             body: Block { statements, is_bare },
-            unroll: Some(None),
+            unroll: Some(Unroll::default()),
             may_wait: false,
         })))
     }

@@ -34,6 +34,8 @@ std::string build_options(const Device& device, const Translation& translation) 
     // Warnings about generated code would only clutter the program's own output.
     options += "-w";
     if (device.is_nvidia) options += " -DCU2CL_NV_SM=" + std::to_string(device.architecture / 10);
+    if (const char* const more = std::getenv("CU2CL_BUILD_OPTIONS"))
+        options.append(" ").append(more);
     return options;
 }
 

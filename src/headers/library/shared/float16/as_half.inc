@@ -1,5 +1,5 @@
 // Makes the text that both 16-bit formats share speak of `half`.
-#include "on_sm80.inc"
+#include "in_hardware.inc"
 
 #undef CU2CL_T
 #undef CU2CL_T2

@@ -9,7 +9,7 @@ inline float bfloat16_to_float(unsigned short bits) {
 }
 
 inline unsigned short float_to_bfloat16(float x) {
-    CU2CL_ON_SM80(sm80_bfloat16_round(x, 0))
+    CU2CL_IN_HARDWARE(pairs_bfloat16_round(x, 0))
     unsigned bits = __float_as_uint(x);
     return x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }

@@ -51,13 +51,13 @@ inline unsigned short extreme(CU2CL_T a, CU2CL_T b, bool is_greatest, bool keeps
 
 #define CU2CL_EXTREME(name, nan, is_greatest, keeps_nan) \
     inline CU2CL_T __h##name##nan(CU2CL_T a, CU2CL_T b) { \
-        CU2CL_ON_SM80(CU2CL_NAME(__ushort_as_, )( \
-            cu2cl::CU2CL_NAME(sm80_, _##name##nan)(a.__x, b.__x))) \
+        CU2CL_IN_HARDWARE(CU2CL_NAME(__ushort_as_, )( \
+            cu2cl::CU2CL_NAME(pairs_, _##name##nan)(a.__x, b.__x))) \
         return CU2CL_NAME(__ushort_as_, )(cu2cl::extreme(a, b, is_greatest, keeps_nan)); \
     } \
     inline CU2CL_T2 __h##name##2##nan(CU2CL_T2 a, CU2CL_T2 b) { \
-        CU2CL_ON_SM80(cu2cl::CU2CL_NAME(bits_as_, 2)( \
-            cu2cl::CU2CL_NAME(sm80_, _##name##nan)(cu2cl::pair_bits(a), cu2cl::pair_bits(b)))) \
+        CU2CL_IN_HARDWARE(cu2cl::CU2CL_NAME(bits_as_, 2)( \
+            cu2cl::CU2CL_NAME(pairs_, _##name##nan)(cu2cl::pair_bits(a), cu2cl::pair_bits(b)))) \
         return CU2CL_NAME(make_, 2)(__h##name##nan(a.x, b.x), __h##name##nan(a.y, b.y)); \
     }
 

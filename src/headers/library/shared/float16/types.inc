@@ -123,7 +123,7 @@ inline float2 CU2CL_NAME(__, 22float2)(CU2CL_T2 pair) {
 }
 
 inline CU2CL_T2 CU2CL_NAME(__floats2, 2_rn)(float x, float y) {
-    CU2CL_ON_SM80(cu2cl::CU2CL_NAME(bits_as_, 2)(cu2cl::CU2CL_NAME(sm80_, _round)(x, y)))
+    CU2CL_IN_HARDWARE(cu2cl::CU2CL_NAME(bits_as_, 2)(cu2cl::CU2CL_NAME(pairs_, _round)(x, y)))
     return CU2CL_PAIR(CU2CL_NAME(__float2, )(x), CU2CL_NAME(__float2, )(y));
 }
 

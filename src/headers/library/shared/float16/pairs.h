@@ -1,12 +1,15 @@
-// The functions of `support/sm80.cl`, which work on the bits of pairs.
+// The functions of `support/pairs.cl`, which work on the bits of pairs.
 
 namespace cu2cl {
 
-[[cu2cl::opencl("CU2CL_HAS_SM80"), cu2cl::support("CU2CL_HAS_SM80"), cu2cl::pure]] bool has_sm80();
+#define TEST(name) [[cu2cl::opencl(name), cu2cl::support(name), cu2cl::pure]]
+
+TEST("CU2CL_HAS_HALF_PAIRS") bool has_half_pairs();
+TEST("CU2CL_HAS_SM80") bool has_bfloat16_pairs();
 
 #define INSTRUCTION(name, parameters) \
-    [[cu2cl::opencl("cu2cl_sm80_" #name), cu2cl::support("cu2cl_sm80_" #name), cu2cl::pure]] \
-    unsigned sm80_##name parameters;
+    [[cu2cl::opencl("cu2cl_pairs_" #name), cu2cl::support("cu2cl_pairs_" #name), cu2cl::pure]] \
+    unsigned pairs_##name parameters;
 
 #define FORMAT(name) \
     INSTRUCTION(name##_round, (float low, float high)) \
