@@ -8,7 +8,7 @@ use crate::Outcome;
 use crate::attributes::check_marks;
 use crate::declared::{Declared, Kind, has, is_name, outline};
 use crate::preprocess::library_part;
-use crate::settings::{Settings, Target};
+use crate::settings::{Abilities, Settings, Target};
 
 pub struct Part<'a> {
     pub path: &'static str,
@@ -30,7 +30,8 @@ impl<'a> Part<'a> {
             let tokens = tokens.map_err(|problem| format!("{path}: {}", problem.message))?;
             check_marks(tokens).map(|()| outline(tokens)).map_err(|why| format!("{path}: {why}"))
         };
-        let mut other = Settings { target: Target::Nvidia, arch: 1200, ..Settings::default() };
+        let abilities = Abilities::PORTABLE.with_preset(Target::Nvidia);
+        let mut other = Settings { abilities, arch: 1200, ..Settings::default() };
         (other.standard, other.floats.fast_math) = (202002, true);
         Ok(Self {
             path,

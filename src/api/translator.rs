@@ -69,7 +69,7 @@ impl Translator {
 
     /// Chooses the devices that the output is for.
     pub fn target(&mut self, target: Target) -> &mut Self {
-        self.settings.target = target;
+        self.settings.abilities = self.settings.abilities.with_preset(target);
         self
     }
 

@@ -128,8 +128,7 @@ fn translate_version(
     let general = Settings {
         resumable: true,
         is_fallback: !settings.resumable,
-        target: Target::Portable,
-        ..settings.clone()
+        ..settings.for_target(Target::Portable)
     };
     let ((portable, nvidia), resumable) = thread::scope(|scope| {
         let is_wanted = !settings.resumable && !instances.kernels.is_empty();
@@ -194,7 +193,7 @@ pub fn relocatable_text(version: &Version, is_required: bool) -> Result<Option<S
 
 /// The results for the portable target and for NVIDIA's.
 fn for_both<T: Send>(settings: &Settings, work: impl Fn(&Settings) -> T + Sync) -> (T, T) {
-    let for_target = |target| work(&Settings { target, ..settings.clone() });
+    let for_target = |target| work(&settings.for_target(target));
     thread::scope(|scope| {
         let nvidia = scope.spawn(|| for_target(Target::Nvidia));
         (for_target(Target::Portable), nvidia.join().expect("translation catches panics"))

@@ -187,10 +187,11 @@ impl Arguments {
             forced_includes: self.include.clone(),
             arch: self.arch.value,
             standard: self.std,
-            target: match self.target {
-                TargetName::Portable => Target::Portable,
-                TargetName::Nvidia => Target::Nvidia,
-            },
+            abilities: Abilities { has_doubles: self.fp64 == Fp64::Require, ..Abilities::PORTABLE }
+                .with_preset(match self.target {
+                    TargetName::Portable => Target::Portable,
+                    TargetName::Nvidia => Target::Nvidia,
+                }),
             kernels: self.kernel.clone(),
             instances: self.instantiate.clone(),
             keep_going: self.keep_going,
@@ -198,7 +199,6 @@ impl Arguments {
             line_directives: self.line_directives,
             max_block: self.max_block,
             freeze_constants: self.freeze_constants,
-            abilities: Abilities { has_doubles: self.fp64 == Fp64::Require },
             demote_fp64: self.fp64 == Fp64::Demote,
             floats: FloatOptions { fast_math, ftz, prec_div, prec_sqrt, fmad },
             ..Settings::default()

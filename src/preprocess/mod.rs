@@ -34,7 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostics::{Code, Problem};
 use crate::headers::Folder;
 use crate::lex::{Lexeme, Token, TokenKind};
-use crate::settings::{Settings, Target};
+use crate::settings::Settings;
 use crate::source::{Provenance, SourceMap, Span};
 use define::Macro;
 pub use doubts::{Doubt, Question};
@@ -175,7 +175,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
             format!("__cplusplus {}L", settings.standard),
             format!("__CUDA_ARCH__ {}", settings.arch),
             format!("__CUDA_ARCH_LIST__ {}", settings.architecture_list()),
-            format!("__CU2CL_NVIDIA__ {}", u8::from(settings.target == Target::Nvidia)),
+            format!("__CU2CL_NVIDIA__ {}", u8::from(settings.abilities.takes_ptx)),
             format!("__CU2CL_FAST_MATH__ {}", u8::from(settings.floats.fast_math)),
         ];
         for definition in definitions {

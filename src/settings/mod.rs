@@ -15,7 +15,7 @@ pub const UNIT_SEPARATOR: &str = "__cu2cl_unit";
 /// What requests call an unnamed namespace.
 pub const UNNAMED_NAMESPACE: &str = "__cu2cl_unnamed";
 
-/// The devices that the output is for.
+/// The devices that the output is for: a preset of their abilities.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -73,7 +73,6 @@ pub struct Settings {
     pub architectures: Vec<u32>,
     /// The value of `__cplusplus`.
     pub standard: u32,
-    pub target: Target,
     pub abilities: Abilities,
     /// Globs over kernels' C++ names; none means all.
     pub kernels: Vec<String>,
@@ -112,7 +111,6 @@ impl Default for Settings {
             arch: 750,
             architectures: Vec::new(),
             standard: 201703,
-            target: Target::Portable,
             abilities: Abilities::PORTABLE,
             kernels: Vec::new(),
             instances: Vec::new(),
@@ -133,6 +131,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    #[cfg(any(test, feature = "cli"))]
+    pub fn for_target(&self, target: Target) -> Self {
+        Self { abilities: self.abilities.with_preset(target), ..self.clone() }
+    }
+
     /// The text of `__CUDA_ARCH_LIST__`.
     pub fn architecture_list(&self) -> String {
         let list: Vec<_> = self.architectures.iter().map(u32::to_string).collect();

@@ -42,7 +42,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Context;
 use crate::ir::{ExprKind, Function, FunctionId, Marks, Module, build, snippet};
 use crate::marks::{Collective, Intrinsic};
-use crate::settings::Target;
 use levels::Level;
 use masking::{Masked, Masker};
 use module_info::ModuleInfo;
@@ -51,7 +50,7 @@ use serial::ShuffleRegions;
 use uniformity::Uniformity;
 
 pub fn add_lockstep_barriers(module: &mut Module, context: &mut Context) {
-    if context.settings.target == Target::Portable {
+    if !context.settings.abilities.schedules_threads {
         let marks = Marks::helper(snippet!("cu2cl_syncwarp"));
         let barrier =
             module.add_builtin(marks.doing(Intrinsic::Collective(Collective::Convergence)));
@@ -61,7 +60,7 @@ pub fn add_lockstep_barriers(module: &mut Module, context: &mut Context) {
 
 pub fn run(module: &mut Module, context: &mut Context) {
     // NVIDIA's hardware treats divergence in OpenCL as it does in CUDA.
-    if context.settings.target == Target::Nvidia {
+    if context.settings.abilities.schedules_threads {
         return;
     }
     let support = Support::declare(module);

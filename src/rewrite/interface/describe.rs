@@ -15,7 +15,7 @@ use crate::marks::Standard;
 use crate::numbering::Numbering;
 use crate::rewrite::semantics::{floats, printf};
 use crate::rewrite::spaces::Findings;
-use crate::settings::{Settings, Target};
+use crate::settings::Settings;
 
 const POINTER_SIZE: u64 = 8;
 
@@ -157,7 +157,7 @@ impl Description {
                 (Capability::PoclCbs, kernel.needs_pocl_cbs),
                 (Capability::Printf, printing.contains(&root)),
                 // Elsewhere, blocks that meet are resumable.
-                (Capability::ResidentGrid, has_grid && settings.target == Target::Nvidia),
+                (Capability::ResidentGrid, has_grid && settings.abilities.schedules_threads),
             ];
             let bound = kernel.launch_bounds.map(|(threads, _)| threads);
             kernels.push(manifest::Kernel {
@@ -199,7 +199,7 @@ impl Description {
         let float_options = floats::build_options(module, settings);
         Manifest {
             format_version: manifest::FORMAT_VERSION,
-            target: settings.target,
+            target: settings.abilities.target(),
             options: driver_needs::options(&float_options, &module.snippets()),
             build_options: [vec![driver_needs::STANDARD.into()], float_options.always].concat(),
             exact_division_option: float_options.exact_division,

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::variables;
 use crate::ir::{Expr, ExprKind, Global, GlobalId, Module, Space, Storage, Type};
 use crate::rewrite::Context;
-use crate::settings::Target;
+use crate::settings::Abilities;
 
 /// The least that OpenCL promises a kernel: `__constant` arguments, and bytes in all.
 const CONSTANT_ARGUMENTS: usize = 8;
@@ -45,7 +45,7 @@ pub fn run(module: &mut Module, context: &mut Context) -> Vec<GlobalId> {
         };
         (module.globals[id].storage, module.globals[id].variable.space) = (storage, space);
     }
-    let used = respect_limits(module, context.settings.target);
+    let used = respect_limits(module, context.settings.abilities);
     let is_for_host = |&(id, global): &(GlobalId, &Global)| match global.storage {
         Storage::Shared | Storage::ExternShared => false,
         Storage::Frozen if unseen.contains(&id) || global.is_unknown_to_host => false,
@@ -103,7 +103,7 @@ pub fn holds_pointers(module: &Module, ty: &Type) -> bool {
 ///
 /// A driver may make an argument of each program-scope variable, though NVIDIA's does not. Those go
 /// first, as hosts pass the others alike in either space, and the smallest first, as they may fold.
-fn respect_limits(module: &mut Module, target: Target) -> FxHashSet<GlobalId> {
+fn respect_limits(module: &mut Module, abilities: Abilities) -> FxHashSet<GlobalId> {
     let mut uses = variables::uses(module);
     let mut used = FxHashSet::default();
     for root in module.roots.clone() {
@@ -122,7 +122,8 @@ fn respect_limits(module: &mut Module, target: Target) -> FxHashSet<GlobalId> {
                 continue;
             }
             let size = module.size_and_alignment(&global.variable.ty).0;
-            let count = usize::from(global.storage != Storage::Frozen || target != Target::Nvidia);
+            let count =
+                usize::from(global.storage != Storage::Frozen || !abilities.has_free_tables);
             if arguments + count > CONSTANT_ARGUMENTS || bytes + size > CONSTANT_BYTES {
                 move_to_global_memory(&mut module.globals[id]);
             } else {

@@ -17,10 +17,9 @@ use crate::ir::{
 };
 use crate::marks::{Intrinsic, Scope};
 use crate::rewrite::Context;
-use crate::settings::Target;
 
 pub fn run(module: &mut Module, context: &mut Context) {
-    if context.settings.target == Target::Nvidia {
+    if context.settings.abilities.has_fresh_volatiles {
         return;
     }
     let fresh =

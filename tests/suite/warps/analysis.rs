@@ -21,7 +21,7 @@ fn translate(body: &str) -> Translation {
 }
 
 fn has_voting_loop(translation: &Translation) -> bool {
-    translation.manifest.kernels[0].capabilities.contains(&Capability::PoclCbs)
+    translation.opencl.contains("} while (cu2cl_any_active(")
 }
 
 #[test]
@@ -106,12 +106,11 @@ fn staging_is_only_for_kernels_that_then_fit_on_every_device() {
 }
 
 #[test]
-fn a_do_loop_around_a_barrier_asks_for_cbs_unless_it_runs_once() {
-    let capabilities = |condition: &str| {
-        let source =
-            format!("__global__ void k(int n) {{ do __syncthreads(); while ({condition}); }}");
-        crate::harness::translate(&source).manifest.kernels.remove(0).capabilities
-    };
-    assert_eq!(capabilities("--n > 0"), [Capability::PoclCbs]);
-    assert_eq!(capabilities("0"), []);
+fn every_kernel_with_a_barrier_asks_for_cbs() {
+    let capabilities = |body| translate(body).manifest.kernels.remove(0).capabilities;
+    assert_eq!(
+        capabilities("n = tile[63 - t]; __syncthreads(); tile[t] = n;"),
+        [Capability::PoclCbs]
+    );
+    assert_eq!(capabilities("data[t] = n;"), []);
 }

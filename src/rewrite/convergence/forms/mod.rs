@@ -21,13 +21,12 @@ use crate::ir::{FunctionId, Module, Reason, Resumable, StmtKind};
 use crate::manifest::BlockShape;
 use crate::rewrite::Context;
 use crate::rewrite::interface::access::{self, Wait};
-use crate::settings::Target;
 use crate::source::Span;
 use outline::Outline;
 use proof::Doubt;
 
 pub fn choose(module: &mut Module, context: &mut Context) {
-    if context.settings.target == Target::Nvidia {
+    if context.settings.abilities.schedules_threads {
         return;
     }
     let exempts = !context.settings.resumable || context.settings.is_fallback;

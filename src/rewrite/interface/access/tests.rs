@@ -4,7 +4,7 @@ use crate::settings::{Settings, Target};
 
 /// For each parameter and then for loaded addresses: `w`ritten, `p`olled, `s`ignalled, or `-`.
 fn accesses(source: &str, target: Target) -> String {
-    let settings = Settings { is_whole_program: true, target, ..Settings::default() };
+    let settings = Settings { is_whole_program: true, ..Settings::default() }.for_target(target);
     let text = format!("#include <cuda/atomic>\n{source}");
     let translation = pipeline::translate(&settings, Input::Text { name: "test.cu", text: &text });
     let kernel = &translation.unwrap_or_else(|error| panic!("{error}")).manifest.kernels[0];

@@ -6,17 +6,17 @@
 use super::{call, helper, is_constant, magnitude, pure_builtin, rewrite_expressions};
 use crate::ir::{BinaryOp, Expr, ExprKind, Marks, Module, Type, build, snippet};
 use crate::marks::Standard;
-use crate::settings::{FloatOptions, Target};
+use crate::settings::{Abilities, FloatOptions};
 
-pub fn run(module: &mut Module, options: FloatOptions, target: Target) {
+pub fn run(module: &mut Module, options: FloatOptions, abilities: Abilities) {
     // The option that makes NVIDIA's driver 580 round both correctly also stops it flushing them.
     let must_flush = options.flushes_to_zero()
         && (options.has_precise_division() || options.has_precise_square_root());
-    let is_portable = target == Target::Portable;
+    let may_be_inexact = !abilities.has_cudas_floats;
     rewrite_expressions(module, |module, expr| {
         if let Some(divisor) = divisor(expr) {
             if !is_power_of_two(module, divisor) {
-                if must_flush || is_portable && options.has_precise_division() {
+                if must_flush || may_be_inexact && options.has_precise_division() {
                     divide_exactly(module, expr);
                 }
             } else if must_flush && let ExprKind::Binary(op, _, divisor) = &mut expr.kind {
@@ -32,7 +32,7 @@ pub fn run(module: &mut Module, options: FloatOptions, target: Target) {
             if !options.has_precise_square_root() {
                 let fast = Marks::opencl("CU2CL_FAST(sqrt)($0)").needing(snippet!("CU2CL_FAST"));
                 *id = pure_builtin(module, fast);
-            } else if is_portable || must_flush {
+            } else if may_be_inexact || must_flush {
                 *id = helper(module, snippet!("cu2cl_sqrt"));
             }
         }

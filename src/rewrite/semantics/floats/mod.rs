@@ -13,17 +13,17 @@ use crate::headers::Snippet;
 use crate::ir::{BuiltinId, Expr, ExprKind, Marks, Module, StmtKind, Type, UnaryOp};
 use crate::marks::Extension;
 use crate::rewrite::Context;
-use crate::settings::{Settings, Target};
+use crate::settings::Settings;
 
 const EXACT_DIVISION: &str = "-cl-fp32-correctly-rounded-divide-sqrt -DCU2CL_EXACT_DIVISION";
 const FLUSH: &str = "-cl-denorms-are-zero -DCU2CL_DENORMS_ARE_ZERO";
 
 /// Flushing goes first, since it knows the operations by their plain forms.
 pub fn run(module: &mut Module, context: &mut Context) {
-    let Settings { floats, target, .. } = *context.settings;
+    let Settings { floats, abilities, .. } = *context.settings;
     denormals::run(module, floats);
-    division::run(module, floats, target);
-    if target == Target::Portable {
+    division::run(module, floats, abilities);
+    if !abilities.has_cudas_floats {
         extremes::run(module);
     }
 }
@@ -38,10 +38,10 @@ pub struct BuildOptions {
 }
 
 pub fn build_options(module: &Module, settings: &Settings) -> BuildOptions {
-    let Settings { floats, target, .. } = *settings;
+    let Settings { floats, abilities, .. } = *settings;
     let (mut always, mut float_flush) = (Vec::new(), None);
     if floats.flushes_to_zero() {
-        if target == Target::Nvidia || !has_denormals_to_keep(module) {
+        if abilities.has_cudas_floats || !has_denormals_to_keep(module) {
             always.extend(FLUSH.split(' ').map(str::to_owned));
         } else {
             float_flush = Some(FLUSH.to_owned());

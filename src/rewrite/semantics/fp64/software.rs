@@ -19,7 +19,6 @@ use crate::ir::{
 };
 use crate::marks::{Extension, Intrinsic, Standard, Template};
 use crate::rewrite::Context;
-use crate::settings::Target;
 
 /// For each root, the first operation that has no such form, or else the first that is computed in
 /// software, if there is any.
@@ -28,7 +27,7 @@ pub fn run(module: &mut Module, context: &mut Context) -> FxHashMap<FunctionId, 
     let extensions = module.extensions();
     let mut roots = module.roots.clone();
     roots.retain(|&root| extensions.needs(root, Extension::Fp64));
-    if roots.is_empty() || settings.abilities.has_doubles || settings.target == Target::Nvidia {
+    if roots.is_empty() || settings.abilities.has_doubles || settings.abilities.takes_ptx {
         return FxHashMap::default();
     }
 

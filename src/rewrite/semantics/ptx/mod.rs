@@ -29,7 +29,6 @@ use crate::ir::{
     Type, Variable, build,
 };
 use crate::rewrite::Context;
-use crate::settings::Target;
 use crate::source::Span;
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -50,7 +49,7 @@ impl Refusal {
 }
 
 pub fn run(module: &mut Module, context: &mut Context) {
-    if context.settings.target == Target::Nvidia {
+    if context.settings.abilities.takes_ptx {
         return;
     }
     let mut shared = Shared::default();
