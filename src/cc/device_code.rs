@@ -9,7 +9,8 @@ use super::{Reported, warn};
 use crate::console::messages;
 use crate::emit::Definition;
 use crate::manifest::{Kernel, Manifest, VariableKind};
-use crate::pipeline::{self, Error, Input, Translation, whole_program};
+use crate::pipeline::whole_program::{self, Translate};
+use crate::pipeline::{self, Error, Input, Translation};
 use crate::settings::{Settings, Target};
 
 type TranslationResult = Result<Translation, Error>;
@@ -20,6 +21,8 @@ pub struct DeviceCode {
     /// The value of `__CUDA_ARCH__`.
     pub arch: u32,
     pub target: Target,
+    /// It is for devices without shared virtual memory.
+    pub uses_arenas: bool,
     pub opencl: String,
     pub definitions: Vec<Definition>,
     pub manifest: Manifest,
@@ -53,6 +56,32 @@ impl DeviceCode {
         }
         on_host
     }
+}
+
+/// A translation, and the same with all threads resumable.
+struct Forms {
+    usual: TranslationResult,
+    /// None if they all are already.
+    resumable: Option<Box<DeviceCode>>,
+}
+
+impl Forms {
+    fn new(settings: &Settings, translate: &Translate) -> Self {
+        let usual = translate(settings);
+        let translated = usual.as_ref().map_or_else(|error| error.partial.as_deref(), Some);
+        let mut kernels = translated.iter().flat_map(|it| &it.manifest.kernels);
+        let resumable = kernels.any(|kernel| kernel.resumable.is_none()).then(|| {
+            let general = Settings { resumable: true, is_fallback: true, ..settings.clone() };
+            let lacking =
+                |error| partial(error, "only for blocks that suit the device's work-groups");
+            translate(&general).map_or_else(lacking, DeviceCode::new).into()
+        });
+        Self { usual, resumable }
+    }
+}
+
+fn finish<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().expect("translation catches panics")
 }
 
 /// The source as some architectures see it: they all get the same tokens.
@@ -99,7 +128,8 @@ pub fn versions<'i>(
     versions
 }
 
-/// For each architecture in ascending order: the portable code, and then NVIDIA's if that differs.
+/// For each architecture in ascending order: the portable code, NVIDIA's if that differs, and the
+/// portable code for arenas.
 ///
 /// Only the first version must translate. Code for other architectures often needs their hardware,
 /// and the program can still run as the first.
@@ -121,23 +151,22 @@ fn translate_version(
     instances: &Instances,
 ) -> Result<Vec<DeviceCode>> {
     if instances.kernels.is_empty() && instances.variables.is_empty() {
-        return Ok(vec![DeviceCode::default()]);
+        return Ok(vec![DeviceCode::default(), DeviceCode { uses_arenas: true, ..<_>::default() }]);
     }
     let settings = Settings { keep_going: true, ..version.settings.clone() };
-    let translate = |settings: &Settings| pipeline::translate(settings, version.input);
-    let general = Settings {
-        resumable: true,
-        is_fallback: !settings.resumable,
-        ..settings.for_target(Target::Portable)
-    };
-    let ((portable, nvidia), resumable) = thread::scope(|scope| {
-        let is_wanted = !settings.resumable && !instances.kernels.is_empty();
-        let resumable = is_wanted.then(|| scope.spawn(|| translate(&general)));
-        let usual = for_both(&settings, translate);
-        (usual, resumable.map(|it| it.join().expect("translation catches panics")))
+    let ((portable, in_arenas), nvidia) = thread::scope(|scope| {
+        let nvidia = settings.for_target(Target::Nvidia);
+        let nvidia = scope.spawn(move || pipeline::translate(&nvidia, version.input));
+        let plain = settings.for_target(Target::Portable);
+        // Only a simulator shows places in this code, and those should be the author's.
+        let in_arenas = Settings { uses_arenas: true, line_directives: true, ..plain.clone() };
+        let portable = whole_program::with_variants(&plain, version.input, |translate| {
+            (Forms::new(&plain, translate), Forms::new(&in_arenas, translate))
+        });
+        (portable, finish(nvidia))
     });
     if is_required {
-        match &portable {
+        match &portable.usual {
             Ok(translation) => messages::report(&translation.warnings),
             Err(_) if nvidia.is_ok() => {}
             Err(error) => {
@@ -158,12 +187,14 @@ fn translate_version(
         }
     };
     // The portable code is right on NVIDIA's devices too, should their own fail.
-    let nvidia = Some(nvidia).filter(|it| it.is_ok() || portable.is_err());
+    let nvidia = Some(nvidia).filter(|it| it.is_ok() || portable.usual.is_err());
     let code = |result: TranslationResult| match result {
         Ok(translation) => complete(translation, instances),
         Err(error) => Ok(partial(error, &problem)),
     };
-    let mut targets = vec![code(portable)?];
+    let with_forms =
+        |Forms { usual, resumable }| code(usual).map(|it| DeviceCode { resumable, ..it });
+    let mut targets = vec![with_forms(portable)?];
     if let Some((_, reasons)) = targets[0].problem.split_once(':').filter(|_| !warning.is_empty()) {
         let source = match version.input {
             Input::File(path) => path.display().to_string(),
@@ -171,12 +202,9 @@ fn translate_version(
         };
         warn(&format!("{source}: {} {warning}:{reasons}", missing_kernels(&targets[0], instances)));
     }
-    if targets[0].manifest.kernels.iter().any(|kernel| kernel.resumable.is_none()) {
-        let lacking = |error| partial(error, "only for blocks that suit the device's work-groups");
-        targets[0].resumable = resumable.map(|it| it.map_or_else(lacking, DeviceCode::new).into());
-    }
     let nvidia = nvidia.map(code).transpose()?.filter(|it| it.opencl != targets[0].opencl);
     targets.extend(nvidia.map(|code| DeviceCode { target: Target::Nvidia, ..code }));
+    targets.push(DeviceCode { uses_arenas: true, ..with_forms(in_arenas)? });
     targets.iter().try_for_each(|code| require_host_sides(code, instances))?;
     Ok(targets)
 }
@@ -196,7 +224,7 @@ fn for_both<T: Send>(settings: &Settings, work: impl Fn(&Settings) -> T + Sync) 
     let for_target = |target| work(&settings.for_target(target));
     thread::scope(|scope| {
         let nvidia = scope.spawn(|| for_target(Target::Nvidia));
-        (for_target(Target::Portable), nvidia.join().expect("translation catches panics"))
+        (for_target(Target::Portable), finish(nvidia))
     })
 }
 

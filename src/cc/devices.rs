@@ -1,9 +1,10 @@
 //! `cu2cl devices`: the OpenCL devices, numbered as `CU2CL_DEVICE` counts them.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, mem};
 
 use anyhow::{Context, Result, ensure};
+use dlopen2::raw::Library;
 use opencl3::device::{
     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
     CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device,
@@ -14,21 +15,52 @@ use crate::cc::runtime;
 
 pub fn list() -> Result<String> {
     let cache = give_pocl_a_cache();
-    let mut entries = Vec::new();
+    let (mut entries, mut troubles) = (Vec::new(), String::new());
     for platform in get_platforms().unwrap_or_default() {
-        for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
-            entries.push(describe(entries.len(), &Device::new(id), &platform.name()?)?);
+        let (name, ids) =
+            (platform.name()?, platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
+        if ids.is_empty() {
+            troubles += &format!("the platform {name} shows no device\n");
+        }
+        for id in ids {
+            entries.push(describe(entries.len(), &Device::new(id), &name)?);
         }
     }
+    troubles.extend(driver_files().iter().filter_map(|file| load_failure(file)));
     if entries.is_empty() {
         cache.context("found no OpenCL device")?;
     }
     ensure!(
         !entries.is_empty(),
-        "found no OpenCL device\nhelp: install an OpenCL loader and your GPU's driver, or PoCL to \
+        "found no OpenCL device\n{troubles}help: install an OpenCL loader and your GPU's driver, or PoCL to \
          run on the CPU (on Debian and Ubuntu, ocl-icd-libopencl1 and pocl-opencl-icd)"
     );
-    Ok(entries.concat())
+    Ok(entries.concat() + &troubles)
+}
+
+/// The files by which the OpenCL loader finds drivers. The runtime's `core/choice.cpp` reads the same.
+fn driver_files() -> Vec<PathBuf> {
+    let chosen = env::var_os("OCL_ICD_VENDORS").filter(|it| !it.is_empty());
+    let place = chosen.map_or_else(|| "/etc/OpenCL/vendors".into(), PathBuf::from);
+    let listed = fs::read_dir(&place).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> = listed.chain([place]).collect();
+    files.retain(|file| file.extension() == Some("icd".as_ref()));
+    files.sort();
+    files
+}
+
+/// The loader passes over such a driver without a word.
+fn load_failure(file: &Path) -> Option<String> {
+    const RTLD_LAZY: i32 = 1;
+    let text = fs::read_to_string(file).ok()?;
+    let library = text.lines().next()?.trim();
+    // A driver may not survive being unloaded.
+    let error = Library::open_with_flags(library, Some(RTLD_LAZY)).map(mem::forget).err()?;
+    let reason = match error {
+        dlopen2::Error::OpeningLibraryError(reason) => reason.to_string(),
+        other => other.to_string(),
+    };
+    Some(format!("the driver in {} failed to load: {reason}\n", file.display()))
 }
 
 /// PoCL shows no device unless it can write its cache. Listing builds nothing, so any folder will do.
@@ -56,19 +88,34 @@ pub fn nvidia_architectures() -> Vec<u32> {
     devices.map(Device::new).filter_map(architecture).collect()
 }
 
+/// AMD's driver answers the usual query with the size that it prefers.
+fn largest_group(device: &Device) -> Result<usize> {
+    const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: u32 = 0x4031;
+    let bytes = device.get_data(CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD).unwrap_or_default();
+    Ok(bytes.try_into().map(usize::from_ne_bytes).unwrap_or(0).max(device.max_work_group_size()?))
+}
+
 fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
     let kind = match device.dev_type()? {
-        bits if bits & CL_DEVICE_TYPE_GPU != 0 => "GPU",
         bits if bits & CL_DEVICE_TYPE_CPU != 0 => "CPU",
+        bits if bits & CL_DEVICE_TYPE_GPU != 0 => match device.host_unified_memory() {
+            Ok(true) => "integrated GPU",
+            _ => "GPU",
+        },
         _ => "accelerator",
     };
     let extensions = device.extensions()?;
     let has = |wanted| extensions.split(' ').any(|extension| extension == wanted);
-    let (threads, shared_bytes) = (device.max_work_group_size()?, device.local_mem_size()?);
+    let (threads, shared_bytes) = (largest_group(device)?, device.local_mem_size()?);
     let needs = [
         (
             device.svm_mem_capability() & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER != 0,
-            "shared virtual memory, without which `cu2cl cc` programs cannot use it".to_owned(),
+            "shared virtual memory, so `cu2cl cc` programs run their streams one at a time"
+                .to_owned(),
+        ),
+        (
+            device.address_bits()? == 64,
+            "64-bit addresses, without which `cu2cl cc` programs cannot use it".to_owned(),
         ),
         (has("cl_khr_fp64"), "double (cl_khr_fp64)".to_owned()),
         (has("cl_khr_int64_base_atomics"), "64-bit atomics (cl_khr_int64_base_atomics)".to_owned()),
@@ -76,7 +123,10 @@ fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
             device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             "correctly rounded float division and square root".to_owned(),
         ),
-        (threads >= 1024, format!("blocks of more than {threads} threads")),
+        (
+            threads >= 1024,
+            format!("work-groups of more than {threads} threads, so larger blocks are slow"),
+        ),
         (shared_bytes >= 48 << 10, format!("more than {shared_bytes} bytes of shared memory")),
     ];
     let mut text =

@@ -90,6 +90,9 @@ pub struct Arguments {
     /// Make every kernel's threads resumable, so that blocks of any size and shape run on any device
     #[arg(long, help_heading = "Translation")]
     resumable: bool,
+    /// Translate as `cu2cl cc` does for devices without shared virtual memory
+    #[arg(long, hide = true, conflicts_with_all = ["manifest", "header"])]
+    arenas: bool,
     /// The most threads in a block, for kernels with warp operations and no __launch_bounds__
     #[arg(long, value_name = "THREADS", default_value_t = 1024, help_heading = "Translation")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1024))]
@@ -196,6 +199,7 @@ impl Arguments {
             instances: self.instantiate.clone(),
             keep_going: self.keep_going,
             resumable: self.resumable,
+            uses_arenas: self.arenas,
             line_directives: self.line_directives,
             max_block: self.max_block,
             freeze_constants: self.freeze_constants,

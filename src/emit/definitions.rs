@@ -50,7 +50,9 @@ impl Printer<'_> {
             let local = &function.locals[id];
             let is_constant = local.ty.as_pointer().is_some_and(|it| it.space == Space::Constant);
             match described.kind {
-                ParameterKind::Buffer | ParameterKind::MemberPointer { .. } => {
+                ParameterKind::Buffer | ParameterKind::MemberPointer { .. }
+                    if local.ty.as_pointer().is_some() =>
+                {
                     let address = format!("cu2cl_address_{index}");
                     pointers += &format!("\n{} = (__global void*){address};", parameters[index]);
                     parameters[index] = format!("ulong {address}");
@@ -64,15 +66,13 @@ impl Printer<'_> {
                 _ => {}
             }
         }
+        let by_address =
+            format!("{}\n{}{pointers}", marks(function), self.head(function, parameters));
         Definition {
             name: function.name.clone(),
             head,
             end: self.output.last_code.end + 1,
-            head_by_address: layout::flat(&format!(
-                "{}\n{}{pointers}",
-                marks(function),
-                self.head(function, parameters)
-            )),
+            head_by_address: layout::flat(by_address.trim_start()),
             constants,
         }
     }

@@ -28,7 +28,11 @@ impl Output {
             comment.drain(..).for_each(|line| self.indented(&line));
         }
         let start = self.text.len();
-        self.verbatim(&layout::wrap(text, self.indent()));
+        // All of a statement must be on the line that a directive names.
+        match self.place {
+            Some(_) => self.indented(&layout::flat(text)),
+            None => self.verbatim(&layout::wrap(text, self.indent())),
+        }
         self.last_code = start..self.text.len() - 1;
         if let Some(comment) = comment.pop() {
             self.text.insert_str(self.last_code.end, format!("  {comment}").trim_end());

@@ -95,6 +95,9 @@ pub struct Kernel {
     /// A host must not launch it unless these are set.
     #[serde(default)]
     pub environment: Vec<EnvironmentVariable>,
+    /// The size of the author's static `__shared__` variables, wherever they now lie.
+    #[serde(skip)]
+    pub(crate) shared_bytes: u64,
     /// The indices of the caller's requests that name it.
     #[serde(skip)]
     pub(crate) requests: Vec<usize>,
@@ -168,6 +171,9 @@ pub struct Parameter {
     /// What the kernel does to the memory that it points to.
     #[serde(skip)]
     pub(crate) access: Access,
+    /// It is a value that our runtime passes in a buffer.
+    #[serde(skip)]
+    pub(crate) is_in_buffer: bool,
 }
 
 /// What the host passes for a [`Parameter`].

@@ -27,11 +27,29 @@ pub fn run<T>(work: impl FnOnce(&mut SourceMap, &mut Vec<Problem>) -> Option<T>)
     let output = DefaultStack::new(STACK_BYTES)
         .map_err(|error| format!("cannot reserve a stack: {error}"))
         .and_then(|stack| on_stack(stack, || catch(|| work(&mut sources, &mut problems))));
+    diagnose(output, &sources, problems)
+}
+
+/// Inside [`run`]: one of several ways to go on, each with its own problems.
+#[cfg(feature = "cli")]
+pub fn branch<T>(
+    sources: &SourceMap,
+    mut problems: Vec<Problem>,
+    work: impl FnOnce(&mut Vec<Problem>) -> Option<T>,
+) -> Diagnosed<T> {
+    diagnose(catch(|| work(&mut problems)), sources, problems)
+}
+
+fn diagnose<T>(
+    output: Result<Option<T>, String>,
+    sources: &SourceMap,
+    mut problems: Vec<Problem>,
+) -> Diagnosed<T> {
     let output = output.unwrap_or_else(|message| {
         problems.push(Problem::new(Code::Internal, Span::default(), message));
         None
     });
-    let diagnostics = catch(|| resolve(&sources, problems))
+    let diagnostics = catch(|| resolve(sources, problems))
         .unwrap_or_else(|message| vec![Diagnostic::general(Code::Internal, message)]);
     Diagnosed { output, diagnostics, dependencies: sources.dependencies() }
 }
@@ -43,9 +61,9 @@ thread_local! {
 
 fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     keep_own_panics_quiet();
-    PANIC_REPORT.set(Some(String::new()));
+    let outer = PANIC_REPORT.replace(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    let report = PANIC_REPORT.take().unwrap_or_default().replace('\n', " ");
+    let report = PANIC_REPORT.replace(outer).unwrap_or_default().replace('\n', " ");
     result.map_err(|_| format!("the translator {report}"))
 }
 

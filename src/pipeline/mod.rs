@@ -21,7 +21,15 @@ use guard::{Diagnosed, run};
 pub use translation::{Error, Translation};
 
 pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error> {
-    let result = run(|sources, problems| stages(settings, input, sources, problems));
+    conclude(run(|sources, problems| {
+        back_end(front_end(settings, input, sources, problems)?, settings, sources, problems)
+    }))
+}
+
+/// The OpenCL C with its kernels' places, and the manifest.
+type Output = ((String, Vec<emit::Definition>), Manifest);
+
+fn conclude(result: Diagnosed<Output>) -> Result<Translation, Error> {
     let Diagnosed { output, diagnostics, dependencies } = result;
     let (errors, warnings): (Vec<_>, _) =
         diagnostics.iter().cloned().partition(Diagnostic::is_error);
@@ -59,13 +67,12 @@ pub fn ir_text(settings: &Settings, input: Input, last: rewrite::Pass) -> Diagno
     })
 }
 
-fn stages(
+fn back_end(
+    (mut module, is_refused): (Module, bool),
     settings: &Settings,
-    input: Input,
-    sources: &mut SourceMap,
+    sources: &SourceMap,
     problems: &mut Vec<Problem>,
-) -> Option<((String, Vec<emit::Definition>), Manifest)> {
-    let (mut module, is_refused) = front_end(settings, input, sources, problems)?;
+) -> Option<Output> {
     let manifest = rewrite::rewrite(&mut module, settings, sources, problems);
     (!is_refused && is_wanted(&module, settings, problems))
         .then(|| (emit::opencl(&module, &manifest, sources, settings), manifest))

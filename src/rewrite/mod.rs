@@ -16,7 +16,9 @@ mod semantics;
 mod spaces;
 mod tuning;
 
-use interface::{access, describe, extension_uses, parameters, placement, variables};
+use interface::{
+    access, arenas, describe, extension_uses, large_parameters, parameters, placement, variables,
+};
 pub use pass::Pass;
 use rustc_hash::{FxHashMap, FxHashSet};
 use semantics::{
@@ -120,7 +122,12 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
         resumable::frames::run(module, context, &mut description)
     })?;
     // Every parameter is there now.
-    passes.run(Pass::Parameters, |module, _| parameters::make_legal(module))?;
+    passes.run(Pass::Parameters, |module, context| {
+        large_parameters::run(module, &mut description, context.settings);
+        parameters::make_legal(module)
+    })?;
+    // No later pass adds an access to global memory.
+    passes.run(Pass::Arenas, arenas::run)?;
     // Both treat an access by the space that it is in. `vectors` ends the time in which a vector is
     // a struct like any other, whose members have addresses.
     passes.run(Pass::Volatiles, volatiles::run)?;

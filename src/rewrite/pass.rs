@@ -44,6 +44,7 @@ passes! {
     Variables "variables",
     Frames "frames",
     Parameters "parameters",
+    Arenas "arenas",
     Volatiles "volatiles",
     Vectors "vectors",
     Names "names",

@@ -18,6 +18,8 @@ pub struct Abilities {
     pub has_cudas_floats: bool,
     /// It counts no program-scope `__constant` variable among a kernel's arguments.
     pub has_free_tables: bool,
+    /// It takes as many bytes of parameters as CUDA does.
+    pub takes_large_parameters: bool,
     /// `cl_khr_fp64`. Without it, what needs doubles gets a second form, in software.
     pub has_doubles: bool,
 }
@@ -30,6 +32,7 @@ impl Abilities {
         has_fresh_volatiles: false,
         has_cudas_floats: false,
         has_free_tables: false,
+        takes_large_parameters: false,
         has_doubles: false,
     };
 
@@ -41,6 +44,7 @@ impl Abilities {
         self.has_fresh_volatiles = is_nvidia;
         self.has_cudas_floats = is_nvidia;
         self.has_free_tables = is_nvidia;
+        self.takes_large_parameters = is_nvidia;
         self
     }
 

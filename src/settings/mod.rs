@@ -87,6 +87,8 @@ pub struct Settings {
     pub instance_units: Option<Vec<usize>>,
     /// The kernels will be launched by our own runtime, which serves the library's hidden buffers.
     pub is_whole_program: bool,
+    /// Global memory is plain buffers, which the runtime passes to every kernel.
+    pub uses_arenas: bool,
     pub keep_going: bool,
     pub line_directives: bool,
     /// The most threads in a block, for kernels without `__launch_bounds__`.
@@ -118,6 +120,7 @@ impl Default for Settings {
             only_requested_instances: false,
             instance_units: None,
             is_whole_program: false,
+            uses_arenas: false,
             keep_going: false,
             line_directives: false,
             max_block: 1024,

@@ -1,11 +1,11 @@
 //! How the schema's types are written, and declared in C++.
 //!
-//! Everything is made of 64-bit numbers. A list starts with its length. Texts are numbered as they
-//! first occur: a new number is followed by the length and the bytes, and an old one by nothing.
+//! A table is its version, its packed texts and its records. Numbers are in LEB128. A list starts
+//! with its length, and a text is its start and length among the unpacked texts.
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use super::texts::Texts;
 
 /// A type that the table can hold.
 pub trait Stored {
@@ -30,24 +30,32 @@ pub struct Field {
 
 #[derive(Default)]
 pub struct Writer<'t> {
-    pub bytes: Vec<u8>,
-    texts: FxHashMap<&'t [u8], usize>,
+    records: Vec<u8>,
+    texts: Texts<'t>,
 }
 
 impl<'t> Writer<'t> {
     pub fn number(&mut self, number: u64) {
-        self.bytes.extend(number.to_le_bytes());
+        push_number(&mut self.records, number);
     }
 
     fn text(&mut self, text: &'t [u8]) {
-        let next = self.texts.len();
-        let number = *self.texts.entry(text).or_insert(next);
-        self.number(number as u64);
-        if number == next {
-            self.number(text.len() as u64);
-            self.bytes.extend_from_slice(text);
-        }
+        let start = self.texts.add(text);
+        self.number(start as u64);
+        self.number(text.len() as u64);
     }
+
+    pub fn finish(self, version: u64) -> Vec<u8> {
+        [&version.to_le_bytes()[..], &self.texts.packed(), &self.records].concat()
+    }
+}
+
+pub fn push_number(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
 }
 
 macro_rules! numbers {
@@ -72,7 +80,7 @@ impl Stored for String {
     }
 }
 
-/// Bytes that the runtime leaves in the table.
+/// Bytes of which the runtime keeps one copy.
 impl Stored for Box<[u8]> {
     const SHAPE: Shape = Shape::Plain("std::string_view");
 

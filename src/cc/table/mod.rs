@@ -6,6 +6,7 @@
 mod encoding;
 mod plan;
 mod schema;
+mod texts;
 
 use rustc_hash::FxHashMap;
 
@@ -23,9 +24,8 @@ pub fn write(targets: &[DeviceCode], instances: &Instances) -> Vec<u8> {
     let translations: Vec<_> =
         targets.iter().flat_map(|code| translations(code, instances)).collect();
     let mut writer = Writer::default();
-    writer.number(schema::version());
     translations.write(&mut writer);
-    writer.bytes
+    writer.finish(schema::version())
 }
 
 /// The code, and its resumable form if it has one. The two share their variables.
@@ -56,6 +56,7 @@ fn translations(code: &DeviceCode, instances: &Instances) -> Vec<schema::Transla
     let translations = forms.map(|((form, places), target)| schema::Translation {
         arch: code.arch,
         target,
+        uses_arenas: code.uses_arenas,
         variables: variables(),
         ..translation(form, instances, places)
     });
@@ -120,6 +121,7 @@ fn kernel(
         problem: String::new(),
         name: kernel.name.clone(),
         local_bytes: kernel.local_bytes,
+        shared_bytes: kernel.shared_bytes,
         max_block: kernel.max_block.unwrap_or(0).into(),
         block_shape: plan::block_shape(kernel.block_shape),
         is_resumable: kernel.resumable.is_some(),
@@ -153,8 +155,8 @@ fn parameter(parameter: &Parameter, position: usize, places: &[usize]) -> schema
         ParameterKind::Variable { variable } => (Variable, places[variable], 0),
     };
     let Access { is_written, may_poll, may_signal } = parameter.access;
-    let bytes = parameter.size;
-    schema::Parameter { kind, bytes, index, offset, is_written, may_poll, may_signal }
+    let (bytes, is_in_buffer) = (parameter.size, parameter.is_in_buffer);
+    schema::Parameter { kind, bytes, index, offset, is_written, may_poll, may_signal, is_in_buffer }
 }
 
 fn variable(variable: &Variable, name: &str, places: &[usize]) -> schema::VariableDescription {

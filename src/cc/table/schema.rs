@@ -5,7 +5,7 @@ use super::encoding::{Field, Shape, Stored, Writer, declare, enumerations, recor
 
 /// Grows when the runtime and compiled code change what they expect of each other in any other way
 /// than by the types below.
-const REVISION: u64 = 1;
+const REVISION: u64 = 2;
 
 enumerations! {
     enum ParameterKind { Value, Pointer, DynamicShared, State, Variable }
@@ -61,6 +61,8 @@ records! {
         may_poll: bool,
         /// The kernel may write there for someone who reads before it ends.
         may_signal: bool,
+        /// It is a value that the kernel reads from a buffer.
+        is_in_buffer: bool,
     }
 
     struct Constant {
@@ -77,6 +79,8 @@ records! {
         problem: String,
         name: String,
         local_bytes: u64,
+        /// Its static shared memory, as CUDA counts it.
+        shared_bytes: u64,
         max_block: u64,
         block_shape: BlockShape,
         /// The next four are as in the manifest.
@@ -154,6 +158,8 @@ records! {
         arch: u32,
         /// A `resumable` one follows a `portable` one, and has the same list of variables.
         target: Target,
+        /// It is for devices without shared virtual memory: `support/arenas.cl` says how.
+        uses_arenas: bool,
         /// The OpenCL C, cut after each kernel. The last section has none.
         sections: Vec<Section>,
         options: Vec<BuildOption>,
@@ -208,8 +214,8 @@ namespace cu2cl {{
 
 constexpr uint64_t table_version = {version:#x};
 {declarations}
-// Fails on a table of another version. The views in the result point into the table.
-std::vector<Translation> read_table(const char* table);
+// Fails on a table of another version. The views in the result point into `texts`.
+std::vector<Translation> read_table(const char* table, std::string& texts);
 
 }}  // namespace cu2cl
 "

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::access::{Accesses, Source};
 use super::parameters::{self, MemberPointer};
 use super::variables::{self, Group};
-use super::{driver_needs, hidden};
+use super::{driver_needs, hidden, large_parameters};
 use crate::ir::{self, ExprKind, FunctionId, GlobalId, Module, Space, Storage, StructId};
 use crate::manifest::{
     self, Access, Capability, Lifetime, Manifest, Parameter, ParameterKind, VariableKind,
@@ -26,11 +26,15 @@ struct Interface {
     member_pointers: Vec<MemberPointer>,
     follows_foreign_addresses: bool,
     accesses: Accesses,
+    /// To what it reaches by pointers that are no parameters.
+    loaded_access: Access,
+    shared_bytes: u64,
 }
 
 #[derive(Default)]
 pub struct Description {
     is_whole_program: bool,
+    has_limited_parameters: bool,
     interfaces: FxHashMap<FunctionId, Interface>,
     variables: Vec<manifest::Variable>,
     variable_indices: FxHashMap<GlobalId, usize>,
@@ -52,6 +56,7 @@ impl Description {
         let types = module.globals.iter().map(|(id, global)| (id, global.variable.ty.clone()));
         let mut description = Self {
             is_whole_program: settings.is_whole_program,
+            has_limited_parameters: large_parameters::are_limited(settings),
             variable_types: types.collect(),
             ..Self::default()
         };
@@ -118,6 +123,10 @@ impl Description {
         }
         if let Some(interface) = self.interfaces.get_mut(&id) {
             interface.parameters.extend(more);
+            let globals = used.iter().map(|&id| &module.globals[id]);
+            let shared =
+                globals.filter(|it| it.storage == Storage::Shared && !it.origin.is_library);
+            interface.shared_bytes = total_bytes(module, shared.map(|it| &it.variable));
         }
     }
 
@@ -125,6 +134,12 @@ impl Description {
     pub fn add_state(&mut self, id: FunctionId) {
         let state = added_pointer(ParameterKind::State, manifest::Type::Void, false);
         self.interfaces.get_mut(&id).into_iter().for_each(|it| it.parameters.push(state.clone()));
+    }
+
+    pub fn pass_in_buffer(&mut self, kernel: FunctionId, parameter: usize) {
+        if let Some(interface) = self.interfaces.get_mut(&kernel) {
+            interface.parameters[parameter].is_in_buffer = true;
+        }
     }
 
     pub fn finish(mut self, module: &Module, settings: &Settings) -> Manifest {
@@ -171,6 +186,7 @@ impl Description {
                     needs_all_blocks: form.needs_all_blocks,
                 }),
                 local_bytes: local_bytes(module, function),
+                shared_bytes: interface.shared_bytes,
                 extra_cpu_local_bytes: kernel.extra_cpu_local_bytes,
                 max_block: bound.into_iter().chain(kernel.scratch_threads).min(),
                 block_shape: kernel.block_shape,
@@ -192,7 +208,7 @@ impl Description {
                     .collect(),
                 extension_uses: Vec::new(),
                 requests: kernel.requests.clone(),
-                loaded_access: interface.accesses.to(Source::Loaded),
+                loaded_access: interface.loaded_access,
                 samples_textures: settings.is_whole_program && sampling.contains(&root),
             });
         }
@@ -229,9 +245,23 @@ impl Description {
                 ty: self.ty(module, &variable.ty),
                 size: module.size_and_alignment(&variable.ty).0,
                 access: if is_buffer { access } else { Access::default() },
+                is_in_buffer: false,
             });
         }
-        let (member_pointers, has_hidden_pointers) = parameters::member_pointers(module, kernel);
+        let (mut member_pointers, mut has_hidden_pointers) =
+            parameters::member_pointers(module, kernel);
+        let mut loaded_access = accesses.to(Source::Loaded);
+        if self.has_limited_parameters
+            && member_pointers.len() > large_parameters::MOST_MEMBER_POINTERS
+        {
+            has_hidden_pointers = true;
+            for MemberPointer { parameter, offset, .. } in member_pointers.drain(..) {
+                let access = accesses.to(Source::Argument { parameter, offset });
+                loaded_access.is_written |= access.is_written;
+                loaded_access.may_poll |= access.may_poll;
+                loaded_access.may_signal |= access.may_signal;
+            }
+        }
         for &MemberPointer { parameter, offset, ref ty, .. } in &member_pointers {
             let (kind, ty) =
                 (ParameterKind::MemberPointer { parameter, offset }, self.ty(module, ty));
@@ -243,6 +273,8 @@ impl Description {
             member_pointers,
             follows_foreign_addresses: has_hidden_pointers,
             accesses,
+            loaded_access,
+            shared_bytes: 0,
         }
     }
 
@@ -326,12 +358,23 @@ fn added_pointer(kind: ParameterKind, to: manifest::Type, is_const: bool) -> Par
 }
 
 fn added(kind: ParameterKind, ty: manifest::Type) -> Parameter {
-    Parameter { name: String::new(), kind, ty, size: POINTER_SIZE, access: Access::default() }
+    Parameter {
+        name: String::new(),
+        kind,
+        ty,
+        size: POINTER_SIZE,
+        access: Access::default(),
+        is_in_buffer: false,
+    }
 }
 
 fn local_bytes(module: &Module, kernel: &ir::Function) -> u64 {
     let variables = kernel.declared_locals().into_iter().map(|id| &kernel.locals[id]);
-    variables.filter(|variable| variable.space == Space::Local).fold(0, |bytes, variable| {
+    total_bytes(module, variables.filter(|variable| variable.space == Space::Local))
+}
+
+fn total_bytes<'v>(module: &Module, variables: impl Iterator<Item = &'v ir::Variable>) -> u64 {
+    variables.fold(0, |bytes, variable| {
         let (size, alignment) = module.size_and_alignment(&variable.ty);
         bytes.next_multiple_of(variable.alignment.unwrap_or(alignment).max(1)) + size
     })

@@ -41,6 +41,8 @@ pub fn run(module: &mut Module, context: &mut Context) -> Vec<GlobalId> {
             _ if !is_linked && is_never_written(global, context) => {
                 (Storage::Frozen, Space::Constant)
             }
+            // A `__constant` argument must be a buffer of its own.
+            _ if context.settings.uses_arenas => (Storage::Constant, Space::Global),
             _ => (Storage::Constant, Space::Constant),
         };
         (module.globals[id].storage, module.globals[id].variable.space) = (storage, space);

@@ -1,15 +1,12 @@
 // An OpenCL layer that watches the runtime's calls for what PoCL forgives and other drivers do not.
 #include "strict_driver.h"
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
-
 #include <set>
+
+#include "../layer.h"
 
 StrictDriver strict_driver;
 
-static cl_icd_dispatch ours;
-static const cl_icd_dispatch* next;
 static auto& launched = *new std::set<cl_kernel>;
 
 // Runs the statement, with the call's `first` argument, and then passes the call on.
@@ -19,17 +16,8 @@ static auto& launched = *new std::set<cl_kernel>;
         return next->function(first, others...);     \
     }
 
-extern "C" cl_int clGetLayerInfo(cl_layer_info key, size_t, void* value, size_t* size) {
-    if (key != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
-    if (value) *static_cast<cl_layer_api_version*>(value) = CL_LAYER_API_VERSION_100;
-    if (size) *size = sizeof(cl_layer_api_version);
-    return CL_SUCCESS;
-}
-
-extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* our_entries,
-                              const cl_icd_dispatch** table) {
-    next = target;
-    BEFORE(clCreateCommandQueueWithProperties, strict_driver.queues++);
+static void replace_functions() {
+    BEFORE(clCreateCommandQueue, strict_driver.queues++);
     BEFORE(clReleaseCommandQueue, strict_driver.queues--);
     BEFORE(clEnqueueSVMMap, strict_driver.mappings++);
     BEFORE(clEnqueueSVMUnmap, strict_driver.unmappings++);
@@ -61,8 +49,4 @@ extern "C" cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl
             *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
         return status;
     };
-    const cl_uint own = sizeof ours / sizeof(void*);
-    *our_entries = entries < own ? entries : own;
-    *table = &ours;
-    return CL_SUCCESS;
 }

@@ -4,6 +4,7 @@
 mod building;
 mod cache;
 mod crossing;
+mod devices;
 mod files;
 mod interface;
 mod launches;
@@ -15,6 +16,7 @@ mod streams;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use tempfile::{TempDir, tempdir};
@@ -40,6 +42,35 @@ fn build(source: &Path, options: &[&str]) -> TempDir {
 
 fn program(directory: &TempDir) -> Command {
     Command::new(directory.path().join("a.out"))
+}
+
+/// A hang is a failure.
+fn bounded(directory: &TempDir) -> Command {
+    let mut command = Command::new("timeout");
+    command.args(["--signal=KILL", "300"]).arg(directory.path().join("a.out"));
+    command
+}
+
+/// Makes PoCL pass for other drivers, as `other_devices.cpp` says.
+fn disguised(command: &mut Command) -> &mut Command {
+    static LAYER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let mut compiler = Command::new("c++");
+        compiler.args(["-std=c++17", "-shared", "-fPIC"]).current_dir(&folder);
+        succeed(compiler.arg(fixture("runtime/other_devices.cpp")));
+        let layer = Path::new(env!("CARGO_TARGET_TMPDIR")).join("other_devices.so");
+        fs::rename(folder.path().join("a.out"), &layer).unwrap();
+        layer
+    });
+    command.env("OPENCL_LAYERS", &*LAYER).env_remove("CU2CL_DEVICE")
+}
+
+/// The values of `CU2CL_SVM`.
+const MEMORIES: [&str; 3] = ["fine", "coarse", "off"];
+
+/// On devices that do not reach the host's memory as a CPU does.
+fn with_own_memory<'c>(command: &'c mut Command, memory: &str) -> &'c mut Command {
+    disguised(command).env("KINDS", "rr").env("CU2CL_SVM", memory)
 }
 
 /// Whether it succeeded, its output and its messages.

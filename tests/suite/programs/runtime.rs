@@ -34,9 +34,9 @@ fn specialised_kernels_follow_their_constants_blocks_and_pointers() {
 
 fn check_runtime(options: &[&str], environment: &[(&str, &str)]) {
     let directory = build(&fixture("runtime.cu"), options);
-    for granularity in ["fine", "coarse"] {
+    for memory in MEMORIES {
         let mut command = program(&directory);
-        command.env("CU2CL_SVM", granularity).envs(environment.iter().copied());
+        with_own_memory(&mut command, memory).envs(environment.iter().copied());
         assert_eq!(outcome(&mut command), (true, "passed\n".into(), String::new()));
     }
 }

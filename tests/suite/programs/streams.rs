@@ -6,17 +6,10 @@ fn runtime_fixture(name: &str) -> PathBuf {
     fixture("runtime").join(name)
 }
 
-/// A hang is a failure.
-fn bounded(directory: &TempDir) -> Command {
-    let mut command = Command::new("timeout");
-    command.args(["--signal=KILL", "300"]).arg(directory.path().join("a.out"));
-    command
-}
-
 fn assert_passes(name: &str, options: &[&str]) {
     let directory = build(&runtime_fixture(name), options);
-    for granularity in ["fine", "coarse"] {
-        assert_eq!(succeed(bounded(&directory).env("CU2CL_SVM", granularity)), "passed\n");
+    for memory in MEMORIES {
+        assert_eq!(succeed(with_own_memory(&mut bounded(&directory), memory)), "passed\n");
     }
 }
 
@@ -38,9 +31,9 @@ fn a_failure_reaches_waiting_streams_and_all_later_calls() {
 #[test]
 fn parked_blocks_are_taken_up_until_they_end_or_the_program_does() {
     let directory = build(&runtime_fixture("waits.cu"), &["--resumable"]);
-    for granularity in ["fine", "coarse"] {
+    for memory in MEMORIES {
         let mut command = bounded(&directory);
-        command.env("CU2CL_SVM", granularity).env("POCL_MAX_PTHREAD_COUNT", "1");
+        with_own_memory(&mut command, memory).env("POCL_MAX_PTHREAD_COUNT", "1");
         assert_eq!(succeed(&mut command), "block 2\nblock 1\nblock 0\npassed\n");
     }
     let (succeeded, _, messages) = outcome(bounded(&directory).arg("deadlock"));
@@ -70,12 +63,15 @@ fn each_file_has_its_own_kind_of_default_stream() {
 #[test]
 fn kernels_change_only_what_they_write_and_never_poll_a_copy() {
     let directory = build(&runtime_fixture("host_memory.cu"), &[]);
-    for (granularity, pinned) in [("fine", "cudaSuccess"), ("coarse", "cudaErrorNotSupported")] {
+    for memory in MEMORIES {
         let mut command = bounded(&directory);
         // One thread runs the waiting kernel, and another the copies.
-        command.env("CU2CL_SVM", granularity).env("POCL_MAX_PTHREAD_COUNT", "2");
-        let (succeeded, output, messages) = outcome(&mut command);
+        command.env("CU2CL_SVM", memory).env("POCL_MAX_PTHREAD_COUNT", "2");
+        assert_eq!(succeed(&mut command), "pinned: cudaSuccess\nregistered: cudaSuccess\n");
+
+        let (succeeded, output, messages) = outcome(with_own_memory(&mut command, memory));
         assert!(succeeded && messages.contains("kernel await_host may wait"), "{messages}");
+        let pinned = if memory == "fine" { "cudaSuccess" } else { "cudaErrorNotSupported" };
         assert_eq!(output, format!("pinned: {pinned}\nregistered: cudaErrorNotSupported\n"));
     }
 }
@@ -89,7 +85,7 @@ fn more_memory_is_shared_on_pocl_7() {
     for (granularity, registered) in [("fine", "cudaSuccess"), ("coarse", "cudaErrorNotSupported")]
     {
         let mut command = bounded(&directory);
-        command.env("CU2CL_SVM", granularity).env("POCL_MAX_PTHREAD_COUNT", "2");
+        with_own_memory(&mut command, granularity).env("POCL_MAX_PTHREAD_COUNT", "2");
         let output = succeed(command.env("OCL_ICD_VENDORS", &vendors));
         assert_eq!(output, format!("pinned: cudaSuccess\nregistered: {registered}\n"));
     }
@@ -98,10 +94,11 @@ fn more_memory_is_shared_on_pocl_7() {
 #[test]
 fn managed_and_pinned_memory_serve_two_devices() {
     let directory = build(&runtime_fixture("two_devices.cu"), &[]);
-    for granularity in ["fine", "coarse"] {
+    for memory in MEMORIES {
         let mut command = bounded(&directory);
-        command.env("CU2CL_SVM", granularity).env("POCL_DEVICES", "pthread pthread");
+        command.env("CU2CL_SVM", memory).env("POCL_DEVICES", "pthread pthread");
         assert_eq!(succeed(&mut command), "passed\n");
+        assert_eq!(succeed(with_own_memory(&mut command, memory)), "passed\n");
     }
 }
 

@@ -92,6 +92,7 @@ impl Driver<'_> {
             let is_first = code.arch == settings.arch;
             let sm = if is_first { String::new() } else { format!("sm_{}.", code.arch / 10) };
             let target = if code.target == Target::Nvidia { "nvidia." } else { "" };
+            let sm = if code.uses_arenas { sm + "arenas." } else { sm };
             let extension = format!("{sm}{target}cl");
             self.keep(source, &extension, code.opencl.as_bytes())?;
             if let Some(resumable) = &code.resumable {

@@ -1,6 +1,7 @@
 // The devices that the program sees.
 #pragma once
 
+#include <cstring>
 #include <map>
 #include <memory>
 #include <vector>
@@ -10,26 +11,45 @@
 
 namespace cu2cl {
 
+class DeviceMemory;
 struct Stream;
+
+// From the least to the most wanted.
+enum class DeviceKind { cpu, accelerator, integrated_gpu, discrete_gpu };
+
+// Whatever the case of their letters.
+inline bool contains(const std::string& text, const char* part) {
+    return strcasestr(text.c_str(), part);
+}
 
 struct Device {
     bool has_extension(const std::string& wanted) const {
         return extensions.find(" " + wanted + " ") != std::string::npos;
     }
     bool has_doubles() const { return has_extension("cl_khr_fp64"); }
+    bool is_gpu() const { return kind >= DeviceKind::integrated_gpu; }
 
     int index = 0;
     cl::Platform platform = nullptr;
     cl::Device id = nullptr;
     std::string name, platform_name, extensions;
-    cl::Bits type = 0;
+    DeviceKind kind = DeviceKind::cpu;
     bool is_nvidia = false, is_pocl = false;
+    // It is Oclgrind, which checks every access, and which only one thread may call at a time.
+    bool is_simulator = false;
+    // The driver's limit on one allocation, and whether it takes a larger one when asked to.
+    size_t max_allocation = 0;
+    bool lifts_max_allocation = false;
+    // Without shared virtual memory, its memory lies in arenas.
+    bool has_svm = false;
     // The host and kernels may use one allocation with no mapping between them.
     bool is_fine_grained = false;
     // Each sees the other's writes there while a kernel runs.
     bool has_svm_atomics = false;
     // Both hold for all the host's memory.
     bool has_system_svm = false;
+    // So they do on a CPU, though its driver may take such an address only as an integer.
+    bool reaches_host_memory = false;
     // Set if pinned memory comes from them.
     cl::IntelFunctions intel;
     // As a value of `__CUDA_ARCH__`. Other makers' devices pass for nvcc's default.
@@ -40,6 +60,7 @@ struct Device {
     cl::Context context = nullptr;
     // For the runtime's own transfers, which wait for no stream.
     cl::Queue service = nullptr;
+    std::shared_ptr<DeviceMemory> memory;
     std::shared_ptr<Stream> default_stream;
     std::map<cudaStream_t, std::shared_ptr<Stream>> streams;
     // The end of the last cooperative launch that needs the whole device.

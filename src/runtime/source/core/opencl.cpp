@@ -9,25 +9,45 @@ namespace cl {
 
 #define CU2CL_DEFINE(Result, name, ...) Result (*name)(__VA_ARGS__);
 CU2CL_OPENCL_FUNCTIONS(CU2CL_DEFINE)
+CU2CL_SVM_FUNCTIONS(CU2CL_DEFINE)
 #undef CU2CL_DEFINE
 
-static void* find(void* loader, const char* name) {
-    if (void* function = dlsym(loader, name)) return function;
-    fail_aloud(cudaErrorInsufficientDriver, std::string("the OpenCL loader lacks ") + name +
-                                                "; install one for OpenCL 2.0 or later");
+// A preloaded library, such as Oclgrind's, comes before the loader.
+void load() {
+    void* const loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    const std::string absence = loader ? "" : dlerror();
+    const auto find = [&](const char* name, bool is_needed) {
+        void* function = dlsym(RTLD_DEFAULT, name);
+        if (!function && loader) function = dlsym(loader, name);
+        if (function || !is_needed) return function;
+        fail_aloud(
+            cudaErrorInsufficientDriver,
+            loader ? std::string("the OpenCL loader lacks ") + name +
+                         "; install one for OpenCL 1.2 or later"
+                   : absence +
+                         "; install an OpenCL loader (on Debian and Ubuntu, ocl-icd-libopencl1)");
+    };
+#define CU2CL_FIND(Result, name, ...) \
+    name = reinterpret_cast<decltype(name)>(find("cl" #name, is_needed));
+    bool is_needed = true;
+    CU2CL_OPENCL_FUNCTIONS(CU2CL_FIND)
+    is_needed = false;
+    CU2CL_SVM_FUNCTIONS(CU2CL_FIND)
+#undef CU2CL_FIND
 }
 
-void load() {
-    void* loader = dlopen("libOpenCL.so.1", RTLD_NOW);
-    if (!loader) {
-        fail_aloud(cudaErrorInsufficientDriver,
-                   std::string(dlerror()) +
-                       "; install an OpenCL loader (on Debian and Ubuntu, ocl-icd-libopencl1)");
-    }
-#define CU2CL_FIND(Result, name, ...) \
-    name = reinterpret_cast<decltype(name)>(find(loader, "cl" #name));
-    CU2CL_OPENCL_FUNCTIONS(CU2CL_FIND)
-#undef CU2CL_FIND
+bool has_svm_functions() {
+#define CU2CL_IS_FOUND(Result, name, ...) name&&
+    return CU2CL_SVM_FUNCTIONS(CU2CL_IS_FOUND) true;
+#undef CU2CL_IS_FOUND
+}
+
+Queue create_queue(Context context, Device device, bool is_timed) {
+    Status status;
+    const Queue queue =
+        CreateCommandQueue(context, device, is_timed ? Bits{queue_profiling} : 0, &status);
+    check(status, "creating a queue");
+    return queue;
 }
 
 IntelFunctions intel_functions(Platform platform) {

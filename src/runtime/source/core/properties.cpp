@@ -26,6 +26,8 @@ cudaDeviceProp read_properties(const Device& device) {
     p.ECCEnabled = word(cl::device_error_correction);
 
     p.totalGlobalMem = size(cl::device_global_memory, UINT64_MAX);
+    if (!device.has_svm)
+        p.totalGlobalMem = std::min(p.totalGlobalMem, most_arenas * device.max_allocation);
     p.totalConstMem = size(cl::device_constant_memory, 64 << 10);
     p.l2CacheSize = static_cast<int>(size(cl::device_cache_size, INT_MAX));
     p.sharedMemPerBlock = size(cl::device_local_memory, 48 << 10);
@@ -62,12 +64,12 @@ cudaDeviceProp read_properties(const Device& device) {
     p.maxTexture2DLayered[0] = p.maxTexture2DLayered[1] = 32768;
     p.maxTexture1DLayered[1] = p.maxTexture2DLayered[2] = 2048;
 
-    p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = 1;
+    p.deviceOverlap = p.asyncEngineCount = p.concurrentKernels = device.has_svm;
     p.globalL1CacheSupported = p.localL1CacheSupported = 1;
     p.unifiedAddressing = p.canMapHostMemory = p.hostRegisterSupported = p.managedMemory = 1;
     p.memoryPoolsSupported = p.cooperativeLaunch = 1;
     p.concurrentManagedAccess = device.has_svm_atomics;
-    p.canUseHostPointerForRegisteredMem = device.has_system_svm;
+    p.canUseHostPointerForRegisteredMem = device.reaches_host_memory;
     return p;
 }
 

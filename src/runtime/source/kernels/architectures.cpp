@@ -31,6 +31,7 @@ std::map<unsigned, const Translation*> translations_for(const Module& module,
     const Translation::Target target = target_of(device);
     std::map<unsigned, const Translation*> found;
     for (const Translation& translation : module.translations) {
+        if (translation.uses_arenas == device.has_svm) continue;
         if (translation.target == target) found[translation.arch] = &translation;
         if (translation.target == Translation::portable)
             found.emplace(translation.arch, &translation);

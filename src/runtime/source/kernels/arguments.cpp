@@ -1,5 +1,6 @@
 // CUDA passes any pointer. OpenCL takes one only if it lies in an allocation, and null only as a
 // buffer; a launch with any other, such as `data - 1`, uses a build that takes integers.
+// Kernels for arenas always take integers.
 #include "kernels/arguments.h"
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <optional>
 #include <utility>
 
-#include "memory/blocks.h"
 #include "kernels/printing.h"
 
 namespace cu2cl {
@@ -18,6 +18,11 @@ std::optional<Form> form_of(const void* address, const Device& device) {
     if (!address) return as_bytes;
     const Allocation* const allocation = find_allocation(address);
     if (!allocation || !is_addressable(*allocation, device)) return {};
+    if (!device.has_svm) return as_bytes;
+    const bool is_unknown_to_driver = allocation->is_ordinary || allocation->device != &device;
+    if (is_unknown_to_driver && !device.has_system_svm) return {};
+    // The largest allocation has no spare byte.
+    if (!allocation->bytes_from(address) && allocation->bytes >= device.max_allocation) return {};
     return allocation->kind == Memory::pinned && device.intel.HostMemAlloc ? host_pointer
                                                                            : shared_pointer;
 }
@@ -31,22 +36,17 @@ void set_if_changed(KernelObject& object, uint32_t index, const void* key, size_
     current.assign(static_cast<const char*>(key), bytes);
 }
 
-// The driver keeps resident only the allocations that it is told of.
-void declare_allocations(cl::Kernel kernel, const Device& device) {
-    const char* const doing = "declaring the allocations that a kernel may use";
-    if (device.intel.HostMemAlloc) {
-        const uint32_t yes = true;
-        cl::check(cl::SetKernelExecInfo(kernel, cl::kernel_indirect_host_access, sizeof yes, &yes),
-                  doing);
-    }
-    const std::vector<void*>& starts = driver_allocations(device).starts;
-    if (starts.empty()) return;
-    cl::check(cl::SetKernelExecInfo(kernel, cl::kernel_svm_pointers, starts.size() * sizeof(void*),
-                                    starts.data()),
-              doing);
+// The stream's buffer of this number.
+char* launch_buffer(Stream& stream, size_t number, size_t bytes) {
+    if (stream.launch_buffers.size() <= number) stream.launch_buffers.resize(number + 1);
+    char*& buffer = stream.launch_buffers[number];
+    if (buffer && find_allocation(buffer)->bytes < bytes)
+        retire(*find_allocation(std::exchange(buffer, nullptr)), &stream);
+    if (!buffer) buffer = allocate(stream.device, bytes, Memory::internal).start;
+    return buffer;
 }
 
-// The stream's buffer of this number, which its queue fills with `start` and then zeros.
+// The same, which its queue fills with `start` and then zeros.
 char* renew_launch_buffer(Stream& stream, size_t number, size_t bytes, std::string start) {
     // A fill takes its bytes at once, and is of whole patterns.
     constexpr size_t pattern_bytes = 32;
@@ -55,15 +55,11 @@ char* renew_launch_buffer(Stream& stream, size_t number, size_t bytes, std::stri
     };
     bytes = whole(bytes);
     start.resize(whole(start.size()));
-    if (stream.launch_buffers.size() <= number) stream.launch_buffers.resize(number + 1);
-    char*& buffer = stream.launch_buffers[number];
-    if (buffer && find_allocation(buffer)->bytes < bytes)
-        retire(*find_allocation(std::exchange(buffer, nullptr)), &stream);
-    if (!buffer) buffer = allocate(stream.device, bytes, Memory::internal).start;
+    char* const buffer = launch_buffer(stream, number, bytes);
     const auto fill = [&](size_t offset, const void* pattern, size_t size, size_t length) {
         note_command(stream,
-                     cl::EnqueueSVMMemFill(stream.queue, buffer + offset, pattern, size, length, 0,
-                                           nullptr, nullptr),
+                     stream.device.memory->fill(stream.queue, buffer + offset, pattern, size,
+                                                length, nullptr),
                      "preparing a launch's buffer", nullptr);
     };
     for (size_t offset = 0; offset < start.size(); offset += pattern_bytes)
@@ -85,20 +81,21 @@ Arguments::Arguments(Module& module, Kernel& kernel, Stream& stream, const void*
     const KernelDescription& description = *kernel.description;
     Access anywhere{description.writes_loaded,
                     description.may_poll_loaded || description.may_signal_loaded};
+    bool has_stray_pointer = false;
     for (const Parameter& parameter : description.parameters) {
         const void* const pointer = given_address(parameter);
         const Access access{parameter.is_written, parameter.may_poll || parameter.may_signal};
-        const bool is_direct = description.loads_pointers && !access.is_watched &&
-                               is_reached_directly(stream.device, pointer);
-        if (!is_direct) host_memory.add(pointer, access);
-        pointers.push_back(is_direct ? pointer : address_on(stream.device, pointer));
+        host_memory.add(pointer, access);
+        pointers.push_back(address_on(stream.device, pointer));
         if (form_of(pointers.back(), stream.device)) continue;
-        is_by_address = true;
+        is_by_address = stream.device.has_svm;
+        if (find_allocation(pointers.back())) continue;
+        has_stray_pointer = true;
         anywhere = {anywhere.is_written || access.is_written,
                     anywhere.is_watched || access.is_watched};
     }
     declares_all = is_by_address || description.loads_pointers;
-    if (declares_all) host_memory.add_everything(anywhere);
+    if (has_stray_pointer || description.loads_pointers) host_memory.add_everything(anywhere);
 }
 
 const void* Arguments::given_address(const Parameter& parameter) const {
@@ -116,19 +113,25 @@ const void* Arguments::given_address(const Parameter& parameter) const {
 
 const void* Arguments::lent_buffer(const Parameter& parameter, const Shape& shape,
                                    const Range& range, bool is_continued) {
-    const auto launch_buffer = [&](size_t bytes, std::string_view start) {
+    const auto renewed_buffer = [&](size_t bytes, std::string_view start) {
         const size_t number = launch_buffers_taken++;
         return is_continued ? stream.launch_buffers[number]
                             : renew_launch_buffer(stream, number, bytes, std::string(start));
     };
+    if (parameter.is_in_buffer) {
+        char* const buffer = launch_buffer(stream, launch_buffers_taken++, parameter.bytes);
+        enqueue_write(stream, buffer,
+                      {static_cast<const char*>(values[parameter.index]), parameter.bytes});
+        return buffer;
+    }
     if (parameter.kind == Parameter::state) {
         const dim3 grid = shape.grid, block = shape.block;
         const StateHeader header{{grid.x, grid.y, grid.z},
                                  {block.x, block.y, block.z},
                                  uint32_t(shape.shared_bytes),
                                  false};
-        return state = launch_buffer(range.state_bytes,
-                                     {reinterpret_cast<const char*>(&header), sizeof header});
+        return state = renewed_buffer(range.state_bytes,
+                                      {reinterpret_cast<const char*>(&header), sizeof header});
     }
     if (parameter.kind != Parameter::variable) return nullptr;
     const VariableDescription& variable = loaded.translation->variables[parameter.index];
@@ -139,7 +142,7 @@ const void* Arguments::lent_buffer(const Parameter& parameter, const Shape& shap
         return reports.emplace_back(stream.reports.lend(stream.device, variable)).address;
     case VariableDescription::launch: {
         const bool is_zeros = variable.kind == VariableDescription::grid && !shape.is_cooperative;
-        return launch_buffer(variable.bytes, is_zeros ? "" : variable.initial_bytes);
+        return renewed_buffer(variable.bytes, is_zeros ? "" : variable.initial_bytes);
     }
     case VariableDescription::stream:
         return take_print_slot(stream);
@@ -149,7 +152,8 @@ const void* Arguments::lent_buffer(const Parameter& parameter, const Shape& shap
 
 KernelObject& Arguments::object_for(Variant& variant, const std::string& forms) const {
     KernelObject& object = object_of(variant, *kernel.description, forms);
-    const uint64_t listed = declares_all ? driver_allocations(stream.device).generation : 0;
+    const DeviceMemory& memory = *stream.device.memory;
+    const uint64_t listed = memory.generation(declares_all);
     if (object.declared_generation != listed) {
         // ROCm reads the list's length from the kernel object only when it submits a launch, so an
         // object that may have been launched keeps its list.
@@ -158,7 +162,7 @@ KernelObject& Arguments::object_for(Variant& variant, const std::string& forms) 
             object = create_object(variant.program, *kernel.description);
             cl::ReleaseKernel(old);
         }
-        declare_allocations(object.handle, stream.device);
+        memory.declare(object.handle, kernel.description->parameters.size());
         object.declared_generation = listed;
     }
     if (object.allocations_generation != allocations().generation) {
@@ -170,7 +174,11 @@ KernelObject& Arguments::object_for(Variant& variant, const std::string& forms) 
 }
 
 Variant& Arguments::variant_for(const Shape& shape, const Range& range) const {
-    if (range.registers) return limited_variant(kernel, range.registers, is_by_address);
+    std::string options = stream.device.memory->options_for_growth();
+    if (range.registers) options += " -cl-nv-maxrregcount=" + std::to_string(range.registers);
+    // That limit is for the assembler, which may not see the options of a cached binary.
+    const Caching caching = range.registers ? Caching::none : Caching::on_disk;
+    if (!options.empty()) return variant_with(kernel, options, caching, is_by_address);
     if (is_by_address) return address_variant(loaded, kernel);
     return choose_variant(module, loaded, kernel, shape.grid, shape.block);
 }
@@ -178,15 +186,16 @@ Variant& Arguments::variant_for(const Shape& shape, const Range& range) const {
 cl::Kernel Arguments::set(const Shape& shape, const Range& range, bool is_continued) {
     const std::vector<Parameter>& parameters = kernel.description->parameters;
     const size_t shared_bytes = shape.shared_bytes;
-    Variant& variant = variant_for(shape, range);
     std::string forms(parameters.size(), as_bytes);
     for (size_t index = 0; index < parameters.size(); index++) {
         if (const void* buffer = lent_buffer(parameters[index], shape, range, is_continued))
             pointers[index] = buffer;
-        if (!is_by_address || parameters[index].kind != Parameter::pointer)
+        const bool is_integer = is_by_address && parameters[index].kind == Parameter::pointer;
+        if (stream.device.has_svm && !is_integer)
             forms[index] = form_of(pointers[index], stream.device).value();
     }
-    KernelObject& object = object_for(variant, forms);
+    // The memory may have grown for those buffers.
+    KernelObject& object = object_for(variant_for(shape, range), forms);
 
     for (uint32_t index = 0; index < parameters.size(); index++) {
         if (parameters[index].kind == Parameter::dynamic_shared) {
@@ -197,7 +206,8 @@ cl::Kernel Arguments::set(const Shape& shape, const Range& range, bool is_contin
             });
             continue;
         }
-        const bool is_value = parameters[index].kind == Parameter::value;
+        const bool is_value =
+            parameters[index].kind == Parameter::value && !parameters[index].is_in_buffer;
         const void* const value = is_value ? values[index] : &pointers[index];
         const size_t bytes = is_value ? parameters[index].bytes : sizeof(void*);
         set_if_changed(object, index, value, bytes, [&] {

@@ -85,7 +85,9 @@ std::string cache_path(const Device& device, std::string_view source, const std:
     const std::string driver =
         device.name + cl::text(cl::GetDeviceInfo, device.id, cl::driver_version) +
         cl::text(cl::GetPlatformInfo, device.platform, cl::platform_version) +
-        environment("POCL_WORK_GROUP_METHOD");
+        cl::text(cl::GetDeviceInfo, device.id, cl::device_version) + device.extensions +
+        std::to_string(cl::number<cl::Bits>(device.id, cl::device_single_fp_config)) +
+        environment("POCL_WORK_GROUP_METHOD") + environment("OCLGRIND_BUILD_OPTIONS");
     return cache_folder() + "/binaries/" + digest(source) + "-" + digest(driver + options);
 }
 

@@ -37,15 +37,31 @@ bool has_shape(dim3 block, KernelDescription::BlockShape shape) {
     return shape == KernelDescription::one_row_or_whole_warps && block.y * block.z == 1;
 }
 
+// ROCm refuses 2^32 work-items on an axis, and other GPUs' drivers count them in 32 bits too.
+bool is_countable(const Device& device, const Shape& shape) {
+    return !device.is_gpu() || device.is_nvidia ||
+           uint64_t(shape.grid.x) * shape.block.x <= UINT32_MAX;
+}
+
 bool suits(const Kernel& kernel, const Shape& shape) {
     const KernelDescription& description = *kernel.description;
     const dim3 block = shape.block;
-    const size_t room = kernel.module->device->properties.sharedMemPerBlockOptin;
     return shape.threads() <= kernel.max_group && block.x <= kernel.max_items[0] &&
            block.y <= kernel.max_items[1] && block.z <= kernel.max_items[2] &&
            (!description.max_block || shape.threads() <= description.max_block) &&
            has_shape(block, description.block_shape) &&
-           description.local_bytes + shape.shared_bytes <= room;
+           is_countable(*kernel.module->device, shape) &&
+           fits_local_memory(description, *kernel.module->device, shape.shared_bytes);
+}
+
+Kernel& suitable_form(Kernel& kernel, const Shape& shape) {
+    if (kernel.description->is_resumable || suits(kernel, shape)) return kernel;
+    LoadedModule* const resumable = kernel.module->resumable.get();
+    if (!resumable) {
+        fail(cudaErrorLaunchOutOfResources, "the block does not suit the device's work-groups");
+    }
+    prepare_environment(*resumable->device, *resumable->translation);
+    return load_kernel(*resumable, index_of(kernel));
 }
 
 // Only NVIDIA's hardware runs such a kernel in its usual form.
@@ -75,30 +91,35 @@ bool may_poll(const KernelDescription& kernel) {
            std::any_of(kernel.parameters.begin(), kernel.parameters.end(), is_polled);
 }
 
+bool fits_local_memory(const KernelDescription& kernel, const Device& device,
+                       size_t dynamic_bytes) {
+    // A block that may be parked has its shared memory in the state.
+    return kernel.local_bytes + (kernel.may_park ? 0 : dynamic_bytes) <=
+           device.properties.sharedMemPerBlockOptin;
+}
+
 void set_launch_limits(Kernel& kernel) {
     const cudaDeviceProp& device = kernel.module->device->properties;
-    const auto room_in = [&](const KernelDescription& form) {
-        // Warp scratch comes with a block limit, and must not count against CUDA's 48 KiB.
-        const size_t most =
-            form.max_block ? device.sharedMemPerBlockOptin : device.sharedMemPerBlock;
-        return std::min(most - std::min(most, form.local_bytes), device.sharedMemPerBlock);
-    };
     const KernelDescription* const resumable = resumable_description(kernel);
     const KernelDescription& best = resumable ? *resumable : *kernel.description;
-    kernel.max_dynamic_shared = std::max(room_in(*kernel.description), room_in(best));
+    // Warp scratch does not count against CUDA's 48 KiB.
+    kernel.max_dynamic_shared =
+        device.sharedMemPerBlock - std::min(device.sharedMemPerBlock, best.shared_bytes);
     kernel.max_block =
         std::min({size_t(device.maxThreadsPerBlock), resumable ? SIZE_MAX : kernel.max_group,
                   best.max_block ? best.max_block : SIZE_MAX});
 }
 
 Kernel& form_for(Kernel& kernel, const Shape& shape) {
-    if (kernel.description->is_resumable || suits(kernel, shape)) return kernel;
-    LoadedModule* const resumable = kernel.module->resumable.get();
-    if (!resumable) {
-        fail(cudaErrorLaunchOutOfResources, "the block does not suit the device's work-groups");
-    }
-    prepare_environment(*resumable->device, *resumable->translation);
-    return load_kernel(*resumable, index_of(kernel));
+    Kernel& form = suitable_form(kernel, shape);
+    const Device& device = *form.module->device;
+    if (fits_local_memory(*form.description, device, shape.shared_bytes)) return form;
+    fail_aloud(cudaErrorLaunchOutOfResources,
+               "kernel " + form.description->source_name + " needs " +
+                   std::to_string(form.description->local_bytes + shape.shared_bytes) +
+                   " bytes of shared memory, and " + device.name + " has " +
+                   std::to_string(device.properties.sharedMemPerBlockOptin) +
+                   "; use smaller tiles, or choose another device with CU2CL_DEVICE");
 }
 
 Range range_of(const Kernel& form, const Shape& shape) {
@@ -113,9 +134,7 @@ Range range_of(const Kernel& form, const Shape& shape) {
     const size_t parked_bytes = kernel.may_park ? divide_up(shape.shared_bytes, 128) * 128 : 0;
     const size_t slot_bytes = kernel.block_bytes + parked_bytes +
                               divide_up(threads, warp_size) * warp_size * kernel.thread_bytes;
-    const size_t room =
-        (cl::number<uint64_t>(device.id, cl::device_max_allocation) - header_bytes) /
-        std::max<size_t>(slot_bytes, 1);
+    const size_t room = (device.max_allocation - header_bytes) / std::max<size_t>(slot_bytes, 1);
     size_t least = 1, wanted = groups_per_unit * units;
     if (kernel.may_park) {
         least = std::max(least, resident_blocks(form, threads, shape.shared_bytes) * units);
@@ -135,7 +154,9 @@ size_t resident_blocks(const Kernel& kernel, size_t threads, size_t shared_bytes
     size_t warps = device.maxThreadsPerMultiProcessor / warp_size;
     if (spins_on_hardware(kernel)) warps = std::min(warps, most_waiting_warps);
     // One runs in any case, though perhaps without its warp scratch.
-    const size_t bytes = std::max<size_t>(kernel.description->local_bytes + shared_bytes, 1);
+    const size_t fixed =
+        std::max(kernel.description->local_bytes, kernel.description->shared_bytes);
+    const size_t bytes = std::max<size_t>(fixed + shared_bytes, 1);
     return std::min({size_t(device.maxBlocksPerMultiProcessor),
                      warps / divide_up(threads, warp_size),
                      std::max<size_t>(device.sharedMemPerMultiprocessor / bytes, 1)});

@@ -31,6 +31,7 @@ struct StateHeader {
 
 // Sets `max_block` and `max_dynamic_shared` to the most that either of the kernel's forms takes.
 void set_launch_limits(Kernel& kernel);
+bool fits_local_memory(const KernelDescription& kernel, const Device& device, size_t dynamic_bytes);
 // The kernel itself if the block suits its work-groups, and otherwise its resumable form.
 Kernel& form_for(Kernel& kernel, const Shape& shape);
 Range range_of(const Kernel& form, const Shape& shape);

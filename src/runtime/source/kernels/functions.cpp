@@ -17,7 +17,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* st
         const Kernel& kernel = kernel_of(stub);
         const cudaDeviceProp& device = current_device().properties;
         output(attributes) = {};
-        attributes->sharedSizeBytes = kernel.description->local_bytes;
+        attributes->sharedSizeBytes = kernel.description->shared_bytes;
         attributes->maxThreadsPerBlock = static_cast<int>(kernel.max_block);
         attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel.max_dynamic_shared);
         attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
@@ -34,7 +34,7 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
         Kernel& kernel = kernel_of(stub);
         if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;
         require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0);
-        require(kernel.description->local_bytes + value <=
+        require(kernel.description->shared_bytes + value <=
                 current_device().properties.sharedMemPerBlockOptin);
         kernel.max_dynamic_shared = value;
     });

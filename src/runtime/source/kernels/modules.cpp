@@ -94,11 +94,10 @@ char* create_variable(Module& module, Device& device, size_t index, bool is_mana
 
 Module& module_of(__cu2cl_module* table) {
     if (!table->parsed) {
-        std::vector<Translation> translations =
-            read_table(reinterpret_cast<const char*>(table + 1));
-        Module& module = registry().modules.emplace_back();
-        module.translations = std::move(translations);
-        table->parsed = &module;
+        Module module;
+        module.texts = std::make_unique<std::string>();
+        module.translations = read_table(reinterpret_cast<const char*>(table + 1), *module.texts);
+        table->parsed = &registry().modules.emplace_back(std::move(module));
     }
     return *static_cast<Module*>(table->parsed);
 }
@@ -108,12 +107,6 @@ void unload(Module& module) {
     for (auto* symbols : {&registry().kernels, &registry().variables}) {
         for (auto entry = symbols->begin(); entry != symbols->end();)
             entry = entry->second.module == &module ? symbols->erase(entry) : ++entry;
-    }
-    const auto keep = [&](std::string_view& text) { text = module.kept_texts.emplace_back(text); };
-    for (Translation& translation : module.translations) {
-        for (Section& section : translation.sections)
-            std::apply([&](auto&... texts) { (keep(texts), ...); }, section.fields());
-        for (VariableDescription& variable : translation.variables) keep(variable.initial_bytes);
     }
     module.is_unloaded = true;
     registry().unloaded.push_back(&module);
@@ -133,7 +126,8 @@ void release_programs(const LoadedModule& loaded) {
         release_variant(kernel.generic, loaded.program);
         release_variant(kernel.by_address, loaded.program);
         for (const Variant& variant : kernel.specialised) release_variant(variant, loaded.program);
-        for (const auto& [key, variant] : kernel.limited) release_variant(variant, loaded.program);
+        for (const auto& [key, variant] : kernel.with_options)
+            release_variant(variant, loaded.program);
     }
     if (loaded.program) cl::ReleaseProgram(loaded.program);
     if (loaded.resumable) release_programs(*loaded.resumable);

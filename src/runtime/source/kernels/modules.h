@@ -47,8 +47,8 @@ struct Kernel {
     bool prints = false;
     Variant generic, by_address;
     std::vector<Variant> specialised;
-    // By their limit on registers, and whether they take addresses.
-    std::map<std::pair<unsigned, bool>, Variant> limited;
+    // By their further build options, and whether they take addresses.
+    std::map<std::pair<std::string, bool>, Variant> with_options;
     uint64_t constants_version = 0;
     size_t launches_until_settled = 0;
     // What PoCL has compiled it for.
@@ -76,13 +76,14 @@ struct Shadow {
 };
 
 struct Module {
-    // For each architecture the portable one, and then NVIDIA's if it differs.
+    // For each architecture the portable one, NVIDIA's if it differs, and the one for arenas.
     std::vector<Translation> translations;
+    // What their views point into.
+    std::unique_ptr<std::string> texts;
     std::map<size_t, Shadow> shadows;
     std::map<const Device*, LoadedModule> loaded;
-    // Its library is gone, and with it the table. Launches that are under way read these copies.
+    // Its library is gone, though launches may still be under way.
     bool is_unloaded = false;
-    std::deque<std::string> kept_texts;
 };
 
 // A kernel or a variable, by its index in its module.
@@ -113,8 +114,6 @@ Kernel& load_kernel(LoadedModule& module, size_t index);
 Variant& generic_variant(LoadedModule& module, Kernel& kernel);
 // Takes its pointers as integers, for those that lie outside all allocations.
 Variant& address_variant(const LoadedModule& module, Kernel& kernel);
-// For NVIDIA's devices.
-Variant& limited_variant(Kernel& kernel, unsigned registers, bool is_by_address);
 Variant& choose_variant(Module& module, LoadedModule& loaded, Kernel& kernel, dim3 grid,
                         dim3 block);
 
@@ -123,6 +122,8 @@ enum class SpecialisationMode { automatic, always, never };
 SpecialisationMode specialisation_mode();
 
 enum class Caching { none, on_disk };
+Variant& variant_with(Kernel& kernel, const std::string& options, Caching caching,
+                      bool is_by_address);
 // Null if the driver refuses the source; the log then says why.
 cl::Program build(const Device& device, const Translation& translation, std::string_view source,
                   Caching caching, std::string& log, const std::string& more_options = "");

@@ -18,6 +18,8 @@ namespace {
 constexpr size_t print_slots = 1024;
 // More than CUDA's default on any device.
 constexpr size_t least_print_bytes = 16 << 20;
+// Oclgrind spends a hundred bytes on each to find races.
+constexpr size_t simulated_print_bytes = 1 << 20;
 constexpr size_t most_print_words = 1 << 30;
 
 struct PrintSlot {
@@ -124,7 +126,8 @@ void read_finished(Device& device, DeviceOutput& output) {
 
 PrintBuffer& buffer_of(Stream& stream, DeviceOutput& output) {
     Device& device = stream.device;
-    const size_t bytes = std::max(device.limits[cudaLimitPrintfFifoSize], least_print_bytes);
+    size_t bytes = std::max(device.limits[cudaLimitPrintfFifoSize], least_print_bytes);
+    if (device.is_simulator && bytes == least_print_bytes) bytes = simulated_print_bytes;
     const auto words = static_cast<uint32_t>(std::min(bytes / 4, most_print_words));
     const auto find = [&](auto is_fit) {
         return std::find_if(output.buffers.begin(), output.buffers.end(), [&](PrintBuffer& buffer) {

@@ -6,6 +6,7 @@
 
 #include "kernels/binary_cache.h"
 #include "core/exit.h"
+#include "core/slow_notice.h"
 #include "kernels/driver_needs.h"
 #include "kernels/forms.h"
 #include "kernels/modules.h"
@@ -15,10 +16,13 @@ namespace {
 
 cl::Program build_from_source(const Device& device, std::string_view source,
                               const std::string& options, std::string& log) {
-    const char* text = source.data();
-    const size_t size = source.size();
+    // Oclgrind ignores `-w`.
+    const std::string_view quiet = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+    const char* texts[] = {quiet.data(), source.data()};
+    const size_t sizes[] = {quiet.size(), source.size()}, first = !device.is_simulator;
     cl::Status status;
-    cl::Program program = cl::CreateProgramWithSource(device.context, 1, &text, &size, &status);
+    cl::Program program = cl::CreateProgramWithSource(device.context, 2 - first, texts + first,
+                                                      sizes + first, &status);
     cl::check(status, "creating a program");
     if (!cl::BuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr))
         return program;
@@ -27,10 +31,20 @@ cl::Program build_from_source(const Device& device, std::string_view source,
     return nullptr;
 }
 
-std::string whole_source(const Translation& translation) {
+// Without the kernels that the device has too little local memory for, over which a GPU's compiler
+// refuses all.
+std::string whole_source(const LoadedModule& module) {
+    const std::vector<Section>& sections = module.translation->sections;
+    std::vector<bool> is_left_out(sections.size());
+    for (const KernelDescription& kernel : module.translation->kernels) {
+        for (size_t index : kernel.sections)
+            is_left_out[index] = !fits_local_memory(kernel, *module.device, 0);
+    }
     std::string text;
-    for (const Section& section : translation.sections)
-        text.append(section.shared).append(section.head).append(section.body);
+    for (size_t index = 0; index < sections.size(); index++) {
+        text += sections[index].shared;
+        if (!is_left_out[index]) text.append(sections[index].head).append(sections[index].body);
+    }
     return text;
 }
 
@@ -82,13 +96,21 @@ cl::Program build(const Device& device, const Translation& translation, std::str
                   Caching caching, std::string& log, const std::string& more_options) {
     require_compiler();
     find_handled_signals();
-    const std::string options = build_options(device, translation) + more_options;
+    const std::string options =
+        build_options(device, translation) + device.memory->build_options() + more_options;
 
     const std::string path = caching == Caching::on_disk ? cache_path(device, source, options) : "";
+    const SlowNotice notice(device.name);
     cl::Program program = build_from_binary(device, options, read_binary(path));
     if (!program) {
         program = build_from_source(device, source, options, log);
         if (program && !path.empty()) write_binary(path, binary_of(program));
+        // Oclgrind would quote this source for a line of the author's, which a binary lacks.
+        if (program && device.is_simulator) {
+            const std::string binary = binary_of(program);
+            cl::ReleaseProgram(program);
+            program = build_from_binary(device, options, binary);
+        }
     }
     prepare_for_exit();
     return program;
@@ -121,7 +143,7 @@ KernelObject& object_of(Variant& variant, const KernelDescription& description,
 }
 
 Variant& generic_variant(LoadedModule& module, Kernel& kernel) {
-    if (!module.program) module.program = build_or_fail(module, whole_source(*module.translation));
+    if (!module.program) module.program = build_or_fail(module, whole_source(module));
     kernel.generic.program = module.program;
     return kernel.generic;
 }
@@ -146,7 +168,7 @@ Kernel& load_kernel(LoadedModule& module, size_t index) {
     kernel.max_items = cl::number<std::array<size_t, 3>>(device.id, cl::device_max_work_item_sizes);
     kernel.max_group = cl::number<size_t>(device.id, cl::device_max_work_group_size);
     // NVIDIA's driver 580 answers 256 for kernels that it launches with 1024.
-    if (!device.is_nvidia && description.local_bytes <= device.properties.sharedMemPerBlockOptin) {
+    if (!device.is_nvidia && fits_local_memory(description, device, 0)) {
         cl::GetKernelWorkGroupInfo(
             object_of(generic_variant(module, kernel), description, "").handle, device.id,
             cl::kernel_work_group_size, sizeof kernel.max_group, &kernel.max_group, nullptr);

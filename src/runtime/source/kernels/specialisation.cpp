@@ -4,6 +4,7 @@
 // nvcc's kernels read such variables as operands of instructions, while an argument costs a load.
 // A large launch gets its own build at once, in place of the whole module's, so that most programs
 // compile no more than they would anyway and none pauses in the middle of a timed loop.
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -61,19 +62,17 @@ std::string define_words(const Device& device, const std::string& name, std::str
     return text + "};\n";
 }
 
-const Section& section_of(const LoadedModule& module, const KernelDescription& kernel) {
-    const bool is_first = module.device->has_doubles();
-    return module.translation
-        ->sections[is_first ? kernel.sections.front() : kernel.sections.back()];
-}
-
-// The module's source with no other kernel, and with this in place of the kernel's head.
+// The module's source with no other kernel, and with what `head_of` makes of each of this one's
+// sections in place of its head. The driver's preprocessor chooses among those.
+template <class HeadOf>
 std::string source_with_head(const LoadedModule& module, const KernelDescription& kernel,
-                             std::string_view head) {
+                             HeadOf head_of) {
+    const std::vector<Section>& sections = module.translation->sections;
     std::string text;
-    for (const Section& section : module.translation->sections) {
-        text += section.shared;
-        if (&section == &section_of(module, kernel)) text.append(head).append(section.body);
+    for (size_t index = 0; index < sections.size(); index++) {
+        text += sections[index].shared;
+        if (std::count(kernel.sections.begin(), kernel.sections.end(), index))
+            text.append(std::invoke(head_of, sections[index])).append(sections[index].body);
     }
     return text;
 }
@@ -111,8 +110,9 @@ std::string specialised_source(Module& module, const LoadedModule& loaded,
     if (variant.texture_settings)
         macros +=
             "#define CU2CL_TEXTURE_SETTINGS " + std::to_string(variant.texture_settings) + "ul\n";
-    const std::string head(section_of(loaded, kernel).head);
-    return macros + source_with_head(loaded, kernel, definitions + head + redirections);
+    return macros + source_with_head(loaded, kernel, [&](const Section& section) {
+               return definitions + std::string(section.head) + redirections;
+           });
 }
 
 }  // namespace
@@ -126,30 +126,26 @@ SpecialisationMode specialisation_mode() {
 
 Variant& address_variant(const LoadedModule& module, Kernel& kernel) {
     if (!kernel.by_address.program) {
-        const KernelDescription& description = *kernel.description;
-        const auto head = section_of(module, description).head_by_address;
-        kernel.by_address.program =
-            build_or_fail(module, source_with_head(module, description, head));
+        kernel.by_address.program = build_or_fail(
+            module, source_with_head(module, *kernel.description, &Section::head_by_address));
     }
     return kernel.by_address;
 }
 
-// The limit is for the assembler, which may not see the options of a cached binary.
-Variant& limited_variant(Kernel& kernel, unsigned registers, bool is_by_address) {
-    Variant& variant = kernel.limited[{registers, is_by_address}];
+Variant& variant_with(Kernel& kernel, const std::string& options, Caching caching,
+                      bool is_by_address) {
+    Variant& variant = kernel.with_options[{options, is_by_address}];
     if (variant.program) return variant;
     const Translation& translation = *kernel.module->translation;
-    const Section& section = section_of(*kernel.module, *kernel.description);
     const std::string source =
         source_with_head(*kernel.module, *kernel.description,
-                         is_by_address ? section.head_by_address : section.head);
+                         is_by_address ? &Section::head_by_address : &Section::head);
     std::string log;
-    variant.program = build(*kernel.module->device, translation, source, Caching::none, log,
-                            " -cl-nv-maxrregcount=" + std::to_string(registers));
+    variant.program = build(*kernel.module->device, translation, source, caching, log, options);
     if (!variant.program) {
-        fail_aloud(cudaErrorNoKernelImageForDevice,
-                   "the driver cannot build " + kernel.description->source_name + " with " +
-                       std::to_string(registers) + " registers:\n" + log);
+        fail_aloud(cudaErrorNoKernelImageForDevice, "the driver cannot build " +
+                                                        kernel.description->source_name + " with" +
+                                                        options + ":\n" + log);
     }
     return variant;
 }

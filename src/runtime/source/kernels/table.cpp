@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "core/errors.h"
 
@@ -11,13 +12,15 @@ namespace {
 
 class TableReader {
 public:
-    explicit TableReader(const char* table) : next(table) {}
-
-    uint64_t number() {
-        uint64_t value;
-        std::memcpy(&value, next, sizeof value);
-        next += sizeof value;
-        return value;
+    TableReader(const char* bytes, std::string& texts) : next(bytes), texts(texts) {
+        const size_t size = number();
+        texts.reserve(size);
+        while (texts.size() < size) {
+            const size_t length = number(), distance = number();
+            const char* const from =
+                distance ? &texts[texts.size() - distance] : std::exchange(next, next + length);
+            texts.append(from, length);
+        }
     }
 
     template <class T>
@@ -38,31 +41,34 @@ public:
     void read(std::string_view& value) { value = text(); }
 
 private:
-    std::string_view text() {
-        const size_t index = number();
-        if (index == texts.size()) {
-            const size_t size = number();
-            texts.emplace_back(next, size);
-            next += size;
+    uint64_t number() {
+        uint64_t value = 0;
+        for (int shift = 0;; shift += 7) {
+            const unsigned char byte = *next++;
+            value |= uint64_t{byte & 0x7Fu} << shift;
+            if (byte < 0x80) return value;
         }
-        return texts[index];
+    }
+
+    std::string_view text() {
+        const size_t start = number();
+        return std::string_view(texts).substr(start, number());
     }
 
     const char* next;
-    std::vector<std::string_view> texts;
+    const std::string& texts;
 };
 
 }  // namespace
 
-std::vector<Translation> read_table(const char* table) {
-    TableReader reader(table);
-    if (reader.number() != table_version) {
+std::vector<Translation> read_table(const char* table, std::string& texts) {
+    if (std::memcmp(table, &table_version, sizeof table_version) != 0) {
         fail_aloud(cudaErrorInvalidKernelImage,
                    "some of the program's CUDA files were compiled by another version of cu2cl "
                    "than its runtime; compile all of them again, and link with the same version");
     }
     std::vector<Translation> translations;
-    reader.read(translations);
+    TableReader(table + sizeof table_version, texts).read(translations);
     return translations;
 }
 

@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0xf87a954d97966111;
+constexpr uint64_t table_version = 0xdddbbe0ab6bab81f;
 
 struct Condition {
     bool is_of_platform;
@@ -33,7 +33,9 @@ struct Parameter {
     bool may_poll;
     // The kernel may write there for someone who reads before it ends.
     bool may_signal;
-    auto fields() { return std::tie(kind, bytes, index, offset, is_written, may_poll, may_signal); }
+    // It is a value that the kernel reads from a buffer.
+    bool is_in_buffer;
+    auto fields() { return std::tie(kind, bytes, index, offset, is_written, may_poll, may_signal, is_in_buffer); }
 };
 
 struct MessagePart {
@@ -60,6 +62,8 @@ struct KernelDescription {
     std::string problem;
     std::string name;
     size_t local_bytes;
+    // Its static shared memory, as CUDA counts it.
+    size_t shared_bytes;
     size_t max_block;
     enum BlockShape { any, one_row_or_whole_warps, whole_warps } block_shape;
     // The next four are as in the manifest.
@@ -109,7 +113,7 @@ struct KernelDescription {
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, software_doubles, requirements, environment, parameters, sections, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, software_doubles, requirements, environment, parameters, sections, constants); }
 };
 
 struct VariableDescription {
@@ -148,6 +152,8 @@ struct Translation {
     unsigned arch;
     // A `resumable` one follows a `portable` one, and has the same list of variables.
     enum Target { portable, nvidia, resumable } target;
+    // It is for devices without shared virtual memory: `support/arenas.cl` says how.
+    bool uses_arenas;
     // The OpenCL C, cut after each kernel. The last section has none.
     std::vector<Section> sections;
     struct BuildOption {
@@ -160,10 +166,10 @@ struct Translation {
     bool samples_textures;
     std::vector<KernelDescription> kernels;
     std::vector<VariableDescription> variables;
-    auto fields() { return std::tie(arch, target, sections, options, samples_textures, kernels, variables); }
+    auto fields() { return std::tie(arch, target, uses_arenas, sections, options, samples_textures, kernels, variables); }
 };
 
-// Fails on a table of another version. The views in the result point into the table.
-std::vector<Translation> read_table(const char* table);
+// Fails on a table of another version. The views in the result point into `texts`.
+std::vector<Translation> read_table(const char* table, std::string& texts);
 
 }  // namespace cu2cl

@@ -58,9 +58,9 @@ bool is_on_device(const Allocation* allocation) {
     return allocation && !allocation->is_on_host() && !allocation->is_managed();
 }
 
-// OpenCL lets a queue use no other context's shared virtual memory.
+// OpenCL lets a queue use no other context's memory.
 bool is_foreign(const Allocation* side, const Stream& stream) {
-    return side && side->svm && side->device != &stream.device;
+    return side && side->block && side->device != &stream.device;
 }
 
 // Devices have separate contexts, so the bytes go through the host.
@@ -105,6 +105,9 @@ void submit_rows(Stream& stream, Region to, Region from, cudaExtent extent, Acti
         require_healthy(reached.device);
         while (is_any(await_hold)) continue;
         Allocation* const sides[] = {find_allocation(to.start), find_allocation(from.start)};
+        for (Allocation* side : sides) {
+            if (side && side->is_managed() && side->mirror) side->mirror->send(side == sides[0]);
+        }
         for_each_row(to, from, extent, [&](char* to_row, char* from_row, size_t bytes) {
             for (Allocation* side : sides) {
                 if (side) lend(reached, *side);
@@ -134,8 +137,8 @@ void fill_row(Stream& stream, char* row, uint32_t word, size_t bytes) {
     const size_t pattern_bytes =
         std::gcd(std::gcd(reinterpret_cast<uintptr_t>(row), bytes), sizeof word);
     cl::Event event = nullptr;
-    const cl::Status status = cl::EnqueueSVMMemFill(stream.queue, row, &word, pattern_bytes, bytes,
-                                                    0, nullptr, event_slot(stream, event));
+    const cl::Status status = stream.device.memory->fill(stream.queue, row, &word, pattern_bytes,
+                                                         bytes, event_slot(stream, event));
     note_command(stream, status, "filling memory", event);
 }
 
@@ -148,7 +151,7 @@ Region region_of(const cudaPitchedPtr& pointer) {
 }  // namespace
 
 void transfer(Device& device, void* to, const void* from, size_t bytes) {
-    cl::check(cl::EnqueueSVMMemcpy(device.service, true, to, from, bytes, 0, nullptr, nullptr),
+    cl::check(device.memory->copy(device.service, true, to, from, bytes, nullptr),
               "copying memory");
 }
 
@@ -210,7 +213,7 @@ void fill(Region to, uint32_t word, cudaExtent extent, cudaStream_t handle, Wait
     note_write(allocation, to.start, nullptr, 0);
     const bool crosses = is_foreign(&allocation, *stream);
     const bool waits = waiting == Waiting::synchronous && (crosses || !is_on_device(&allocation));
-    if (crosses || !allocation.svm) {
+    if (crosses || !allocation.block || (allocation.is_on_host() && allocation.mirror)) {
         defer_to_host(*stream, [=] {
             const std::vector<uint32_t> row(extent.width / sizeof word + 1, word);
             copy_through_host(to, row.data(), extent);

@@ -46,12 +46,20 @@ Loan* loan_of(const Allocation& allocation) {
     return found == all.end() ? nullptr : &found->second;
 }
 
+size_t mapped_bytes(const Allocation& allocation) {
+    return allocation.start + allocation.bytes - static_cast<char*>(allocation.block);
+}
+
+cl::Status enqueue_unmap(cl::Queue queue, const Allocation& allocation, cl::Event* event) {
+    return allocation.device->memory->unmap(queue, allocation.block, event);
+}
+
 cl::SharedEvent enqueue_map(cl::Queue queue, const Allocation& allocation) {
-    const size_t bytes = allocation.start + allocation.bytes - static_cast<char*>(allocation.svm);
+    if (allocation.mirror) allocation.mirror->fetch();
     cl::Event event;
-    cl::check(cl::EnqueueSVMMap(queue, false, cl::map_read_write, allocation.svm, bytes, 0, nullptr,
-                                &event),
-              "mapping managed memory");
+    cl::check(
+        allocation.device->memory->map(queue, allocation.block, mapped_bytes(allocation), &event),
+        "mapping managed memory");
     cl::Flush(queue);
     return cl::own(event);
 }
@@ -132,7 +140,7 @@ void remove_managed(Allocation& allocation) {
     Device& device = *allocation.device;
     if (!loan->is_lent) {
         if (loan->change) cl::wait(loan->change);
-        cl::EnqueueSVMUnmap(device.service, allocation.svm, 0, nullptr, nullptr);
+        enqueue_unmap(device.service, allocation, nullptr);
         cl::Finish(device.service);
     }
     loans_of(device).lent.erase(loan);
@@ -178,7 +186,7 @@ void lend(Stream& stream, Allocation& allocation) {
         enqueue_barrier(stream, loan->change);
     if (!loan->is_lent) {
         cl::Event event;
-        note_command(stream, cl::EnqueueSVMUnmap(stream.queue, allocation.svm, 0, nullptr, &event),
+        note_command(stream, enqueue_unmap(stream.queue, allocation, &event),
                      "unmapping managed memory", nullptr);
         loan->change = cl::own(event);
         loan->is_lent = true;

@@ -1,4 +1,4 @@
-// Managed memory on a device whose shared virtual memory is coarse-grained. It stays mapped on the
+// Managed memory that is not fine-grained. It stays mapped on the
 // host, is unmapped (lent) for a command that may touch it, and is mapped again once the host can
 // know that such a command is done. These functions ignore all other memory.
 #pragma once
@@ -26,7 +26,7 @@ bool is_held(const Allocation& allocation);
 // Waits for one of its holds, if it has any, and tells whether it did.
 bool await_hold(const Allocation& allocation);
 
-// For the stream's next command. The memory must not be held.
+// For the stream's next command. The memory must not be held, and any mirror must have been sent.
 void lend(Stream& stream, Allocation& allocation);
 // See `collect`.
 bool return_managed(Device& device, bool may_wait);

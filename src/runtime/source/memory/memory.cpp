@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "memory/blocks.h"
 #include "graphs/capture.h"
 #include "memory/managed.h"
 #include "memory/pinned.h"
@@ -15,32 +14,49 @@ namespace {
 // CUDA promises this alignment, which is more than some drivers accept.
 constexpr size_t least_alignment = 256;
 
-char* align(void* pointer, size_t alignment) {
-    return static_cast<char*>(pointer) + (-reinterpret_cast<uintptr_t>(pointer) & (alignment - 1));
-}
-
 size_t free_bytes_of(const Device& device) {
     size_t used = 0;
     for (const auto& [start, allocation] : allocations().by_start) {
-        if (allocation.device == &device && !allocation.is_on_host()) used += allocation.bytes;
+        if (allocation.device == &device && (!allocation.is_on_host() || allocation.mirror))
+            used += allocation.bytes;
     }
     return device.properties.totalGlobalMem - std::min(used, device.properties.totalGlobalMem);
 }
 
-void allocate_block(Allocation& allocation, size_t alignment) {
+bool take_block(Allocation& allocation, size_t alignment) {
     Device& device = *allocation.device;
-    BlockKind kind = BlockKind::coarse;
-    if (allocation.is_managed() || allocation.is_on_host())
+    BlockKind kind = allocation.is_on_host() ? BlockKind::fine : BlockKind::coarse;
+    if (allocation.is_managed())
         kind = device.is_fine_grained ? BlockKind::fine : BlockKind::mappable;
-    // The spare bytes also keep a pointer one past the end inside the block.
-    const size_t bytes = allocation.bytes + alignment;
-    allocation.svm = allocate_block(device, bytes, kind);
-    if (!allocation.svm) {
-        free_spare_blocks(device);
-        allocation.svm = allocate_block(device, bytes, kind);
+    alignment = std::max(alignment, least_alignment);
+    Block block = device.memory->allocate(allocation.bytes, alignment, kind);
+    if (!block.handle) {
+        device.memory->free_spare();
+        block = device.memory->allocate(allocation.bytes, alignment, kind);
     }
-    require(allocation.svm, cudaErrorMemoryAllocation);
-    allocation.start = align(allocation.svm, alignment);
+    allocation.block = block.handle;
+    allocation.start = block.start;
+    if (block.handle && kind != BlockKind::coarse && !device.has_svm) {
+        allocation.mirror =
+            std::make_shared<Mirror>(device, block.start, block.start, allocation.bytes);
+    }
+    return block.handle;
+}
+
+// There a pointer to it holds wherever it is stored.
+bool has_pinned_blocks(const Device& device) {
+    return device.is_fine_grained || (!device.has_svm && !device.reaches_host_memory);
+}
+
+// NVIDIA's driver takes more than its limit, so this is asked only after a refusal.
+void require_within_limit(const Device& device, size_t bytes) {
+    if (bytes <= device.max_allocation || bytes > free_bytes_of(device) || device.is_nvidia ||
+        device.lifts_max_allocation)
+        return;
+    fail_aloud(cudaErrorMemoryAllocation,
+               "the driver of " + device.name + " allows at most " +
+                   std::to_string(device.max_allocation) +
+                   " bytes in one allocation; divide the data among several");
 }
 
 }  // namespace
@@ -56,21 +72,26 @@ Allocation& add_allocation(const Allocation& allocation) {
 }
 
 Allocation& allocate(Device& device, size_t bytes, Memory kind, unsigned flags, size_t alignment) {
-    if (bytes > device.properties.totalGlobalMem) {
-        fail(cudaErrorMemoryAllocation,
-             std::to_string(bytes) + " bytes are more than the device has");
-    }
     Allocation allocation;
     allocation.device = &device;
     allocation.kind = kind;
     allocation.bytes = bytes;
     allocation.flags = flags;
-    if (kind == Memory::pinned && !device.is_fine_grained)
-        allocate_pinned(allocation);
-    else
-        allocate_block(allocation, std::max(alignment, least_alignment));
+    const size_t total = device.properties.totalGlobalMem;
+    const bool lies_in_hosts = allocation.is_managed() && device.is_fine_grained;
+    if (kind == Memory::pinned) {
+        if (!has_pinned_blocks(device) || bytes > total || !take_block(allocation, alignment))
+            allocate_pinned(allocation);
+    } else if (bytes > std::max(total, lies_in_hosts ? host_memory_bytes() : 0)) {
+        fail(cudaErrorMemoryAllocation,
+             std::to_string(bytes) + " bytes are more than the device has");
+    } else if (!take_block(allocation, alignment)) {
+        require_within_limit(device, bytes);
+        fail(cudaErrorMemoryAllocation);
+    }
     Allocation& added = add_allocation(allocation);
     add_managed(added);
+    if (kind == Memory::pinned && added.mirror) make_own_twin(added);
     return added;
 }
 
@@ -90,8 +111,8 @@ void release(const void* start) {
     if (entry == all.by_start.end()) return;
     Allocation& allocation = entry->second;
     remove_managed(allocation);
-    if (allocation.svm)
-        deallocate_block(*allocation.device, allocation.svm);
+    if (allocation.block)
+        allocation.device->memory->deallocate(allocation.block);
     else if (allocation.kind == Memory::pinned)
         free_pinned(allocation);
     all.by_start.erase(entry);
@@ -110,7 +131,7 @@ void free_all(Device& device) {
         release_twins(start);
         release(start);
     }
-    free_spare_blocks(device);
+    device.memory->free_spare();
 }
 
 cudaError_t allocate_for_program(const char* function, void** pointer, size_t bytes, Memory kind,
@@ -139,7 +160,7 @@ void free_for_program(void* pointer, std::initializer_list<Memory> kinds, cudaEr
     }
     release_twins(find().start);
     release(find().start);
-    trim_blocks(device);
+    device.memory->trim();
     require_healthy(device);
 }
 

@@ -1,7 +1,9 @@
-// Device memory is shared virtual memory, so a device pointer is an address that the host may
-// offset, compare and store. The runtime knows every allocation by its range.
+// A device pointer is an address that no other memory of the process has, so the host may offset,
+// compare and store it. The runtime knows every allocation by its range.
 #pragma once
 
+#include "memory/device_memory.h"
+#include "memory/mirror.h"
 #include "streams/streams.h"
 
 namespace cu2cl {
@@ -27,13 +29,17 @@ struct Allocation {
     char* start = nullptr;
     size_t bytes = 0;
     unsigned flags = 0;
-    // Its block, if it lies in shared virtual memory.
-    void* svm = nullptr;
+    // The handle of its block, if it lies in the device's memory.
+    void* block = nullptr;
     // Or the mapped buffer whose host memory it is.
     cl::Buffer buffer = nullptr;
+    // Or it is the host's ordinary memory, of which the driver knows nothing.
+    bool is_ordinary = false;
     // The memory that it stands in for, which its device cannot address.
     Allocation* twin_of = nullptr;
     bool is_address_given = false;
+    // Of a twin, or of a block whose sides for the host and for kernels are apart.
+    std::shared_ptr<Mirror> mirror;
 
     // A `__constant__` variable's value, while the host knows it; the version changes with it.
     std::string known_bytes;
@@ -81,8 +87,9 @@ void retire(Allocation& allocation, Stream* stream);
 void release_retired(Device& device);
 void forget_retired(const Device& device);
 
-// Whether the device's kernels can use it where it is.
+// Whether the device's kernels can use it by its own address.
 bool is_addressable(const Allocation& allocation, const Device& device);
+// Whether they see the host's writes to pinned memory while they run.
 bool shares_pinned(const Device& device);
 
 // The allocation that holds this address or ends at it, if any.

@@ -1,6 +1,10 @@
 // Allocates pinned memory, and answers the calls about pinned and registered memory.
 #include "memory/pinned.h"
 
+#include <unistd.h>
+
+#include <cstdlib>
+
 #include "graphs/capture.h"
 #include "memory/host_buffers.h"
 #include "memory/sharing.h"
@@ -26,22 +30,33 @@ Allocation& host_allocation(const void* pointer) {
 
 }  // namespace
 
+size_t host_memory_bytes() { return size_t(sysconf(_SC_PHYS_PAGES)) * getpagesize(); }
+
 void allocate_pinned(Allocation& allocation) {
     const Device& device = *allocation.device;
+    require(allocation.bytes < host_memory_bytes(), cudaErrorMemoryAllocation);
     // A pointer one past the end stays inside.
     const size_t bytes = allocation.bytes + 1;
     if (device.intel.HostMemAlloc) {
         allocation.start = static_cast<char*>(
             device.intel.HostMemAlloc(device.context, nullptr, bytes, 0, nullptr));
-    } else {
+    } else if (device.has_svm && !device.is_fine_grained && !device.reaches_host_memory) {
         allocate_buffer(allocation, bytes);
+    }
+    // The driver's limits are not the host's.
+    void* ordinary = nullptr;
+    if (!allocation.start && posix_memalign(&ordinary, getpagesize(), bytes) == 0) {
+        allocation.start = static_cast<char*>(ordinary);
+        allocation.is_ordinary = true;
     }
     require(allocation.start, cudaErrorMemoryAllocation);
 }
 
 void free_pinned(const Allocation& allocation) {
     const Device& device = *allocation.device;
-    if (allocation.buffer) {
+    if (allocation.is_ordinary) {
+        std::free(allocation.start);
+    } else if (allocation.buffer) {
         cl::EnqueueUnmapMemObject(device.service, allocation.buffer, allocation.start, 0, nullptr,
                                   nullptr);
         cl::Finish(device.service);
@@ -52,13 +67,17 @@ void free_pinned(const Allocation& allocation) {
 }
 
 bool shares_pinned(const Device& device) {
-    return device.is_fine_grained || device.intel.HostMemAlloc || are_host_buffers_shared(device);
+    return device.reaches_host_memory || device.is_fine_grained || device.intel.HostMemAlloc ||
+           (device.has_svm && are_host_buffers_shared(device));
 }
 
 bool is_addressable(const Allocation& allocation, const Device& device) {
-    if (allocation.kind == Memory::registered) return device.has_system_svm;
-    if (allocation.device != &device) return false;
-    return allocation.kind != Memory::pinned || shares_pinned(device);
+    // A variable's address cannot be passed as an integer.
+    const bool is_hosts = allocation.is_on_host() || (allocation.kind == Memory::managed &&
+                                                      allocation.device->is_fine_grained);
+    if (is_hosts && device.reaches_host_memory) return true;
+    if (allocation.is_ordinary || allocation.device != &device) return false;
+    return allocation.kind != Memory::pinned || allocation.block || shares_pinned(device);
 }
 
 }  // namespace cu2cl
@@ -89,6 +108,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
         Allocation allocation;
         allocation.device = &current_device();
         allocation.kind = Memory::registered;
+        allocation.is_ordinary = true;
         allocation.start = static_cast<char*>(pointer);
         allocation.bytes = bytes;
         allocation.flags = flags;

@@ -5,8 +5,10 @@
 
 namespace cu2cl {
 
-// Where the device has no fine-grained memory. Sets `start`, or fails.
+// Where fine-grained memory cannot be had. Sets `start`, or fails.
 void allocate_pinned(Allocation& allocation);
 void free_pinned(const Allocation& allocation);
+
+size_t host_memory_bytes();
 
 }  // namespace cu2cl

@@ -2,7 +2,6 @@
 #include "memory/sharing.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "memory/managed.h"
 
@@ -36,7 +35,7 @@ Allocation* find_for_kernel(const void* pointer) {
 
 bool needs_twin(const Allocation& allocation, const Device& device) {
     return (allocation.is_on_host() || allocation.is_managed()) &&
-           !is_addressable(allocation, device);
+           (!is_addressable(allocation, device) || (allocation.is_on_host() && allocation.mirror));
 }
 
 Allocation& twin_on(Device& device, Allocation& original) {
@@ -44,40 +43,17 @@ Allocation& twin_on(Device& device, Allocation& original) {
     if (!twins.count(&original)) {
         Allocation& twin = allocate(device, original.bytes, Memory::internal);
         twin.twin_of = &original;
+        twin.mirror = std::make_shared<Mirror>(device, twin.start, original.start, original.bytes);
         twins[&original] = &twin;
     }
     return *twins[&original];
-}
-
-// The host may be writing other bytes, which neither of these relies on.
-__attribute__((no_sanitize("thread"))) std::vector<char> read_whole(const Allocation& original) {
-    std::vector<char> bytes(original.bytes);
-    const volatile char* const from = original.start;
-    using Word = uint64_t __attribute__((aligned(1), may_alias));
-    size_t at = 0;
-    for (; at + sizeof(Word) <= bytes.size(); at += sizeof(Word))
-        *reinterpret_cast<Word*>(&bytes[at]) = *reinterpret_cast<const volatile Word*>(from + at);
-    for (; at < bytes.size(); at++) bytes[at] = from[at];
-    return bytes;
-}
-
-void write_changes(volatile char* to, const std::vector<char>& before,
-                   const std::vector<char>& after) {
-    const size_t page = 4096;
-    for (size_t start = 0; start < before.size(); start += page) {
-        const size_t end = std::min(start + page, before.size());
-        if (std::memcmp(&before[start], &after[start], end - start) == 0) continue;
-        for (size_t at = start; at < end; at++) {
-            if (before[at] != after[at]) to[at] = after[at];
-        }
-    }
 }
 
 }  // namespace
 
 void* give_out_address(Device& device, const void* pointer) {
     void* const address = address_on(device, pointer);
-    if (address != pointer) find_allocation(address)->is_address_given = true;
+    find_allocation(address)->is_address_given = true;
     return address;
 }
 
@@ -91,22 +67,15 @@ void* address_on(Device& device, const void* pointer) {
     return start + (address - allocation->start);
 }
 
-bool is_reached_directly(const Device& device, const void* pointer) {
-    Allocation* const allocation = find_for_kernel(pointer);
-    if (!(device.type & cl::type_cpu) || !allocation || !allocation->is_on_host()) return false;
-    const auto& twins = twins_on(device).by_original;
-    const auto twin = twins.find(allocation);
-    return !allocation->svm && needs_twin(*allocation, device) &&
-           (twin == twins.end() || !twin->second->is_address_given);
-}
+void make_own_twin(Allocation& pinned) { twins_on(*pinned.device).by_original[&pinned] = &pinned; }
 
 void release_twins(const void* start) {
     for (Device& device : devices()) {
         auto& twins = twins_on(device).by_original;
         if (!twins.count(find_allocation(start))) continue;
         const auto turn = take_turn(device);
-        if (const auto entry = twins.extract(find_allocation(start)))
-            release(entry.mapped()->start);
+        const auto entry = twins.extract(find_allocation(start));
+        if (entry && entry.mapped()->twin_of) release(entry.mapped()->start);
     }
 }
 
@@ -115,7 +84,8 @@ void forget_twins(const Device& device) { twins_on(device).by_original.clear(); 
 void HostMemoryUse::add(Allocation& allocation, Access access) {
     const Device& device = stream.device;
     const bool is_copied = needs_twin(allocation, device);
-    const bool is_unordered = allocation.is_on_host() && allocation.svm && !device.has_svm_atomics;
+    const bool is_unordered =
+        allocation.is_on_host() && allocation.block && !device.has_svm_atomics;
     if (access.is_watched && (is_copied || is_unordered)) {
         const char* const kind = allocation.is_managed()             ? "another device's managed"
                                  : allocation.kind == Memory::pinned ? "pinned"
@@ -131,21 +101,23 @@ void HostMemoryUse::add(Allocation& allocation, Access access) {
     if (is_copied)
         twins[&allocation].is_written |= access.is_written;
     else if (allocation.is_managed())
-        managed.push_back(&allocation);
+        managed.push_back({&allocation, access.is_written});
 }
 
 void HostMemoryUse::add(const void* pointer, Access access) {
     Allocation* const allocation = find_for_kernel(pointer);
     if (!allocation) return;
     add(allocation->twin_of ? *allocation->twin_of : *allocation, access);
-    if (twins.count(allocation)) twins[allocation].is_named_by_original = true;
+    if (twins.count(allocation) && !is_addressable(*allocation, stream.device))
+        twins[allocation].is_named_by_original = true;
 }
 
 void HostMemoryUse::add_everything(Access access) {
     // A program that passes the host's address may have stored it too. A GPU would fault there,
-    // but a CPU would reach the original beside its twin.
+    // but a CPU would reach the original beside its twin, and plain buffers promise no fault.
+    const bool would_fault = stream.device.kind != DeviceKind::cpu && stream.device.has_svm;
     for (const auto& [original, twin] : twins) {
-        if (!(stream.device.type & cl::type_cpu) || !twin.is_named_by_original) continue;
+        if (would_fault || !twin.is_named_by_original) continue;
         if (!twin.is_written && !access.is_written) continue;
         fail_aloud(cudaErrorNotSupported,
                    "kernel " + *current_subject().name + " is passed host memory, of which " +
@@ -159,12 +131,12 @@ void HostMemoryUse::add_everything(Access access) {
 }
 
 bool HostMemoryUse::needs_step() const {
-    const auto is_taken = [](const Allocation* allocation) { return is_held(*allocation); };
+    const auto is_taken = [](const auto& use) { return is_held(*use.first); };
     return !twins.empty() || std::any_of(managed.begin(), managed.end(), is_taken);
 }
 
 bool HostMemoryUse::await_anything(std::unique_lock<std::mutex>& turn) const {
-    for (const Allocation* allocation : managed) {
+    for (const auto& [allocation, is_written] : managed) {
         if (!is_held(*allocation)) continue;
         turn = {};
         return await_hold(*allocation);
@@ -179,12 +151,12 @@ bool HostMemoryUse::await_anything(std::unique_lock<std::mutex>& turn) const {
 }
 
 void HostMemoryUse::begin() {
-    for (Allocation* allocation : managed) lend(stream, *allocation);
-    for (auto& [original, twin] : twins) {
-        twin.before = read_whole(*original);
-        transfer(stream.device, twin_on(stream.device, *original).start, twin.before.data(),
-                 original->bytes);
+    for (const auto& [allocation, is_written] : managed) {
+        if (allocation->mirror) allocation->mirror->send(is_written);
+        lend(stream, *allocation);
     }
+    for (const auto& [original, twin] : twins)
+        twin_on(stream.device, *original).mirror->send(twin.is_written);
 }
 
 void HostMemoryUse::end() {
@@ -194,10 +166,7 @@ void HostMemoryUse::end() {
     for (const auto& [original, twin] : twins) {
         if (!twin.is_written) continue;
         while (reclaim(*original)) continue;
-        std::vector<char> after(original->bytes);
-        transfer(stream.device, after.data(), twin_on(stream.device, *original).start,
-                 after.size());
-        write_changes(original->start, twin.before, after);
+        twin_on(stream.device, *original).mirror->fetch();
     }
 }
 

@@ -1,8 +1,7 @@
 // Memory that both the host and a kernel use.
 //
-// Where a device cannot address the host's memory, a kernel works on a twin of it in the device's.
-// The host and other streams may write the original meanwhile, so only the bytes that the kernel
-// changed are written back.
+// Where a device cannot address the host's memory, a kernel works on a twin of it in the device's,
+// which a mirror keeps alike.
 #pragma once
 
 #include <mutex>
@@ -15,9 +14,8 @@ namespace cu2cl {
 void* address_on(Device& device, const void* pointer);
 // The same for the program, which may store it where any kernel can load it.
 void* give_out_address(Device& device, const void* pointer);
-// Whether a kernel that follows loaded pointers is better given this address itself. A CPU reaches
-// the original through any that the program has stored, and must then see no twin beside it.
-bool is_reached_directly(const Device& device, const void* pointer);
+// For pinned memory whose block has a side for kernels.
+void make_own_twin(Allocation& pinned);
 // Waits until no launch uses the twins of the allocation that starts here, and frees them.
 void release_twins(const void* start);
 // Before a reset frees them.
@@ -52,13 +50,13 @@ private:
         bool is_written = false;
         // An argument was the original's address, and not one from `cudaHostGetDevicePointer`.
         bool is_named_by_original = false;
-        std::vector<char> before{};
     };
 
     void add(Allocation& allocation, Access access);
 
     Stream& stream;
-    std::vector<Allocation*> managed;
+    // With whether the kernel may write each.
+    std::vector<std::pair<Allocation*, bool>> managed;
     // By their originals.
     std::map<Allocation*, Twin> twins;
 };

@@ -4,8 +4,9 @@
 #include <cstdio>
 
 #include "core/exit.h"
+#include "core/slow_notice.h"
 #include "kernels/printing.h"
-#include "streams/streams.h"
+#include "memory/memory.h"
 
 namespace cu2cl {
 namespace {
@@ -85,6 +86,23 @@ void settle(Stream& stream, uint64_t serial, cl::Status status) {
     record(failures);
 }
 
+// For a launch that the driver compiles when it is due, after which it is running.
+std::optional<SlowNotice> notice_of_compilation(const Stream& stream) {
+    const auto launch = std::find_if(stream.pending.begin(), stream.pending.end(), [&](auto& it) {
+        return it.serial == stream.compiling_serial;
+    });
+    if (launch == stream.pending.end() || !launch->event) return {};
+    std::vector<cl::SharedEvent> events;
+    for (auto command = stream.pending.begin(); command <= launch; ++command) {
+        if (command->event) events.push_back(command->event);
+    }
+    return std::make_optional<SlowNotice>(stream.device.name, [events] {
+        const auto is_running = [](auto& event) { return cl::status_of(event) == cl::running; };
+        return !cl::is_complete(events.back()) &&
+               std::none_of(events.begin(), events.end(), is_running);
+    });
+}
+
 void add_pending(Stream& stream, PendingCommand command) {
     stream.pending.push_back(std::move(command));
     if (stream.pending.size() <= settled_batch) return;
@@ -122,9 +140,18 @@ void note_launch(Stream& stream, const std::string& kernel, std::vector<Report> 
 
 void enqueue_copy(Stream& stream, void* to, const void* from, size_t bytes) {
     cl::Event event = nullptr;
-    const cl::Status status = cl::EnqueueSVMMemcpy(stream.queue, false, to, from, bytes, 0, nullptr,
-                                                   event_slot(stream, event));
+    const cl::Status status =
+        stream.device.memory->copy(stream.queue, false, to, from, bytes, event_slot(stream, event));
     note_command(stream, status, "copying memory", event);
+}
+
+void enqueue_write(Stream& stream, void* to, std::string bytes) {
+    const auto kept = std::make_shared<const std::string>(std::move(bytes));
+    cl::Event event;
+    cl::check(
+        stream.device.memory->copy(stream.queue, false, to, kept->data(), kept->size(), &event),
+        "copying memory");
+    add_pending(stream, {nullptr, {}, ++stream.serial, {}, cl::own(event), kept});
 }
 
 cl::SharedEvent enqueue_marker(Stream& stream) {
@@ -149,7 +176,9 @@ void finish_commands(Stream& stream) {
     if (serial == stream.finished_serial) return;
     cl::Status status;
     {
-        const Unlocked unlocked;
+        const std::optional<SlowNotice> notice = notice_of_compilation(stream);
+        std::optional<Unlocked> unlocked;
+        if (!stream.device.is_simulator) unlocked.emplace();
         status = cl::Finish(stream.queue);
     }
     settle(stream, serial, status);

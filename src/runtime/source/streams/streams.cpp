@@ -43,12 +43,8 @@ SharedStream per_thread_stream(Device& device) {
 
 }  // namespace
 
-Stream::Stream(Device& device, unsigned flags) : device(device), flags(flags) {
-    const cl::Bits properties[] = {cl::queue_properties, cl::queue_profiling, 0};
-    cl::Status status;
-    queue = cl::CreateCommandQueueWithProperties(device.context, device.id, properties, &status);
-    cl::check(status, "creating a queue");
-}
+Stream::Stream(Device& device, unsigned flags)
+    : device(device), flags(flags), queue(device.memory->create_queue()) {}
 
 Stream::~Stream() {
     cl::ReleaseCommandQueue(queue);

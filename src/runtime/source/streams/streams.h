@@ -29,6 +29,8 @@ struct PendingCommand {
     // Where it says how it failed, if it can.
     std::vector<Report> reports;
     cl::SharedEvent event;
+    // What it copies, if the runtime owns that.
+    std::shared_ptr<const std::string> source{};
 };
 
 // A marker in a queue, by which the commands before it are known to be done.
@@ -131,6 +133,7 @@ void note_command(Stream& stream, cl::Status status, const char* doing, cl::Even
 void note_launch(Stream& stream, const std::string& kernel, std::vector<Report> reports,
                  cl::SharedEvent event);
 void enqueue_copy(Stream& stream, void* to, const void* from, size_t bytes);
+void enqueue_write(Stream& stream, void* to, std::string bytes);
 cl::SharedEvent enqueue_marker(Stream& stream);
 void enqueue_barrier(Stream& stream, const cl::SharedEvent& event);
 // OpenCL need not start a command before this.

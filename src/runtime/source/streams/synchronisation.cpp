@@ -1,7 +1,6 @@
 // The host's waits for streams and devices.
 #include <algorithm>
 
-#include "memory/blocks.h"
 #include "graphs/capture.h"
 #include "memory/managed.h"
 #include "kernels/modules.h"
@@ -59,7 +58,7 @@ bool collect(Device& device, bool may_wait) {
     print_finished_output(device);
     release_retired(device);
     release_unloaded_modules();
-    trim_blocks(device);
+    device.memory->trim();
     return return_managed(device, may_wait);
 }
 

@@ -1,0 +1,59 @@
+//! Keeps a whole program's kernels within the bytes of parameters that OpenCL promises.
+//!
+//! ```text
+//! // Before                  // After
+//! kernel void k(Big big) {   kernel void k(__global uchar* big_argument) {
+//!                                Big big = *(__global Big*)big_argument;
+//! ```
+
+use std::cmp::Reverse;
+
+use super::arenas;
+use super::describe::Description;
+use crate::ir::{Module, Scalar, Space, Type, build};
+use crate::settings::Settings;
+
+/// CUDA allows 32,764. Intel's compiler refuses a whole file for one kernel above 2,048.
+const PROMISED_BYTES: u64 = 1024;
+/// The most pointers in a kernel's structs that may each be a parameter too.
+pub const MOST_MEMBER_POINTERS: usize = 96;
+
+/// Other hosts count on the signatures, and NVIDIA's driver takes all that CUDA does.
+pub fn are_limited(settings: &Settings) -> bool {
+    settings.is_whole_program && !settings.abilities.takes_large_parameters
+}
+
+/// Passes the largest structs in buffers, until the rest fit.
+pub fn run(module: &mut Module, description: &mut Description, settings: &Settings) {
+    if !are_limited(settings) {
+        return;
+    }
+    let room = PROMISED_BYTES - if settings.uses_arenas { arenas::PARAMETER_BYTES } else { 0 };
+    for root in module.roots.clone() {
+        let mut kernel = std::mem::take(&mut module.functions[root]);
+        let mut structs = Vec::new();
+        let mut bytes = 0;
+        for (index, &id) in kernel.parameters.iter().enumerate() {
+            let ty = &kernel.locals[id].ty;
+            let (size, alignment) = module.size_and_alignment(ty);
+            // With the most padding that can precede it.
+            let size = size + alignment.saturating_sub(4) * u64::from(ty.as_pointer().is_none());
+            bytes += size;
+            structs.extend(ty.as_struct().map(|_| (Reverse(size), index, id)));
+        }
+        structs.sort_by_key(|&(size, ..)| size);
+        for (Reverse(size), index, id) in structs {
+            if bytes <= room || size <= 8 {
+                break;
+            }
+            bytes -= size - 8;
+            let buffer = Type::pointer_to(Type::Scalar(Scalar::UChar), Space::Global);
+            let buffer = build::replace_parameter(&mut kernel, index, buffer);
+            let pointer = Type::pointer_to(kernel.locals[id].ty.clone(), Space::Global);
+            let value = build::dereference(build::explicit_cast(buffer, pointer));
+            kernel.body.statements.insert(0, build::declare(id, Some(value)));
+            description.pass_in_buffer(root, index);
+        }
+        module.functions[root] = kernel;
+    }
+}
