@@ -20,24 +20,27 @@
 #define CU2CL_SUB_GROUP_ITEM get_sub_group_local_id()
 #endif
 
+#if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
+// A driver may deal out work-items in any order, so each takes its index from its sub-group. Only
+// a kernel without warp operations can have narrower ones.
+size_t cu2cl_local_id(uint axis, size_t given) {
+    uint rank = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+    uint width = get_local_size(0), height = get_local_size(1);
+    // For such small numbers these are exact, and cheaper than dividing integers.
+    uint row = (rank + 0.5f) / width, plane = (row + 0.5f) / height;
+    uint index = axis == 0 ? rank - row * width : axis == 1 ? row - plane * height : plane;
+    return get_max_sub_group_size() < 32 ? given : index;
+}
+#endif
+
+#if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
+#define get_local_id(axis) cu2cl_local_id(axis, get_local_id(axis))
+#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#endif
 #if defined(CU2CL_HAS_SUB_GROUPS) && defined(cl_intel_required_subgroup_size)
 #define CU2CL_WARPS __attribute__((intel_reqd_sub_group_size(32)))
 #else
 #define CU2CL_WARPS
-#endif
-#if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
-// A driver may deal out work-items in any order, so each takes its index from its sub-group.
-size_t cu2cl_local_id(uint axis) {
-    if (get_max_sub_group_size() < 32) return get_local_id(axis);
-    uint rank = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
-    uint width = get_local_size(0), height = get_local_size(1);
-    if (height * get_local_size(2) == 1) return axis == 0 ? rank : 0;
-    return axis == 0 ? rank % width : axis == 1 ? rank / width % height : rank / width / height;
-}
-#undef get_local_id
-#undef get_global_id
-#define get_local_id(axis) cu2cl_local_id(axis)
-#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + cu2cl_local_id(axis))
 #endif
 
 #ifndef CU2CL_SERIAL_WARPS
@@ -95,10 +98,13 @@ __local uint* cu2cl_column(__local uint* staging) {
 #define cu2cl_send(value, row, staging) \
     cu2cl_pack(value, sizeof *(value), 1, cu2cl_column(staging) + (row) * 32)
 
+uint cu2cl_threads(void) {
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
 // How many lanes this warp has. The first test folds where the driver knows the group's size.
 uint cu2cl_lanes_present(void) {
-    uint threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    return threads % 32 == 0 ? 32 : min(threads - cu2cl_thread() / 32 * 32, 32u);
+    return cu2cl_threads() % 32 == 0 ? 32 : min(cu2cl_threads() - cu2cl_thread() / 32 * 32, 32u);
 }
 
 uint cu2cl_or_lanes(__local const uint* row) {
@@ -130,16 +136,6 @@ void cu2cl_part(void) {
 #define cu2cl_receive(value, row, staging) \
     cu2cl_unpack(value, sizeof *(value), 1, cu2cl_column(staging) + (row) * 32)
 
-// Offers a value to this warp, and returns the row of all its lanes' offers.
-__local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
-    uint thread = cu2cl_thread();
-    __local uint* rows = lanes + thread / 32 * 72;
-    __local uint* row = rows + (((__local uchar*)(rows + 64))[thread % 32] ^= 32);
-    row[thread % 32] = value;
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    return row;
-}
-
 #ifdef __NV_CL_C_VERSION
 uint cu2cl_ptx_shfl_down(uint mask, uint value, uint delta, int width) {
     __asm__ volatile("shfl.sync.down.b32 %0, %0, %1, %2, %3;"
@@ -149,32 +145,83 @@ uint cu2cl_ptx_shfl_down(uint mask, uint value, uint delta, int width) {
 #endif
 
 #ifdef CU2CL_HAS_SUB_GROUPS
-#define CU2CL_LANE (CU2CL_SUB_GROUP_ITEM % 32)
-uint cu2cl_read_lane(uint value, uint lane) {
+ulong cu2cl_sub_group_ballot(bool predicate) {
+#ifdef __AMDGCN__
+    return __builtin_amdgcn_uicmp(predicate, 0, 33);  // 33 means `!=`.
+#else
+    return as_ulong(sub_group_ballot(predicate).xy);
+#endif
+}
+#endif
+
+#ifdef CU2CL_HAS_SUB_GROUPS
+// A lane that is missing or has returned gives zero.
+uint cu2cl_sub_group_read(uint value, uint lane) {
     uint source = (CU2CL_SUB_GROUP_ITEM & -32) | lane;
 #ifdef __AMDGCN__
     return __builtin_amdgcn_ds_bpermute(4 * source, value);
 #else
     value = sub_group_shuffle(value, source);
-    return source < get_sub_group_size() ? value : 0;
+    return cu2cl_sub_group_ballot(true) >> source & 1 ? value : 0;
 #endif
 }
 #endif
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define CU2CL_WIDE_SCRATCH 1
+#else
+#define CU2CL_WIDE_SCRATCH 0
+#endif
+
+// Offers a value to this warp in wide scratch, and returns the row of all its lanes' offers.
+__local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
+    uint thread = cu2cl_thread();
+    __local uint* rows = lanes + thread / 32 * 72;
+    __local uint* row = rows + (((__local uchar*)(rows + 64))[thread % 32] ^= 32);
+    row[thread % 32] = value;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return row;
+}
+
+uint cu2cl_read_in_turns(uint value, uint lane, __local uint* lanes) {
+    uint thread = cu2cl_thread(), found = 0;
+    for (uint first = 0; first < cu2cl_threads(); first += 256) {
+        uint place = thread - first;
+        if (place < 256) lanes[place] = value;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (place < 256 && lane < cu2cl_lanes_present()) found = lanes[place / 32 * 32 + lane];
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    }
+    return found;
+}
+
+#ifdef CU2CL_HAS_SUB_GROUPS
+#define CU2CL_LANE (CU2CL_SUB_GROUP_ITEM % 32)
+#else
+#define CU2CL_LANE (cu2cl_thread() % 32)
+#endif
+// What that lane of this warp offers, or zero if there is none.
+uint cu2cl_read_lane(uint value, uint lane, __local uint* lanes) {
+#ifdef CU2CL_HAS_SUB_GROUPS
+    return cu2cl_sub_group_read(value, lane);
+#elif CU2CL_WIDE_SCRATCH
+    return cu2cl_exchange(value, lanes)[lane];
+#else
+    return cu2cl_read_in_turns(value, lane, lanes);
+#endif
+}
+
 uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
-#elif defined(CU2CL_HAS_SUB_GROUPS)
-    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_down_source(CU2CL_LANE, delta, width));
 #else
-    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
-    return row[cu2cl_shfl_down_source(cu2cl_thread() % 32, delta, width)];
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_down_source(CU2CL_LANE, delta, width), lanes);
 #endif
 }
 
 // The lanes that a short last warp lacks always offer zero.
 void cu2cl_start_lanes(__local uint* lanes) {
-#if !defined(__NV_CL_C_VERSION) && !defined(CU2CL_HAS_SUB_GROUPS)
+#if CU2CL_WIDE_SCRATCH
     uint thread = cu2cl_thread();
     __local uint* rows = lanes + thread / 32 * 72;
     ((__local uchar*)(rows + 64))[thread % 32] = 0;
@@ -222,7 +269,7 @@ int warp_sum(int value, __local uint* lanes, __local uint* staging) {
 CU2CL_WARPS CU2CL_LAUNCH_BOUNDS(128)
 __kernel void sum(__global const int* in, __global int* total) {
     __local uint staging[CU2CL_SERIAL_WARPS ? 640 : 1];
-    __local uint lanes[288] __attribute__((aligned(16)));
+    __local uint lanes[CU2CL_WIDE_SCRATCH ? 288 : 128] __attribute__((aligned(16)));
     cu2cl_start_lanes(lanes);
     int value = warp_sum(in[(uint)get_global_id(0)], lanes, staging);
     if (get_local_id(0) % 32 == 0) atomic_add(total, value);

@@ -46,6 +46,19 @@ fn amds_warps_need_no_barrier_or_scratch() {
 }
 
 #[test]
+fn only_a_kernel_without_barriers_lets_work_items_return() {
+    let exits = |call: &str| {
+        let source = format!(
+            "__device__ void meet() {{ {call}; }}
+             __global__ void k(int* x) {{ if (x[threadIdx.x]) return; meet(); *x = __activemask(); }}"
+        );
+        harness::translate(&source).opencl.contains("CU2CL_EXIT(active = false)")
+    };
+    assert!(exits("__any_sync(~0u, 1)"));
+    assert!(!["__syncwarp()", "__syncthreads()", "__syncthreads_or(1)"].into_iter().any(exits));
+}
+
+#[test]
 fn amd_uses_its_own_instructions() {
     let source = "#include <cuda_fp16.h>
         __global__ void k(__half2* pairs, float* reals, int* words) {

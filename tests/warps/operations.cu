@@ -54,3 +54,34 @@ __global__ void votes_with_a_short_warp(Report* report) {
     EXPECT(__syncthreads_or(t == 47), 1);
     EXPECT(__syncthreads_and(t < 48), 1);
 }
+
+// Narrow scratch serves it in three turns, the last with a short warp.
+// Block: 584 1 1
+__global__ void a_large_block(Report* report) {
+    int t = THREAD, first = t / 32 * 32, end = min(first + 32, 584), x = input(t);
+    unsigned lanes = t < 576 ? ALL : 0xff, positive = 0, alike = 0;
+    for (int other = first; other < end; other++) {
+        positive |= unsigned(input(other) > 0) << other % 32;
+        alike |= unsigned((input(other) & 3) == (x & 3)) << other % 32;
+    }
+    EXPECT(__shfl_xor_sync(lanes, x, 5), input(t ^ 5));
+    EXPECT(__ballot_sync(lanes, x > 0), positive);
+    EXPECT(__match_any_sync(lanes, x & 3), alike);
+    EXPECT(__reduce_add_sync(lanes, x), sum_of(first, end));
+}
+
+// On sub-groups these threads really return, since no barrier waits for them.
+// Block: 128 1 1
+__global__ void after_some_have_returned(Report* report) {
+    int t = THREAD, first = t / 32 * 32, end = min(first + 32, 76), x = input(t);
+    if (t >= 76) return;
+    unsigned lanes = t < 64 ? ALL : 0xfff;
+    EXPECT(__activemask(), lanes);
+    EXPECT(__reduce_add_sync(ALL, x), sum_of(first, end));
+    for (int turn = 0;; turn++) {
+        if (turn > t % 32 / 4) return;
+        lanes &= ALL << 4 * turn;
+        EXPECT(__shfl_xor_sync(lanes, x + turn, 3), input(t ^ 3) + turn);
+        EXPECT(__ballot_sync(lanes, 1), lanes);
+    }
+}

@@ -18,9 +18,18 @@ ushort cu2cl_half_bits(half x) {
 
 //@ cu2cl_half2_bits CU2CL_HAS_HALF
 #ifdef CU2CL_HAS_HALF
+// The same for the results of an operation, whose NaNs are quiet.
 uint cu2cl_half2_bits(half2 x) {
-    uint nans = as_uint(((short)0x7c00 - as_short2(as_uint(x) & 0x7fff7fff)) >> (short)15);
-    return bitselect(as_uint(x), 0x7fff7fffu, nans);
+    uint bits = as_uint(x);
+#if defined(__gfx908__) || defined(__gfx90a__) || defined(__GFX10__) || defined(__GFX11__)
+    // This prefers a number to a NaN. Of two NaNs it gives the first, or on some GPUs the second.
+    if (!__builtin_constant_p(bits)) {
+        __asm__("v_pk_max_f16 %0, %0, %1\n\tv_pk_max_f16 %0, %1, %0" : "+&v"(bits) : "v"(0x7fff7fff));
+        return bits;
+    }
+#endif
+    uint nans = as_uint(((short)0x7c00 - as_short2(bits & 0x7fff7fff)) >> (short)15);
+    return bitselect(bits, 0x7fff7fffu, nans);
 }
 #endif
 

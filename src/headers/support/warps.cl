@@ -1,55 +1,30 @@
 // Warps on devices that have none. All work-items of a group call these together, and `active` says
-// which of them stand for a thread that makes the call in CUDA. NVIDIA's devices, and those of
-// `sub_groups.cl`, leave the scratch unused.
+// which of them stand for a thread that makes the call in CUDA. Values travel by NVIDIA's
+// instructions, by `sub_groups.cl`, or else through `lanes`, which `scratch.cl` lays out.
 //
-// `lanes` has 72 words for each warp: two rows of 32 values, and a byte for each lane that says
-// which row is next. Taking turns with the rows lets one barrier do for each exchange, since nobody
-// can come back to a row before all have passed the barrier that follows their reading it.
-//
-// `votes` has three counters that take turns likewise, and then a byte for each work-item. While
-// one is counted up, the next is cleared.
+// `votes` has three counters that take turns, and then a byte for each work-item that says which is
+// next. While one is counted up, the next is cleared.
 
 //@ cu2cl_thread +position
 uint cu2cl_thread(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
 
-//@ cu2cl_lanes_present cu2cl_thread +position
-// How many lanes this warp has. The first test folds where the driver knows the group's size.
-uint cu2cl_lanes_present(void) {
-    uint threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    return threads % 32 == 0 ? 32 : min(threads - cu2cl_thread() / 32 * 32, 32u);
-}
-
-//@ cu2cl_or_lanes
-uint cu2cl_or_lanes(__local const uint* row) {
-    uint bits = 0;
-    #pragma unroll
-    for (uint lane = 0; lane < 32; lane++) bits |= row[lane];
-    return bits;
-}
-
-//@ cu2cl_start_lanes cu2cl_lanes_present CU2CL_HAS_SUB_GROUPS
-// The lanes that a short last warp lacks always offer zero.
-void cu2cl_start_lanes(__local uint* lanes) {
-#if !defined(__NV_CL_C_VERSION) && !defined(CU2CL_HAS_SUB_GROUPS)
-    uint thread = cu2cl_thread();
-    __local uint* rows = lanes + thread / 32 * 72;
-    ((__local uchar*)(rows + 64))[thread % 32] = 0;
-    if (thread % 32 == 0)
-        for (uint lane = cu2cl_lanes_present(); lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
+//@ cu2cl_read_lane cu2cl_thread cu2cl_sub_group_read cu2cl_exchange cu2cl_read_in_turns
+#ifdef CU2CL_HAS_SUB_GROUPS
+#define CU2CL_LANE (CU2CL_SUB_GROUP_ITEM % 32)
+#else
+#define CU2CL_LANE (cu2cl_thread() % 32)
 #endif
-}
-
-//@ cu2cl_exchange cu2cl_thread
-// Offers a value to this warp, and returns the row of all its lanes' offers.
-__local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
-    uint thread = cu2cl_thread();
-    __local uint* rows = lanes + thread / 32 * 72;
-    __local uint* row = rows + (((__local uchar*)(rows + 64))[thread % 32] ^= 32);
-    row[thread % 32] = value;
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    return row;
+// What that lane of this warp offers, or zero if there is none.
+uint cu2cl_read_lane(uint value, uint lane, __local uint* lanes) {
+#ifdef CU2CL_HAS_SUB_GROUPS
+    return cu2cl_sub_group_read(value, lane);
+#elif CU2CL_WIDE_SCRATCH
+    return cu2cl_exchange(value, lanes)[lane];
+#else
+    return cu2cl_read_in_turns(value, lane, lanes);
+#endif
 }
 
 //@ cu2cl_shfl_source
@@ -57,15 +32,12 @@ int cu2cl_shfl_source(int lane, uint source, int width) {
     return (lane & -width) | (source & (width - 1) & 31);
 }
 
-//@ cu2cl_shfl cu2cl_exchange cu2cl_shfl_source cu2cl_ptx_shfl cu2cl_read_lane
+//@ cu2cl_shfl cu2cl_shfl_source cu2cl_ptx_shfl cu2cl_read_lane
 uint cu2cl_shfl(uint mask, uint value, uint source, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl(~0u, active ? value : 0, source, width);
-#elif defined(CU2CL_HAS_SUB_GROUPS)
-    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_source(CU2CL_LANE, source, width));
 #else
-    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
-    return row[cu2cl_shfl_source(cu2cl_thread() % 32, source, width)];
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_source(CU2CL_LANE, source, width), lanes);
 #endif
 }
 
@@ -75,15 +47,12 @@ int cu2cl_shfl_up_source(int lane, uint delta, int width) {
     return source >= (lane & -width) ? source : lane;
 }
 
-//@ cu2cl_shfl_up cu2cl_exchange cu2cl_shfl_up_source cu2cl_ptx_shfl_up cu2cl_read_lane
+//@ cu2cl_shfl_up cu2cl_shfl_up_source cu2cl_ptx_shfl_up cu2cl_read_lane
 uint cu2cl_shfl_up(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_up(~0u, active ? value : 0, delta, width);
-#elif defined(CU2CL_HAS_SUB_GROUPS)
-    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_up_source(CU2CL_LANE, delta, width));
 #else
-    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
-    return row[cu2cl_shfl_up_source(cu2cl_thread() % 32, delta, width)];
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_up_source(CU2CL_LANE, delta, width), lanes);
 #endif
 }
 
@@ -93,15 +62,12 @@ int cu2cl_shfl_down_source(int lane, uint delta, int width) {
     return source <= ((lane | (width - 1)) & 31) ? source : lane;
 }
 
-//@ cu2cl_shfl_down cu2cl_exchange cu2cl_shfl_down_source cu2cl_ptx_shfl_down cu2cl_read_lane
+//@ cu2cl_shfl_down cu2cl_shfl_down_source cu2cl_ptx_shfl_down cu2cl_read_lane
 uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_down(~0u, active ? value : 0, delta, width);
-#elif defined(CU2CL_HAS_SUB_GROUPS)
-    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_down_source(CU2CL_LANE, delta, width));
 #else
-    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
-    return row[cu2cl_shfl_down_source(cu2cl_thread() % 32, delta, width)];
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_down_source(CU2CL_LANE, delta, width), lanes);
 #endif
 }
 
@@ -111,27 +77,26 @@ int cu2cl_shfl_xor_source(int lane, uint bits, int width) {
     return source <= ((lane | (width - 1)) & 31) ? source : lane;
 }
 
-//@ cu2cl_shfl_xor cu2cl_exchange cu2cl_shfl_xor_source cu2cl_ptx_shfl_xor cu2cl_read_lane
+//@ cu2cl_shfl_xor cu2cl_shfl_xor_source cu2cl_ptx_shfl_xor cu2cl_read_lane
 uint cu2cl_shfl_xor(uint mask, uint value, uint bits, int width, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_shfl_xor(~0u, active ? value : 0, bits, width);
-#elif defined(CU2CL_HAS_SUB_GROUPS)
-    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_xor_source(CU2CL_LANE, bits, width));
 #else
-    __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
-    return row[cu2cl_shfl_xor_source(cu2cl_thread() % 32, bits, width)];
+    return cu2cl_read_lane(active ? value : 0, cu2cl_shfl_xor_source(CU2CL_LANE, bits, width), lanes);
 #endif
 }
 
-//@ cu2cl_ballot cu2cl_exchange cu2cl_or_lanes cu2cl_ptx_ballot cu2cl_sub_group_ballot
+//@ cu2cl_ballot cu2cl_exchange cu2cl_or_lanes cu2cl_ptx_ballot cu2cl_sub_group_ballot cu2cl_combine_in_turns
 uint cu2cl_ballot(uint mask, int predicate, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_ballot(~0u, active && predicate) & mask;
 #elif defined(CU2CL_HAS_SUB_GROUPS)
     return cu2cl_sub_group_ballot(active && predicate) >> (CU2CL_SUB_GROUP_ITEM & 32) & mask;
-#else
+#elif CU2CL_WIDE_SCRATCH
     __local const uint* row = cu2cl_exchange((uint)(active & (predicate != 0)) << cu2cl_thread(), lanes);
     return cu2cl_or_lanes(row) & mask;
+#else
+    return cu2cl_combine_in_turns('|', (uint)(active && predicate) << cu2cl_thread(), mask, lanes);
 #endif
 }
 
@@ -140,25 +105,28 @@ uint cu2cl_activemask(bool active, __local uint* lanes) {
     return cu2cl_ballot(~0u, 1, active, lanes);
 }
 
-//@ cu2cl_match_any cu2cl_ballot cu2cl_ptx_match_any cu2cl_read_lane
+//@ cu2cl_match_any cu2cl_ballot cu2cl_ptx_match_any cu2cl_sub_group_read
 uint cu2cl_match_any(uint mask, uint value, bool active, __local uint* lanes) {
     uint members = cu2cl_ballot(mask, 1, active, lanes);
 #ifdef __NV_CL_C_VERSION
     return cu2cl_ptx_match_any(~0u, value) & members;
 #elif defined(CU2CL_HAS_SUB_GROUPS)
     uint equals = 0;
-    for (uint lane = 0; lane < 32; lane++) equals |= (uint)(cu2cl_read_lane(value, lane) == value) << lane;
+    for (uint lane = 0; lane < 32; lane++)
+        equals |= (uint)(cu2cl_sub_group_read(value, lane) == value) << lane;
     return equals & members;
-#else
+#elif CU2CL_WIDE_SCRATCH
     __local const uint* row = cu2cl_exchange(value, lanes);
     uint equals = 0;
     #pragma unroll
     for (uint lane = 0; lane < 32; lane++) equals |= (uint)(row[lane] == value) << lane;
     return equals & members;
+#else
+    return cu2cl_combine_in_turns('=', value, members, lanes);
 #endif
 }
 
-//@ cu2cl_reduce cu2cl_ballot cu2cl_combine cu2cl_ptx_reduce cu2cl_read_lane
+//@ cu2cl_reduce cu2cl_ballot cu2cl_combine cu2cl_ptx_reduce cu2cl_sub_group_read
 uint cu2cl_reduce(uint mask, uint value, char operation, bool active, __local uint* lanes) {
 #ifdef __NV_CL_C_VERSION
     uint members = cu2cl_ballot(mask, 1, active, lanes);
@@ -167,19 +135,21 @@ uint cu2cl_reduce(uint mask, uint value, char operation, bool active, __local ui
     uint offer = active ? value : 0, total = 0;
     if (cu2cl_ballot(~0u, !active || mask == ~0u, true, lanes) == ~0u) {
         for (uint bits = 16; bits > 0; bits /= 2)
-            offer = cu2cl_combine(operation, offer, cu2cl_read_lane(offer, CU2CL_LANE ^ bits));
+            offer = cu2cl_combine(operation, offer, cu2cl_sub_group_read(offer, CU2CL_SUB_GROUP_ITEM % 32 ^ bits));
         return offer;
     }
     for (uint lane = 0; lane < 32; lane++)
-        total = cu2cl_combine(operation, total, cu2cl_read_lane(offer, lane) & -(mask >> lane & 1));
+        total = cu2cl_combine(operation, total, cu2cl_sub_group_read(offer, lane) & -(mask >> lane & 1));
     return total;
-#else
+#elif CU2CL_WIDE_SCRATCH
     __local const uint* row = cu2cl_exchange(active ? value : 0, lanes);
     uint total = 0;
     #pragma unroll
     for (uint lane = 0; lane < 32; lane++)
         total = cu2cl_combine(operation, total, row[lane] & -(mask >> lane & 1));
     return total;
+#else
+    return cu2cl_combine_in_turns(operation, active ? value : 0, mask, lanes);
 #endif
 }
 

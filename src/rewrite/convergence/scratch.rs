@@ -1,7 +1,7 @@
 //! The `__local` arrays through which work-items exchange values and vote.
 //!
 //! Each kernel declares those that it needs, sized for its own largest block, and hands them down.
-//! `support/warps.cl` lays them out.
+//! `support/scratch.cl` and `warps.cl` lay them out.
 
 use rustc_hash::FxHashMap;
 
@@ -16,15 +16,18 @@ pub const WARP_SIZE: u32 = 32;
 /// How many words a lane can send to its warp's first, as in `support/warps_serial.cl`.
 pub const STAGING_WORDS: u32 = 5;
 
-/// The sizes of the arrays, in words, for a number of warps.
-const LANES: fn(u64) -> u64 = |warps| 72 * warps;
-const VOTES: fn(u64) -> u64 = |warps| 3 + 8 * warps;
-const STAGING: fn(u64) -> u64 = |warps| u64::from(STAGING_WORDS * WARP_SIZE) * warps;
+/// The size of an array for a number of warps.
+type Words = fn(u64) -> u64;
+
+const LANES: Words = |warps| (32 * warps).min(256);
+const WIDE_LANES: Words = |warps| 72 * warps;
+const VOTES: Words = |warps| 3 + 8 * warps;
+const STAGING: Words = |warps| u64::from(STAGING_WORDS * WARP_SIZE) * warps;
 
 /// The bytes that a kernel's scratch takes if it needs every array, each padded to 16.
 pub fn most_bytes(kernel: &Kernel, max_block: u32) -> u64 {
     let warps = most_threads(kernel, max_block).div_ceil(WARP_SIZE).into();
-    [LANES, VOTES, STAGING].iter().map(|words| (4 * words(warps)).next_multiple_of(16)).sum()
+    [WIDE_LANES, VOTES, STAGING].iter().map(|words| (4 * words(warps)).next_multiple_of(16)).sum()
 }
 
 fn most_threads(kernel: &Kernel, max_block: u32) -> u32 {
@@ -37,11 +40,14 @@ pub struct Support {
     pub end_way: BuiltinId,
     /// A join that also brings in the definition of `CU2CL_AS_WRITTEN`.
     pub join_as_written: BuiltinId,
+    /// Clears the flags, or really returns.
+    pub exit: BuiltinId,
     any_in_warp: BuiltinId,
     any_in_block: BuiltinId,
     start_lanes: BuiltinId,
     start_votes: BuiltinId,
     start_warp_votes: BuiltinId,
+    is_wide: BuiltinId,
     is_serial: BuiltinId,
 }
 
@@ -61,11 +67,13 @@ impl Support {
             join_as_written,
             join: helper(join, None),
             end_way: helper(snippet!("cu2cl_end_way"), None),
+            exit: helper(snippet!("CU2CL_EXIT"), None),
             any_in_warp: helper(snippet!("cu2cl_any_warp_active"), Some(Collective::BlockVote)),
             any_in_block: helper(snippet!("cu2cl_any_active"), Some(Collective::BlockVote)),
             start_lanes: helper(snippet!("cu2cl_start_lanes"), None),
             start_votes: helper(snippet!("cu2cl_start_votes"), None),
             start_warp_votes: helper(snippet!("cu2cl_start_warp_votes"), None),
+            is_wide: helper(snippet!("CU2CL_WIDE_SCRATCH"), None),
             is_serial: helper(snippet!("CU2CL_SERIAL_WARPS"), None),
         }
     }
@@ -90,9 +98,9 @@ struct Scratch<'s> {
     is_taken_by: fn(&Marks) -> bool,
     /// What prepares it in a kernel.
     start: &'s dyn Fn(FunctionId) -> Option<BuiltinId>,
-    /// What must be true of a device for it to need the array.
-    condition: Option<BuiltinId>,
-    words: fn(warps: u64) -> u64,
+    words: Words,
+    /// The test for a CPU that takes more, and how many that does.
+    on_cpu: Option<(BuiltinId, Words)>,
 }
 
 /// Passes scratch to the builtins that need it. `order` has callees before their callers.
@@ -111,8 +119,8 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
             name: "lanes",
             is_taken_by: |marks| exchanges_in(Group::Warp, marks),
             start: &|_| Some(support.start_lanes),
-            condition: None,
             words: LANES,
+            on_cpu: Some((support.is_wide, WIDE_LANES)),
         },
         Scratch {
             name: "votes",
@@ -121,15 +129,15 @@ pub fn provide(module: &mut Module, order: &[FunctionId], support: &Support, max
                 true => Some(support.start_votes),
                 false => Some(support.start_warp_votes),
             },
-            condition: None,
             words: VOTES,
+            on_cpu: None,
         },
         Scratch {
             name: "staging",
             is_taken_by: |marks| marks.intrinsic == Some(Intrinsic::Staging),
             start: &|_| None,
-            condition: Some(support.is_serial),
-            words: STAGING,
+            words: |_| 1,
+            on_cpu: Some((support.is_serial, STAGING)),
         },
     ];
     for scratch in arrays {
@@ -180,15 +188,16 @@ impl Scratch<'_> {
 
         let threads = most_threads(kernel, max_block);
         kernel.scratch_threads = Some(threads);
-        let (mut words, mut bounds) =
-            ((self.words)(threads.div_ceil(WARP_SIZE).into()), Vec::new());
-        if let Some(condition) = self.condition {
+        let warps = threads.div_ceil(WARP_SIZE).into();
+        let (words, mut bounds) = ((self.words)(warps), Vec::new());
+        if let Some((condition, on_cpu)) = self.on_cpu {
             // `local_bytes` counts the size that it has on a GPU, where `__local` memory is scarce.
-            kernel.extra_cpu_local_bytes = 4 * words;
+            kernel.extra_cpu_local_bytes += 4 * (on_cpu(warps) - words);
             let condition = expr(ExprKind::Builtin(condition, Vec::new()), Type::BOOL);
-            let [full, least] = [words, 1].map(|it| Expr::integer(it.into(), Type::INT).into());
+            let [full, least] =
+                [on_cpu(warps), words].map(|it| Expr::integer(it.into(), Type::INT).into());
             let bound = expr(ExprKind::Conditional(condition.into(), full, least), Type::INT);
-            (words, bounds) = (1, vec![Some(bound)]);
+            bounds.push(Some(bound));
         }
         let ty = Type::Array(Type::UINT.into(), words);
         let array = module.globals.alloc(Global {

@@ -59,6 +59,13 @@ fn shuffles_votes_and_reductions() {
     harness::on_every_driver(|| check_kernels("operations.cu"));
 }
 
+/// Oclgrind otherwise sees only the narrow scratch.
+#[test]
+fn the_scratch_for_pocl() {
+    let as_pocl = "#undef POCL_DEVICE_ADDRESS_BITS\n#define POCL_DEVICE_ADDRESS_BITS 64\n";
+    harness::on_every_driver(|| check_kernels_with("operations.cu", as_pocl));
+}
+
 #[test]
 fn ladders_by_one_lane_for_all() {
     harness::on_every_driver(|| check_kernels_with("ladders.cu", "#define CU2CL_SERIAL_WARPS 1\n"));

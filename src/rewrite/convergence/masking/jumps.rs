@@ -4,7 +4,8 @@ use super::super::uniformity::Exit;
 use super::Masker;
 use super::output::Output;
 use crate::ir::build::{boolean, zero};
-use crate::ir::{Block, Expr, Stmt, StmtKind, Type, build};
+use crate::ir::{Block, Expr, ExprKind, Stmt, StmtKind, Type, build};
+use crate::marks::Collective;
 use crate::source::Span;
 
 /// Where a jump stands within an ordinary statement.
@@ -81,7 +82,11 @@ impl Masker<'_, '_> {
         if let StmtKind::Return(Some(value)) = &mut statement.kind {
             steps.push(self.keep_result(value.take()));
         }
-        steps.push(self.clear_flags(left));
+        let mut leave = self.clear_flags(left);
+        if matches!(statement.kind, StmtKind::Return(_)) && self.may_exit() {
+            leave = build::call_builtin(self.support.exit, vec![leave], Type::Void);
+        }
+        steps.push(leave.into_statement());
         if !position.is_last {
             let end = replaced.end.get_or_insert_with(|| self.new_label());
             steps.push(Stmt::new(StmtKind::Goto(end.clone()), statement.span));
@@ -91,12 +96,31 @@ impl Masker<'_, '_> {
             if steps.len() == 1 { steps.remove(0).kind } else { StmtKind::Block(steps.into()) };
     }
 
+    /// Whether it is a kernel that reaches no barrier, so that on sub-groups a `return` can be real.
+    fn may_exit(&self) -> bool {
+        if self.source.kernel.is_none() || self.holds_barrier(&self.source.body) {
+            return false;
+        }
+        let module = self.info.module;
+        let callees = module.callee_first(&self.source.callees());
+        let mut only_exchanges = true;
+        for function in callees.iter().map(|&id| &module.functions[id]).chain([self.source]) {
+            function.body.walk_expressions(&mut |expr| {
+                if let ExprKind::Builtin(id, _) = expr.kind {
+                    only_exchanges &=
+                        self.info.collective(id).is_none_or(Collective::exchanges_values);
+                }
+            });
+        }
+        only_exchanges
+    }
+
     fn find_scope(&self, is_left: impl Fn(Exit) -> bool) -> Option<usize> {
         self.scopes.iter().rposition(|scope| scope.exit.is_some_and(&is_left))
     }
 
     /// Makes a work-item inactive until the end of the scope at `left`.
-    fn clear_flags(&mut self, left: usize) -> Stmt {
+    fn clear_flags(&mut self, left: usize) -> Expr {
         self.masked.is_divergent = true;
         let mut cleared = boolean(false);
         for scope in &mut self.scopes[left..] {
@@ -105,7 +129,7 @@ impl Masker<'_, '_> {
                 cleared = Expr::local(flag, Type::BOOL).assign(cleared);
             }
         }
-        cleared.into_statement()
+        cleared
     }
 
     fn new_label(&mut self) -> String {
