@@ -117,11 +117,12 @@ fn on_intel() {
     let prefix = env::var("CU2CL_TEST_INTEL").expect("CU2CL_TEST_INTEL is not set");
     let names = [
         "vendors::sub_groups_take_the_place_of_scratch",
+        "vendors::a_program_confirms_sub_groups_for_each_block",
         "vendors::the_devices_half_agrees_with_software",
         "device_library::integer_intrinsics",
         "device_library::narrow_floats",
         "warps::shuffles_votes_and_reductions",
-        "warps::divergence",
+        "warps::cooperative_groups",
         "warps::volatile_memory_in_lock_step",
     ];
     let mut tests = Command::new(env::current_exe().unwrap());
@@ -155,6 +156,15 @@ fn sub_groups_take_the_place_of_scratch() {
         });
         assert_eq!(out.read(), expected.collect::<Vec<_>>(), "{block:?}");
     }
+}
+
+/// That driver ends a sub-group with each row, as `tests/intel/rows.py` shows.
+#[test]
+#[ignore = "`on_intel` runs it"]
+#[cfg(feature = "cli")]
+fn a_program_confirms_sub_groups_for_each_block() {
+    let source = harness::path("tests/programs/runtime/sub_groups.cu");
+    assert_eq!(harness::run_whole_program(&source, &[]), "0 0 0 0 0 ");
 }
 
 /// Each `half` meets a sample of the others, or all with `CU2CL_TEST_HALF_STEP=1`.

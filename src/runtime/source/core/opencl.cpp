@@ -10,6 +10,7 @@ namespace cl {
 #define CU2CL_DEFINE(Result, name, ...) Result (*name)(__VA_ARGS__);
 CU2CL_OPENCL_FUNCTIONS(CU2CL_DEFINE)
 CU2CL_SVM_FUNCTIONS(CU2CL_DEFINE)
+CU2CL_SUB_GROUP_FUNCTIONS(CU2CL_DEFINE)
 #undef CU2CL_DEFINE
 
 // A preloaded library, such as Oclgrind's, comes before the loader.
@@ -33,6 +34,7 @@ void load() {
     CU2CL_OPENCL_FUNCTIONS(CU2CL_FIND)
     is_needed = false;
     CU2CL_SVM_FUNCTIONS(CU2CL_FIND)
+    CU2CL_SUB_GROUP_FUNCTIONS(CU2CL_FIND)
 #undef CU2CL_FIND
 }
 

@@ -64,6 +64,8 @@ enum : uint32_t {
     kernel_svm_pointers = 0x11B6,
     event_status = 0x11D3,
     profiling_end = 0x1283,
+    kernel_sub_group_size = 0x2033,
+    kernel_sub_group_count = 0x2034,
     nvidia_capability_major = 0x4000,
     nvidia_capability_minor = 0x4001,
     intel_host_memory_capabilities = 0x4190,
@@ -143,9 +145,15 @@ enum : Bits {
     F(Status, SetKernelArgSVMPointer, Kernel, uint32_t, const void*)                       \
     F(Status, SetKernelExecInfo, Kernel, uint32_t, size_t, const void*)
 
+// And of 2.1.
+#define CU2CL_SUB_GROUP_FUNCTIONS(F)                                                               \
+    F(Status, GetKernelSubGroupInfo, Kernel, Device, uint32_t, size_t, const void*, size_t, void*, \
+      size_t*)
+
 #define CU2CL_DECLARE(Result, name, ...) extern Result (*name)(__VA_ARGS__);
 CU2CL_OPENCL_FUNCTIONS(CU2CL_DECLARE)
 CU2CL_SVM_FUNCTIONS(CU2CL_DECLARE)
+CU2CL_SUB_GROUP_FUNCTIONS(CU2CL_DECLARE)
 #undef CU2CL_DECLARE
 
 // Finds the functions above, or fails.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/driver_needs.h"
+#include "kernels/sub_groups.h"
 
 namespace cu2cl {
 namespace {
@@ -43,7 +44,7 @@ bool is_countable(const Device& device, const Shape& shape) {
            uint64_t(shape.grid.x) * shape.block.x <= UINT32_MAX;
 }
 
-bool suits(const Kernel& kernel, const Shape& shape) {
+bool suits(Kernel& kernel, const Shape& shape) {
     const KernelDescription& description = *kernel.description;
     const dim3 block = shape.block;
     return shape.threads() <= kernel.max_group && block.x <= kernel.max_items[0] &&
@@ -51,7 +52,8 @@ bool suits(const Kernel& kernel, const Shape& shape) {
            (!description.max_block || shape.threads() <= description.max_block) &&
            has_shape(block, description.block_shape) &&
            is_countable(*kernel.module->device, shape) &&
-           fits_local_memory(description, *kernel.module->device, shape.shared_bytes);
+           fits_local_memory(description, *kernel.module->device, shape.shared_bytes) &&
+           (!kernel.is_on_sub_groups || has_whole_sub_groups(kernel, block));
 }
 
 Kernel& suitable_form(Kernel& kernel, const Shape& shape) {
@@ -99,6 +101,7 @@ bool fits_local_memory(const KernelDescription& kernel, const Device& device,
 }
 
 void set_launch_limits(Kernel& kernel) {
+    kernel.is_on_sub_groups = is_built_for_sub_groups(*kernel.module);
     const cudaDeviceProp& device = kernel.module->device->properties;
     const KernelDescription* const resumable = resumable_description(kernel);
     const KernelDescription& best = resumable ? *resumable : *kernel.description;

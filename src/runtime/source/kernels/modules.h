@@ -42,6 +42,7 @@ struct Kernel {
     // What CUDA allows a launch, and the largest work-group of this form, in all and on each axis.
     size_t max_block = 0, max_dynamic_shared = 0, max_group = 0;
     std::array<size_t, 3> max_items{};
+    bool is_on_sub_groups = false;
     // How many reports a launch is lent, and whether a step after it prints.
     size_t reports = 0;
     bool prints = false;
