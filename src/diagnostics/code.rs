@@ -73,6 +73,7 @@ codes! {
         Fp64Layout = "fp64-layout",
         // Choosing kernels.
         NoSuchKernel = "no-such-kernel",
+        NoKernelFound = "no-kernel-found",
         KernelSkipped = "kernel-skipped",
         Internal = "internal",
     }
@@ -81,6 +82,9 @@ codes! {
         MacroRedefined = "macro-redefined",
         ImplicitInt = "implicit-int",
         NoInstance = "no-instance",
+        UnknownInstance = "unknown-instance",
+        HostLambda = "host-lambda",
+        NoKernel = "no-kernel",
         Fp64Demoted = "fp64-demoted",
     }
 }

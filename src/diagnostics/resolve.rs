@@ -12,7 +12,12 @@ const MOST_ERRORS: usize = 1000;
 const LONGEST_CHAIN: usize = 8;
 
 /// The problems in the order of the translation unit, each once.
-pub fn resolve(sources: &SourceMap, problems: Vec<Problem>) -> Vec<Diagnostic> {
+pub fn resolve(sources: &SourceMap, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
+    // Any other error may be why there is no kernel.
+    let is_about_kernels = |it: &Problem| matches!(it.code, Code::NoKernel | Code::NoKernelFound);
+    if problems.iter().any(|it| !it.code.is_warning() && !is_about_kernels(it)) {
+        problems.retain(|it| !is_about_kernels(it));
+    }
     let mut placed: Vec<_> = problems.into_iter().map(|it| (anchor(sources, &it), it)).collect();
     placed.sort_by_cached_key(|(anchor, problem)| {
         let place = sources.outermost(*anchor);

@@ -44,6 +44,7 @@ impl<'a> Preprocessor<'a, '_> {
             "elif" | "elifdef" | "elifndef" | "else" => self.next_branch(name, rest),
             "endif" => self.close_conditional(span),
             "pragma" => self.pragma(rest, span),
+            "error" if self.is_reached_by_ignorance() => {}
             "error" => self.error(Code::ErrorDirective, span, format!("#{}", spell(line))),
             "warning" => self.error(Code::WarningDirective, span, format!("#{}", spell(line))),
             "line" => self.set_line(rest, span),

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::UnreadHeader;
 use super::{Preprocessor, TokenRange, search};
-use crate::headers::{KnownHeader, is_foreign_macro, is_own_macro};
+use crate::headers::{KnownHeader, is_foreign_macro, is_own_macro, known_header};
 use crate::lex::{Lexeme, Token};
 use crate::outline::Outline;
 use crate::source::Span;
@@ -77,6 +77,17 @@ impl<'a> Preprocessor<'a, '_> {
             _ => return None,
         };
         Some(Doubt { span, question: Question::Macro { name, header } })
+    }
+
+    /// Whether the current group may be taken only because a system's macro is missing, as in a test
+    /// for a supported platform. What the other groups would have defined is in doubt from then on.
+    pub(super) fn is_reached_by_ignorance(&self) -> bool {
+        let open = self.readers.iter().flat_map(|reader| &reader.conditionals);
+        open.filter_map(|conditional| conditional.doubt).any(|doubt| match doubt.question {
+            Question::Macro { header: Some((name, _)), .. } => known_header(name).is_some(),
+            Question::Macro { header: None, .. } | Question::Operator(_) => true,
+            Question::Declaration { .. } => false,
+        })
     }
 
     /// Notes a `#define` or an `#undef` that has been obeyed.

@@ -17,6 +17,7 @@ use super::declarations::variables::GlobalInfo;
 use super::declarations::{Declarations, TopLevelDecls};
 use super::doubts::Doubt;
 use super::expressions::constants::Constants;
+use super::host::HostCode;
 use super::limits::Limits;
 use super::prelude::*;
 use super::statements::BodyState;
@@ -88,6 +89,7 @@ pub struct Checker<'a> {
     pub classes: Classes<'a>,
     pub constants: Constants,
     pub top_level: TopLevelDecls<'a>,
+    pub host: HostCode<'a>,
     pub units: TranslationUnits<'a>,
     pub function_decls: IndexVec<FunctionDeclId, FunctionDecl<'a>>,
     pub enums: ArenaMap<EnumId, EnumInfo<'a>>,
@@ -121,6 +123,7 @@ impl<'a> Checker<'a> {
             classes: Classes::default(),
             constants: Constants::default(),
             top_level: TopLevelDecls::default(),
+            host: HostCode::default(),
             units: TranslationUnits::new(tokens, settings),
             function_decls: IndexVec::new(),
             enums: ArenaMap::new(),

@@ -21,6 +21,7 @@ const LIST_TRIAL_LIMIT: usize = 200_000;
 /// After so many calls whose evaluation does not end in time, calls are left to run time.
 const FOLD_LIMIT: u32 = 2;
 
+#[derive(Clone)]
 pub struct Limits {
     /// A limit was passed. From then on nothing more is checked.
     overflow: Option<Failure>,

@@ -17,6 +17,7 @@ mod declarations;
 mod doubts;
 mod expressions;
 mod failure;
+mod host;
 mod limits;
 mod names;
 mod overloads;
@@ -75,7 +76,7 @@ pub fn check<'a>(
         checker::Checker::new(arena, tokens, parser, std::mem::take(&mut unit.problems), settings);
     checker.declare_all(unit.declarations);
     checker.check_file_assertions();
-    let roots = checker.choose_roots(&unit.launches, settings);
+    let roots = checker.choose_roots(unit.declarations, settings);
     checker.collect_device_variables();
     if settings.is_whole_program {
         checker.reach_for_host(roots, settings);

@@ -21,8 +21,8 @@ pub fn range(start: u32, end: u32) -> TokenRange {
 pub enum Parsed<'a> {
     Declaration(&'a Declaration<'a>),
     Body(&'a FunctionBody<'a>),
+    Statement(&'a Stmt<'a>),
     Expression(&'a Expr<'a>),
-    Arguments(&'a [Expr<'a>]),
     Type(&'a TypeName<'a>),
     TemplateArguments(&'a [TemplateArgument<'a>]),
     TemplateParameters(&'a [TemplateParameter<'a>]),

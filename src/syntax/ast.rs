@@ -12,23 +12,6 @@ pub struct Unit<'a> {
     pub declarations: &'a [Declaration<'a>],
     /// Why each [`DeclarationKind::Broken`] outside function bodies did not parse.
     pub problems: Vec<Problem>,
-    pub launches: Vec<Launch<'a>>,
-}
-
-/// A kernel that host code names before `<<<`, or with template arguments anywhere.
-#[derive(Clone, Copy, Debug)]
-pub struct Launch<'a> {
-    pub kernel: &'a Name<'a>,
-    /// The enclosing namespaces, outermost first; an unnamed one is `""`.
-    pub namespaces: &'a [&'a str],
-    /// The launch's arguments, if they parse.
-    pub arguments: Option<&'a [Expr<'a>]>,
-    /// The parameters and the earlier, still visible, simple declarations of the host function, in
-    /// order: those that parse and declare a name that the launch depends on.
-    pub locals: &'a [Simple<'a>],
-    /// Names that the launch depends on and that only the host compiler can resolve: the host
-    /// function's template parameters, and its variables whose declarations do not parse.
-    pub opaque: &'a [&'a str],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -310,6 +293,8 @@ pub struct Broken<'a> {
     pub may_be_special: bool,
     /// Its index in [`Unit::problems`]. A body with a broken declaration fails as a whole.
     pub problem: usize,
+    /// If it is the user's host code: its function's body, or else all of it.
+    pub host_body: Option<BodyId>,
 }
 
 /// Bounds on the number of a function's arguments.
@@ -432,6 +417,18 @@ pub enum StmtKind<'a> {
     Asm(&'a Asm<'a>),
     /// `try` with its handlers, which device code cannot have.
     Try,
+    /// Only in host code.
+    Unread(&'a Unread<'a>),
+}
+
+/// A statement of host code that does not parse.
+#[derive(Clone, Copy, Debug)]
+pub struct Unread<'a> {
+    pub why: &'a str,
+    /// What it seems to declare.
+    pub names: &'a [&'a str],
+    /// Its names, its blocks and the items in its parentheses, each read on its own.
+    pub parts: &'a [Stmt<'a>],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -476,6 +473,8 @@ pub enum ExprKind<'a> {
     /// GNU's `a ?: b` has no second operand.
     Conditional(&'a Expr<'a>, Option<&'a Expr<'a>>, &'a Expr<'a>),
     Call(&'a Expr<'a>, &'a [Expr<'a>]),
+    /// `kernel<<<…>>>(arguments)`, without its configuration.
+    Launch(&'a Expr<'a>, &'a [Expr<'a>]),
     Index(&'a Expr<'a>, &'a Expr<'a>),
     Member {
         object: &'a Expr<'a>,
@@ -517,7 +516,7 @@ pub enum ExprKind<'a> {
         ty: &'a TypeName<'a>,
         initializer: Option<Initializer<'a>>,
     },
-    /// What is only ever refused, by its spelling: `delete`, `throw`, `typeid`, or a launch's `<<<`.
+    /// What is only ever refused, by its spelling: `delete`, `throw` or `typeid`.
     Refused(&'a str),
 }
 

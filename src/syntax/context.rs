@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use bumpalo::Bump;
 use lalrpop_util::ParseError;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::actions::{Builder, Parsed, range};
 use super::ast::*;
 use super::classifier::{Classifier, Until};
 use super::grammar::PhraseParser;
-use super::launches::HostCode;
+use super::host::HostStatements;
 use super::names::{NameLookup, Role};
 use super::scopes::{ScopeId, Scopes};
 use super::terminal::Entry;
@@ -46,6 +46,17 @@ pub struct Body<'a> {
     pub at: TokenRange,
     pub scope: ScopeId,
     pub parsed: Option<Result<&'a FunctionBody<'a>, Vec<Problem>>>,
+    /// It is marked neither `__device__` nor `__global__`.
+    pub is_host: bool,
+    /// As far as it can be read, if it has been read as host code.
+    pub as_host_code: Option<&'a FunctionBody<'a>>,
+}
+
+impl Body<'_> {
+    pub fn new(at: TokenRange, scope: ScopeId, keywords: Keywords) -> Self {
+        let is_host = !keywords.has(Keywords::DEVICE | Keywords::GLOBAL);
+        Self { at, scope, parsed: None, is_host, as_host_code: None }
+    }
 }
 
 pub struct Context<'a> {
@@ -55,10 +66,8 @@ pub struct Context<'a> {
     pub scopes: Scopes<'a>,
     pub bodies: Vec<Body<'a>>,
     pub problems: Vec<Problem>,
-    pub host_code: Vec<HostCode<'a>>,
-    /// The names of kernels, and of kernel templates alone.
-    pub kernels: FxHashSet<&'a str>,
-    pub kernel_templates: FxHashSet<&'a str>,
+    /// There are some only while host code is being parsed.
+    pub host_statements: Option<HostStatements<'a>>,
     /// The names of the current phrase. Looking ahead reads them twice, and they nest.
     pub readings: FxHashMap<(u32, Role), ParseResult<NameLookup<'a>>>,
     /// The text is read as if its last token closed this brace.
@@ -101,9 +110,7 @@ impl<'a> Context<'a> {
             scopes: Scopes::new(tokens.user.start),
             bodies: Vec::new(),
             problems: Vec::new(),
-            host_code: Vec::new(),
-            kernels: FxHashSet::default(),
-            kernel_templates: FxHashSet::default(),
+            host_statements: None,
             readings: FxHashMap::default(),
             unclosed_brace,
             outline,
@@ -219,12 +226,12 @@ impl<'a> Context<'a> {
         Ok(phrase!(self, Body, at.start, Until::Index(at.end), scope)?.0)
     }
 
-    pub fn expression(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<&'a Expr<'a>> {
-        Ok(phrase!(self, Expression, at.start, Until::Index(at.end), scope)?.0)
+    pub fn statement(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<&'a Stmt<'a>> {
+        Ok(phrase!(self, Statement, at.start, Until::Index(at.end), scope)?.0)
     }
 
-    pub fn arguments(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<&'a [Expr<'a>]> {
-        Ok(phrase!(self, Arguments, at.start, Until::Index(at.end), scope)?.0)
+    pub fn expression(&mut self, at: TokenRange, scope: ScopeId) -> ParseResult<&'a Expr<'a>> {
+        Ok(phrase!(self, Expression, at.start, Until::Index(at.end), scope)?.0)
     }
 
     pub fn enumerators(

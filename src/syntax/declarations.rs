@@ -3,7 +3,6 @@
 use super::actions::range;
 use super::ast::*;
 use super::context::{Context, ParseResult};
-use super::launches::HostCode;
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
 use crate::lex::TokenKind;
 use crate::outline::Word;
@@ -28,13 +27,9 @@ impl<'a> Context<'a> {
     }
 
     fn declaration_or_broken(&mut self, start: u32, limit: u32, scope: ScopeId) -> Declaration<'a> {
-        let host_code_before = self.host_code.len();
         match self.nested(start, |context| context.declaration(start, limit, scope)) {
             Ok((kind, end)) => Declaration { kind, at: range(start, end) },
-            Err(problem) => {
-                self.host_code.truncate(host_code_before);
-                self.broken(start, limit, scope, *problem)
-            }
+            Err(problem) => self.broken(start, limit, scope, *problem),
         }
     }
 
@@ -85,7 +80,6 @@ impl<'a> Context<'a> {
                 {
                     return Ok((DeclarationKind::Friend(&simple.specifiers), end));
                 }
-                self.note_kernels_and_host_code(simple, scope);
                 Ok((declaration.kind, end))
             }
         }
@@ -179,40 +173,6 @@ impl<'a> Context<'a> {
             && self.scopes.kind(scope) != ScopeKind::Block;
         let end = is_guide.then(|| self.outline.find(arrow as usize, ";")).flatten()?;
         Some((self.text(name), end as u32 + 1))
-    }
-
-    fn note_kernels_and_host_code(&mut self, simple: &'a Simple<'a>, scope: ScopeId) {
-        let keywords = simple.specifiers.keywords;
-        for item in simple.declarators {
-            if let Some(name) = item.declarator.name
-                && keywords.has(Keywords::GLOBAL)
-            {
-                self.kernels.insert(name.last.text);
-                let is_auto =
-                    |it: &Parameter| matches!(it.ty.specifiers.ty, TypeSpecifier::Auto(_));
-                let has_auto = matches!(item.declarator.derivations.last(), Some(Derivation::Function(it)) if it.parameters.iter().any(is_auto));
-                if has_auto || self.scopes.kind(scope) == ScopeKind::TemplateHeader {
-                    self.kernel_templates.insert(name.last.text);
-                }
-            }
-            if keywords.has(Keywords::GLOBAL | Keywords::DEVICE)
-                || item.at.start < self.tokens.user.start
-            {
-                continue;
-            }
-            match (item.initializer, item.declarator.derivations.last()) {
-                (Some(Initializer::Body(id)), Some(Derivation::Function(signature))) => {
-                    let body = &self.bodies[id.0 as usize];
-                    let (at, scope, parameters) = (body.at, body.scope, signature.parameters);
-                    self.host_code.push(HostCode { at, scope, parameters });
-                }
-                (Some(_), _) => {
-                    let at = range(item.declarator.at.end, item.at.end);
-                    self.host_code.push(HostCode { at, scope, parameters: &[] });
-                }
-                (None, _) => {}
-            }
-        }
     }
 
     /// The index after the function body that starts at `start`, with its constructor's

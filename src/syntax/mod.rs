@@ -1,7 +1,7 @@
 //! Tokens to the syntax tree.
 //!
-//! Each declaration is parsed on its own, so that one that fails costs only itself, and host
-//! functions are skipped by their brackets. The `classifier` turns a declaration's tokens into
+//! Each declaration is parsed on its own, so that one that fails costs only itself, and bodies
+//! are skipped by their brackets until they are asked for. The `classifier` turns a declaration's tokens into
 //! unambiguous terminals by looking names up in `scopes`, and the grammar in `grammar/` builds the
 //! tree from those.
 
@@ -14,7 +14,7 @@ mod classifier;
 mod constraints;
 mod context;
 mod declarations;
-mod launches;
+mod host;
 mod names;
 mod recovery;
 mod scopes;
@@ -53,10 +53,8 @@ impl<'a> Parser<'a> {
         if let Some(problem) = context.unclosed_brace.take() {
             return Err(context.errors_up_to(problem));
         }
-        let host_code = std::mem::take(&mut context.host_code);
-        let launches = context.launches(&host_code);
         let problems = std::mem::take(&mut context.problems);
-        Ok((Self { context }, ast::Unit { declarations, problems, launches }))
+        Ok((Self { context }, ast::Unit { declarations, problems }))
     }
 
     pub fn outline(&self) -> &Outline<'a> {
@@ -85,6 +83,14 @@ impl<'a> Parser<'a> {
         };
         self.context.bodies[id.0 as usize].parsed = Some(parsed.clone());
         parsed
+    }
+
+    /// Parses as much of a body as can be, once.
+    pub fn host_body(&mut self, id: ast::BodyId) -> &'a ast::FunctionBody<'a> {
+        let body = &self.context.bodies[id.0 as usize];
+        let (at, scope) = (body.at, body.scope);
+        let parsed = body.as_host_code.unwrap_or_else(|| self.context.host_body(at, scope));
+        self.context.bodies[id.0 as usize].as_host_code.insert(parsed)
     }
 
     /// Parses an expression as if it stood at the end of the file.

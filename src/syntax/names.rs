@@ -169,7 +169,8 @@ impl<'a> Context<'a> {
                 };
             let is_unknown = is_member || entity.is_none();
             let is_likely = is_unknown && (!in_class || self.scopes.is_member_template(text));
-            let before_type = is_unknown && self.starts_type(end.index + 1, scope);
+            let before_call = [2, 3, 4].map(|it| self.text(end.index + it)) == [">", "(", ")"];
+            let before_type = is_unknown && (before_call || self.starts_type(end.index + 1, scope));
             if is_certain || is_likely || before_type || is_template {
                 match self.template_arguments(end.index + 1, Until::Angle, scope) {
                     Ok((list, after)) => {

@@ -1,9 +1,8 @@
 //! Guesses what a declaration that did not parse declares.
 
 use super::actions::range;
-use super::ast::{Arity, Broken, Declaration, DeclarationKind, Keywords};
-use super::context::Context;
-use super::launches::HostCode;
+use super::ast::{Arity, BodyId, Broken, Declaration, DeclarationKind, Keywords};
+use super::context::{Body, Context};
 use super::scopes::{Kind, Query, ScopeId, ScopeKind};
 use crate::diagnostics::Problem;
 use crate::outline::{self, Word};
@@ -46,12 +45,12 @@ impl<'a> Context<'a> {
             arities.push(Some(Arity::ANY));
         }
         let keywords = recovered.keywords;
-        if keywords.has(Keywords::GLOBAL) {
-            self.kernels.extend(&names);
-        } else if !keywords.has(Keywords::DEVICE) && start >= self.tokens.user.start {
-            let at = range(recovered.body.unwrap_or(start), recovered.end);
-            self.host_code.push(HostCode { at, scope, parameters: &[] });
-        }
+        let body =
+            Body::new(range(recovered.body.unwrap_or(start), recovered.end), scope, keywords);
+        let host_body = (body.is_host && start >= self.tokens.user.start).then(|| {
+            self.bodies.push(body);
+            BodyId(self.bodies.len() as u32 - 1)
+        });
         let holds_nothing = recovered.is_template
             || recovered.is_function
             || matches!(self.text(start), "using" | "static_assert")
@@ -77,6 +76,7 @@ impl<'a> Context<'a> {
             may_hold_data: class.is_some() && (is_macro || !holds_nothing),
             may_be_special,
             problem: self.problems.len(),
+            host_body,
         });
         self.problems.push(problem);
         Declaration { kind: DeclarationKind::Broken(broken), at: range(start, recovered.end) }
@@ -134,15 +134,13 @@ impl<'a> Context<'a> {
     /// The syntax errors in device functions, and that of a brace that is never closed.
     pub fn errors_up_to(&mut self, unclosed_brace: Problem) -> Vec<Problem> {
         let end = self.tokens.user.end;
-        let host_bodies: rustc_hash::FxHashSet<_> =
-            self.host_code.iter().map(|code| code.at.start).collect();
         // What is wrong with the last tokens follows from the brace.
         let last_spans = [1, 2].map(|back| self.tokens.span(range(end - back, end - back + 1)));
         let mut problems = Vec::new();
         for index in 0..self.bodies.len() {
             let (at, scope) = (self.bodies[index].at, self.bodies[index].scope);
             if at.start >= self.tokens.user.start
-                && !host_bodies.contains(&at.start)
+                && !self.bodies[index].is_host
                 && let Err(problem) = self.function_body(at, scope)
                 && !last_spans.contains(&problem.span)
             {

@@ -133,16 +133,6 @@ impl<'a> Scopes<'a> {
         std::iter::successors(Some(scope), |&inner| self.get(inner).parent)
     }
 
-    /// The names of the namespaces around `scope`, or around the class that it entered, innermost
-    /// first.
-    pub fn namespaces(&self, scope: ScopeId) -> impl Iterator<Item = &'a str> {
-        let is_named =
-            |&id: &ScopeId| id != ScopeId::GLOBAL && self.kind(id) == ScopeKind::Namespace;
-        let linked = self.chain(scope).flat_map(|id| self.get(id).links.iter().copied());
-        let innermost = linked.chain(self.chain(scope)).find(is_named).unwrap_or(ScopeId::GLOBAL);
-        self.chain(innermost).filter(is_named).map(|id| self.name(id))
-    }
-
     /// Where a declaration that stands in `scope` puts its name: outside its template headers.
     pub fn home(&self, scope: ScopeId) -> ScopeId {
         self.chain(scope)

@@ -1,7 +1,7 @@
 //! What the classifier hands to the grammar.
 
 use super::ast::{
-    Attribute, Derivation, Expr, ExprKind, Initializer, Keywords, Name, TemplateParameter,
+    Attribute, Derivation, Expr, ExprKind, Initializer, Keywords, Name, Stmt, TemplateParameter,
     TypeName, TypeSpecifier,
 };
 
@@ -10,8 +10,8 @@ use super::ast::{
 pub enum Entry {
     Declaration,
     Body,
+    Statement,
     Expression,
-    Arguments,
     Type,
     TemplateArguments,
     TemplateParameters,
@@ -57,6 +57,8 @@ pub enum Terminal<'a> {
     If(bool),
     /// `<<<…>>>`
     Launch,
+    /// A whole statement in a block of host code.
+    Statement(&'a Stmt<'a>),
 
     /// A declarator's `*`, `&`, `&&` or `C::*`.
     Pointer(Derivation<'a>),

@@ -170,16 +170,6 @@ fn a_kernels_name_has_the_namespaces_of_its_template_arguments() {
 }
 
 #[test]
-fn a_lambda_from_host_code_is_named_in_a_warning() {
-    let source = "
-        template <class F> __global__ void k(F f) { f(); }
-        template <class T> void launch() { k<<<1, 1>>>([] __device__() { return T(); }); }";
-    let translation = Translator::new().translate_source("test.cu", source).unwrap();
-    assert!(translation.manifest.kernels.is_empty());
-    assert!(translation.warnings.iter().any(|one| one.message.contains("lambda from host code")));
-}
-
-#[test]
 fn a_lone_fetch_finds_the_library_parts_behind_it() {
     for fetch in ["tex1Dfetch<float>(texture, 1)", "tex2DLod<float>(texture, 1, 2, 3)"] {
         let source = format!(

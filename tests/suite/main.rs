@@ -10,6 +10,7 @@ mod device_library;
 mod doubles;
 mod drivers;
 mod harness;
+mod instances;
 mod launch_plan;
 mod layers;
 mod limits;

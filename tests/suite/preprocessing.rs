@@ -254,6 +254,47 @@ fn a_condition_gets_gccs_answer_or_is_refused() {
     }
 }
 
+#[test]
+fn the_systems_macros_have_gccs_values() {
+    let headers = ["features.h", "time.h", "unistd.h"];
+    let includes: String = headers.iter().map(|name| format!("#include <{name}>\n")).collect();
+    let mut checks = String::new();
+    for name in headers {
+        let text = fs::read_to_string(path(&format!("src/headers/standard/{name}"))).unwrap();
+        let definitions =
+            text.lines().filter_map(|it| it.strip_prefix("#define ")?.split_once(' '));
+        for (name, value) in definitions.filter(|(name, _)| !name.contains('(')) {
+            checks += &format!("static_assert({name} == {value}, \"{name}\");\n");
+        }
+    }
+    checks +=
+        "#if !__GNUC_PREREQ(4, 8) || __GNUC_PREREQ(99, 0) || !__GLIBC_PREREQ(1, 0)\n#error\n#endif";
+    let source = format!("{includes}{checks}\n");
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("macros.cpp"), &source).unwrap();
+    let mut compiler = Command::new("c++");
+    succeed(compiler.args(["-fsyntax-only", "macros.cpp"]).current_dir(folder.path()));
+    assert!(!preprocess(&source).contains("_POSIX_VERSION =="));
+}
+
+#[test]
+fn a_test_for_the_platform_stops_nothing_but_device_code_that_it_shapes() {
+    let source = |value: &str| {
+        format!(
+            "#include <unistd.h>\n#ifndef _POSIX_VERSION\n#error no POSIX\n#endif\n\
+             #if defined(_SC_PAGESIZE) && __GLIBC_PREREQ(2, 17)\n#define PAGE 4096\n\
+             #else\n#error unknown platform\n#define PAGE 1\n#endif\n\
+             __global__ void k(int* p) {{ *p = {value}; }}"
+        )
+    };
+    let translation = Translator::new().translate_source("input.cu", &source("_POSIX_TIMERS"));
+    assert!(translation.unwrap().opencl.contains("200809"));
+    assert_eq!(doubts(&Translator::new(), &source("PAGE")).len(), 1);
+    let own = Translator::new()
+        .translate_source("input.cu", "#include <own.h>\n#if !TILE\n#error\n#endif");
+    assert_eq!(own.unwrap_err().diagnostics[0].code, "error-directive");
+}
+
 /// Random soups of directives and macro calls give tokens or errors, and nothing else.
 #[test]
 fn no_soup_of_tokens_breaks_the_preprocessor() {

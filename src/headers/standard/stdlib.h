@@ -1,6 +1,7 @@
 #pragma once
 #define _STDLIB_H
 
+#include <features.h>
 #include <stddef.h>
 // Most C++ headers bring this one along, and programs rely on that.
 #include <stdint.h>

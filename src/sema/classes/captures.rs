@@ -286,7 +286,7 @@ impl<'a> CaptureFinder<'_, 'a> {
                 self.values([condition]);
                 then.into_iter().chain([otherwise]).for_each(|side| self.expression(side, usage));
             }
-            Call(callee, arguments) => {
+            Call(callee, arguments) | Launch(callee, arguments) => {
                 self.values([callee]);
                 if arguments.iter().any(|argument| self.names_constant(argument)) {
                     let found = self.callees(callee);
@@ -421,7 +421,7 @@ impl<'a> CaptureFinder<'_, 'a> {
             Asm(asm) => {
                 self.values(asm.outputs.iter().chain(asm.inputs).map(|(_, operand)| operand))
             }
-            Empty | Goto(_) | Break | Continue | Return(None) | Try => {}
+            Empty | Goto(_) | Break | Continue | Return(None) | Try | Unread(_) => {}
         }
     }
 }

@@ -122,6 +122,19 @@ impl<'a> Checker<'a> {
         ))
     }
 
+    /// The class of a lambda in host code. It can be called, but has no fields and so no layout.
+    pub fn host_closure(&mut self, lambda: &'a ast::Lambda<'a>, at: TokenRange) -> ClassId {
+        let scope = self.frame.scope;
+        let class = self.new_class(scope, self.naming(scope, "lambda", &[]), at);
+        self.program.classes[class].is_closure = true;
+        let way_round = "use a class with a `__device__ operator()`, declared outside any function";
+        let refusal = self.refusal(at, "a lambda from host code", way_round);
+        let info = &mut self.classes[class];
+        (info.members_state, info.layout_state) = (Lazy::Done(Ok(())), Lazy::Done(Err(refusal)));
+        self.declare_call_operator(class, lambda, at);
+        class
+    }
+
     fn explicit_capture(
         &mut self,
         capture: &'a ast::Capture<'a>,

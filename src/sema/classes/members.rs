@@ -43,7 +43,8 @@ impl<'a> Checker<'a> {
                 (checked.marks, checked.at, checked.is_union) =
                     (marks, syntax.at, syntax.key == "union");
                 let outer = checker.scopes.parent(scope).unwrap_or(scope);
-                checker.in_scope(outer, |checker| checker.declare_bases(class, syntax))?;
+                // Host code is followed into a class even if its base is not known.
+                let bases = checker.in_scope(outer, |checker| checker.declare_bases(class, syntax));
                 if let Some(name) = syntax.name {
                     let ty = checker.class_type(class);
                     checker.bind(name.last.text, Entity::Tag(ty), 0);
@@ -51,13 +52,15 @@ impl<'a> Checker<'a> {
                 checker.scopes.set_access(scope, default_access(syntax));
                 for member in syntax.members.into_iter().flatten() {
                     let fields = checker.classes[class].members.len();
-                    checker.declare_member(class, member)?;
+                    if let Err(failure) = checker.declare_member(class, member) {
+                        return bases.and(Err(failure));
+                    }
                     if checker.classes[class].members.len() > fields {
                         checker.classes[class].data_access.push(checker.scopes.access(scope));
                     }
                 }
                 checker.scopes.set_access(scope, ast::Access::Public);
-                Ok(())
+                bases
             },
         )?;
         Ok(())

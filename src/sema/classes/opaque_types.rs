@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A class of which any use but a pointer's gives `failure`.
-    pub(super) fn unusable_type(&mut self, name: &str, failure: Failure, at: TokenRange) -> Type {
+    pub fn unusable_type(&mut self, name: &str, failure: Failure, at: TokenRange) -> Type {
         let class = match self.classes.refused_types.get(name) {
             Some(&class) => class,
             None => self.new_class(Scopes::GLOBAL, self.naming(Scopes::GLOBAL, name, &[]), at),

@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
         Ok(is_polymorphic)
     }
 
-    fn has_virtual(&self, class: ClassId, name: &str) -> bool {
+    pub fn has_virtual(&self, class: ClassId, name: &str) -> bool {
         let info = &self.classes[class];
         info.virtual_names.contains(&name)
             || info.bases.iter().any(|&(base, _)| self.has_virtual(base, name))

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wildmatch::WildMatch;
 
 use crate::diagnostics::Problem;
+use crate::sema::host::HostUses;
 use crate::sema::names::lookup::LookupKind;
-use crate::sema::overloads::Call;
 use crate::sema::prelude::*;
 use crate::settings::Settings;
 use crate::source::Span;
@@ -31,7 +31,7 @@ impl KernelFilter {
 impl<'a> Checker<'a> {
     pub fn choose_roots(
         &mut self,
-        launches: &[ast::Launch<'a>],
+        declarations: &'a [ast::Declaration<'a>],
         settings: &Settings,
     ) -> Vec<FunctionId> {
         let mut choice = KernelFilter {
@@ -56,16 +56,16 @@ impl<'a> Checker<'a> {
                 .collect();
         }
         let mut roots = self.plain_roots(&plain, &mut choice);
+        let mut uses = HostUses::default();
         if !settings.only_requested_instances && !templates.is_empty() {
             roots.extend(self.declared_instances());
-            roots.extend(self.launched_instances(launches, &templates));
+            let names = templates.iter().map(|&it| self.function_decls[it].written.name());
+            uses = self.follow_host_code(declarations, names.collect());
+            roots.extend(self.used_instances(&uses, |name| choice.takes(&[name])));
         }
         let requests = self.tokens.requests.iter().take(settings.instances.len());
         self.program.requested = requests.map(|&request| self.requested_kernel(request)).collect();
         roots.extend(self.program.requested.iter().flatten());
-        if !settings.only_requested_instances {
-            self.warn_of_unused_templates(&templates, &roots, &mut choice);
-        }
         let mut seen = FxHashSet::default();
         roots.retain(|&root| {
             let naming = &self.program.functions[root].naming;
@@ -76,6 +76,9 @@ impl<'a> Checker<'a> {
                     naming.source.split('<').next().unwrap_or_default(),
                 ])
         });
+        if !settings.only_requested_instances {
+            self.report_missing(&templates, &roots, &uses, &mut choice);
+        }
         for (glob, _) in
             settings.kernels.iter().zip(choice.has_matched).filter(|(_, has_matched)| !has_matched)
         {
@@ -173,83 +176,6 @@ impl<'a> Checker<'a> {
         roots
     }
 
-    /// The instances whose launches say enough without the host compiler.
-    fn launched_instances(
-        &mut self,
-        launches: &[ast::Launch<'a>],
-        templates: &[FunctionDeclId],
-    ) -> Vec<FunctionId> {
-        let names: FxHashSet<_> = templates
-            .iter()
-            .map(|&declared| self.function_decls[declared].written.name())
-            .collect();
-        let problems = self.problems.len();
-        let mut roots = Vec::new();
-        for launch in launches.iter().filter(|launch| names.contains(launch.kernel.last.text)) {
-            let namespace = launch
-                .namespaces
-                .iter()
-                .fold(Scopes::GLOBAL, |parent, name| self.open_namespace(parent, name, false));
-            let scope = self.new_scope(namespace, ScopeKind::Block);
-            if let Ok(function) =
-                self.in_new_frame(scope, launch.kernel.at, |checker| checker.launched(launch))
-                && self.program.functions[function].kind == FunctionKind::Kernel
-                && self.definition(function).is_some()
-            {
-                roots.push((function, launch.kernel.at));
-            }
-        }
-        self.problems.truncate(problems);
-        let (refused, roots): (Vec<_>, Vec<_>) =
-            roots.into_iter().partition(|&(kernel, _)| self.takes_host_lambda(kernel));
-        for (_, at) in refused {
-            let message = "this launch passes a lambda from host code, which is not translated";
-            let help = "pass a class with a `__device__ operator()`, declared outside any function";
-            self.report(&self.error(Code::NoInstance, at, message).help(help));
-        }
-        roots.into_iter().map(|(kernel, _)| kernel).collect()
-    }
-
-    /// Only the host compiler knows the layout of a lambda in host code.
-    fn takes_host_lambda(&self, kernel: FunctionId) -> bool {
-        let mut classes = self.functions[kernel]
-            .signature
-            .parameters
-            .iter()
-            .filter_map(|&ty| self.types().class(ty));
-        classes.any(|class| self.classes[class].closure.is_some())
-    }
-
-    fn launched(&mut self, launch: &ast::Launch<'a>) -> Checked<FunctionId> {
-        for name in launch.opaque {
-            self.bind_failure(name, Failure::Silent, 0);
-        }
-        for simple in launch.locals {
-            self.frame.scope = self.new_scope(self.frame.scope, ScopeKind::Block);
-            self.local_declaration(simple, simple.at, &mut Vec::new())?;
-        }
-        let found = self.require(launch.kernel, LookupKind::Ordinary)?;
-        let Operand::OverloadSet(functions) =
-            self.entity_operand(found, &launch.kernel.last, launch.kernel.at)?
-        else {
-            return Err(Failure::Silent);
-        };
-        let Some(Ok(operands)) = launch
-            .arguments
-            .map(|arguments| self.unevaluated(|checker| checker.operands(arguments)))
-        else {
-            return self.only_function(&functions);
-        };
-        let mut call = Call {
-            explicit: functions.explicit.as_deref(),
-            ..Call::new("", None, &operands, launch.kernel.at)
-        };
-        let candidates = self.candidates(&functions.found, &mut call);
-        self.best_candidate(candidates)
-            .and_then(|chosen| chosen.function())
-            .map_or_else(|| self.only_function(&functions), Ok)
-    }
-
     fn requested_kernel(&mut self, request: TokenRange) -> Option<FunctionId> {
         let result = self
             .parser
@@ -277,46 +203,37 @@ impl<'a> Checker<'a> {
         result.inspect_err(|failure| self.report(failure)).ok()
     }
 
-    fn warn_of_unused_templates(
+    /// Says what is left out, and says so if that is everything.
+    fn report_missing(
         &mut self,
         templates: &[FunctionDeclId],
         roots: &[FunctionId],
+        uses: &HostUses,
         choice: &mut KernelFilter,
     ) {
-        let used: FxHashSet<_> =
-            roots.iter().filter_map(|&root| self.functions[root].declared).collect();
-        for &declared in templates {
-            let (first, written) =
-                (self.redeclarations(declared)[0], self.function_decls[declared].written);
-            if self.function_decls[declared].has_body()
-                && !used.contains(&first)
-                && choice.takes(&[written.name()])
-            {
-                let example = |parameter: &ast::TemplateParameter| {
-                    if matches!(parameter.kind, ast::TemplateParameterKind::Value(_)) {
-                        "1"
-                    } else {
-                        "float"
-                    }
-                };
-                let arguments: Vec<_> = self.function_decls[declared]
-                    .header
-                    .into_iter()
-                    .flatten()
-                    .map(example)
-                    .collect();
-                let name =
-                    self.naming(self.function_decls[declared].context, written.name(), &[]).source;
-                let failure = self.error(
-                    Code::NoInstance,
-                    written.place(),
-                    format!("the kernel template `{name}` has no instance, so it is left out"),
-                );
-                self.report(&failure.help(format!(
-                    "name each instance that you need, as in `--instantiate '{name}<{}>'`",
-                    arguments.join(", ")
-                )));
-            }
+        let mut chosen = templates.to_vec();
+        chosen.retain(|&it| {
+            self.function_decls[it].has_body()
+                && choice.takes(&[self.function_decls[it].written.name()])
+        });
+        for &template in &chosen {
+            let warning = self.missing_instances(template, roots, uses);
+            self.problems.extend(warning);
         }
+        let is_kernel =
+            |&root: &FunctionId| self.program.functions[root].kind == FunctionKind::Kernel;
+        if roots.iter().any(is_kernel) || choice.has_matched.contains(&false) {
+            return;
+        }
+        self.problems.push(match (chosen.last(), roots) {
+            (Some(&template), _) => self.no_kernel_found(template),
+            (None, []) => {
+                Problem::new(Code::NoKernel, Span::default(), "the file defines no kernel")
+            }
+            (None, _) => {
+                let message = "the file defines no kernel, so its device functions are translated";
+                Problem::new(Code::NoKernel, Span::default(), message)
+            }
+        });
     }
 }

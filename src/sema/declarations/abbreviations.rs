@@ -6,7 +6,7 @@ use crate::sema::prelude::*;
 impl<'a> Checker<'a> {
     /// Gives each `auto` parameter a template parameter. A literal operator must say `long double`,
     /// which is `double` on the device.
-    pub(super) fn expand_abbreviations(
+    pub fn expand_abbreviations(
         &self,
         written: DeclaratorDecl<'a>,
         header: Option<TemplateHead<'a>>,

@@ -170,8 +170,7 @@ impl<'a> Checker<'a> {
         at: TokenRange,
         deduce: impl FnOnce(&mut Self, &Signature, &mut [Option<TemplateArgument>]) -> Option<()>,
     ) -> Checked<FunctionId> {
-        let group = self.redeclarations(declared);
-        let declared = group[0];
+        let declared = self.redeclarations(declared)[0];
         let FunctionDecl { header, scope, .. } = self.function_decls[declared];
         let Some(header) = header else {
             return if explicit.is_some() {
@@ -199,20 +198,31 @@ impl<'a> Checker<'a> {
                 "its template arguments cannot be deduced",
             );
         }
-        let headers: Vec<_> = group
+        let arguments = self.complete_function_arguments(declared, slots, at)?;
+        if arguments.iter().any(|argument| self.is_dependent_argument(argument)) {
+            return Err(Failure::Dependent);
+        }
+        self.instance(declared, arguments)
+    }
+
+    /// Fills the empty slots with the defaults of any declaration of a function template.
+    pub fn complete_function_arguments(
+        &mut self,
+        declared: FunctionDeclId,
+        slots: Vec<Option<TemplateArgument>>,
+        at: TokenRange,
+    ) -> Checked<Vec<TemplateArgument>> {
+        let headers: Vec<_> = self
+            .redeclarations(declared)
             .iter()
             .filter_map(|&other| {
                 Some((self.function_decls[other].header?, self.function_decls[other].scope))
             })
             .collect();
         let name = Some(self.function_decls[declared].written.name());
-        let arguments = self.substituting_into(declared, name, |checker| {
+        self.substituting_into(declared, name, |checker| {
             checker.complete_arguments(&headers, slots, at)
-        })?;
-        if arguments.iter().any(|argument| self.is_dependent_argument(argument)) {
-            return Err(Failure::Dependent);
-        }
-        self.instance(declared, arguments)
+        })
     }
 
     pub fn instance(

@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         }));
     }
 
-    fn accepts_arity(&mut self, declared: FunctionDeclId, count: usize) -> bool {
+    pub fn accepts_arity(&mut self, declared: FunctionDeclId, count: usize) -> bool {
         self.redeclarations(declared).iter().any(|&other| {
             let parameters = self.function_decls[other].parameters();
             let is_open = parameters.iter().any(|it| it.ty.declarator.is_pack)

@@ -279,7 +279,7 @@ impl<'a> Checker<'a> {
                 "`new` and `delete` on the device",
                 "allocate on the host and pass the memory in, or use a local variable",
             ),
-            Refused("<<<") => {
+            Launch(..) => {
                 self.refuse(at, "a launch from the device", "launch both kernels from the host")
             }
             Refused("throw") => {

@@ -271,7 +271,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn best_index(&mut self, candidates: &[Candidate]) -> Option<usize> {
+    pub fn best_index(&mut self, candidates: &[Candidate]) -> Option<usize> {
         let best = (0..candidates.len()).reduce(|best, next| {
             if self.is_better(&candidates[next], &candidates[best]) { next } else { best }
         })?;

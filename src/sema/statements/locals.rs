@@ -252,7 +252,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Declares a variable with the initialiser that is written, or with `given`.
-    pub(super) fn automatic_variable(
+    pub fn automatic_variable(
         &mut self,
         written: DeclaratorDecl<'a>,
         mut given: Option<Init>,

@@ -138,6 +138,7 @@ impl<'a> Checker<'a> {
             }
             Return(value) => StmtKind::Return(self.returned(value, at)?),
             Asm(asm) => StmtKind::Asm(Box::new(self.asm(asm)?)),
+            Unread(unread) => return self.fail(Code::Syntax, at, unread.why),
             Try => {
                 return self.refuse(
                     at,

@@ -26,6 +26,12 @@ pub enum TemplateArgument {
     Unknown,
 }
 
+impl TemplateArgument {
+    pub fn as_type(&self) -> Option<Type> {
+        if let Self::Type(ty) = *self { Some(ty) } else { None }
+    }
+}
+
 /// The arguments with their packs spread out.
 pub fn flatten(arguments: &[TemplateArgument]) -> Vec<TemplateArgument> {
     let spread = |argument: &TemplateArgument| match argument {

@@ -112,7 +112,7 @@ impl<'a> Classifier<'_, 'a> {
     pub(super) fn body(&mut self) -> ParseResult<()> {
         let at = range(self.cursor.index, self.context.after_body(self.cursor.index)?);
         let id = BodyId(self.context.bodies.len() as u32);
-        self.context.bodies.push(Body { at, scope: self.frame.scope, parsed: None });
+        self.context.bodies.push(Body::new(at, self.frame.scope, self.frame.progress.keywords));
         self.definition(Initializer::Body(id), at.end);
         Ok(())
     }

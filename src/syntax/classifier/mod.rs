@@ -65,7 +65,8 @@ impl<'c, 'a> Classifier<'c, 'a> {
                 _ => (Place::Namespace, State::Start),
             },
             Entry::Body => (Place::Body, State::Start),
-            Entry::Expression | Entry::Arguments => (Place::List, State::Operand),
+            Entry::Statement => (Place::Block, State::Start),
+            Entry::Expression => (Place::List, State::Operand),
             Entry::Type => (Place::Type, State::Specifiers),
             Entry::TemplateArguments => (Place::TemplateArguments, State::Start),
             Entry::TemplateParameters => (Place::TemplateParameters, State::Start),
@@ -104,6 +105,11 @@ impl<'c, 'a> Classifier<'c, 'a> {
             _ if index as usize >= self.context.tokens.all.len() => {
                 return Err(self.context.expected(index, "`>`"));
             }
+            _ if self.starts_host_statement(text) => {
+                let scope = self.frame.home(&mut self.context.scopes);
+                let statement = self.context.host_statement(index, scope);
+                self.emit(Terminal::Statement(statement), Cursor::at(statement.at.end));
+            }
             _ if self.context.starts_attribute(index) => return self.attributes(),
             _ => match self.context.kind(index) {
                 TokenKind::Identifier => return self.word(text),
@@ -122,6 +128,14 @@ impl<'c, 'a> Classifier<'c, 'a> {
             },
         }
         Ok(())
+    }
+
+    /// The outermost frame is that of the statement being read.
+    fn starts_host_statement(&self, text: &str) -> bool {
+        self.context.host_statements.is_some()
+            && (self.frame.place, self.frame.state) == (Place::Block, State::Start)
+            && !self.outer.is_empty()
+            && text != "}"
     }
 
     fn string(&mut self) {

@@ -85,8 +85,8 @@ impl<'a> Classifier<'_, 'a> {
                 return self.name(false);
             }
             "++" | "--" if state == State::Operator => self.take(Terminal::Step, state),
-            _ => match self.context.after_configuration(index) {
-                Some(arguments) => self.operand(Terminal::Launch, arguments),
+            _ => match self.context.outline.after_configuration(index as usize) {
+                Some(arguments) => self.operand(Terminal::Launch, arguments as u32),
                 None => self.take(Terminal::operator(text), State::Operand),
             },
         }

@@ -5,7 +5,7 @@ mod notation;
 use bumpalo::Bump;
 
 use super::Parser;
-use super::ast::{BodyId, DeclarationKind, Keywords, Launch, Unit};
+use super::ast::{BodyId, DeclarationKind, Keywords, Unit};
 use crate::diagnostics::{Code, Problem};
 use crate::preprocess::for_test;
 
@@ -126,41 +126,19 @@ fn long_chains_parse_and_endless_ones_are_refused() {
 }
 
 #[test]
-fn launches_come_with_what_they_depend_on() {
+fn a_statement_of_host_code_that_does_not_parse_costs_only_itself() {
     let text = "
-        template <class X, int N> __global__ void k(X*) {}
-        __global__ void plain() {}
-        auto pointer = k<char, 1>;
-        namespace outer {
-        template <class H> void run(float* data, H* other) {
-            std::vector<int> junk{1, 2};
-            constexpr int half = 2;
-            { constexpr int size = 0; }
-            const int size = half * 2;
-            using Real = double;
-            k<Real, size><<<1, dim3(2, 2)>>>(0);
-            k<H, 1> << <1, 1>> > (data);
-            plain<<<1, 1>>>();
-        }
+        void run() {
+            EACH(int i) { f<1>(a); }
+            list<auto> b, c;
+            try { f<2><<<1, 1>>>(b); } catch (...) {}
+            return;
         }";
-    let launches = parse(text, |_, unit| {
-        let describe = |launch: &Launch| {
-            let locals = launch.locals.iter().map(|local| local.declarators[0].declarator.name);
-            let locals: Vec<_> = locals.map(|name| name.unwrap().last.text).collect();
-            let (kernel, arguments) =
-                (notation::name(launch.kernel), launch.arguments.map(<[_]>::len));
-            format!("{:?} {kernel} {arguments:?} {locals:?} {:?}", launch.namespaces, launch.opaque)
-        };
-        unit.launches.iter().map(describe).collect::<Vec<_>>()
-    });
+    let read = parse(text, |mut parser, _| notation::statement(parser.host_body(BodyId(0)).block));
     assert_eq!(
-        launches.unwrap(),
-        [
-            r#"[] k<«char», 1> None [] []"#,
-            r#"["outer"] k<«Real», size> Some(1) ["half", "size", "Real"] []"#,
-            r#"["outer"] k<«H», 1> Some(1) ["data"] ["H"]"#,
-            r#"["outer"] plain Some(0) [] []"#,
-        ]
+        read.unwrap(),
+        "{unread [] (EACH, unread [\"i\"] (i), {f<1>(a)}); b: «list<«auto»>», c: «list<«auto»>»; \
+         unread [] ({f<2><<<>>>(b)}, unread [] (), {}); return}"
     );
 }
 

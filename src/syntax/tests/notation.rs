@@ -184,6 +184,9 @@ pub fn statement(node: &Stmt) -> String {
         StmtKind::Asm(asm) => {
             format!("asm {} {} {}", asm.outputs.len(), asm.inputs.len(), asm.clobbers.len())
         }
+        StmtKind::Unread(unread) => {
+            format!("unread {:?} ({})", unread.names, join(unread.parts, statement))
+        }
         StmtKind::Break | StmtKind::Continue | StmtKind::Try => format!("{:?}", node.kind),
     }
 }
@@ -204,6 +207,9 @@ pub fn expression(node: &Expr) -> String {
             format!("({} ? {} : {})", show(a), maybe(b, "", show), show(c))
         }
         ExprKind::Call(callee, arguments) => format!("{}({})", show(callee), join(arguments, show)),
+        ExprKind::Launch(kernel, arguments) => {
+            format!("{}<<<>>>({})", show(kernel), join(arguments, show))
+        }
         ExprKind::Index(array, index) => format!("{}[{}]", show(array), show(index)),
         ExprKind::Member { object, name: member, .. } => {
             format!("{}.{}", show(object), name(member))
