@@ -19,7 +19,10 @@ from pathlib import Path
 PROCESSORS = ("gfx1100", "gfx90a")
 WORST, MEAN = 1.5, 1.15
 # What the manifest asks for on AMD's driver, and what that driver adds.
-OPENCL = "-x cl --target=amdgcn-amd-amdhsa -cl-std=CL1.2 -mllvm -amdgpu-internalize-symbols"
+OPENCL = (
+    "-x cl --target=amdgcn-amd-amdhsa -cl-std=CL1.2 -DCU2CL_HAS_DENORMALS"
+    " -mllvm -amdgpu-internalize-symbols"
+)
 EXACT_DIVISION = "-cl-fp32-correctly-rounded-divide-sqrt -DCU2CL_EXACT_DIVISION"
 HIP = "-x hip --cuda-device-only -nogpuinc -std=c++17 -D__HIP_PLATFORM_AMD__"
 # What porting does by hand. HIP's warps may have 64 lanes, and its shuffles take no mask.

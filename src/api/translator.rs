@@ -137,6 +137,13 @@ impl Translator {
         self
     }
 
+    /// Adds a slow and exact form for devices without denormal floats, like `--software-denormals`.
+    /// Without it, a launcher refuses a kernel that needs them there.
+    pub fn software_denormals(&mut self, enabled: bool) -> &mut Self {
+        self.settings.software_denormals = enabled;
+        self
+    }
+
     /// Trades precision for speed, as nvcc's `--use_fast_math` does. It changes the defaults of
     /// [`Self::flush_to_zero`], [`Self::precise_division`] and [`Self::precise_square_root`].
     pub fn fast_math(&mut self, enabled: bool) -> &mut Self {

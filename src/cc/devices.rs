@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use dlopen2::raw::Library;
 use opencl3::device::{
     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
-    CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device,
+    CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM, Device,
 };
 use opencl3::platform::get_platforms;
 
@@ -117,7 +117,11 @@ fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
             device.address_bits()? == 64,
             "64-bit addresses, without which `cu2cl cc` programs cannot use it".to_owned(),
         ),
-        (has("cl_khr_fp64"), "double (cl_khr_fp64)".to_owned()),
+        (has("cl_khr_fp64"), "double (cl_khr_fp64), so that is computed slowly".to_owned()),
+        (
+            device.single_fp_config()? & CL_FP_DENORM != 0,
+            "denormal floats, so `float` is computed slowly unless built with -ftz=true".to_owned(),
+        ),
         (has("cl_khr_int64_base_atomics"), "64-bit atomics (cl_khr_int64_base_atomics)".to_owned()),
         (
             device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,

@@ -103,6 +103,9 @@ pub struct Arguments {
     /// On devices without `double`: keep it in software, require it, or compute it as `float`
     #[arg(long, value_enum, default_value = "keep", help_heading = "Translation")]
     fp64: Fp64,
+    /// Add a slow and exact form for devices without denormal floats
+    #[arg(long, help_heading = "Translation")]
+    software_denormals: bool,
     /// Trade precision for speed, as nvcc's --use_fast_math does
     #[arg(long, alias = "use_fast_math", help_heading = "Translation")]
     fast_math: bool,
@@ -203,6 +206,7 @@ impl Arguments {
             line_directives: self.line_directives,
             max_block: self.max_block,
             freeze_constants: self.freeze_constants,
+            software_denormals: self.software_denormals,
             demote_fp64: self.fp64 == Fp64::Demote,
             floats: FloatOptions { fast_math, ftz, prec_div, prec_sqrt, fmad },
             ..Settings::default()

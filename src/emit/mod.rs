@@ -26,41 +26,49 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Extensions, Function, LocalId, Module, StructId, Type, Variable};
+use crate::ir::{Extensions, Function, HAS_DENORMALS, LocalId, Module, StructId, Type, Variable};
 use crate::manifest::{self, Manifest};
 use crate::settings::Settings;
 use crate::source::{SourceMap, Span};
 pub use definitions::Definition;
 use output::Output;
 
-/// The module as OpenCL C, and its kernels in the order of that text. One that has a form without
-/// doubles is there twice.
+const WITH_DENORMALS: &str = "\
+// A host defines this if the device has `CL_FP_DENORM` for `float`. The second half is for others.";
+const WITHOUT_DENORMALS: &str = "\
+// The same code again, with denormal floats in software. It is as exact, and much slower.";
+
+/// The module as OpenCL C, and its kernels in the order of that text. One that has other forms is
+/// there once for each.
 pub fn opencl(
     module: &Module,
     manifest: &Manifest,
     sources: &SourceMap,
     settings: &Settings,
 ) -> (String, Vec<Definition>) {
-    let mut printer = Printer {
-        module,
-        manifest,
-        kernels: manifest.kernels.iter().map(|kernel| (kernel.name.as_str(), kernel)).collect(),
-        extensions: module.extensions(),
-        sources: settings.line_directives.then_some(sources),
-        allows_contraction: settings.floats.allows_contraction(),
-        function: None,
-        guarded: Vec::new(),
-        named_structs: FxHashSet::default(),
-        forward_declared: FxHashSet::default(),
-        alias_types: RefCell::default(),
-        definitions: Vec::new(),
-        output: Output::default(),
+    let (mut output, mut definitions) = (Output::default(), Vec::new());
+    let mut print = |module, output| {
+        let mut printer = Printer::new(module, manifest, sources, settings, output);
+        printer.file();
+        if let Some(other) = &module.without_doubles {
+            printer.without_doubles(other);
+        }
+        definitions.append(&mut printer.definitions);
+        printer.output
     };
-    printer.file();
-    if let Some(other) = &module.without_doubles {
-        printer.without_doubles(other);
+    if let Some(other) = &module.without_denormals {
+        output.verbatim(&format!("{WITH_DENORMALS}\n#ifdef {HAS_DENORMALS}\n"));
+        output = print(module, output);
+        output.blank();
+        output.verbatim(&format!("#else\n{WITHOUT_DENORMALS}\n"));
+        output.forget_place();
+        output = print(other, output);
+        output.blank();
+        output.verbatim("#endif");
+    } else {
+        output = print(module, output);
     }
-    (printer.output.finish(), printer.definitions)
+    (output.finish(), definitions)
 }
 
 struct Printer<'m> {
@@ -94,6 +102,30 @@ struct AliasTypes {
 }
 
 impl<'m> Printer<'m> {
+    fn new(
+        module: &'m Module,
+        manifest: &'m Manifest,
+        sources: &'m SourceMap,
+        settings: &Settings,
+        output: Output,
+    ) -> Self {
+        Self {
+            module,
+            manifest,
+            kernels: manifest.kernels.iter().map(|kernel| (kernel.name.as_str(), kernel)).collect(),
+            extensions: module.extensions(),
+            sources: settings.line_directives.then_some(sources),
+            allows_contraction: settings.floats.allows_contraction(),
+            function: None,
+            guarded: Vec::new(),
+            named_structs: FxHashSet::default(),
+            forward_declared: FxHashSet::default(),
+            alias_types: RefCell::default(),
+            definitions: Vec::new(),
+            output,
+        }
+    }
+
     fn local(&self, id: LocalId) -> &'m Variable {
         &self.function.expect("only a function has locals").locals[id]
     }

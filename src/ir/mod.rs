@@ -66,7 +66,12 @@ pub struct Module {
     /// For devices without doubles: a copy with the same ids, whose roots are those that need
     /// doubles here and none there.
     pub without_doubles: Option<Box<Module>>,
+    /// For devices without denormal floats: a copy of all of the above, with the same ids.
+    pub without_denormals: Option<Box<Module>>,
 }
+
+/// The macro by which a host says that a device needs no [`Module::without_denormals`].
+pub const HAS_DENORMALS: &str = "CU2CL_HAS_DENORMALS";
 
 /// The author's comments around a statement or declaration, each with its `//` or `/* */`.
 #[derive(Clone, Debug, Default)]

@@ -64,6 +64,12 @@ impl Module {
         self.builtins.alloc(Builtin { name: name.to_owned(), marks })
     }
 
+    /// As [`Self::add_builtin`], unless there is one with these marks already.
+    pub fn builtin_for(&mut self, marks: Marks) -> BuiltinId {
+        let known = self.builtins.iter().rev().find(|(_, it)| it.marks == marks).map(|(id, _)| id);
+        known.unwrap_or_else(|| self.add_builtin(marks))
+    }
+
     /// The snippets that the roots need, each after its prerequisites.
     pub fn snippets(&self) -> Vec<SnippetInstance> {
         let mut seen = FxHashSet::default();

@@ -73,8 +73,7 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     /// Static `__local` memory, with any warp scratch.
     pub local_bytes: u64,
-    /// The most that a CPU adds to `local_bytes`. Unless it is zero, the two come to 32 KiB at
-    /// most and there is no dynamic shared memory, so a host need not check it.
+    /// The most that PoCL, which has plenty of such memory, adds to `local_bytes`.
     #[serde(default)]
     pub extra_cpu_local_bytes: u64,
     /// The most work-items in a group, from `__launch_bounds__` or the size of the warp scratch.
@@ -107,6 +106,9 @@ pub struct Kernel {
     /// It heeds `CU2CL_TEXTURE_SETTINGS`. Known only in a whole program.
     #[serde(skip)]
     pub(crate) samples_textures: bool,
+    /// A device that fails one of these runs a form that makes up for it in software.
+    #[serde(skip)]
+    pub(crate) slow_without: Vec<Requirement>,
     /// For `extensions`, and for doubles that it can compute in software.
     #[serde(skip)]
     pub(crate) extension_uses: Vec<ExtensionUse>,

@@ -47,6 +47,8 @@ pub struct Marks {
     pub ptx_flushes: bool,
     /// `keeps_denormals`: it needs them even then, so the driver must not flush everything.
     pub keeps_denormals: bool,
+    /// `approximates("exp")`: it is that function, but faster and less exact.
+    pub approximates: Option<Standard>,
     /// `system_scope`: what its body writes is meant for the host too.
     pub has_system_scope: bool,
     /// `stops_thread`: a thread that calls it has failed, and its callers return.
@@ -161,6 +163,11 @@ impl Marks {
             Some(Template::Standard(function)) => Some(function),
             _ => None,
         }
+    }
+
+    /// Whether it computes with its `float` operands, and does more than look at their bits.
+    pub fn heeds_denormals(&self) -> bool {
+        self.flushes || self.keeps_denormals
     }
 
     pub fn atomic(&self) -> Option<Atomic> {

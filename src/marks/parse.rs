@@ -101,6 +101,7 @@ impl Marks {
                 Ok(())
             }
             ("extension", [name]) => once(&mut self.extension, Named::parse(name)?),
+            ("approximates", [name]) => once(&mut self.approximates, Named::parse(name)?),
             ("shuffle", [kind]) => once(&mut self.shuffle, Named::parse(kind)?),
             ("index", [name]) => once(&mut self.index, Named::parse(name)?),
             ("buffer", [name]) => once(&mut self.buffer, Named::parse(name)?),

@@ -45,8 +45,14 @@ named! {
 }
 
 named! {
-    /// The functions and constants of OpenCL C whose meaning the compiler knows.
+    /// The operators, functions and constants of OpenCL C whose meaning the compiler knows.
     pub enum Standard {
+        Add = "$0 + $1",
+        Subtract = "$0 - $1",
+        Multiply = "$0 * $1",
+        Divide = "$0 / $1",
+        Negate = "-$0",
+        Equal = "$0 == $1",
         Abs = "abs",
         Min = "min",
         Max = "max",

@@ -134,8 +134,10 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     passes.run(Pass::Vectors, vectors::run)?;
     // Any other pass may add names.
     passes.run(Pass::Names, names::run)?;
-    // It adds a copy of the finished module, and changes nothing in it.
+    // These two add copies of the finished module, and change nothing in it. The first computes
+    // some doubles as floats.
     let doubles = passes.apply(fp64::software::run);
+    passes.apply(floats::tiny::run);
     let mut manifest = description.finish(passes.module, passes.settings);
     extension_uses::describe(&mut manifest, passes.module, doubles, passes.sources);
     Some(manifest)

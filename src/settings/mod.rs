@@ -99,6 +99,8 @@ pub struct Settings {
     pub is_fallback: bool,
     pub freeze_constants: bool,
     pub demote_fp64: bool,
+    /// Adds a second form for devices without denormal floats, as a whole program always does.
+    pub software_denormals: bool,
     pub floats: FloatOptions,
 }
 
@@ -128,6 +130,7 @@ impl Default for Settings {
             is_fallback: false,
             freeze_constants: false,
             demote_fp64: false,
+            software_denormals: false,
             floats: FloatOptions::default(),
         }
     }

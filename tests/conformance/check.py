@@ -33,7 +33,10 @@ NVCC = ["nvcc"]
 CLANG = os.environ.get("CLANG") or shutil.which("clang-19") or "clang"
 AMD_GPUS = ("gfx90a", "gfx1100")
 # What manifests ask for on Arc.
-INTEL_OPTIONS = "-cl-std=CL3.0 -DCU2CL_SUB_GROUPS -DCU2CL_EXACT_HALF -DCU2CL_FLOAT_ATOMICS"
+INTEL_OPTIONS = (
+    "-cl-std=CL3.0 -DCU2CL_SUB_GROUPS -DCU2CL_EXACT_HALF -DCU2CL_FLOAT_ATOMICS"
+    " -DCU2CL_HAS_DENORMALS"
+)
 TIME_LIMIT_S = int(os.environ.get("TIME_LIMIT_S", "120"))
 RELATIVE_TOLERANCE = 1e-4
 FLOAT = re.compile(r"-?\d+\.\d+(e[-+]\d+)?")
@@ -176,7 +179,7 @@ def require_kernels(translation: Path, built: list[str], device: str) -> int:
 def amd(cu2cl: str, source: Path, scratch: Path) -> int:
     translation = kept_translation(cu2cl, source, scratch)
     options = ["-x", "cl", "-cl-std=CL1.2", "--target=amdgcn-amd-amdhsa", "-O2", "-S", "-o-"]
-    options += ["-mllvm", "-amdgpu-internalize-symbols", str(translation)]
+    options += ["-DCU2CL_HAS_DENORMALS", "-mllvm", "-amdgpu-internalize-symbols", str(translation)]
     for gpu in AMD_GPUS:
         code = call([CLANG, *options, f"-mcpu={gpu}"]).stdout
         count = require_kernels(translation, re.findall(r"\.amdhsa_kernel (\w+)", code), gpu)

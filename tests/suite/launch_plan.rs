@@ -181,7 +181,7 @@ fn every_launcher_refuses_to_compute_in_float_without_denormals() {
     for mut launcher in [rust, folder.command("./c"), python] {
         succeed(&mut launcher);
         let messages = messages_of_failure(launcher.env("OPENCL_LAYERS", folder.path("layer.so")));
-        assert!(messages.contains("translate with --ftz true"), "{launcher:?}: {messages}");
+        assert!(messages.contains("--software-denormals"), "{launcher:?}: {messages}");
     }
 }
 

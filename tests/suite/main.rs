@@ -6,6 +6,7 @@ mod checking;
 mod command;
 mod conformance;
 mod cxx;
+mod denormals;
 mod device_library;
 mod doubles;
 mod drivers;

@@ -97,12 +97,12 @@ records! {
         may_poll_loaded: bool,
         may_signal_loaded: bool,
         extensions: Vec<Extension>,
-        /// Where it first computes with doubles in software, if the device has none.
-        software_doubles: String,
         requirements: Vec<Requirement>,
+        /// A device that fails one of these runs it slowly. Its text follows the device's name.
+        slow_without: Vec<Requirement>,
         environment: Vec<EnvironmentVariable>,
         parameters: Vec<Parameter>,
-        /// The index of the section that defines it, and of any for devices without doubles.
+        /// The index of the section that defines it, and of those that define its other forms.
         sections: Vec<usize>,
         /// Its `__constant` parameters that stand for variables.
         constants: Vec<Constant>,

@@ -7,11 +7,10 @@ use super::access::{Accesses, Source};
 use super::parameters::{self, MemberPointer};
 use super::variables::{self, Group};
 use super::{driver_needs, hidden, large_parameters};
-use crate::ir::{self, ExprKind, FunctionId, GlobalId, Module, Space, Storage, StructId};
+use crate::ir::{self, FunctionId, GlobalId, Module, Space, Storage, StructId};
 use crate::manifest::{
     self, Access, Capability, Lifetime, Manifest, Parameter, ParameterKind, VariableKind,
 };
-use crate::marks::Standard;
 use crate::numbering::Numbering;
 use crate::rewrite::semantics::{floats, printf};
 use crate::rewrite::spaces::Findings;
@@ -146,10 +145,8 @@ impl Description {
         let extensions = module.extensions();
         let printing = module.callers_of(|id| printf::is_printf(&module.builtins[id]));
         let sampling = module.callers_of(|id| module.builtins[id].marks.is_texture_setting);
-        let computing = match settings.floats.flushes_to_zero() {
-            true => FxHashSet::default(),
-            false => module.functions_with(|expr| computes_in_float(module, expr)),
-        };
+        let computing = module
+            .functions_with(|expr| floats::tiny::needs_denormals(module, expr, settings.floats));
         let mut kernels = Vec::new();
         for &root in &module.roots {
             let function = &module.functions[root];
@@ -174,6 +171,12 @@ impl Description {
                 // Elsewhere, blocks that meet are resumable.
                 (Capability::ResidentGrid, has_grid && settings.abilities.schedules_threads),
             ];
+            let (mut requirements, mut slow_without) = (Vec::new(), Vec::new());
+            match (computing.contains(&root), &module.without_denormals) {
+                (false, _) => {}
+                (true, None) => requirements.push(driver_needs::denormals(settings)),
+                (true, Some(_)) => slow_without.push(driver_needs::software_denormals(settings)),
+            }
             let bound = kernel.launch_bounds.map(|(threads, _)| threads);
             kernels.push(manifest::Kernel {
                 name: function.name.clone(),
@@ -196,16 +199,13 @@ impl Description {
                     .filter(|need| need.1)
                     .map(|need| need.0)
                     .collect(),
-                requirements: Vec::from_iter(
-                    computing
-                        .contains(&root)
-                        .then(|| driver_needs::denormals(settings.is_whole_program)),
-                ),
+                requirements,
                 environment: kernel
                     .needs_pocl_cbs
                     .then(driver_needs::pocl_cbs)
                     .into_iter()
                     .collect(),
+                slow_without,
                 extension_uses: Vec::new(),
                 requests: kernel.requests.clone(),
                 loaded_access: interface.loaded_access,
@@ -378,23 +378,6 @@ fn total_bytes<'v>(module: &Module, variables: impl Iterator<Item = &'v ir::Vari
         let (size, alignment) = module.size_and_alignment(&variable.ty);
         bytes.next_multiple_of(variable.alignment.unwrap_or(alignment).max(1)) + size
     })
-}
-
-/// Whether a denormal `float` could matter to this operation, which does more than move bits.
-fn computes_in_float(module: &Module, expr: &ir::Expr) -> bool {
-    let mut takes_float = false;
-    expr.each_operand(&mut |operand| takes_float |= operand.ty == ir::Type::FLOAT);
-    match expr.kind {
-        ExprKind::Binary(..) | ExprKind::Assign(Some(_), ..) => takes_float,
-        ExprKind::Cast { ref operand, .. } => match (&operand.ty, &expr.ty) {
-            (&ir::Type::FLOAT, &ir::Type::DOUBLE | &ir::Type::BOOL) => true,
-            types => types == (&ir::Type::DOUBLE, &ir::Type::FLOAT),
-        },
-        ExprKind::Builtin(id, _) => {
-            takes_float && !module.builtins[id].marks.standard().is_some_and(Standard::is_bit_cast)
-        }
-        _ => false,
-    }
 }
 
 /// Hands out distinct identifiers.

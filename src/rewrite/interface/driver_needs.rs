@@ -3,7 +3,9 @@
 use crate::headers;
 use crate::ir::{SnippetInstance, snippet};
 use crate::manifest::{BuildOption, Condition, EnvironmentVariable, Requirement, Subject, Test};
+use crate::marks::Extension;
 use crate::rewrite::semantics::floats::BuildOptions;
+use crate::settings::Settings;
 
 // From `CL/cl.h`.
 const PLATFORM_VERSION: (Subject, u32) = (Subject::Platform, 0x0901);
@@ -62,6 +64,7 @@ pub fn options(floats: &BuildOptions, snippets: &[SnippetInstance]) -> Vec<Build
         let is_exact = has_bits(DEVICE_SINGLE_FP_CONFIG, FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
         options.push(option(text, [is_exact]));
     }
+    options.extend(floats.denormals.iter().map(|text| option(text, [has_denormals()])));
     if let Some(text) = &floats.float_flush {
         options.extend(
             FLUSHING_ONLY_FLOAT
@@ -107,17 +110,49 @@ fn latest_standards() -> Vec<BuildOption> {
     known.into_iter().chain(others).collect()
 }
 
-/// For a kernel that computes in `float`, and was not told to flush.
-pub fn denormals(is_whole_program: bool) -> Requirement {
-    let way_round =
-        if is_whole_program { "build with -ftz=true" } else { "translate with --ftz true" };
+/// For a kernel that needs denormal floats, and has no form with them in software.
+pub fn denormals(settings: &Settings) -> Requirement {
+    let way_round = match settings.floats.flushes_to_zero() {
+        true => "since --ftz true does not cover all that it does",
+        false => "or with --ftz true if zero will do",
+    };
     Requirement {
-        conditions: vec![has_bits(DEVICE_SINGLE_FP_CONFIG, FP_DENORM)],
+        conditions: vec![has_denormals()],
         refusal: format!(
-            "it computes in float, and the device takes denormal numbers for zero; if that will \
-             do, {way_round}"
+            "it computes in float, and the device takes denormal numbers for zero; translate with \
+             --software-denormals, {way_round}"
         ),
     }
+}
+
+/// For one that has. Nearly all kernels need it, so none is named and it is said only once.
+pub fn software_denormals(settings: &Settings) -> Requirement {
+    let advice = match settings.floats.flushes_to_zero() {
+        true => "that is for bfloat16, inline PTX and `__fmaf_ieee_rn`, which -ftz does not cover",
+        false => "build with -ftz=true if they may be taken for zero",
+    };
+    Requirement {
+        conditions: vec![has_denormals()],
+        refusal: format!(
+            "has no denormal floats, so kernels compute them in software, exactly but slowly; \
+             {advice}"
+        ),
+    }
+}
+
+/// For a kernel that first computes with doubles at this place.
+pub fn software_doubles(kernel: &str, place: &str) -> Requirement {
+    Requirement {
+        conditions: vec![contains(DEVICE_EXTENSIONS, Extension::Fp64.name())],
+        refusal: format!(
+            "has no doubles, so kernel {kernel} ({place}) computes them in software, exactly but \
+             slowly"
+        ),
+    }
+}
+
+fn has_denormals() -> Condition {
+    has_bits(DEVICE_SINGLE_FP_CONFIG, FP_DENORM)
 }
 
 /// `convergence/pocl` says which kernels need that method. PoCL 3.1 lacks it, and in 5.0 it gives

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::driver_needs;
 use crate::ir::{FunctionId, Module, Use};
 use crate::manifest::{ExtensionUse, Manifest};
 use crate::marks::Extension;
@@ -40,5 +41,7 @@ pub fn describe(
                 place: format!("{}:{line}", file.escape_debug()),
             });
         }
+        let notice = |place| driver_needs::software_doubles(&kernel.source_name, place);
+        kernel.slow_without.extend(kernel.software_doubles().map(notice));
     }
 }

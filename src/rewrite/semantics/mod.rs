@@ -4,6 +4,7 @@ pub mod conversions;
 pub mod failures;
 pub mod floats;
 pub mod fp64;
+mod operations;
 pub mod printf;
 pub mod ptx;
 pub mod recursion;

@@ -59,6 +59,7 @@ pub fn run(input: &Input) -> Result<Specialised, FunctionId> {
     }
     let output = Module {
         without_doubles: None,
+        without_denormals: None,
         requested_variables: source.requested_variables.clone(),
         aliases: source.aliases.clone(),
         builtins: source.builtins.clone(),

@@ -12,12 +12,17 @@ use crate::harness::{self, Program};
 
 const NO_DOUBLES: [&str; 2] = ["-Xclang", "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64"];
 
+/// For rusticl, which lacks denormal floats too.
+fn translator() -> Translator {
+    let mut translator = Translator::new();
+    translator.software_denormals(true).include(harness::path(""));
+    translator
+}
+
 #[track_caller]
 fn build_without_doubles(mut translation: Translation) -> Program {
     harness::check_with_clang(&translation.opencl, &NO_DOUBLES);
     translation.opencl.insert_str(0, "#undef cl_khr_fp64\n");
-    // Rusticl's operators keep denormal floats, though it does not say so.
-    translation.manifest.kernels.iter_mut().for_each(|kernel| kernel.requirements.clear());
     Program::build(&translation)
 }
 
@@ -25,7 +30,8 @@ fn build_without_doubles(mut translation: Translation) -> Program {
 /// and `of` lead from doubles and floats to integers and back.
 #[track_caller]
 fn evaluate(expressions: &[&str], operands: &[[f64; 3]]) -> Vec<Vec<f64>> {
-    let mut source = "__device__ long long bits(double x) { return __double_as_longlong(x); }
+    let mut source = "#include \"tests/doubles/instructions.h\"
+        __device__ long long bits(double x) { return __double_as_longlong(x); }
         __device__ double of(long long x) { return __longlong_as_double(x); }
         __device__ double of(float x) { return of((long long)__float_as_uint(x)); }\n"
         .to_owned();
@@ -38,7 +44,7 @@ fn evaluate(expressions: &[&str], operands: &[[f64; 3]]) -> Vec<Vec<f64>> {
              }}\n"
         );
     }
-    let translation = Translator::new().contraction(false).translate_source("a.cu", &source);
+    let translation = translator().contraction(false).translate_source("a.cu", &source);
     let program = build_without_doubles(translation.unwrap_or_else(|error| panic!("{error}")));
     let (input, output) = (program.buffer(operands), program.zeros::<f64>(operands.len()));
     let run = |index| {

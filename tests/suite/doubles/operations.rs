@@ -150,6 +150,34 @@ fn parts_and_remainders() {
 }
 
 #[test]
+fn inline_ptx() {
+    check(&[
+        (r#"D2("add.f64", x, y)"#, |x, y, _| x + y),
+        (r#"D2("sub.rn.f64", x, y)"#, |x, y, _| x - y),
+        (r#"D2("mul.f64", D1("neg.f64", x), y)"#, |x, y, _| -x * y),
+        (r#"D1("rcp.rn.f64", x)"#, |x, _, _| 1.0 / x),
+        (r#"D1("cvt.rmi.f64.f64", x)"#, |x, _, _| x.floor()),
+        (r#"D1("cvt.sat.f64.f64", x)"#, |x, _, _| if x > 0.0 { x.min(1.0) } else { 0.0 }),
+        (r#"PTX(int, "r", "cvt.rpi.s32.f64 %0, %1;", "d"(x))"#, |x, _, _| {
+            if x.is_nan() { i32::MIN } else { x.ceil() as i32 }.into()
+        }),
+        (r#"TEST("setp.ne.f64 p, %1, %2", "d"(x), "d"(y))"#, |x, y, _| {
+            x.partial_cmp(&y).is_some_and(Ordering::is_ne).into()
+        }),
+        (r#"TEST("setp.nan.f64 p, %1, %2", "d"(x), "d"(y))"#, |x, y, _| {
+            (x.is_nan() || y.is_nan()).into()
+        }),
+        (r#"TEST("testp.subnormal.f64 p, %1", "d"(x))"#, |x, _, _| x.is_subnormal().into()),
+    ]);
+}
+
+#[test]
+fn a_compound_assignment_reads_its_target_after_a_call() {
+    let expression = "(x += [&] { x = 10; return y; }(), x *= 2 * [&] { return ++x; }(), x)";
+    assert_eq!(evaluate(&[expression], &[[1.0, 2.0, 0.0]]), [[338.0]]);
+}
+
+#[test]
 fn a_nan_is_passed_on_quiet_and_a_new_one_is_cudas() {
     let (signalling, quiet, new) = (0x7ff0_0000_0000_0123, 0x7ff8_0000_0000_0123, 0xfff8 << 48);
     let cases = [

@@ -2,12 +2,13 @@
 
 use cu2cl::{Target, Translator};
 
-use super::{NO_DOUBLES, build_without_doubles, operands};
+use super::{NO_DOUBLES, build_without_doubles, operands, translator};
 use crate::harness;
 
 #[test]
 fn doubles_may_stand_anywhere() {
-    let program = build_without_doubles(harness::translate_file("tests/doubles/constructs.cu"));
+    let translation = translator().translate_file(harness::path("tests/doubles/constructs.cu"));
+    let program = build_without_doubles(translation.unwrap());
     let (failed, memory) = (program.zeros::<i32>(100), program.zeros::<f64>(9));
     program.kernel("check").run(&[&failed, &memory, &1.0_f64, &0]);
     let failed = failed.read();
@@ -48,14 +49,14 @@ fn what_floats_can_compute_needs_no_software() {
              }}\n"
         );
     }
-    let translation = harness::translate(&source);
-    assert!(!translation.opencl.contains("cu2cl_soft"), "{}", translation.opencl);
+    let opencl = harness::translate(&source).opencl;
+    assert!(!opencl.contains("cu2cl_soft"), "{opencl}");
 
     let mut pairs: Vec<_> = operands(1000).iter().map(|it| [it[0] as f32, it[1] as f32]).collect();
     pairs.extend(
         [0.1_f32, -0.7].iter().flat_map(|x| [[x.next_down(), *x], [*x; 2], [x.next_up(), *x]]),
     );
-    let program = build_without_doubles(translation);
+    let program = build_without_doubles(translator().translate_source("a.cu", &source).unwrap());
     let (input, output) = (program.buffer(&pairs), program.zeros::<f32>(pairs.len()));
     let settings = harness::ByValue([2_f32, 0.0, 0.0, 0.0]);
     for (index, (expression, on_host)) in cases.into_iter().enumerate() {

@@ -42,27 +42,33 @@ fn output_that_does_not_fit_its_buffer_is_reported() {
 }
 
 #[test]
-fn an_unknown_driver_gets_wide_fences_and_only_the_floats_that_it_can_do() {
+fn an_unknown_driver_gets_wide_fences_and_denormals_in_software() {
     let layer = build(&fixture("plain_device.cpp"), &["-shared", "-Xcompiler=-fPIC"]);
     let source = layer.path().join("floats.cu");
     let text = r#"#include <cstdio>
-        __managed__ float values[2] = {3};
+        __managed__ float values[2] = {1e-20f};
         __global__ void copy() { __threadfence(); values[1] = values[0]; }
         __global__ void square() { values[1] *= values[1]; }
+        __global__ void twice() { values[1] += values[1]; }
         int main() {
             copy<<<1, 1>>>();
             square<<<1, 1>>>();
+            twice<<<1, 1>>>();
             cudaDeviceSynchronize();
-            printf("%g %d", values[1], cudaGetLastError() == cudaSuccess);
+            printf("%.3g %d", values[1], cudaGetLastError() == cudaSuccess);
         }"#;
     fs::write(&source, text).unwrap();
-    for (option, expected) in [("-ftz=false", "3 0"), ("-ftz=true", "9 1")] {
+    for (option, expected) in [("-ftz=false", "2e-40 1"), ("-ftz=true", "0 1")] {
         let directory = build(&source, &[option]);
         let mut command = program(&directory);
         let (_, output, messages) =
             outcome(command.env("OPENCL_LAYERS", layer.path().join("a.out")));
         assert!(output == expected && messages.contains("-cl-std=CL3.0"), "{output}\n{messages}");
-        assert_eq!(messages.contains("build with -ftz=true"), expected == "3 0", "{messages}");
+        let notices = messages.matches("slowly; build with -ftz=true").count();
+        assert_eq!(notices, usize::from(option == "-ftz=false"), "{messages}");
+        // PoCL itself has them.
+        let (_, output, messages) = outcome(&mut program(&directory));
+        assert_eq!([output, messages], [expected, ""]);
     }
 }
 

@@ -34,8 +34,9 @@
 
 // One of the functions that nvcc's `--use_fast_math` replaces.
 #if __CU2CL_FAST_MATH__
-#define UNARY_OR_FAST(name) \
-    UNARY_AS(name, FAST("CU2CL_FAST(" #name ")($0)", "CU2CL_FAST"), OPENCL(name)) IN_STD(name)
+#define APPROXIMATE(name) \
+    FAST("CU2CL_FAST(" #name ")($0)", "CU2CL_FAST") [[cu2cl::approximates(#name)]]
+#define UNARY_OR_FAST(name) UNARY_AS(name, APPROXIMATE(name), OPENCL(name)) IN_STD(name)
 #else
 #define UNARY_OR_FAST(name) UNARY(name)
 #endif

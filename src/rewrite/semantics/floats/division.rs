@@ -31,7 +31,7 @@ pub fn run(module: &mut Module, options: FloatOptions, abilities: Abilities) {
         {
             if !options.has_precise_square_root() {
                 let fast = Marks::opencl("CU2CL_FAST(sqrt)($0)").needing(snippet!("CU2CL_FAST"));
-                *id = pure_builtin(module, fast);
+                *id = pure_builtin(module, Marks { approximates: Some(Standard::Sqrt), ..fast });
             } else if may_be_inexact || must_flush {
                 *id = helper(module, snippet!("cu2cl_sqrt"));
             }

@@ -8,9 +8,10 @@
 mod denormals;
 mod division;
 mod extremes;
+pub mod tiny;
 
 use crate::headers::Snippet;
-use crate::ir::{BuiltinId, Expr, ExprKind, Marks, Module, StmtKind, Type, UnaryOp};
+use crate::ir::{BuiltinId, Expr, ExprKind, HAS_DENORMALS, Marks, Module, StmtKind, Type, UnaryOp};
 use crate::marks::Extension;
 use crate::rewrite::Context;
 use crate::settings::Settings;
@@ -35,6 +36,8 @@ pub struct BuildOptions {
     pub exact_division: Option<String>,
     /// For a driver that flushes only `float`.
     pub float_flush: Option<String>,
+    /// For a device with denormal floats, if the file has a second form for the others.
+    pub denormals: Option<String>,
 }
 
 pub fn build_options(module: &Module, settings: &Settings) -> BuildOptions {
@@ -52,6 +55,7 @@ pub fn build_options(module: &Module, settings: &Settings) -> BuildOptions {
         always,
         exact_division: is_precise.then(|| EXACT_DIVISION.to_owned()),
         float_flush,
+        denormals: module.without_denormals.as_ref().map(|_| format!("-D{HAS_DENORMALS}")),
     }
 }
 
@@ -84,9 +88,7 @@ fn helper(module: &mut Module, snippet: &'static Snippet) -> BuiltinId {
 }
 
 fn pure_builtin(module: &mut Module, marks: Marks) -> BuiltinId {
-    let marks = marks.pure();
-    let known = module.builtins.iter().rev().find(|(_, it)| it.marks == marks).map(|(id, _)| id);
-    known.unwrap_or_else(|| module.add_builtin(marks))
+    module.builtin_for(marks.pure())
 }
 
 fn call(builtin: BuiltinId, arguments: Vec<Expr>) -> Expr {

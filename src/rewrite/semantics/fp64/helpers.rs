@@ -1,21 +1,8 @@
 //! Finds the code in `support/soft_*.cl` that takes the place of an operation on doubles.
 
-use crate::headers::{self, Snippet};
-use crate::ir::{BuiltinId, Marks, Module, Scalar, snippet};
-
-/// The builtins that have been made, so that each is made once.
-#[derive(Default)]
-pub struct Helpers(Vec<BuiltinId>);
-
-impl Helpers {
-    pub fn builtin(&mut self, module: &mut Module, marks: Marks) -> BuiltinId {
-        let known = self.0.iter().copied().find(|&id| module.builtins[id].marks == marks);
-        known.unwrap_or_else(|| {
-            self.0.push(module.add_builtin(marks));
-            self.0[self.0.len() - 1]
-        })
-    }
-}
+use crate::headers::Snippet;
+use crate::ir::{Marks, Scalar, snippet};
+use crate::rewrite::semantics::operations;
 
 /// A call of a snippet's function. `arguments` is a template in parentheses, or empty for all.
 pub fn software(snippet: &'static Snippet, arguments: &str) -> Marks {
@@ -54,17 +41,19 @@ pub fn conversion(from: Scalar, to: Scalar, rounding: Option<&str>) -> Marks {
     }
 }
 
-/// The counterpart of a function of OpenCL C or of a snippet, which has its name after the prefix
-/// `cu2cl_soft_`. `types` are those of its first operand and its result, if they are numbers.
+/// The rounding that one of OpenCL's conversions names.
+pub fn rounding_of(marks: &Marks) -> Option<&'static str> {
+    let name = marks.opencl.as_ref()?.text();
+    ROUNDINGS.iter().find(|(suffix, _)| name.ends_with(suffix)).map(|it| it.1)
+}
+
+/// The counterpart of a function of OpenCL C or of a snippet. `types` are those of its first
+/// operand and its result, if they are numbers.
 pub fn counterpart(marks: &Marks, types: Option<(Scalar, Scalar)>) -> Option<Marks> {
     let template = marks.opencl.as_ref()?.text();
-    let (name, arguments) = template.split_at(template.find('(').unwrap_or(template.len()));
-    if name.starts_with("convert_") && arguments.is_empty() {
-        let rounding = ROUNDINGS.iter().find(|(suffix, _)| name.ends_with(suffix));
+    if template.starts_with("convert_") && !template.contains('(') {
         let (from, to) = types.filter(|(from, to)| from != to)?;
-        return Some(conversion(from, to, rounding.map(|it| it.1)));
+        return Some(conversion(from, to, rounding_of(marks)));
     }
-    let name = format!("cu2cl_soft_{}", name.trim_start_matches("cu2cl_"));
-    let snippet = headers::snippet(&name).or_else(|| headers::snippet(&(name + "_$space")))?;
-    Some(Marks { extension: marks.extension, ..software(snippet, arguments) })
+    Some(Marks { is_software_double: true, ..operations::counterpart(marks, "cu2cl_soft_")? })
 }

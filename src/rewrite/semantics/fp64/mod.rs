@@ -1,6 +1,5 @@
 //! Doubles on devices that lack `cl_khr_fp64`: exact in [`software`], or as floats on request.
 
-mod assignments;
 mod demote;
 mod fold;
 mod helpers;
@@ -10,6 +9,7 @@ pub mod software;
 use std::rc::Rc;
 
 pub use demote::demote;
+pub use helpers::{conversion, rounding_of};
 
 use crate::ir::{Pointer, Scalar, Type};
 

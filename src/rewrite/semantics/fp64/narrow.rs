@@ -10,25 +10,23 @@
 //! quotient or root of floats comes to the same float whether it is rounded once or twice.
 
 use super::fold;
-use super::helpers::Helpers;
 use crate::ir::{BinaryOp, Expr, ExprKind, Marks, Module, Type, UnaryOp, build, snippet};
 use crate::marks::Standard;
+use crate::rewrite::semantics::operations::negated;
 
 /// Narrows an expression whose operands are done. What only ever holds a float's value becomes
 /// that float, widened.
-pub fn node(module: &mut Module, helpers: &mut Helpers, expr: &mut Expr) {
+pub fn node(module: &mut Module, expr: &mut Expr) {
     let narrowed = match &expr.kind {
         ExprKind::Cast { operand, .. } if operand.ty == Type::DOUBLE => match expr.ty {
-            Type::FLOAT => as_float(module, operand).or_else(|| rounded(module, helpers, operand)),
+            Type::FLOAT => as_float(module, operand).or_else(|| rounded(module, operand)),
             Type::BOOL => as_float(module, operand).map(|value| value.cast(Type::BOOL)),
             _ => None,
         },
         ExprKind::Binary(op, left, right) if left.ty == Type::DOUBLE && expr.ty == Type::BOOL => {
             comparison(module, *op, left, right)
         }
-        _ if expr.ty == Type::DOUBLE => {
-            exact(module, helpers, expr).map(|it| it.cast(Type::DOUBLE))
-        }
+        _ if expr.ty == Type::DOUBLE => exact(module, expr).map(|it| it.cast(Type::DOUBLE)),
         ExprKind::Builtin(id, operands)
             if module.builtins[*id].marks.standard().is_some_and(is_same_test)
                 && operands[0].ty == Type::DOUBLE =>
@@ -65,7 +63,7 @@ fn literal(value: f32) -> Option<Expr> {
 }
 
 /// An operation that makes a float of floats without rounding.
-fn exact(module: &mut Module, helpers: &mut Helpers, expr: &Expr) -> Option<Expr> {
+fn exact(module: &mut Module, expr: &Expr) -> Option<Expr> {
     use Standard::*;
     match &expr.kind {
         ExprKind::Unary(UnaryOp::Negate, operand) => as_float(module, operand).map(negated),
@@ -88,19 +86,14 @@ fn exact(module: &mut Module, helpers: &mut Helpers, expr: &Expr) -> Option<Expr
                 _ => return None,
             };
             let operands = operands.iter().map(|it| as_float(module, it)).collect::<Option<_>>()?;
-            Some(build::call_builtin(helpers.builtin(module, marks), operands, Type::FLOAT))
+            Some(build::call_builtin(module.builtin_for(marks), operands, Type::FLOAT))
         }
         _ => None,
     }
 }
 
-fn negated(value: Expr) -> Expr {
-    let span = value.span;
-    Expr::new(ExprKind::Unary(UnaryOp::Negate, value.into()), Type::FLOAT, span)
-}
-
 /// One operation on floats whose result becomes a float. It must not be fused with another.
-fn rounded(module: &mut Module, helpers: &mut Helpers, expr: &Expr) -> Option<Expr> {
+fn rounded(module: &mut Module, expr: &Expr) -> Option<Expr> {
     let (snippet, operands) = match &expr.kind {
         ExprKind::Binary(op, left, right) => {
             let (left, right) = (as_float(module, left)?, as_float(module, right)?);
@@ -119,7 +112,7 @@ fn rounded(module: &mut Module, helpers: &mut Helpers, expr: &Expr) -> Option<Ex
         }
         _ => return None,
     };
-    let builtin = helpers.builtin(module, Marks::helper(snippet));
+    let builtin = module.builtin_for(Marks::helper(snippet));
     Some(build::call_builtin(builtin, operands, Type::FLOAT))
 }
 

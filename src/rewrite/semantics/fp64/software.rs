@@ -11,14 +11,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::helpers::{self, Helpers, software};
-use super::{assignments, fold, narrow, replace_double};
+use super::helpers::{self, software};
+use super::{fold, narrow, replace_double};
 use crate::ir::{
     Alias, AliasId, BinaryOp, Builtin, BuiltinId, Expr, ExprKind, Function, FunctionId, Marks,
     Module, Origin, Scalar, Spaces, StmtKind, Type, UnaryOp, Use, Variable, build, snippet,
 };
 use crate::marks::{Extension, Intrinsic, Standard, Template};
 use crate::rewrite::Context;
+use crate::rewrite::semantics::operations;
 
 /// For each root, the first operation that has no such form, or else the first that is computed in
 /// software, if there is any.
@@ -37,7 +38,6 @@ pub fn run(module: &mut Module, context: &mut Context) -> FxHashMap<FunctionId, 
     let mut softener = Softener {
         alias: other.aliases.alloc(alias),
         module: &mut other,
-        helpers: Helpers::default(),
         fuses: settings.floats.allows_contraction(),
     };
     softener.all();
@@ -53,7 +53,6 @@ pub fn run(module: &mut Module, context: &mut Context) -> FxHashMap<FunctionId, 
 
 struct Softener<'m> {
     module: &'m mut Module,
-    helpers: Helpers,
     /// What the new form calls `double`.
     alias: AliasId,
     fuses: bool,
@@ -94,7 +93,7 @@ impl Softener<'_> {
     }
 
     fn function(&mut self, function: &mut Function) {
-        assignments::write_out(function);
+        operations::write_out_assignments(self.module, function, Scalar::Double);
         function.body.walk_statements_mut(&mut |statement| {
             if let StmtKind::Case(Some((label, value))) = &mut statement.kind
                 && fold::has_doubles(self.module, label)
@@ -103,8 +102,11 @@ impl Softener<'_> {
             }
             statement.each_expression_mut(&mut |expr| {
                 expr.walk_mut(&mut |part| {
+                    if takes_double(part) {
+                        operations::write_out_operator(self.module, part);
+                    }
                     fold::node(self.module, part);
-                    narrow::node(self.module, &mut self.helpers, part);
+                    narrow::node(self.module, part);
                 });
                 self.expression(expr);
             });
@@ -164,6 +166,12 @@ impl Softener<'_> {
 
     fn operation(&mut self, expr: &mut Expr) -> Option<Expr> {
         let ty = expr.ty.clone();
+        if self.fuses
+            && ty == Type::DOUBLE
+            && let Some(operands) = operations::take_fused(expr)
+        {
+            return Some(self.call(software(snippet!("cu2cl_soft_fma"), ""), operands.into(), ty));
+        }
         match &mut expr.kind {
             ExprKind::Float(value, _) if ty == Type::DOUBLE => {
                 Some(build::hexadecimal(value.to_bits(), Type::ULONG))
@@ -172,9 +180,11 @@ impl Softener<'_> {
                 *measured = replace_double(measured, Scalar::ULong);
                 None
             }
-            ExprKind::Unary(UnaryOp::Negate, operand) if ty == Type::DOUBLE => {
-                Some(self.negated(operand.take()))
-            }
+            ExprKind::Unary(UnaryOp::Negate, operand) if ty == Type::DOUBLE => Some(self.call(
+                software(snippet!("cu2cl_soft_negate"), ""),
+                vec![operand.take()],
+                ty,
+            )),
             ExprKind::Binary(op, left, right) if left.ty == Type::DOUBLE => {
                 Some(self.binary(*op, left.take(), right.take()))
             }
@@ -194,11 +204,7 @@ impl Softener<'_> {
 
     fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Expr {
         use BinaryOp::*;
-        let is_product = |expr: &Expr| matches!(expr.kind, ExprKind::Binary(Multiply, ..));
         let (snippet, operands) = match op {
-            Add | Subtract if self.fuses && (is_product(&left) || is_product(&right)) => {
-                (snippet!("cu2cl_soft_fma"), self.fused(op, left, right))
-            }
             Add => (snippet!("cu2cl_soft_add"), vec![left, right]),
             Subtract => (snippet!("cu2cl_soft_subtract"), vec![left, right]),
             Multiply => (snippet!("cu2cl_soft_multiply"), vec![left, right]),
@@ -219,25 +225,9 @@ impl Softener<'_> {
         )
     }
 
-    /// The operands of `fma` for a sum or difference with a product, which nvcc fuses too.
-    fn fused(&mut self, op: BinaryOp, mut left: Expr, mut right: Expr) -> Vec<Expr> {
-        let mut signed = |it: Expr| if op == BinaryOp::Subtract { self.negated(it) } else { it };
-        match (&mut left.kind, &mut right.kind) {
-            (ExprKind::Binary(BinaryOp::Multiply, x, y), _) => {
-                vec![x.take(), y.take(), signed(right)]
-            }
-            (_, ExprKind::Binary(_, x, y)) => vec![signed(x.take()), y.take(), left],
-            _ => unreachable!("one is a product"),
-        }
-    }
-
-    fn negated(&mut self, value: Expr) -> Expr {
-        self.call(software(snippet!("cu2cl_soft_negate"), ""), vec![value], Type::DOUBLE)
-    }
-
     fn call(&mut self, marks: Marks, operands: Vec<Expr>, ty: Type) -> Expr {
         let span = operands[0].span;
-        Expr::new(ExprKind::Builtin(self.helpers.builtin(self.module, marks), operands), ty, span)
+        Expr::new(ExprKind::Builtin(self.module.builtin_for(marks), operands), ty, span)
     }
 
     /// One that has no counterpart goes on needing the extension.
@@ -257,7 +247,7 @@ impl Softener<'_> {
             _ => helpers::counterpart(marks, types),
         };
         match replacement {
-            Some(marks) if marks.extension.is_none() => self.helpers.builtin(self.module, marks),
+            Some(marks) if marks.extension.is_none() => self.module.builtin_for(marks),
             // A refusal quotes the name.
             _ => {
                 let unchanged = || Marks { extension: Some(Extension::Fp64), ..marks.clone() };
@@ -267,6 +257,12 @@ impl Softener<'_> {
             }
         }
     }
+}
+
+fn takes_double(expr: &Expr) -> bool {
+    let mut found = false;
+    expr.each_operand(&mut |operand| found |= operand.ty == Type::DOUBLE);
+    found
 }
 
 /// The literal for the first bytes.

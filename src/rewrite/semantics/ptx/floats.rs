@@ -1,8 +1,11 @@
 //! Floating-point arithmetic, and conversions between all types.
+//!
+//! Each builtin is one function or one operator, so that a second form can replace it.
 
+use super::registers::literal;
 use super::{Form, Lowering, Refusal, Result, scalar};
 use crate::ir::ptx::Operand;
-use crate::ir::{Expr, Marks, Scalar, Type, snippet};
+use crate::ir::{BinaryOp, Expr, ExprKind, Marks, Scalar, Type, build, snippet};
 
 impl Lowering<'_> {
     pub(super) fn float_operation(&mut self, form: &mut Form) -> Result<()> {
@@ -20,35 +23,37 @@ impl Lowering<'_> {
         let (helper, opencl, divide) = (Marks::helper, Marks::opencl, snippet!("cu2cl_divide"));
         let (marks, count) = match form.opcode {
             // Naming the rounding forbids fusing.
-            "add" if is_rounded => (helper(sum), 2),
-            "sub" if is_rounded => (opencl(&format!("{}($0, -$1)", sum.name)).needing(sum), 2),
+            "add" | "sub" if is_rounded => (helper(sum), 2),
             "mul" if is_rounded => (helper(product), 2),
-            "div" if is_rounded && is_single => (helper(divide), 2),
-            "rcp" if is_rounded && is_single => (opencl("cu2cl_divide(1, $0)").needing(divide), 1),
+            "div" | "rcp" if is_rounded && is_single => (helper(divide), 2),
             "sqrt" if is_rounded && is_single => (helper(snippet!("cu2cl_sqrt")), 1),
             "add" => (opencl("$0 + $1"), 2),
             "sub" => (opencl("$0 - $1"), 2),
             "mul" => (opencl("$0 * $1"), 2),
-            "div" => (opencl("$0 / $1"), 2),
+            "div" | "rcp" => (opencl("$0 / $1"), 2),
             "fma" | "mad" => (opencl("fma"), 3),
             "min" => (opencl("fmin"), 2),
             "max" => (opencl("fmax"), 2),
             "copysign" => (opencl("copysign($1, $0)"), 2),
             "abs" => (opencl("fabs"), 1),
             "neg" => (opencl("-$0"), 1),
-            "rcp" => (opencl("1 / $0"), 1),
             "ex2" => (opencl("exp2"), 1),
             "lg2" => (opencl("log2"), 1),
             name @ ("sqrt" | "rsqrt" | "sin" | "cos" | "tanh") => (opencl(name), 1),
             "testp" => return self.classify(form, ty),
             _ => return Err(Refusal::instruction()),
         };
-        if sources.len() != count {
+        let mut operands = Vec::from_iter((form.opcode == "rcp").then(|| self.number(1.0, ty)));
+        if operands.len() + sources.len() != count {
             return Err(Refusal::instruction());
         }
-        let operands = sources.iter().map(|source| self.read_flushed(source, ty, flushes));
-        let operands = operands.collect::<Result<_>>()?;
-        let value = self.pure(Marks { keeps_denormals: true, ..marks }, operands, ty);
+        for source in sources {
+            operands.push(self.read_flushed(source, ty, flushes)?);
+        }
+        if form.opcode == "sub" && is_rounded {
+            operands[1] = self.unflushed("-$0", vec![operands[1].take()], ty);
+        }
+        let value = self.pure(Marks { keeps_denormals: !flushes, ..marks }, operands, ty);
         let value = self.finish(value, flushes, form.take("sat"));
         self.write(destination, value)
     }
@@ -74,18 +79,30 @@ impl Lowering<'_> {
 
     fn classify(&mut self, form: &mut Form, ty: Scalar) -> Result<()> {
         let [destination, source] = form.operands()?;
-        let template = match form.modifiers.pop() {
-            Some("finite") => "isfinite($0) != 0",
-            Some("infinite") => "isinf($0) != 0",
-            Some("number") => "!isnan($0)",
-            Some("notanumber") => "isnan($0) != 0",
-            Some("normal") => "isnormal($0) || $0 == 0",
-            Some("subnormal") => "isfinite($0) && !isnormal($0) && $0 != 0",
+        let operand = self.read(source, ty)?;
+        let [finite, infinite, nan, normal] = ["isfinite", "isinf", "isnan", "isnormal"]
+            .map(|test| self.opencl(test, vec![operand.clone()], Scalar::Bool));
+        let zero = self.unflushed("$0 == $1", vec![operand, self.number(0.0, ty)], Scalar::Bool);
+        let normal = normal.binary(BinaryOp::Or, zero);
+        let value = match form.modifiers.pop() {
+            Some("finite") => finite,
+            Some("infinite") => infinite,
+            Some("number") => self.not(nan),
+            Some("notanumber") => nan,
+            Some("normal") => normal,
+            Some("subnormal") => finite.binary(BinaryOp::And, self.not(normal)),
             _ => return Err(Refusal::instruction()),
         };
-        let operand = self.read(source, ty)?;
-        let value = self.opencl(template, vec![operand], Scalar::Bool);
         self.write(destination, value)
+    }
+
+    fn number(&self, value: f64, ty: Scalar) -> Expr {
+        self.expr(ExprKind::Float(value, None), Type::Scalar(ty))
+    }
+
+    /// An operation that sees denormal numbers even under `-ftz`.
+    fn unflushed(&mut self, template: &str, operands: Vec<Expr>, result: Scalar) -> Expr {
+        self.pure(Marks { keeps_denormals: true, ..Marks::opencl(template) }, operands, result)
     }
 
     /// `.ftz` reads a subnormal `float` as zero.
@@ -105,8 +122,8 @@ impl Lowering<'_> {
         }
         match value.ty {
             Type::Scalar(ty) if saturates => {
-                // The sum turns -0 into +0.
-                self.opencl("fmin(fmax($0, 0), 1) + 0", vec![value], ty)
+                value = self.opencl("fmax", vec![value, self.number(0.0, ty)], ty);
+                self.opencl("fmin", vec![value, self.number(1.0, ty)], ty)
             }
             _ => value,
         }
@@ -151,27 +168,35 @@ impl Lowering<'_> {
             value = self.pure(Marks::helper(helper), vec![value], Scalar::UShort);
             return self.write(destination, value);
         };
-        let name = to.name();
+        let (name, mode) = (to.name(), rounding.0);
         let template = match (from.is_float(), to.is_float()) {
             _ if from == Scalar::Bool || to == Scalar::Bool => return Err(Refusal::instruction()),
             (false, false) if !saturates => {
                 return self.write(destination, value.cast(Type::Scalar(to)));
             }
             (false, false) => format!("convert_{name}_sat"),
-            // A NaN gives zero, but only the sign bit where 64 bits are involved.
-            (true, false) if from.size() == 8 || to.size() == 8 => {
-                let sign = 1_u64 << (8 * to.size() - 1);
-                format!(
-                    "({name})(isnan($0) ? ({name}){sign:#x} : convert_{name}_sat{}($0))",
-                    rounding.0
-                )
+            (true, false) => format!("convert_{name}_sat{mode}"),
+            (true, true) if to_integer.is_some() => rounding.1.to_owned(),
+            _ if from == to => {
+                value = self.finish(value, false, saturates);
+                return self.write(destination, value);
             }
-            (true, false) => format!("convert_{name}_sat{}", rounding.0),
-            (true, true) if to_integer.is_some() => format!("({name}){}($0)", rounding.1),
-            (_, true) => format!("convert_{name}{}", rounding.0),
+            (_, true) => format!("convert_{name}{mode}"),
         };
-        let marks = Marks { has_fixed_types: to == Scalar::Double, ..Marks::opencl(&template) };
-        value = self.pure(marks, vec![value], to);
+        let is_whole = to.is_float() && from.is_float() && to_integer.is_some();
+        let marks = Marks {
+            has_fixed_types: to == Scalar::Double && !is_whole,
+            keeps_denormals: from.is_float() && !flushes,
+            ..Marks::opencl(&template)
+        };
+        let operand = value.clone();
+        value = self.pure(marks, vec![value], if is_whole { from } else { to });
+        value = value.cast(Type::Scalar(to));
+        // A NaN gives zero, but only the sign bit where 64 bits are involved.
+        if from.is_float() && !to.is_float() && (from.size() == 8 || to.size() == 8) {
+            let is_nan = self.opencl("isnan", vec![operand], Scalar::Bool);
+            value = build::conditional(is_nan, literal(1 << (8 * to.size() - 1), to), value);
+        }
         value = self.finish(value, flushes, saturates && to.is_float());
         self.write(destination, value)
     }

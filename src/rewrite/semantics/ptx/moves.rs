@@ -134,9 +134,8 @@ impl Lowering<'_> {
 
     /// A test whose name ends in `u` also holds if an operand is a NaN.
     fn comparison(&mut self, name: &str, a: Expr, b: Expr) -> Result<Expr> {
-        use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
+        use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, Or};
         let is_float = a.ty.as_scalar().is_some_and(Scalar::is_float);
-        let mut opencl = |template, a, b| self.opencl(template, vec![a, b], Scalar::Bool);
         let (test, is_negated) = match (name, is_float) {
             ("eq", _) => (a.binary(Equal, b), false),
             ("ne", false) | ("neu", true) => (a.binary(NotEqual, b), false),
@@ -144,8 +143,14 @@ impl Lowering<'_> {
             ("le" | "ls" | "gtu", _) => (a.binary(LessEqual, b), name == "gtu"),
             ("gt" | "hi" | "leu", _) => (a.binary(Greater, b), name == "leu"),
             ("ge" | "hs" | "ltu", _) => (a.binary(GreaterEqual, b), name == "ltu"),
-            ("ne" | "equ", true) => (opencl("$0 < $1 || $0 > $1", a, b), name == "equ"),
-            ("nan" | "num", true) => (opencl("isnan($0) || isnan($1)", a, b), name == "num"),
+            ("ne" | "equ", true) => {
+                let is_less = a.clone().binary(Less, b.clone());
+                (is_less.binary(Or, a.binary(Greater, b)), name == "equ")
+            }
+            ("nan" | "num", true) => {
+                let [a, b] = [a, b].map(|it| self.opencl("isnan", vec![it], Scalar::Bool));
+                (a.binary(Or, b), name == "num")
+            }
             _ => return Err(Refusal::instruction()),
         };
         Ok(if is_negated { self.not(test) } else { test })

@@ -26,7 +26,6 @@ struct Device {
     bool has_extension(const std::string& wanted) const {
         return extensions.find(" " + wanted + " ") != std::string::npos;
     }
-    bool has_doubles() const { return has_extension("cl_khr_fp64"); }
     bool is_gpu() const { return kind >= DeviceKind::integrated_gpu; }
 
     int index = 0;

@@ -60,4 +60,10 @@ std::string unmet_need(const Device& device, const KernelDescription& kernel) {
     return "";
 }
 
+void announce_slow_forms(const Device& device, const KernelDescription& kernel) {
+    for (const auto& [conditions, text] : kernel.slow_without) {
+        if (!meets(device, conditions)) say_once(device.name + " " + text);
+    }
+}
+
 }  // namespace cu2cl

@@ -13,5 +13,7 @@ std::string build_options(const Device& device, const Translation& translation);
 void prepare_environment(const Device& device, const Translation& translation);
 // Why the kernel may not run there, or nothing.
 std::string unmet_need(const Device& device, const KernelDescription& kernel);
+// Says, once, what the kernel must compute in software there.
+void announce_slow_forms(const Device& device, const KernelDescription& kernel);
 
 }  // namespace cu2cl

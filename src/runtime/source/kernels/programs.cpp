@@ -59,10 +59,7 @@ void require_runnable(const KernelDescription& kernel, const Device& device) {
         if (!device.has_extension(extension)) refuse(refusal);
     }
     if (const std::string need = unmet_need(device, kernel); !need.empty()) refuse(need);
-    if (!kernel.software_doubles.empty() && !device.has_doubles()) {
-        say_once(device.name + " has no doubles, so kernel " + kernel.source_name + " (" +
-                 kernel.software_doubles + ") computes them in software, exactly but slowly");
-    }
+    announce_slow_forms(device, kernel);
 }
 
 // Empty if the driver gives none.

@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0xdddbbe0ab6bab81f;
+constexpr uint64_t table_version = 0xf5e46495edc0aa54;
 
 struct Condition {
     bool is_of_platform;
@@ -85,14 +85,14 @@ struct KernelDescription {
         auto fields() { return std::tie(name, refusal); }
     };
     std::vector<Extension> extensions;
-    // Where it first computes with doubles in software, if the device has none.
-    std::string software_doubles;
     struct Requirement {
         std::vector<Condition> conditions;
         std::string refusal;
         auto fields() { return std::tie(conditions, refusal); }
     };
     std::vector<Requirement> requirements;
+    // A device that fails one of these runs it slowly. Its text follows the device's name.
+    std::vector<Requirement> slow_without;
     struct EnvironmentVariable {
         std::string name;
         std::string value;
@@ -101,7 +101,7 @@ struct KernelDescription {
     };
     std::vector<EnvironmentVariable> environment;
     std::vector<Parameter> parameters;
-    // The index of the section that defines it, and of any for devices without doubles.
+    // The index of the section that defines it, and of those that define its other forms.
     std::vector<size_t> sections;
     struct Constant {
         size_t variable;
@@ -113,7 +113,7 @@ struct KernelDescription {
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, software_doubles, requirements, environment, parameters, sections, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, slow_without, environment, parameters, sections, constants); }
 };
 
 struct VariableDescription {
