@@ -1,8 +1,11 @@
 // An OpenCL layer that makes PoCL's devices pass for others, as variables of the environment say.
 // Like Intel's, they take no large argument.
+#include <unistd.h>
+
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include "../layer.h"
 
@@ -36,6 +39,23 @@ static void replace_functions() {
         const cl_int status = next->clGetDeviceInfo(device, key, bytes, value, size);
         if (value) change(kind_of(device), key, value);
         return status;
+    };
+    // With `EMPTY_PLATFORM`, another comes first, and shows no device.
+    ours.clGetPlatformIDs = [](cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+        const cl_int status = next->clGetPlatformIDs(room, platforms, count);
+        if (std::getenv("EMPTY_PLATFORM") && count) *count = 2;
+        if (std::getenv("EMPTY_PLATFORM") && room == 2) platforms[1] = platforms[0];
+        return status;
+    };
+    ours.clGetDeviceIDs = [](auto... arguments) {
+        static bool is_empty = std::getenv("EMPTY_PLATFORM");
+        return std::exchange(is_empty, false) ? CL_DEVICE_NOT_FOUND
+                                              : next->clGetDeviceIDs(arguments...);
+    };
+    // A build lasts until the file `BUILT` exists.
+    ours.clBuildProgram = [](auto... arguments) {
+        while (std::getenv("BUILT") && access(std::getenv("BUILT"), F_OK)) usleep(10'000);
+        return next->clBuildProgram(arguments...);
     };
     ours.clSVMAlloc = [](auto context, auto flags, size_t bytes, auto alignment) {
         const bool is_refused = std::getenv("NO_SVM") || bytes > max_allocation();

@@ -1,5 +1,8 @@
 //! Other devices than PoCL's: the choice among them, their limits, and those with only plain buffers.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use super::*;
 
 /// Its output and its messages.
@@ -65,6 +68,22 @@ fn the_best_device_is_chosen_and_a_better_one_that_is_skipped_is_named() {
     assert!(messages.contains("n cannot be used: its addresses do not have 64 bits"), "{messages}");
     assert_eq!(run("cni", "0"), ("c 1\n".into(), String::new()));
     assert!(run("cni", "1").1.contains("no OpenCL device that can run programs"));
+    let (_, messages) = run_disguised(&program, &[("EMPTY_PLATFORM", "1")]);
+    assert!(messages.contains("running on c;") && messages.contains("no device"), "{messages}");
+}
+
+#[test]
+fn a_long_build_tells_a_terminal_that_it_is_at_work() {
+    let program = build(&fixture("runtime/limits.cu"), &[]);
+    let mut command = Command::new("script");
+    command.args(["--quiet", "--return", "--command", "timeout 300 ./a.out", "/dev/null"]);
+    disguised(&mut command).env("BUILT", "built").current_dir(&program);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "cu2cl: the driver of c is still compiling kernels");
+    fs::write(program.path().join("built"), "").unwrap();
+    assert_eq!(lines.next().unwrap(), "c 1 cudaSuccess cudaSuccess");
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]

@@ -72,6 +72,7 @@ std::vector<Device> every_device(std::string& empty_platforms) {
             device.id = id;
             device.name = cl::text(cl::GetDeviceInfo, id, cl::device_name);
             device.platform_name = name;
+            device.extensions = " " + cl::text(cl::GetDeviceInfo, id, cl::device_extensions) + " ";
             device.kind = kind_of(id);
             device.is_simulator = name == "Oclgrind";
             device.has_svm =
@@ -118,7 +119,7 @@ const char* obstacle_of(const Device& device) {
 
 bool is_better(const Device& one, const Device& other) {
     const auto rank = [](const Device& it) {
-        return std::tuple(!it.is_simulator, it.kind, it.has_svm);
+        return std::tuple(!it.is_simulator, it.kind, it.has_svm, it.has_doubles());
     };
     return rank(one) > rank(other);
 }
@@ -169,7 +170,7 @@ std::vector<Device> choose_devices() {
     if (best == candidates.end())
         refuse("found no OpenCL device that can run programs" + passed_over);
     if (!is_users_choice && !best->is_simulator && best->kind != DeviceKind::discrete_gpu &&
-        !(passed_over += failed_drivers()).empty()) {
+        !(passed_over += failed_drivers() + empty_platforms).empty()) {
         std::fprintf(stderr, "cu2cl: running on %s; choose it with CU2CL_DEVICE to hide this%s\n",
                      best->name.c_str(), passed_over.c_str());
     }

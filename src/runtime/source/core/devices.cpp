@@ -47,8 +47,6 @@ std::vector<Device> find_devices() {
     std::vector<Device> chosen = choose_devices();
     for (Device& device : chosen) {
         device.index = static_cast<int>(&device - chosen.data());
-        device.extensions =
-            " " + cl::text(cl::GetDeviceInfo, device.id, cl::device_extensions) + " ";
         device.is_nvidia = contains(device.platform_name, "NVIDIA");
         device.is_pocl = contains(device.platform_name, "Portable Computing Language");
         if (device.is_nvidia) {

@@ -174,7 +174,8 @@ KernelObject& Arguments::object_for(Variant& variant, const std::string& forms) 
 }
 
 Variant& Arguments::variant_for(const Shape& shape, const Range& range) const {
-    std::string options = stream.device.memory->options_for_growth();
+    // Parked blocks keep addresses in their program, so they must be taken up by the same build.
+    std::string options = stream.device.memory->options_for_growth(kernel.description->may_park);
     if (range.registers) options += " -cl-nv-maxrregcount=" + std::to_string(range.registers);
     // That limit is for the assembler, which may not see the options of a cached binary.
     const Caching caching = range.registers ? Caching::none : Caching::on_disk;

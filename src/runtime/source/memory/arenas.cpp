@@ -146,8 +146,9 @@ public:
         return device.is_simulator ? " -DCU2CL_CHECKS_BOUNDS" : "";
     }
 
-    std::string options_for_growth() const override {
-        return has_several() ? " -DCU2CL_ARENA_BYTES=" + std::to_string(part_bytes) + "ul" : "";
+    std::string options_for_growth(bool is_final) const override {
+        const bool is_needed = is_final ? arenas.size() > 1 : has_several();
+        return is_needed ? " -DCU2CL_ARENA_BYTES=" + std::to_string(part_bytes) + "ul" : "";
     }
 
     uint64_t generation(bool) const override { return changes; }

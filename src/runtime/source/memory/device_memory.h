@@ -48,9 +48,10 @@ public:
     virtual cl::Status map(cl::Queue queue, void* handle, size_t bytes, cl::Event* event) = 0;
     virtual cl::Status unmap(cl::Queue queue, void* handle, cl::Event* event) = 0;
 
-    // What every build needs; and what kernels need besides, now that the memory has grown.
+    // What every build needs; and what kernels need besides, now that the memory has grown, or
+    // however much it will.
     virtual std::string build_options() const = 0;
-    virtual std::string options_for_growth() const = 0;
+    virtual std::string options_for_growth(bool is_final) const = 0;
     // Changes with what `declare` tells a kernel, and is zero if it need not be told anything.
     virtual uint64_t generation(bool may_reach_all) const = 0;
     virtual void declare(cl::Kernel kernel, uint32_t own_parameters) const = 0;

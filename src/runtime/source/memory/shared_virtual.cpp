@@ -56,8 +56,9 @@ public:
     std::string build_options() const override { return ""; }
 
     // Intel's kernels otherwise reach memory by offsets of 32 bits.
-    std::string options_for_growth() const override {
-        return slabs.has_passed_limit ? " -cl-intel-greater-than-4GB-buffer-required" : "";
+    std::string options_for_growth(bool is_final) const override {
+        const bool is_needed = is_final ? device.lifts_max_allocation : slabs.has_passed_limit;
+        return is_needed ? " -cl-intel-greater-than-4GB-buffer-required" : "";
     }
 
     uint64_t generation(bool may_reach_all) const override {

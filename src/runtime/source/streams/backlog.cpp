@@ -104,6 +104,7 @@ bool is_complete(const Point& point) {
 void wait(const Point& point) {
     await_submission(point);
     const cl::SharedEvent marker = point.marker;
+    const std::optional<SlowNotice> notice = notice_of_compilation(*point.device);
     const Unlocked unlocked;
     if (marker) cl::wait(marker);
 }

@@ -4,7 +4,6 @@
 #include <cstdio>
 
 #include "core/exit.h"
-#include "core/slow_notice.h"
 #include "kernels/printing.h"
 #include "memory/memory.h"
 
@@ -86,23 +85,6 @@ void settle(Stream& stream, uint64_t serial, cl::Status status) {
     record(failures);
 }
 
-// For a launch that the driver compiles when it is due, after which it is running.
-std::optional<SlowNotice> notice_of_compilation(const Stream& stream) {
-    const auto launch = std::find_if(stream.pending.begin(), stream.pending.end(), [&](auto& it) {
-        return it.serial == stream.compiling_serial;
-    });
-    if (launch == stream.pending.end() || !launch->event) return {};
-    std::vector<cl::SharedEvent> events;
-    for (auto command = stream.pending.begin(); command <= launch; ++command) {
-        if (command->event) events.push_back(command->event);
-    }
-    return std::make_optional<SlowNotice>(stream.device.name, [events] {
-        const auto is_running = [](auto& event) { return cl::status_of(event) == cl::running; };
-        return !cl::is_complete(events.back()) &&
-               std::none_of(events.begin(), events.end(), is_running);
-    });
-}
-
 void add_pending(Stream& stream, PendingCommand command) {
     stream.pending.push_back(std::move(command));
     if (stream.pending.size() <= settled_batch) return;
@@ -171,12 +153,35 @@ void enqueue_barrier(Stream& stream, const cl::SharedEvent& event) {
 
 void flush(Stream& stream) { cl::Flush(stream.queue); }
 
+// A launch is running once it is compiled.
+std::optional<SlowNotice> notice_of_compilation(const Device& device) {
+    const auto compiles = [](auto& it) {
+        return it.second->compiling_serial > it.second->finished_serial;
+    };
+    const auto found = std::find_if(device.streams.begin(), device.streams.end(), compiles);
+    if (found == device.streams.end()) return {};
+    const Stream& stream = *found->second;
+    const auto launch = std::find_if(stream.pending.begin(), stream.pending.end(), [&](auto& it) {
+        return it.serial == stream.compiling_serial;
+    });
+    if (launch == stream.pending.end() || !launch->event) return {};
+    std::vector<cl::SharedEvent> events;
+    for (auto command = stream.pending.begin(); command <= launch; ++command) {
+        if (command->event) events.push_back(command->event);
+    }
+    return std::make_optional<SlowNotice>(stream.device.name, [events] {
+        const auto is_running = [](auto& event) { return cl::status_of(event) == cl::running; };
+        return !cl::is_complete(events.back()) &&
+               std::none_of(events.begin(), events.end(), is_running);
+    });
+}
+
 void finish_commands(Stream& stream) {
     const uint64_t serial = stream.serial;
     if (serial == stream.finished_serial) return;
     cl::Status status;
     {
-        const std::optional<SlowNotice> notice = notice_of_compilation(stream);
+        const std::optional<SlowNotice> notice = notice_of_compilation(stream.device);
         std::optional<Unlocked> unlocked;
         if (!stream.device.is_simulator) unlocked.emplace();
         status = cl::Finish(stream.queue);

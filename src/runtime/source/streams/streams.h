@@ -8,9 +8,11 @@
 #include <deque>
 #include <functional>
 #include <future>
+#include <optional>
 
 #include "core/devices.h"
 #include "core/shared.h"
+#include "core/slow_notice.h"
 #include "streams/reports.h"
 
 namespace cu2cl {
@@ -139,6 +141,8 @@ void enqueue_barrier(Stream& stream, const cl::SharedEvent& event);
 // OpenCL need not start a command before this.
 void flush(Stream& stream);
 
+// To be kept during a wait, for a launch that the driver compiles when it is due.
+std::optional<SlowNotice> notice_of_compilation(const Device& device);
 // Waits for the queue, and records its failures.
 void finish_commands(Stream& stream);
 // Takes note of the milestones that have been passed.
