@@ -15,9 +15,10 @@ typedef struct {
 } cu2cl_arenas;
 
 //@ cu2cl_locate cu2cl_arenas
-// Where an access of this size goes. An address that is not the device's stays as it is.
-__global uchar* cu2cl_locate(const cu2cl_arenas* arenas, ulong address, uint size) {
-    ulong offset = address - arenas->start;
+// Where an object lies, for an access of this size at `member` bytes into it. Only those bytes need
+// be in an allocation. An address that is not the device's stays as it is.
+__global uchar* cu2cl_locate(const cu2cl_arenas* arenas, ulong address, ulong member, ulong size) {
+    ulong offset = address + member - arenas->start;
     bool is_inside = offset < arenas->bytes;
     __global uchar* buffer = arenas->buffers[0];
 #ifdef CU2CL_CHECKS_BOUNDS
@@ -33,7 +34,7 @@ __global uchar* cu2cl_locate(const cu2cl_arenas* arenas, ulong address, uint siz
         offset -= is_further ? CU2CL_ARENA_BYTES : 0;
     }
 #endif
-    return is_inside ? buffer + offset : (__global uchar*)address;
+    return is_inside ? buffer + offset - member : (__global uchar*)address;
 }
 
 //@ cu2cl_address_of cu2cl_arenas

@@ -124,13 +124,15 @@ fn is_global(ty: &Type) -> bool {
     ty.as_pointer().is_some_and(|pointer| pointer.space == Space::Global)
 }
 
-/// How much of a place is read or written.
+/// The bytes of a place that are read or written.
 #[derive(Clone, Copy)]
-enum Use {
-    Address,
-    Part,
-    Whole,
+struct Part {
+    offset: u64,
+    size: u64,
 }
+
+/// Of an access whose size is not known.
+const FIRST_BYTE: Part = Part { offset: 0, size: 1 };
 
 struct Accesses<'a> {
     module: &'a Module,
@@ -143,10 +145,11 @@ impl Accesses<'_> {
     fn value(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => {
-                return self.place(place, Use::Address);
+                return self.place(place, None);
             }
             ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Dereference(_) => {
-                return self.place(expr, Use::Whole);
+                let size = self.module.size_and_alignment(&expr.ty).0.max(1);
+                return self.place(expr, Some(Part { offset: 0, size }));
             }
             _ => expr.each_operand_mut(&mut |operand| self.value(operand)),
         }
@@ -157,30 +160,30 @@ impl Accesses<'_> {
             // Its OpenCL C knows nothing of arenas.
             ExprKind::Builtin(_, arguments) => {
                 for pointer in arguments.iter_mut().filter(|it| is_global(&it.ty)) {
-                    *pointer = self.locate(pointer.take(), 1);
+                    *pointer = self.locate(pointer.take(), FIRST_BYTE);
                 }
                 if is_global(&expr.ty) {
-                    *expr = self.convert(self.pass.address_of, expr.take(), None, Type::ULONG);
+                    *expr = self.convert(self.pass.address_of, expr.take(), &[], Type::ULONG);
                 }
             }
             _ => {}
         }
     }
 
-    fn place(&mut self, place: &mut Expr, usage: Use) {
-        match (&mut place.kind, usage) {
-            (ExprKind::Member(whole, _), Use::Address) => return self.place(whole, usage),
-            (ExprKind::Member(whole, _), _) => return self.place(whole, Use::Part),
-            (ExprKind::Index(..) | ExprKind::Dereference(_), _) => {
+    /// With no part, only its address is taken.
+    fn place(&mut self, place: &mut Expr, part: Option<Part>) {
+        match &mut place.kind {
+            ExprKind::Member(whole, field) => {
+                let record = whole.ty.as_struct().expect("only structs have members");
+                let start = self.module.structs[record].fields[*field].offset;
+                return self.place(whole, part.map(|it| Part { offset: start + it.offset, ..it }));
+            }
+            ExprKind::Index(..) | ExprKind::Dereference(_) => {
                 place.each_operand_mut(&mut |operand| self.value(operand));
             }
             _ => return self.value(place),
         }
-        let size = match usage {
-            Use::Address => return,
-            Use::Part => 1,
-            Use::Whole => self.module.size_and_alignment(&place.ty).0.max(1),
-        };
+        let Some(part) = part else { return };
         let pointer = match &mut place.kind {
             ExprKind::Dereference(pointer) if is_global(&pointer.ty) => pointer.take(),
             ExprKind::Index(pointer, index) if is_global(&pointer.ty) => {
@@ -188,19 +191,20 @@ impl Accesses<'_> {
             }
             _ => return,
         };
-        place.kind = ExprKind::Dereference(self.locate(pointer, size).into());
+        place.kind = ExprKind::Dereference(self.locate(pointer, part).into());
     }
 
-    fn locate(&mut self, pointer: Expr, size: u64) -> Expr {
+    fn locate(&mut self, pointer: Expr, Part { offset, size }: Part) -> Expr {
         let bytes = Type::pointer_to(Type::Scalar(Scalar::UChar), Space::Global);
-        self.convert(self.pass.locate, pointer, Some(build::int(size)), bytes)
+        self.convert(self.pass.locate, pointer, &[offset, size], bytes)
     }
 
     /// What a snippet makes of a pointer's value, as a pointer of the same type.
-    fn convert(&mut self, by: BuiltinId, pointer: Expr, size: Option<Expr>, result: Type) -> Expr {
+    fn convert(&mut self, by: BuiltinId, pointer: Expr, numbers: &[u64], result: Type) -> Expr {
         let ty = pointer.ty.clone();
         let arguments = [self.arenas(), build::explicit_cast(pointer, Type::ULONG)];
-        let call = build::call_builtin(by, arguments.into_iter().chain(size).collect(), result);
+        let arguments = arguments.into_iter().chain(numbers.iter().map(|&it| build::int(it)));
+        let call = build::call_builtin(by, arguments.collect(), result);
         build::explicit_cast(call, ty)
     }
 

@@ -28,6 +28,7 @@ __global__ void add_up(const Node* node) {
 }
 
 __global__ void from_one(int* values) { values[1 + threadIdx.x] = 7; }
+__global__ void second_only(Node* node) { node->value = nullptr; }
 __global__ void pick(Large large, int index) { *large.out += large.numbers[index]; }
 __global__ void number(Many many) { *many.pointers[threadIdx.x] = threadIdx.x; }
 
@@ -49,6 +50,11 @@ int sum_of(const Node* list) {
 }
 
 int main() {
+    // Only a member lies in the allocation, which is the device's first.
+    int** first = upload(std::vector<int*>{reinterpret_cast<int*>(4)});
+    second_only<<<1, 1>>>(reinterpret_cast<Node*>(first - 1));
+    EXPECT(fetch(first, 1)[0] == nullptr);
+
     const int factor = 2, count = 4, words = 150'000;
     OK(cudaMemcpyToSymbol(scale, &factor, sizeof factor));
     Node* nodes;
