@@ -67,6 +67,7 @@ fn the_best_device_is_chosen_and_a_better_one_that_is_skipped_is_named() {
     assert_eq!(output, "i 1\n");
     assert!(messages.contains("n cannot be used: its addresses do not have 64 bits"), "{messages}");
     assert_eq!(run("cni", "0"), ("c 1\n".into(), String::new()));
+    assert_eq!(run("cid", "pocl"), run("cid", ""));
     assert!(run("cni", "1").1.contains("no OpenCL device that can run programs"));
     let (_, messages) = run_disguised(&program, &[("EMPTY_PLATFORM", "1")]);
     assert!(messages.contains("running on c;") && messages.contains("no device"), "{messages}");

@@ -129,10 +129,14 @@ std::vector<Device> matching(const std::vector<Device>& all, const char* pattern
     std::vector<Device> matches;
     for (size_t index = 0; index < all.size(); index++) {
         const Device& device = all[index];
+        // Only its version calls PoCL so.
+        const std::string names[] = {
+            device.name, device.platform_name,
+            cl::text(cl::GetPlatformInfo, device.platform, cl::platform_version)};
+        const auto has_it = [=](const std::string& name) { return contains(name, pattern); };
         if (is_index ? std::to_string(index) == pattern
-                     : contains(device.name, pattern) || contains(device.platform_name, pattern)) {
+                     : std::any_of(names, std::end(names), has_it))
             matches.push_back(device);
-        }
     }
     return matches;
 }
