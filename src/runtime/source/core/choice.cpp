@@ -119,7 +119,7 @@ const char* obstacle_of(const Device& device) {
 
 bool is_better(const Device& one, const Device& other) {
     const auto rank = [](const Device& it) {
-        return std::tuple(!it.is_simulator, it.kind, it.has_svm, it.has_doubles());
+        return std::tuple(!it.is_simulator, it.kind, it.has_svm, it.has_extension("cl_khr_fp64"));
     };
     return rank(one) > rank(other);
 }
