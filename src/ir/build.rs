@@ -2,13 +2,14 @@
 //!
 //! Those named `folded_…` simplify, and may give something other than that operation.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use la_arena::Arena;
 
 use super::{
-    BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, LocalId, Notation, Pointer, Scalar,
-    Space, Stmt, StmtKind, Type, UnaryOp, Variable, has_effects,
+    BinaryOp, Block, BuiltinId, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Notation,
+    Pointer, Scalar, Space, Stmt, StmtKind, Type, UnaryOp, Variable, has_effects,
 };
 use crate::source::Span;
 
@@ -179,6 +180,27 @@ pub fn when(condition: Expr, statements: Vec<Stmt>) -> Stmt {
         StmtKind::If { condition, then: Block { statements, is_bare }, otherwise: None },
         span,
     )
+}
+
+/// A `for` loop that declares a counter of this type, and takes it through the indices.
+pub fn count(id: LocalId, ty: Type, indices: Range<u64>, is_reversed: bool, body: Block) -> Loop {
+    let (first, op, bound) = match is_reversed {
+        true => (indices.end - 1, BinaryOp::GreaterEqual, indices.start),
+        false => (indices.start, BinaryOp::Less, indices.end),
+    };
+    let [first, bound] = [first, bound].map(|value| Expr::integer(value.into(), ty.clone()));
+    let counter = Expr::local(id, ty.clone());
+    let target = counter.clone().into();
+    let step = ExprKind::Step { target, is_increment: !is_reversed, is_prefix: false };
+    Loop {
+        form: LoopForm::For,
+        init: Some(declare(id, Some(first))),
+        condition: Some(counter.binary(op, bound)),
+        step: Some(Expr::new(step, ty, Span::default())),
+        body,
+        unroll: None,
+        may_wait: false,
+    }
 }
 
 /// An `if` with no empty side, or nothing if both are empty.

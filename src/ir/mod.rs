@@ -246,7 +246,7 @@ pub struct Variable {
     /// Where it lives. A kernel's outermost variables can be local. Until the `frames` pass, those
     /// that stay where they are while a thread is suspended are global.
     pub space: Space,
-    /// Until that pass: it is private, and copied out and in again when its thread is suspended.
+    /// Until that pass: it is private, and part of its thread's frame.
     pub is_saved: bool,
     pub is_const: bool,
     pub is_volatile: bool,

@@ -39,7 +39,7 @@ impl Marks {
             Some(Clock) => Effects { varies: true, ..access },
             Some(Exit) => Effects { may_stop: true, ..none },
             Some(MustStop) => Effects { reads: true, varies: true, ..none },
-            Some(Sleep | Flush | PointsInto(_) | LanesPresent | SaveFrame | Shift(_)) => none,
+            Some(Sleep | Flush | PointsInto(_) | LanesPresent | Shift(_)) => none,
         }
     }
 }

@@ -22,8 +22,6 @@ pub enum Intrinsic {
     MustStop,
     /// `lanes_present`: the mask of an operation that has none, for the lanes that are there.
     LanesPresent,
-    /// Stands where a resumable function saves its variables.
-    SaveFrame,
     /// `shift("left")`: a shift that gives CUDA's result by any count.
     Shift(Direction),
     /// `printf`: that function, or a part of its work.

@@ -83,7 +83,6 @@ intrinsics! {
     Staging = "staging",
     MustStop = "must_stop",
     LanesPresent = "lanes_present",
-    SaveFrame = "save_frame",
 }
 
 impl Marks {

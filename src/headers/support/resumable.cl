@@ -1,11 +1,15 @@
 // Resumable threads. A work-group runs one block at a time, in rounds. In each, every thread that
-// can goes on until it has to wait; then the waits that can end are settled, first in each warp and
-// then in the block. So the work-group's barriers are the three of `cu2cl_settle`, whatever the
-// threads do, and it may be of any size.
+// can goes on until it has to wait, and then the waits that can end are settled. So the work-group's
+// barriers are those of `cu2cl_settle`, whatever the threads do, and it may be of any size.
 //
-// All that outlasts a round is in the buffer `state`: a `cu2cl_grid`, and a slot for each
-// work-group. A slot has a `cu2cl_block`, the block's frame, any dynamic shared memory, and then a
-// `cu2cl_wait` and a frame for each thread. `rewrite/resumable/frames.rs` has their sizes.
+// Most rounds are simple: each warp operation has all its lanes, or the block is at its barrier.
+// Each thread finds that out from one neighbour. Only in the others, the tangled ones, does one
+// work-item go through each warp's lanes, and one through the warps.
+//
+// The buffer `state` has a `cu2cl_grid`, and a slot for each work-group. A slot has a `cu2cl_block`,
+// the block's frame, any dynamic shared memory, a `cu2cl_warp_state` for each warp, and the threads'
+// frames. `rewrite/resumable/slots.rs` has their sizes. A work-item with only one thread holds its
+// frame in private memory until the launch ends. No `__local` memory is used, as the block may need all.
 //
 // OpenCL promises no progress between work-groups, and no common view of memory until a launch
 // ends. So a block that may be waiting for another stays in its slot until the next launch.
@@ -21,41 +25,45 @@ typedef struct {
     uint arrived, open_from;
 } cu2cl_grid;
 
-//@ cu2cl_wait
-// What a thread waits for. The first three need no one else; from `CU2CL_SYNCWARP` on they need the
-// lanes of a mask, and the shuffles come last.
+//@ cu2cl_warp_state
+// What a thread waits for. The first three need no one else. From `CU2CL_CONVERGENCE` on they are
+// warp operations, from `CU2CL_SYNCWARP` on they have a mask, and the shuffles come last.
 enum {
-    CU2CL_READY, CU2CL_YIELDED, CU2CL_POLLED_IN_VAIN, CU2CL_EXITED, CU2CL_CONVERGENCE, CU2CL_GRID,
-    CU2CL_BARRIER, CU2CL_ARRIVAL, CU2CL_SYNCWARP, CU2CL_BALLOT, CU2CL_MATCH, CU2CL_REDUCE,
+    CU2CL_READY, CU2CL_YIELDED, CU2CL_POLLED_IN_VAIN, CU2CL_EXITED, CU2CL_GRID, CU2CL_BARRIER,
+    CU2CL_ARRIVAL, CU2CL_CONVERGENCE, CU2CL_SYNCWARP, CU2CL_BALLOT, CU2CL_MATCH, CU2CL_REDUCE,
     CU2CL_SHFL, CU2CL_SHFL_UP, CU2CL_SHFL_DOWN, CU2CL_SHFL_XOR
 };
 
+// Sets of those.
+#define CU2CL_FREE ((1u << CU2CL_EXITED) - 1)
+#define CU2CL_IN_WARP (~0u << CU2CL_CONVERGENCE)
+
 typedef struct {
-    uint kind;
+    uint kind[32];
     // A mask, a barrier's number, or the rank of a point of convergence.
-    uint key;
+    uint key[32];
     // A source lane, an operator, or a barrier's count of threads (zero for the whole block).
-    uint operand;
-    uint value, result;
+    uint operand[32];
+    uint value[32], result[32];
+
+    // The rest is for tangled rounds. The lanes with which each does its warp operation, if it does.
+    uint members[32];
     // The innermost place in the user's code.
-    uint line;
-    __constant char* file;
-} cu2cl_wait;
+    uint line[32];
+    __constant char* file[32];
+    // The lanes that have not exited, and those that are in each of these states.
+    uint live, ready, yielded, polling, at_grid;
+    // Some lane has stopped polling in this round.
+    uint is_stirred;
+    // When all live lanes are at one barrier, the warp arrives, is counted there, and is released.
+    uint has_arrived, is_counted, is_released, votes, all_votes;
+} cu2cl_warp_state;
 
 //@ cu2cl_block
 // PTX's sixteen, and one for each tile of 64 threads or more.
 #define CU2CL_BARRIERS 48
 // The rounds in which threads spin before their block makes way for others.
 #define CU2CL_SPINS 64
-
-typedef struct {
-    // The lanes that have not exited, and those that are in each of these states.
-    uint live, ready, yielded, polling, at_grid;
-    // Some lane has stopped polling in this round.
-    uint is_stirred;
-    // When all live lanes are at one barrier, the warp arrives, is counted there, and is released.
-    uint has_arrived, is_counted, is_released, votes, result;
-} cu2cl_warp_state;
 
 typedef struct {
     // Counts of warps, a bit for each warp that waits, and a count of threads.
@@ -65,25 +73,29 @@ typedef struct {
 typedef struct {
     // Frames hold pointers, which are void if the driver moves a buffer between two launches.
     ulong addresses;
-    uint is_occupied, is_new, goes_on, rank, launch, spins, idle_rounds;
+    // The kinds of wait in this round.
+    uint seen;
+    uint is_occupied, is_new, goes_on, rank, launch, idle_rounds, has_used_barriers;
     // One more than the launch in which it came to the grid's barrier, while it waits there.
     uint grid_arrival, passes_grid;
     cu2cl_barrier barriers[CU2CL_BARRIERS];
-    cu2cl_warp_state warps[32];
 } cu2cl_block;
 
 //@ cu2cl_scheduler cu2cl_grid
-// What a work-item knows of the launch, and of the thread that it is running.
+// What a work-item knows of the launch, of the round, and of the thread that it is running.
 typedef struct {
     uint thread_index[3], block_index[3], block_size[3], grid_size[3];
-    uint threads, blocks, block, rank, next_rank, thread_bytes;
+    uint threads, blocks, block, rank, next_rank, frame_bytes;
     // The sum of the addresses of the kernel's buffers.
     ulong addresses;
-    bool may_park, is_waiting;
-    uint order, line;
+    bool may_park, has_block, goes_on, is_tangled;
+    // The kinds of wait that are over in all threads, and a count of the rounds with a spin.
+    uint over, spins;
+    bool holds_frame, is_waiting;
+    uint kind, key, operand, value, outcome, line;
     __constant char* file;
     __global cu2cl_grid* grid;
-    __global uchar *slot, *threads_state;
+    __global uchar *slot, *warps;
 } cu2cl_scheduler;
 
 //@ cu2cl_start cu2cl_scheduler +position
@@ -99,13 +111,14 @@ void cu2cl_start(cu2cl_scheduler* s, __global uint* state) {
     s->next_rank = get_local_id(0);
 }
 
-//@ cu2cl_enter cu2cl_scheduler +position
+//@ cu2cl_split_rank
 void cu2cl_split_rank(uint rank, const uint* size, uint* index) {
     index[0] = rank % size[0];
     index[1] = rank / size[0] % size[1];
     index[2] = rank / size[0] / size[1];
 }
 
+//@ cu2cl_enter cu2cl_scheduler cu2cl_split_rank +position
 // Turns to the next of this work-item's threads in the block, if there is one.
 bool cu2cl_enter(cu2cl_scheduler* s) {
     s->rank = s->next_rank;
@@ -127,26 +140,40 @@ bool cu2cl_has_block(const cu2cl_scheduler* s) {
     return s->block < s->blocks;
 }
 
-//@ cu2cl_use_slot cu2cl_scheduler cu2cl_wait cu2cl_block +position
-typedef char cu2cl_fits_its_room[sizeof(cu2cl_block) <= 2304 && sizeof(cu2cl_wait) <= 32 ? 1 : -1];
-
-void cu2cl_use_slot(cu2cl_scheduler* s, ulong block_bytes, uint thread_bytes, bool may_park, ulong addresses) {
-    ulong dynamic_bytes = may_park ? (s->grid->dynamic_shared_bytes + 127) / 128 * 128 : 0;
-    ulong bytes = block_bytes + dynamic_bytes + (ulong)((s->threads + 31) / 32 * 32) * thread_bytes;
-    s->slot = (__global uchar*)s->grid + 128 + get_group_id(0) * bytes;
-    s->threads_state = s->slot + block_bytes + dynamic_bytes;
-    s->thread_bytes = thread_bytes;
-    s->may_park = may_park;
-    s->addresses = addresses;
-    s->is_waiting = false;
-}
+//@ cu2cl_use_slot cu2cl_scheduler cu2cl_warp_state cu2cl_block cu2cl_split_rank +position
+#define CU2CL_WARP_BYTES 1280
+typedef char cu2cl_fits_its_room[sizeof(cu2cl_block) <= 896 && sizeof(cu2cl_warp_state) <= CU2CL_WARP_BYTES ? 1 : -1];
 
 __global cu2cl_block* cu2cl_block_of(const cu2cl_scheduler* s) {
     return (__global cu2cl_block*)s->slot;
 }
 
-__global cu2cl_wait* cu2cl_wait_of(const cu2cl_scheduler* s, uint rank) {
-    return (__global cu2cl_wait*)(s->threads_state + (ulong)rank * s->thread_bytes);
+__global cu2cl_warp_state* cu2cl_warp_of(const cu2cl_scheduler* s, uint rank) {
+    return (__global cu2cl_warp_state*)(s->warps + rank / 32 * CU2CL_WARP_BYTES);
+}
+
+// Takes in what the last tangled round has decided.
+void cu2cl_follow_block(cu2cl_scheduler* s) {
+    __global cu2cl_block* block = cu2cl_block_of(s);
+    s->goes_on = block->goes_on;
+    s->has_block = block->is_occupied && block->addresses == s->addresses;
+    s->over = block->is_new ? ~0u : CU2CL_FREE | block->passes_grid << CU2CL_GRID;
+    cu2cl_split_rank(block->rank, s->grid_size, s->block_index);
+}
+
+void cu2cl_use_slot(cu2cl_scheduler* s, ulong block_bytes, uint thread_bytes, bool may_park, ulong addresses) {
+    ulong dynamic_bytes = may_park ? (s->grid->dynamic_shared_bytes + 127) / 128 * 128 : 0;
+    ulong bytes = block_bytes + dynamic_bytes + (ulong)((s->threads + 31) / 32 * 32) * thread_bytes;
+    s->slot = (__global uchar*)s->grid + 128 + get_group_id(0) * bytes;
+    s->warps = s->slot + block_bytes + dynamic_bytes;
+    s->frame_bytes = thread_bytes - CU2CL_WARP_BYTES / 32;
+    s->may_park = may_park;
+    s->addresses = addresses;
+    s->is_tangled = true;
+    s->holds_frame = false;
+    s->spins = s->line = 0;
+    s->file = 0;
+    cu2cl_follow_block(s);
 }
 
 //@ cu2cl_in_block cu2cl_scheduler
@@ -156,112 +183,136 @@ __global uchar* cu2cl_in_block(const cu2cl_scheduler* s, uint offset) {
 
 //@ cu2cl_in_thread cu2cl_use_slot
 __global uchar* cu2cl_in_thread(const cu2cl_scheduler* s, uint offset) {
-    return (__global uchar*)cu2cl_wait_of(s, s->rank) + offset;
+    return (__global uchar*)cu2cl_warp_of(s, s->threads + 31) + (ulong)s->rank * s->frame_bytes + offset;
 }
 
-//@ cu2cl_has_round cu2cl_use_slot
-bool cu2cl_has_round(const cu2cl_scheduler* s) {
-    return cu2cl_block_of(s)->goes_on;
-}
-
-//@ cu2cl_next_thread cu2cl_use_slot cu2cl_enter
+//@ cu2cl_next_thread cu2cl_use_slot +position
 // Turns to the next of this work-item's threads that can go on in this round, if there is one.
 bool cu2cl_next_thread(cu2cl_scheduler* s) {
-    __global cu2cl_block* block = cu2cl_block_of(s);
-    if (s->is_waiting) {
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, s->rank);
-        if (wait->kind == CU2CL_CONVERGENCE) wait->key = s->order;
-        wait->file = s->file;
-        wait->line = s->line;
+    for (; s->has_block && s->next_rank < s->threads; s->next_rank += get_local_size(0)) {
+        __global cu2cl_warp_state* warp = cu2cl_warp_of(s, s->next_rank);
+        uint lane = s->next_rank % 32, kind = s->holds_frame ? s->kind : warp->kind[lane];
+        bool is_released = s->is_tangled && kind != CU2CL_EXITED && warp->is_released;
+        if (!(s->over >> kind & 1 || is_released || (s->is_tangled && warp->members[lane]))) continue;
+
+        s->outcome = kind >= CU2CL_CONVERGENCE ? warp->result[lane] : is_released ? warp->all_votes : 0;
+        s->rank = s->next_rank;
+        s->next_rank += get_local_size(0);
+        if (!s->holds_frame) cu2cl_split_rank(s->rank, s->block_size, s->thread_index);
+        // Unless it comes to another wait.
+        s->kind = CU2CL_EXITED;
+        s->key = s->operand = s->value = s->line = 0;
+        s->is_waiting = false;
+        return true;
     }
-    s->is_waiting = false;
-    s->order = s->line = 0;
-    s->block = block->rank;
-    while (block->is_occupied && block->addresses == s->addresses && cu2cl_enter(s)) {
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, s->rank);
-        __global cu2cl_warp_state* warp = block->warps + s->rank / 32;
-        bool is_released = warp->is_released && wait->kind != CU2CL_EXITED;
-        if (is_released) wait->result = warp->result;
-        if (is_released || block->is_new || wait->kind <= CU2CL_POLLED_IN_VAIN ||
-            (wait->kind == CU2CL_GRID && block->passes_grid)) {
-            // Unless it comes to another wait.
-            wait->kind = CU2CL_EXITED;
-            return true;
-        }
-    }
+    s->next_rank = get_local_id(0);
     return false;
 }
 
-//@ cu2cl_await cu2cl_use_slot
-// Notes what the thread waits for, in the fields of `cu2cl_wait`. It must then suspend itself.
+//@ cu2cl_leave cu2cl_use_slot +position
+void cu2cl_note_place(const cu2cl_scheduler* s) {
+    cu2cl_warp_of(s, s->rank)->file[s->rank % 32] = s->file;
+    cu2cl_warp_of(s, s->rank)->line[s->rank % 32] = s->line;
+}
+
+// Shows the others what the thread waits for. Says whether its frame must make way for another.
+bool cu2cl_leave(cu2cl_scheduler* s) {
+    __global cu2cl_warp_state* warp = cu2cl_warp_of(s, s->rank);
+    uint lane = s->rank % 32;
+    warp->kind[lane] = s->kind;
+    warp->key[lane] = s->key;
+    warp->operand[lane] = s->operand;
+    warp->value[lane] = s->value;
+    s->holds_frame = s->threads <= get_local_size(0);
+    if (!s->holds_frame) cu2cl_note_place(s);
+    return !s->holds_frame;
+}
+
+//@ cu2cl_await cu2cl_scheduler cu2cl_warp_state
+// Notes what the thread waits for, as in `cu2cl_warp_state`. It must then suspend itself.
 void cu2cl_await(cu2cl_scheduler* s, uint kind, uint key, uint operand, uint value) {
-    __global cu2cl_wait* wait = cu2cl_wait_of(s, s->rank);
-    wait->kind = kind;
-    wait->key = key;
-    wait->operand = operand;
-    wait->value = value;
+    s->kind = kind;
+    s->key = key;
+    s->operand = operand;
+    s->value = value;
     s->is_waiting = true;
 }
 
-//@ cu2cl_suspend_at cu2cl_scheduler
+//@ cu2cl_suspend_at cu2cl_scheduler cu2cl_warp_state
 // Each function on the way out adds the rank of its statement, and the first of the user's its place.
 void cu2cl_suspend_at(cu2cl_scheduler* s, uint order, __constant char* file, uint line) {
-    s->order += order;
+    if (s->kind == CU2CL_CONVERGENCE) s->key += order;
     if (s->line == 0) {
         s->file = file;
         s->line = line;
     }
 }
 
-//@ cu2cl_outcome cu2cl_use_slot
-uint cu2cl_outcome(const cu2cl_scheduler* s) {
-    return cu2cl_wait_of(s, s->rank)->result;
-}
-
-//@ cu2cl_settle_warp cu2cl_use_slot cu2cl_combine
+//@ cu2cl_survey cu2cl_use_slot
 uint cu2cl_first_lane(uint lanes) {
     return 31 - clz(lanes & -lanes);
 }
 
+// The lanes that this thread's wait names, of those that its warp has.
+uint cu2cl_named_lanes(const cu2cl_scheduler* s, uint rank) {
+    __global cu2cl_warp_state* warp = cu2cl_warp_of(s, rank);
+    uint lanes = ~0u >> (32 - min(32u, s->threads - rank / 32 * 32));
+    return warp->kind[rank % 32] >= CU2CL_SYNCWARP ? lanes & warp->key[rank % 32] : lanes;
+}
+
+// What a thread adds to the kinds that are seen. A wait that is not simple adds `CU2CL_READY` too.
+// A warp operation is simple if each of its lanes finds the next, round the circle, at its like.
+uint cu2cl_survey(const cu2cl_scheduler* s, uint rank) {
+    __global cu2cl_warp_state* warp = cu2cl_warp_of(s, rank);
+    uint lane = rank % 32, kind = warp->kind[lane], key = warp->key[lane];
+    uint lanes = cu2cl_named_lanes(s, rank), later = lanes & ~1u << lane;
+    uint next = cu2cl_first_lane(later ? later : lanes | 1u << lane);
+    bool is_alike = warp->kind[next] == kind && warp->key[next] == key;
+    bool is_simple = kind == CU2CL_BARRIER ? !(key | warp->operand[lane] | warp->value[lane])
+                                           : kind < CU2CL_CONVERGENCE || (is_alike && lanes >> lane & 1);
+    if (!is_simple) return 1u << kind | 1u << CU2CL_READY;
+    // The last of a run speaks for it.
+    return is_alike && later ? 0 : 1u << kind;
+}
+
+//@ cu2cl_complete cu2cl_survey cu2cl_combine
+// Gives a thread the result of its warp operation, if that is done in this round.
+void cu2cl_complete(const cu2cl_scheduler* s, uint rank) {
+    __global cu2cl_warp_state* warp = cu2cl_warp_of(s, rank);
+    uint lane = rank % 32, kind = warp->kind[lane], operand = warp->operand[lane];
+    if (kind < CU2CL_CONVERGENCE) return;
+    uint members = s->is_tangled ? warp->members[lane] : cu2cl_named_lanes(s, rank);
+    uint result = kind == CU2CL_CONVERGENCE ? members : 0;
+    if (kind >= CU2CL_SHFL && warp->kind[operand] >= CU2CL_SYNCWARP) result = warp->value[operand];
+    for (uint rest = kind >= CU2CL_BALLOT && kind < CU2CL_SHFL ? members : 0; rest; rest &= rest - 1) {
+        uint value = warp->value[cu2cl_first_lane(rest)];
+        if (kind == CU2CL_REDUCE) result = cu2cl_combine(operand, result, value);
+        else if (kind == CU2CL_MATCH ? value == warp->value[lane] : value != 0)
+            result |= rest & -rest & (kind == CU2CL_MATCH ? ~0u : warp->key[lane]);
+    }
+    warp->result[lane] = result;
+}
+
+//@ cu2cl_settle_warp cu2cl_survey
 // Those of the lanes whose wait has the kind and the key of the first one's.
-uint cu2cl_alike(const cu2cl_scheduler* s, uint base, uint lanes) {
-    __global cu2cl_wait* first = cu2cl_wait_of(s, base + cu2cl_first_lane(lanes));
-    uint alike = 0;
+uint cu2cl_alike(__global const cu2cl_warp_state* warp, uint lanes) {
+    uint kind = warp->kind[cu2cl_first_lane(lanes)], key = warp->key[cu2cl_first_lane(lanes)], alike = 0;
     for (; lanes; lanes &= lanes - 1) {
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, base + cu2cl_first_lane(lanes));
-        if (wait->kind == first->kind && wait->key == first->key) alike |= lanes & -lanes;
+        uint lane = cu2cl_first_lane(lanes);
+        if (warp->kind[lane] == kind && warp->key[lane] == key) alike |= 1u << lane;
     }
     return alike;
 }
 
-// Does the operation that the `members` wait at. The lanes in `offering` have a value.
-void cu2cl_complete(const cu2cl_scheduler* s, uint base, uint members, uint offering) {
-    uint kind = cu2cl_wait_of(s, base + cu2cl_first_lane(members))->kind;
-    uint total = kind == CU2CL_CONVERGENCE ? members : 0;
-    for (uint rest = kind == CU2CL_BALLOT || kind == CU2CL_REDUCE ? members : 0; rest; rest &= rest - 1) {
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, base + cu2cl_first_lane(rest));
-        if (kind == CU2CL_REDUCE) total = cu2cl_combine(wait->operand, total, wait->value);
-        else if (wait->value) total |= rest & -rest & wait->key;
-    }
-    for (uint rest = members; rest; rest &= rest - 1) {
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, base + cu2cl_first_lane(rest));
-        uint result = total;
-        if (kind >= CU2CL_SHFL && offering >> wait->operand & 1)
-            result = cu2cl_wait_of(s, base + wait->operand)->value;
-        for (uint others = kind == CU2CL_MATCH ? members : 0; others; others &= others - 1)
-            if (cu2cl_wait_of(s, base + cu2cl_first_lane(others))->value == wait->value)
-                result |= others & -others;
-        wait->result = result;
-        wait->kind = CU2CL_READY;
-    }
+void cu2cl_unite(__global cu2cl_warp_state* warp, uint members) {
+    for (uint rest = members; rest; rest &= rest - 1) warp->members[cu2cl_first_lane(rest)] = members;
 }
 
-void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp_state* warp) {
+void cu2cl_settle_warp(__global cu2cl_warp_state* warp, uint lanes) {
     uint live = 0, ready = 0, yielded = 0, polling = 0, converging = 0, at_grid = 0, at_barrier = 0;
     uint offering = 0, votes = 0, earliest = UINT_MAX;
-    for (uint lane = 0; lane < min(32u, s->threads - base); lane++) {
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, base + lane);
-        uint kind = wait->kind, bit = 1u << lane;
+    for (uint lane = 0; lane < lanes; lane++) {
+        uint kind = warp->kind[lane], bit = 1u << lane;
         if (kind != CU2CL_EXITED) live |= bit;
         if (kind == CU2CL_READY) ready |= bit;
         if (kind == CU2CL_YIELDED) yielded |= bit;
@@ -270,30 +321,31 @@ void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp_
         if (kind >= CU2CL_SYNCWARP) offering |= bit;
         if (kind == CU2CL_CONVERGENCE) {
             converging |= bit;
-            earliest = min(earliest, wait->key);
+            earliest = min(earliest, warp->key[lane]);
         }
         if (kind == CU2CL_BARRIER || kind == CU2CL_ARRIVAL) {
             at_barrier |= bit;
-            votes += wait->value != 0;
+            votes += warp->value[lane] != 0;
         }
     }
+    for (uint lane = 0; lane < lanes; lane++) warp->members[lane] = 0;
     for (uint rest = offering, members; rest; rest &= ~members) {
-        members = cu2cl_alike(s, base, rest);
-        if (cu2cl_wait_of(s, base + cu2cl_first_lane(rest))->key & live & ~members) continue;
-        cu2cl_complete(s, base, members, offering);
+        members = cu2cl_alike(warp, rest);
+        if (warp->key[cu2cl_first_lane(rest)] & live & ~members) continue;
+        cu2cl_unite(warp, members);
         ready |= members;
     }
     // The lanes that are furthest behind go first, so that they catch up. Nobody waits for a spin.
     uint is_hurried = yielded | polling, is_quiet = !ready;
     for (uint rest = is_hurried || is_quiet ? converging : 0, members; rest; rest &= ~members) {
-        members = cu2cl_alike(s, base, rest);
-        if (!is_hurried && cu2cl_wait_of(s, base + cu2cl_first_lane(rest))->key != earliest) continue;
-        cu2cl_complete(s, base, members, 0);
+        members = cu2cl_alike(warp, rest);
+        if (!is_hurried && warp->key[cu2cl_first_lane(rest)] != earliest) continue;
+        cu2cl_unite(warp, members);
         ready |= members;
     }
 
     if (warp->is_released) warp->is_counted = warp->is_released = false;
-    warp->has_arrived = live && at_barrier == live && !warp->is_counted && cu2cl_alike(s, base, live) == live;
+    warp->has_arrived = live && at_barrier == live && !warp->is_counted && cu2cl_alike(warp, live) == live;
     warp->votes = votes;
     warp->live = live;
     warp->ready = ready;
@@ -303,18 +355,18 @@ void cu2cl_settle_warp(const cu2cl_scheduler* s, uint base, __global cu2cl_warp_
     warp->at_grid = at_grid;
 }
 
-//@ cu2cl_settle_barriers cu2cl_settle_warp
-void cu2cl_release(__global cu2cl_block* block, uint warps, uint result) {
+//@ cu2cl_settle_barriers cu2cl_survey
+void cu2cl_release(const cu2cl_scheduler* s, uint warps, uint votes) {
     for (; warps; warps &= warps - 1) {
-        __global cu2cl_warp_state* warp = block->warps + cu2cl_first_lane(warps);
+        __global cu2cl_warp_state* warp = cu2cl_warp_of(s, 32 * cu2cl_first_lane(warps));
         warp->is_released = true;
         warp->ready = warp->live;
-        warp->result = result;
+        warp->all_votes = votes;
     }
 }
 
-void cu2cl_open(__global cu2cl_block* block, __global cu2cl_barrier* named) {
-    cu2cl_release(block, named->waiting, named->votes);
+void cu2cl_open(const cu2cl_scheduler* s, __global cu2cl_barrier* named) {
+    cu2cl_release(s, named->waiting, named->votes);
     named->arrived = named->waiting = named->votes = 0;
 }
 
@@ -322,43 +374,42 @@ void cu2cl_open(__global cu2cl_block* block, __global cu2cl_barrier* named) {
 void cu2cl_settle_barriers(const cu2cl_scheduler* s, __global cu2cl_block* block) {
     uint warps = (s->threads + 31) / 32, live = 0;
     for (uint index = 0; index < warps; index++) {
-        __global cu2cl_warp_state* warp = block->warps + index;
+        __global cu2cl_warp_state* warp = cu2cl_warp_of(s, 32 * index);
         if (warp->live) live |= 1u << index;
         if (!warp->has_arrived) continue;
-        __global cu2cl_wait* wait = cu2cl_wait_of(s, 32 * index + cu2cl_first_lane(warp->live));
-        __global cu2cl_barrier* named = block->barriers + wait->key % CU2CL_BARRIERS;
-        warp->is_counted = true;
-        named->expected = wait->operand ? (wait->operand + 31) / 32 : warps;
+        uint lane = cu2cl_first_lane(warp->live), threads = warp->operand[lane];
+        __global cu2cl_barrier* named = block->barriers + warp->key[lane] % CU2CL_BARRIERS;
+        warp->is_counted = block->has_used_barriers = true;
+        named->expected = threads ? (threads + 31) / 32 : warps;
         named->votes += warp->votes;
-        if (wait->kind == CU2CL_ARRIVAL) cu2cl_release(block, 1u << index, 0);
+        if (warp->kind[lane] == CU2CL_ARRIVAL) cu2cl_release(s, 1u << index, 0);
         else named->waiting |= 1u << index;
-        if (++named->arrived == named->expected) cu2cl_open(block, named);
+        if (++named->arrived == named->expected) cu2cl_open(s, named);
     }
     if (live == 0) return;
-    __global cu2cl_warp_state* first = block->warps + cu2cl_first_lane(live);
-    uint key = cu2cl_wait_of(s, 32 * cu2cl_first_lane(live) + cu2cl_first_lane(first->live))->key;
-    __global cu2cl_barrier* named = block->barriers + key % CU2CL_BARRIERS;
+    __global cu2cl_warp_state* first = cu2cl_warp_of(s, 32 * cu2cl_first_lane(live));
+    __global cu2cl_barrier* named = block->barriers + first->key[cu2cl_first_lane(first->live)] % CU2CL_BARRIERS;
     if (named->waiting == live && named->arrived + warps - popcount(live) >= named->expected)
-        cu2cl_open(block, named);
+        cu2cl_open(s, named);
 }
 
-//@ cu2cl_report_deadlock cu2cl_settle_warp cu2cl_enter
+//@ cu2cl_report_deadlock cu2cl_use_slot
 // Fills in the report of `shared/failure_report.h` for the first thread that is stuck.
 void cu2cl_report_deadlock(const cu2cl_scheduler* s, __global uint* report) {
     if (atomic_cmpxchg(report, 0, 3) != 0) return;
     uint rank = 0, index[3];
-    while (cu2cl_wait_of(s, rank)->kind == CU2CL_EXITED) rank++;
-    __global cu2cl_wait* wait = cu2cl_wait_of(s, rank);
+    while (cu2cl_warp_of(s, rank)->kind[rank % 32] == CU2CL_EXITED) rank++;
     cu2cl_split_rank(rank, s->block_size, index);
-    for (int axis = 0; axis < 3; axis++) report[5 + axis] = index[axis];
-    cu2cl_split_rank(s->block, s->grid_size, index);
-    for (int axis = 0; axis < 3; axis++) report[2 + axis] = index[axis];
-    report[1] = wait->line;
-    for (int at = 0; wait->line && at < 255 && wait->file[at]; at++)
-        ((__global char*)(report + 8))[at] = wait->file[at];
+    for (int axis = 0; axis < 3; axis++) {
+        report[2 + axis] = s->block_index[axis];
+        report[5 + axis] = index[axis];
+    }
+    report[1] = cu2cl_warp_of(s, rank)->line[rank % 32];
+    __constant char* file = cu2cl_warp_of(s, rank)->file[rank % 32];
+    for (int at = 0; report[1] && at < 255 && file[at]; at++) ((__global char*)(report + 8))[at] = file[at];
 }
 
-//@ cu2cl_settle cu2cl_settle_barriers cu2cl_report_deadlock +position
+//@ cu2cl_settle cu2cl_leave cu2cl_complete cu2cl_settle_warp cu2cl_settle_barriers cu2cl_report_deadlock +position
 uint cu2cl_read(__global uint* word) {
     return atomic_or(word, 0);
 }
@@ -366,12 +417,14 @@ uint cu2cl_read(__global uint* word) {
 // Gives the slot the first block that has not started, if there is one and no thread has failed.
 bool cu2cl_take_block(const cu2cl_scheduler* s, __global cu2cl_block* block, __global uint* report) {
     __global cu2cl_grid* grid = s->grid;
-    if (cu2cl_read(report)) return false;
+    if (block->rank >= s->blocks || cu2cl_read(report)) return false;
+    if (s->may_park && s->has_block && atomic_inc(&grid->finished) == s->blocks - 1)
+        atomic_xchg(&grid->is_done, 1);
+    for (int index = 0; block->has_used_barriers && index < CU2CL_BARRIERS; index++)
+        cu2cl_open(s, block->barriers + index);
     block->addresses = s->addresses;
-    block->idle_rounds = 0;
-    if (block->is_occupied && atomic_inc(&grid->finished) == s->blocks - 1) atomic_xchg(&grid->is_done, 1);
-    block->rank = cu2cl_read(&grid->started) < s->blocks ? atomic_inc(&grid->started) : s->blocks;
-    for (int index = 0; index < CU2CL_BARRIERS; index++) cu2cl_open(block, block->barriers + index);
+    block->idle_rounds = block->has_used_barriers = 0;
+    block->rank = atomic_inc(&grid->started);
     return block->is_occupied = block->is_new = block->rank < s->blocks;
 }
 
@@ -395,39 +448,61 @@ bool cu2cl_pass_grid(const cu2cl_scheduler* s, __global cu2cl_block* block, __gl
 }
 
 // Whether the work-group has another round to do in this launch.
-bool cu2cl_settle_block(const cu2cl_scheduler* s, __global cu2cl_block* block, __global uint* report) {
+bool cu2cl_settle_block(const cu2cl_scheduler* s, bool is_live, __global uint* report) {
+    __global cu2cl_block* block = cu2cl_block_of(s);
     block->is_new = block->passes_grid = false;
-    if (!block->is_occupied) return cu2cl_take_block(s, block, report);
-    if (block->addresses != s->addresses) {
+    if (block->is_occupied && !s->has_block) {
         atomic_cmpxchg(report, 0, 4);
         return false;
     }
+    if (!is_live) return cu2cl_take_block(s, block, report);
     cu2cl_settle_barriers(s, block);
-    uint live = 0, moving = 0, yielded = 0, away_from_grid = 0;
-    for (uint index = 0; index < (s->threads + 31) / 32; index++) {
-        __global cu2cl_warp_state* warp = block->warps + index;
-        live |= warp->live;
+    uint moving = 0, yielded = 0, away_from_grid = 0;
+    for (uint rank = 0; rank < s->threads; rank += 32) {
+        __global cu2cl_warp_state* warp = cu2cl_warp_of(s, rank);
         moving |= warp->ready | warp->yielded | warp->is_stirred;
         yielded |= warp->yielded;
         away_from_grid |= warp->live & ~warp->at_grid;
     }
-    if (live == 0) return cu2cl_take_block(s, block, report);
     if (away_from_grid == 0) return cu2cl_pass_grid(s, block, report);
     // In the first such round a thread may have done what another, which ran before it, polls for.
     block->idle_rounds = moving ? 0 : block->idle_rounds + 1;
     if (block->idle_rounds == 2) cu2cl_report_deadlock(s, report);
-    if (yielded && ++block->spins % CU2CL_SPINS == 0) return !s->may_park && !cu2cl_read(report);
+    if (yielded && s->spins % CU2CL_SPINS == 0) return !s->may_park && !cu2cl_read(report);
     return block->idle_rounds < 2;
 }
 
-void cu2cl_settle(const cu2cl_scheduler* s, __global uint* report) {
+// The kinds of wait that are over, if the round is simple, and otherwise none.
+// The barrier can wait while some go on, as they come to rest or have a tangled round in the end.
+uint cu2cl_simply_over(const cu2cl_scheduler* s, uint seen) {
+    uint moving = seen & (CU2CL_IN_WARP | 1u << CU2CL_YIELDED);
+    if (seen & ~moving & ~(1u << CU2CL_BARRIER)) return 0;
+    if (seen >> CU2CL_YIELDED & 1 && s->spins % CU2CL_SPINS == 0) return 0;
+    return moving || cu2cl_block_of(s)->barriers[0].arrived ? moving : seen;
+}
+
+void cu2cl_settle(cu2cl_scheduler* s, __global uint* report) {
     __global cu2cl_block* block = cu2cl_block_of(s);
+    uint item = get_local_id(0), items = get_local_size(0), seen = 0;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    for (uint index = get_local_id(0); block->is_occupied && 32 * index < s->threads; index += get_local_size(0))
-        cu2cl_settle_warp(s, 32 * index, block->warps + index);
+    for (uint rank = item; s->has_block && rank < s->threads; rank += items) seen |= cu2cl_survey(s, rank);
+    if (seen) atomic_or(&block->seen, seen);
     barrier(CLK_GLOBAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        block->goes_on = cu2cl_settle_block(s, block, report);
+    seen = block->seen & ~(1u << CU2CL_EXITED);
+    s->spins += seen >> CU2CL_YIELDED & 1;
+    s->over = cu2cl_simply_over(s, seen);
+    s->is_tangled = s->over == 0;
+    s->goes_on = true;
+    if (s->is_tangled && seen) {
+        if (s->holds_frame) cu2cl_note_place(s);
+        for (uint rank = 32 * item; rank < s->threads; rank += 32 * items)
+            cu2cl_settle_warp(cu2cl_warp_of(s, rank), min(32u, s->threads - rank));
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (uint rank = item; seen & CU2CL_IN_WARP && rank < s->threads; rank += items) cu2cl_complete(s, rank);
+    if (item == 0) block->seen = 0;
+    if (item == 0 && s->is_tangled) {
+        block->goes_on = cu2cl_settle_block(s, seen != 0, report);
         block->launch += !block->goes_on;
         if (!block->goes_on && cu2cl_read(report)) {
             block->is_occupied = false;
@@ -435,6 +510,7 @@ void cu2cl_settle(const cu2cl_scheduler* s, __global uint* report) {
         }
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
+    if (s->is_tangled) cu2cl_follow_block(s);
 }
 
 //@ cu2cl_await_shuffle cu2cl_await cu2cl_shfl_source cu2cl_shfl_up_source cu2cl_shfl_down_source cu2cl_shfl_xor_source

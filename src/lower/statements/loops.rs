@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::lifetimes::ScopeKind;
-use crate::ir::{self, BinaryOp, LoopForm, StmtKind, build};
+use crate::ir::{self, LoopForm, StmtKind, build};
 use crate::lower::{Lowerer, STATEMENT_COST};
 use crate::sema::checked::tree::{Expr, Loop};
 
@@ -130,23 +130,8 @@ impl<'p> Lowerer<'p> {
         if statements.is_empty() {
             return;
         }
-        let (first, op, bound) = match is_reversed {
-            true => (indices.end - 1, BinaryOp::GreaterEqual, indices.start),
-            false => (indices.start, BinaryOp::Less, indices.end),
-        };
-        let [first, bound] =
-            [first, bound].map(|value| ir::Expr::integer(value.into(), ty.clone()));
-        let target = Box::new(index.clone());
-        let step = ir::ExprKind::Step { target, is_increment: !is_reversed, is_prefix: false };
-        self.emit(StmtKind::Loop(Box::new(ir::Loop {
-            form: LoopForm::For,
-            init: Some(ir::Stmt::new(StmtKind::Declare(vec![(id, Some(first))]), self.frame.span)),
-            condition: Some(index.binary(op, bound)),
-            step: Some(ir::Expr::new(step, ty, self.frame.span)),
-            body: ir::Block { statements, is_bare: true },
-            unroll: None,
-            may_wait: false,
-        })));
+        let body = ir::Block { statements, is_bare: true };
+        self.emit(StmtKind::Loop(build::count(id, ty, indices, is_reversed, body).into()));
     }
 }
 

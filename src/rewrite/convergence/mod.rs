@@ -71,23 +71,12 @@ pub fn run(module: &mut Module, context: &mut Context) {
         return;
     }
     let regions = ShuffleRegions::find(module, &order, context.settings.max_block);
-    let mut has_flagged_loops = FxHashSet::default();
     for (id, mut masked) in mask(module, &order, &support, &mut callees) {
-        has_flagged_loops.extend(masked.has_flagged_loops.then_some(id));
         regions.finish(&mut masked.function);
         module.functions[id] = masked.function;
     }
 
     let order = module.callee_first(&module.roots);
-    for &id in &order {
-        let function = &mut module.functions[id];
-        if function.callees().iter().any(|callee| has_flagged_loops.contains(callee)) {
-            has_flagged_loops.insert(id);
-        }
-        if let Some(kernel) = &mut function.kernel {
-            kernel.needs_pocl_cbs |= has_flagged_loops.contains(&id);
-        }
-    }
     pocl::normalise(module, &order, &support);
     scratch::provide(module, &order, &support, context.settings.max_block);
 }

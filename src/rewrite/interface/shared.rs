@@ -8,7 +8,7 @@ use crate::ir::{
     Comments, ExprKind, Field, Function, FunctionId, GlobalId, LocalId, Marks, Module, Origin,
     Space, Stmt, StmtKind, Storage, Struct, StructId, Type, Variable, build,
 };
-use crate::rewrite::resumable::frames;
+use crate::rewrite::resumable::slots;
 
 /// Compilers merge neighbouring accesses into one of this width, if they know it to be aligned.
 const WIDEST_ACCESS: u64 = 16;
@@ -123,7 +123,7 @@ impl Hoisting {
             // It ends the block's frame, which the host makes longer by the launch's bytes.
             let start = Variable {
                 space: Space::Global,
-                alignment: Some(frames::SLOT_ALIGNMENT),
+                alignment: Some(slots::SLOT_ALIGNMENT),
                 ..build::variable("dynamic_shared", Type::Array(Type::UINT.into(), 1))
             };
             let start = kernel.locals.alloc(start);

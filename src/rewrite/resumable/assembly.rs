@@ -4,8 +4,6 @@
 //! uint state = resume_at;
 //! resume_at = 0;
 //! dispatch: switch (state) { case 0: { … } case 1: { … } }
-//! return;
-//! suspend: …    // Here `frames` saves the variables.
 //! ```
 //!
 //! Every way back passes `dispatch`, since OpenCL C need not support a loop with several entries.
@@ -15,17 +13,14 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    BinaryOp, Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Marks, Module, Space, Stmt,
-    StmtKind, Type, build, ends_in_jump,
+    Block, Expr, ExprKind, Function, LocalId, Module, Space, Stmt, StmtKind, Type, build,
+    ends_in_jump,
 };
-use crate::marks::Intrinsic;
 
-const DISPATCH: &str = "dispatch";
-pub const SUSPEND: &str = "suspend";
-pub const LABELS: [&str; 2] = [DISPATCH, SUSPEND];
+pub const DISPATCH: &str = "dispatch";
 
-/// A larger variable is used where it is kept, and not copied in and out at each suspension.
-const MOST_SAVED_BYTES: u64 = 16;
+/// A larger variable stays in global memory, so that it is not copied at each change of thread.
+const MOST_SAVED_BYTES: u64 = 512;
 
 /// Statements that are entered only at their start.
 #[derive(Default)]
@@ -40,6 +35,8 @@ pub struct Lifetimes {
     pub addressed: FxHashSet<LocalId>,
     /// The last state in the scope of each variable that a state itself declares.
     pub scope_ends: FxHashMap<LocalId, usize>,
+    /// The thread may go on in another launch, where private memory has other addresses.
+    pub may_park: bool,
 }
 
 /// The variables whose addresses are taken, other than to index an array.
@@ -77,7 +74,7 @@ pub fn copy_changed_parameters(function: &mut Function, addressed: &FxHashSet<Lo
 }
 
 pub fn assemble(
-    module: &mut Module,
+    module: &Module,
     function: &mut Function,
     mut states: Vec<State>,
     resume_at: LocalId,
@@ -87,9 +84,8 @@ pub fn assemble(
     for &id in &lasting {
         let variable = &mut function.locals[id];
         let is_small = module.size_and_alignment(&variable.ty).0 <= MOST_SAVED_BYTES;
-        let is_array = matches!(variable.ty, Type::Array(..));
         variable.is_const = false;
-        variable.is_saved = is_small && !is_array && !lifetimes.addressed.contains(&id);
+        variable.is_saved = is_small && !(lifetimes.may_park && lifetimes.addressed.contains(&id));
         variable.space = if variable.is_saved { Space::Private } else { Space::Global };
     }
     let is_lasting = FxHashSet::from_iter(lasting.iter().copied());
@@ -99,7 +95,7 @@ pub fn assemble(
         }
     }
 
-    function.locals[resume_at].space = Space::Global;
+    function.locals[resume_at].is_saved = true;
     let state = function.locals.alloc(build::variable("state", Type::UINT));
     let mut body: Vec<_> = lasting.iter().map(|&id| build::declare(id, None)).collect();
     let stored = build::local(function, resume_at);
@@ -110,14 +106,16 @@ pub fn assemble(
     ]);
     let runs_off_the_end = states.last().is_some_and(|last| !ends_in_jump(&last.statements));
     body.extend(dispatch(states, build::local(function, state)));
-    let result = (function.result != Type::Void).then(|| build::zero(function.result.clone()));
-    let leave = build::statement(StmtKind::Return(result.clone()));
-    body.extend(runs_off_the_end.then(|| leave.clone()));
-    let save = module.add_builtin(Marks::default().doing(Intrinsic::SaveFrame));
-    body.push(build::statement(StmtKind::Label(SUSPEND.to_owned())));
-    body.push(build::call_builtin(save, Vec::new(), Type::Void).into_statement());
-    body.extend(result.map(|_| leave));
+    if runs_off_the_end && function.result != Type::Void {
+        body.push(leave(function));
+    }
     function.body = body.into();
+}
+
+/// A return whose value nobody uses.
+pub fn leave(function: &Function) -> Stmt {
+    let result = (function.result != Type::Void).then(|| build::zero(function.result.clone()));
+    build::statement(StmtKind::Return(result))
 }
 
 /// The variables that matter in another state than the one that declares them, in their order.
@@ -184,17 +182,8 @@ fn copy(function: &mut Function, to: Expr, from: Expr) -> Stmt {
     let counter = Expr::local(id, Type::INT);
     let [to, from] =
         [to, from].map(|it| build::index(build::decay(it, Space::Private), counter.clone()));
-    let step =
-        ExprKind::Step { target: counter.clone().into(), is_increment: true, is_prefix: false };
-    build::statement(StmtKind::Loop(Box::new(Loop {
-        form: LoopForm::For,
-        init: Some(build::declare(id, Some(build::int(0)))),
-        condition: Some(counter.binary(BinaryOp::Less, build::int(length))),
-        step: Some(Expr::new(step, Type::INT, Default::default())),
-        body: Block { statements: vec![copy(function, to, from)], is_bare: true },
-        unroll: None,
-        may_wait: false,
-    })))
+    let body = Block { statements: vec![copy(function, to, from)], is_bare: true };
+    build::statement(StmtKind::Loop(build::count(id, Type::INT, 0..length, false, body).into()))
 }
 
 /// The `switch` over all states, with its label if a jump leads back.

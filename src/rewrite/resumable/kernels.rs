@@ -30,16 +30,25 @@ pub fn schedule(
     let run = Expr::new(call, Type::Void, kernel.origin.span).into_statement();
 
     let own = || vec![address.clone()];
-    let (next, end, goes_on) = if thread.waits.count > 0 {
+    let waits = thread.waits.count > 0;
+    let (next, end, goes_on) = if waits {
         let arguments = vec![address.clone(), failures::report_address(module)];
         let settle = scheduler.call(module, snippet!("cu2cl_settle"), arguments, Type::Void);
-        (snippet!("cu2cl_next_thread"), settle, snippet!("cu2cl_has_round"))
+        (
+            snippet!("cu2cl_next_thread"),
+            settle,
+            scheduler.field(module, &address, "goes_on", Type::BOOL),
+        )
     } else {
         let end = scheduler.call(module, snippet!("cu2cl_end_block"), own(), Type::Void);
-        (snippet!("cu2cl_enter"), end, snippet!("cu2cl_has_block"))
+        (
+            snippet!("cu2cl_enter"),
+            end,
+            scheduler.call(module, snippet!("cu2cl_has_block"), own(), Type::BOOL),
+        )
     };
-    let [next, goes_on] = [next, goes_on].map(|it| scheduler.call(module, it, own(), Type::BOOL));
-    let threads = repeat(LoopForm::While, next, Block { statements: vec![run], is_bare: true });
+    let next = scheduler.call(module, next, own(), Type::BOOL);
+    let threads = repeat(LoopForm::While, next, Block { statements: vec![run], is_bare: !waits });
     // PoCL 3.1 never ends a loop with barriers whose body begins with a loop that diverges.
     let join = scheduler.call(module, snippet!("cu2cl_join"), Vec::new(), Type::Void);
     let rounds = repeat(
@@ -48,6 +57,7 @@ pub fn schedule(
         vec![join.into_statement(), threads, end.into_statement()].into(),
     );
     kernel.body = vec![build::declare(variable, None), rounds].into();
+    kernel.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs = waits);
     if let Some(form) = kernel.kernel.as_mut().and_then(|kernel| kernel.resumable.as_mut()) {
         (form.scheduler, form.own_parameters) = (Some(variable), kernel.parameters.len());
         let place = super::place(sources, form.span)

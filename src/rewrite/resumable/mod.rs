@@ -6,7 +6,7 @@
 //!     while (!poll(p)) {}       …
 //!     p[threadIdx.x] = 1;       switch (state) {
 //! }                             case 0: …
-//!                               case 1: if (poll(p)) goto after_loop; … resume_at = 2; goto suspend;
+//!                               case 1: if (poll(p)) goto after_loop; … resume_at = 2; return;
 //!                               case 2: state = 1; goto dispatch;
 //!                               after_loop: p[thread->thread_index[0]] = 1;
 //!                               }
@@ -31,6 +31,7 @@ pub mod frames;
 mod kernels;
 mod lifting;
 mod scheduler;
+pub mod slots;
 mod states;
 
 use std::path::Path;

@@ -136,7 +136,7 @@ impl Scheduler {
 
     /// The result of the collective that the thread has been resumed at.
     pub fn outcome(&mut self, module: &mut Module, thread: &Expr, ty: Type) -> Expr {
-        let bits = self.call(module, snippet!("cu2cl_outcome"), vec![thread.clone()], Type::UINT);
+        let bits = self.field(module, thread, "outcome", Type::UINT);
         self.same_bits(module, bits, ty)
     }
 

@@ -6,7 +6,7 @@ use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assembly::{self, SUSPEND, State};
+use super::assembly::{self, DISPATCH, State};
 use super::{Copier, Waits, place};
 use crate::ir::{
     Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, Module, Stmt, StmtKind, Type, build,
@@ -21,7 +21,7 @@ pub fn split(
     function: &mut Function,
     thread: &Expr,
 ) -> Waits {
-    let mut labels = FxHashSet::from_iter(assembly::LABELS.map(str::to_owned));
+    let mut labels = FxHashSet::from_iter([DISPATCH.to_owned()]);
     let mut taken = Vec::new();
     function.body.walk_statements(&mut |statement| {
         if let StmtKind::Label(name) = &statement.kind
@@ -61,7 +61,7 @@ pub fn split(
     });
     splitter.block(body);
     let Splitter { states, addressed, scope_ends, waits, .. } = splitter;
-    let lifetimes = assembly::Lifetimes { addressed, scope_ends };
+    let lifetimes = assembly::Lifetimes { addressed, scope_ends, may_park: copier.may_park };
     assembly::assemble(module, function, states, resume_at, &lifetimes);
     waits
 }
@@ -280,7 +280,7 @@ impl Splitter<'_, '_> {
         }
         let state = Expr::integer(state as i128, Type::UINT);
         statements.push(build::local(self.function, self.resume_at).assign(state).into_statement());
-        statements.push(build::statement(StmtKind::Goto(SUSPEND.to_owned())));
+        statements.push(assembly::leave(self.function));
         statements
     }
 
@@ -322,8 +322,7 @@ impl Splitter<'_, '_> {
     }
 
     fn label(&mut self, hint: &str) -> String {
-        let mut names =
-            (self.labels.len() - assembly::LABELS.len()..).map(|it| format!("{hint}_{it}"));
+        let mut names = (self.labels.len() - 1..).map(|it| format!("{hint}_{it}"));
         names.find(|name| self.labels.insert(name.clone())).expect("some name is free")
     }
 

@@ -130,8 +130,7 @@ impl<'m> Masker<'_, 'm> {
     }
 
     /// Whether any work-item is active.
-    fn vote(&mut self, group: Group) -> Expr {
-        self.masked.has_flagged_loops = true;
+    fn vote(&self, group: Group) -> Expr {
         let call = ExprKind::Builtin(self.support.any_active(group), vec![self.activity()]);
         Expr::new(call, Type::BOOL, self.activity().span)
     }

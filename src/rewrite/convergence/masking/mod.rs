@@ -28,7 +28,6 @@ use output::Output;
 
 pub struct Masked {
     pub function: Function,
-    pub has_flagged_loops: bool,
     /// It has a flag, or a `goto` backwards or into a block that only some work-items take.
     pub is_divergent: bool,
 }
@@ -85,11 +84,7 @@ impl<'a, 'm> Masker<'a, 'm> {
             uniformity,
             collectives: &uniformity.collectives,
             facts: uniformity.solve(&version.arguments, version.is_flagged),
-            masked: Masked {
-                function: source.clone(),
-                has_flagged_loops: false,
-                is_divergent: version.is_flagged,
-            },
+            masked: Masked { function: source.clone(), is_divergent: version.is_flagged },
             scopes: Vec::new(),
             result: None,
             labels,
