@@ -154,6 +154,8 @@ pub enum Capability {
     Printf,
     /// All its work-groups must be on the device at once.
     ResidentGrid,
+    /// No two of its pointers may lead into one buffer, or a loop of its could wait for ever.
+    DistinctBuffers,
 }
 
 /// One argument for `clSetKernelArg`.

@@ -242,6 +242,22 @@ fn the_rust_launcher_keeps_to_a_block_shape() {
 }
 
 #[test]
+#[should_panic(expected = "two of its pointers are one buffer; translate it with `--resumable`")]
+fn the_rust_launcher_keeps_buffers_apart_where_a_proof_counts_on_that() {
+    let program = Program::build(&harness::translate(
+        "__global__ void k(int* keys, int* counts) {
+             int at = 0;
+             while (atomicCAS(keys + at, 0, 1)) at = (at + 1) % 2;
+             atomicExch(counts + at, 7);
+         }",
+    ));
+    let [keys, counts] = [(); 2].map(|()| program.zeros::<i32>(2));
+    program.kernel("k").run(&[&keys, &counts]);
+    assert_eq!(counts.read(), [7, 0]);
+    program.kernel("k").run(&[&keys, &keys]);
+}
+
+#[test]
 fn the_header_and_the_pyopencl_example_run_resumable_threads() {
     let folder = copies(&[WAITS, "tests/bindings/waits.c", "examples/pyopencl/spike.py"]);
     let outputs = ["-o", "waits.cl", "--manifest", "waits.json", "--header", "waits.h"];

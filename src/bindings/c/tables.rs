@@ -56,10 +56,12 @@ impl Tables<'_> {
             let [may_park, needs_all_blocks] = [it.may_park, it.needs_all_blocks].map(u8::from);
             format!("{}, {}, {may_park}, {needs_all_blocks}", it.block_bytes, it.thread_bytes)
         });
-        let (name, is_resident) = (literal(name), u8::from(kernel.needs_resident_grid));
+        let name = literal(name);
+        let [is_resident, is_distinct] =
+            [kernel.needs_resident_grid, kernel.needs_distinct_buffers].map(u8::from);
         format!(
-            "{name}, {max_block}, {local_bytes}, {shape}, {is_resident}, {resumable}, {slots}, \
-             {requirements}, {environment}"
+            "{name}, {max_block}, {local_bytes}, {shape}, {is_resident}, {is_distinct}, {resumable}, \
+             {slots}, {requirements}, {environment}"
         )
     }
 

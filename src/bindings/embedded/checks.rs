@@ -4,7 +4,7 @@ use opencl3::device::{Device, get_device_data};
 use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE, ClError};
 use opencl3::platform::platform::get_platform_data;
 
-use super::launch::{Argument, Launch, Passed};
+use super::launch::{Argument, Launch, Memory, Passed};
 use super::plan::{BlockShape, Condition, EnvironmentVariable, KernelPlan, Slot, Test};
 
 /// CUDA's limits.
@@ -90,7 +90,19 @@ pub fn check_arguments(kernel: &KernelPlan, arguments: &[Argument<'_>]) -> Resul
         };
         return Err(Refusal(format!("argument {index} must be {wanted}")));
     }
+    if kernel.needs_distinct_buffers && shares_a_buffer(arguments) {
+        return Err(Refusal(format!("two of its pointers are one buffer; {WAY_ROUND}")));
+    }
     Ok(())
+}
+
+fn shares_a_buffer(arguments: &[Argument<'_>]) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    arguments.iter().any(|argument| match argument.0 {
+        Passed::Pointer(Memory::Buffer(buffer)) => !buffer.is_null() && !seen.insert(buffer.addr()),
+        Passed::Pointer(Memory::Virtual(address)) => !seen.insert(address.addr()),
+        Passed::Value(..) => false,
+    })
 }
 
 pub fn check_device(kernel: &KernelPlan, device: &Device) -> Result<(), Refusal> {

@@ -91,6 +91,10 @@ static inline cl_int cu2cl_set_arguments(cu2cl_state state, const cu2cl_kernel* 
             buffer = is_new ? cu2cl_new_buffer(variable, run->context, &error) : *cu2cl_buffer(state, slot->variable);
             if (variable->step_count) cu2cl_keep_queue(state, queue);
         }
+        for (size_t held = 0; kernel->needs_distinct_buffers && held < run->held_count; held++)
+            if (run->held[held] == buffer)
+                return cu2cl_refuse(kernel, "two of its pointers are one buffer; translate it with --resumable",
+                                    CL_INVALID_ARG_VALUE);
         if (error == CL_SUCCESS) error = clSetKernelArg(run->kernel, index, argument.size, argument.value);
         if (buffer && (is_new || clRetainMemObject(buffer) == CL_SUCCESS)) run->held[run->held_count++] = buffer;
     }

@@ -88,7 +88,7 @@ enum { CU2CL_ANY_SHAPE, CU2CL_ONE_ROW_OR_WHOLE_WARPS, CU2CL_WHOLE_WARPS };
 typedef struct {
     const char* name;
     size_t max_block, local_bytes;
-    int block_shape, needs_resident_grid;
+    int block_shape, needs_resident_grid, needs_distinct_buffers;
     // A list of one, or of none.
     size_t is_resumable;
     const cu2cl_resumable* resumable;

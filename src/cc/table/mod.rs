@@ -130,6 +130,7 @@ fn kernel(
         may_park: kernel.resumable.is_some_and(|it| it.may_park),
         needs_all_blocks: kernel.resumable.is_some_and(|it| it.needs_all_blocks),
         needs_resident_grid: kernel.capabilities.contains(&Capability::ResidentGrid),
+        needs_distinct_buffers: kernel.capabilities.contains(&Capability::DistinctBuffers),
         loads_pointers: kernel.capabilities.contains(&Capability::SharedVirtualMemory),
         writes_loaded: kernel.loaded_access.is_written,
         may_poll_loaded: kernel.loaded_access.may_poll,

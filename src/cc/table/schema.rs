@@ -90,6 +90,7 @@ records! {
         may_park: bool,
         needs_all_blocks: bool,
         needs_resident_grid: bool,
+        needs_distinct_buffers: bool,
         /// It follows addresses that are not its arguments, and so may reach any memory.
         loads_pointers: bool,
         /// As a parameter's flags, for the memory that it reaches by those.

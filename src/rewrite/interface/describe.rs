@@ -170,6 +170,7 @@ impl Description {
                 (Capability::Printf, printing.contains(&root)),
                 // Elsewhere, blocks that meet are resumable.
                 (Capability::ResidentGrid, has_grid && settings.abilities.schedules_threads),
+                (Capability::DistinctBuffers, kernel.needs_distinct_buffers),
             ];
             let (mut requirements, mut slow_without) = (Vec::new(), Vec::new());
             match (computing.contains(&root), &module.without_denormals) {

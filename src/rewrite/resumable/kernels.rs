@@ -37,7 +37,7 @@ pub fn schedule(
         (
             snippet!("cu2cl_next_thread"),
             settle,
-            scheduler.field(module, &address, "goes_on", Type::BOOL),
+            scheduler.field(module, &build::local(&kernel, variable), "goes_on", Type::BOOL),
         )
     } else {
         let end = scheduler.call(module, snippet!("cu2cl_end_block"), own(), Type::Void);

@@ -81,7 +81,8 @@ impl Scheduler {
     }
 
     pub fn field(&mut self, module: &mut Module, thread: &Expr, name: &str, ty: Type) -> Expr {
-        let (snippet, template) = (snippet!("cu2cl_scheduler"), format!("$0->{name}"));
+        let access = if thread.ty.as_pointer().is_some() { "->" } else { "." };
+        let (snippet, template) = (snippet!("cu2cl_scheduler"), format!("$0{access}{name}"));
         self.expression(module, snippet, &template, vec![thread.clone()], ty)
     }
 

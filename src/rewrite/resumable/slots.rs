@@ -117,7 +117,8 @@ impl Slot<'_> {
         self.form.thread_bytes = LANE_BYTES + bytes.next_multiple_of(alignment);
 
         let stored = build::dereference(self.at(in_thread, 0, id));
-        let is_held = self.scheduler.field(self.module, &self.address, "holds_frame", Type::BOOL);
+        let own = build::folded_dereference(self.address.clone());
+        let is_held = self.scheduler.field(self.module, &own, "holds_frame", Type::BOOL);
         let load = frame.clone().assign(stored.clone()).into_statement();
         let load = build::when(build::not(is_held.clone()), vec![load]);
         let save_if = |condition| {

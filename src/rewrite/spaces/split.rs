@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, NodeMap, Stmt, StmtKind, build,
-    post_order,
+    Block, Expr, ExprKind, Function, LocalId, Loop, LoopForm, NodeMap, Space, Stmt, StmtKind,
+    build, post_order,
 };
 
 /// Each branch copies the state of all candidates. A variable that is not split is still right: at
@@ -143,6 +143,9 @@ fn candidates(function: &Function) -> FxHashMap<LocalId, usize> {
             assigned.remove(&id);
         }
     });
+    // A resumable thread finds in these what an earlier call left there.
+    assigned
+        .retain(|&id| !function.locals[id].is_saved && function.locals[id].space != Space::Global);
     assigned.into_iter().zip(0..MOST_CANDIDATES).collect()
 }
 

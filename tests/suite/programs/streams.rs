@@ -51,6 +51,11 @@ fn a_block_may_be_larger_than_a_work_group() {
 }
 
 #[test]
+fn slots_may_be_freed_through_another_parameter() {
+    assert_passes("aliased_slots.cu", &[]);
+}
+
+#[test]
 fn each_file_has_its_own_kind_of_default_stream() {
     for compiler in ["g++", "clang++-19"] {
         let legacy = build(&runtime_fixture("legacy_stream.cu"), &["-c", "-ccbin", compiler]);

@@ -12,7 +12,7 @@ pub fn kernel(body: &str) -> String {
          __device__ int first(int x, unsigned mask) {{ x++; return __shfl_sync(mask, x, 0); }}
          __device__ int if_odd(int x) {{ if (x & 1) x = first(x, ~0u); return x; }}
          __device__ bool is_set(volatile int* flag) {{ int seen = *flag; return seen != 0; }}
-         __global__ void k(int* data, int n) {{ __shared__ int tile[64]; int t = threadIdx.x;\n{body}\n}}"
+         __global__ void k(int* data, int n, int* other) {{ __shared__ int tile[64]; int t = threadIdx.x;\n{body}\n}}"
     )
 }
 

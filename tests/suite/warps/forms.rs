@@ -1,7 +1,7 @@
 //! Which kernels stay readable, for which blocks, and why the others are resumable.
 
 use cu2cl::Translator;
-use cu2cl::manifest::BlockShape;
+use cu2cl::manifest::{BlockShape, Capability};
 
 use super::analysis::kernel;
 use crate::harness;
@@ -23,6 +23,9 @@ fn form(body: &str) -> String {
     let translation = harness::translate(&(prelude.to_owned() + &kernel(&body)));
     assert!(translation.warnings.is_empty());
     let kernel = &translation.manifest.kernels[0];
+    if kernel.capabilities.contains(&Capability::DistinctBuffers) {
+        return "readable in distinct buffers".to_owned();
+    }
     let Some(resumable) = &kernel.resumable else {
         return match kernel.block_shape {
             BlockShape::Any => "readable",
@@ -193,6 +196,7 @@ fn loops_that_may_wait_are_resumable() {
             "for (;;) { int old = *g; if (old > 0 && atomicCAS(data, old, old - 1) == old) break; }",
             "int old = *data, free; do old = atomicCAS(data, free = old & ~1, old | 1); while (old != free);",
             "while (t >= 0) { int next = g[t]; if (next != -2) t = next; }",
+            "if (t == 0) g[1] = 2; while (t != 2) t = g[t];",
         ],
     );
 }
@@ -269,6 +273,22 @@ fn a_probe_is_no_wait_only_if_it_moves_on_and_slots_stay_taken() {
         "struct Slot { int key, count; } *slots = (Slot*)data;
          for (;; u = (u + 1) % n) if (atomicCAS(&slots[u].key, 0, t) == 0) { slots[u].count = 1; break; }",
     ]);
+}
+
+#[test]
+fn a_write_through_another_pointer_may_free_a_slot_unless_it_would_race() {
+    let probe = "while (atomicCAS(&data[u], 0, t)) u = (u + 1) % n;";
+    let with = |rest: &str| format!("{probe} {rest}");
+    check("readable", &[&with("other[u] = t;"), &with("atomicAdd(tile, 1);")]);
+    check(
+        "readable in distinct buffers",
+        &[
+            &with("atomicExch(other + u, 0);"),
+            &with("__threadfence(); other[u] = 0;"),
+            "while (g[t] != t) t = g[t]; atomicMin(other + u, t);",
+        ],
+    );
+    check(PARKS, &[&with("atomicExch(*(int**)other, 0);")]);
 }
 
 #[test]

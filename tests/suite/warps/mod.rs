@@ -186,7 +186,4 @@ fn on_pocl_7() {
     tests.env(harness::ON_ANOTHER_DRIVER, "1");
     tests.arg("warps::").env("OCL_ICD_VENDORS", &vendors).env("POCL_WORK_GROUP_METHOD", "cbs");
     assert!(harness::succeed(&mut tests).contains("agrees_with_the_model ... ok"));
-    let mut tests = Command::new(env::current_exe().unwrap());
-    tests.arg("threads_that_share_nothing").env("OCL_ICD_VENDORS", vendors);
-    assert!(harness::succeed(&mut tests).contains("share_nothing ... ok"));
 }

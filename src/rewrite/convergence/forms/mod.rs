@@ -41,7 +41,11 @@ pub fn choose(module: &mut Module, context: &mut Context) {
             let has_flags = with_flags.get_or_init(|| needs_flags(module)).contains(&root);
             if has_flags { Err((reason, span)) } else { Ok(BlockShape::Any) }
         };
-        let readable = match (waits.first(), contents.operation, contents.unstructured_goto) {
+        let readable = match (
+            waits.iter().find(|wait| !wait.needs_alias),
+            contents.operation,
+            contents.unstructured_goto,
+        ) {
             _ if is_kernel && context.settings.resumable => {
                 Err((Reason::Requested, Span::default()))
             }
@@ -57,7 +61,9 @@ pub fn choose(module: &mut Module, context: &mut Context) {
         };
         waits.iter().for_each(|wait| mark(module, wait));
         match (&mut module.functions[root].kernel, readable) {
-            (Some(kernel), Ok(shape)) => kernel.block_shape = shape,
+            (Some(kernel), Ok(shape)) => {
+                (kernel.block_shape, kernel.needs_distinct_buffers) = (shape, !waits.is_empty());
+            }
             (Some(kernel), Err((reason, span))) => {
                 let needs_all_blocks = contents.has_grid_barrier;
                 let may_park = needs_all_blocks || waits.iter().any(|wait| wait.is_beyond_block);

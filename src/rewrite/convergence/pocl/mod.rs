@@ -25,14 +25,6 @@ use crate::ir::{
 };
 use crate::marks::Group;
 
-/// What PoCL needs for a function's barriers, and so for those of its callers.
-#[derive(Clone, Copy, Default)]
-struct Needs {
-    no_optimisation: bool,
-    /// It has a `cu2cl_end_way()`.
-    ends_a_way: bool,
-}
-
 /// Takes masked functions, callees first, in which all work-items reach each barrier together.
 pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
     let mut waiting = FxHashMap::default();
@@ -41,7 +33,8 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
         let barriers = Barriers { module, waiting: &waiting, support };
         if barriers.are_in_block(&function.body) {
             barriers.end_ways(&mut function);
-            let needs = barriers.needs(&function);
+            let ends_a_way = barriers.ends_a_way(&function.body);
+            function.is_kept_as_written = barriers.needs_no_optimisation(&function);
             barriers.close_jumps_back(&mut function.body);
             function.body.walk_statements_mut(&mut |statement| {
                 if let StmtKind::Loop(repeat) = &mut statement.kind {
@@ -56,13 +49,12 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
                 debug_assert!(barriers.has_tested_shape(statement), "{statement:?}");
             });
             super::barriers::drop_repeated(module, support.join, &mut function);
-            function.is_kept_as_written = needs.no_optimisation;
-            if needs.no_optimisation {
+            if function.is_kept_as_written {
                 let join = build::call_builtin(support.join_as_written, Vec::new(), Type::Void);
                 function.body.statements.insert(0, join.into_statement());
             }
             function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs = true);
-            waiting.insert(id, needs);
+            waiting.insert(id, ends_a_way);
         }
         module.functions[id] = function;
     }
@@ -70,31 +62,28 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
 
 struct Barriers<'m> {
     module: &'m Module,
-    /// The functions that have any.
-    waiting: &'m FxHashMap<FunctionId, Needs>,
+    /// The functions that have any, and whether a `cu2cl_end_way()` is among them.
+    waiting: &'m FxHashMap<FunctionId, bool>,
     support: &'m Support,
 }
 
 impl Barriers<'_> {
-    fn needs(&self, function: &Function) -> Needs {
-        let ends_a_way = |block: &Block| {
-            block.contains_expression(|expr| match expr.kind {
-                ExprKind::Builtin(id, _) => id == self.support.end_way,
-                ExprKind::Call(id, _) => self.waiting.get(&id).is_some_and(|it| it.ends_a_way),
-                _ => false,
+    fn ends_a_way(&self, block: &Block) -> bool {
+        block.contains_expression(|expr| match expr.kind {
+            ExprKind::Builtin(id, _) => id == self.support.end_way,
+            ExprKind::Call(id, _) => self.waiting.get(&id) == Some(&true),
+            _ => false,
+        })
+    }
+
+    fn needs_no_optimisation(&self, function: &Function) -> bool {
+        function.callees().iter().any(|&id| self.module.functions[id].is_kept_as_written)
+            || function.body.contains_statement(|statement| {
+                let StmtKind::Loop(repeat) = &statement.kind else { return false };
+                let mut header = repeat.condition.iter().chain(&repeat.step);
+                self.ends_a_way(&repeat.body)
+                    || header.any(|it| self.are_in(it) && !self.is_loop_vote(it))
             })
-        };
-        let mut needs = Needs { ends_a_way: ends_a_way(&function.body), ..Needs::default() };
-        for callee in function.callees().iter().filter_map(|id| self.waiting.get(id)) {
-            needs.no_optimisation |= callee.no_optimisation;
-        }
-        function.body.walk_statements(&mut |statement| {
-            let StmtKind::Loop(repeat) = &statement.kind else { return };
-            let mut header = repeat.condition.iter().chain(&repeat.step);
-            needs.no_optimisation |= ends_a_way(&repeat.body)
-                || header.any(|it| self.are_in(it) && !self.is_loop_vote(it));
-        });
-        needs
     }
 
     /// The condition that masking gives to a loop that work-items leave at different times.

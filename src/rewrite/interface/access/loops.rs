@@ -6,14 +6,14 @@
 //! - It reads a counter, which each turn moves towards an exit and none takes back.
 //! - It goes on only if a compare-and-swap of what it last found fails.
 //! - It updates a new place in each turn, and nothing else writes such places.
-//! - It is a scan, which never comes back to a place.
+//! - It is a scan, which never comes back to a place, or follows links that nothing writes.
 //! - It has a barrier, and reads only its block's memory.
 
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::claims::Claims;
+use super::claims::{Change, Claims};
 use super::facts::{Fact, Memory, Value};
 use super::turns::Turns;
 use crate::marks::Scope;
@@ -65,6 +65,8 @@ enum Waits {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Ends,
+    /// Unless two of the kernel's pointers lead into one buffer.
+    EndsIfDistinct,
     MayWait,
     Waits,
 }
@@ -97,6 +99,7 @@ struct Loop {
     has_update: bool,
     only_retries: bool,
     expects_found: bool,
+    may_come_round: bool,
     passes: Passed,
 }
 
@@ -168,6 +171,10 @@ impl<Site: Eq + Hash> Loops<Site> {
 
     pub(super) fn note_fence(&mut self, inside: LoopId, scope: Scope) {
         self.loops[inside].fence = self.loops[inside].fence.max(Some(scope));
+    }
+
+    pub(super) fn note_course(&mut self, of: LoopId, may_come_round: bool) {
+        self.loops[of].may_come_round = may_come_round;
     }
 
     pub(super) fn note_iteration(&mut self, of: LoopId, passes: Passed) {
@@ -254,11 +261,19 @@ impl<Site: Eq + Hash> Loops<Site> {
             self.decisions.contains(&(id, Read { trend: Some(Direction::Up), ..read }));
         let counts = |part, direction| self.counts.contains(&(inside, memory, part, direction));
         let exempt = if self.exempts { Verdict::Ends } else { Verdict::MayWait };
+        let unless = |change| match change {
+            Change::No => exempt,
+            Change::IfAliased => exempt.max(Verdict::EndsIfDistinct),
+            Change::Maybe => Verdict::MayWait,
+        };
         let verdict = match waits {
             Waits::Always => Verdict::Waits,
             Waits::Perhaps => Verdict::MayWait,
             Waits::Outside(scan) if !self.around(id).any(|it| it == scan) => Verdict::Waits,
-            Waits::IfReleased if self.claims.may_be_undone(memory) => Verdict::MayWait,
+            Waits::Outside(_) if self.loops[id].may_come_round => {
+                unless(self.claims.changing(memory))
+            }
+            Waits::IfReleased => unless(self.claims.undoing(memory)),
             Waits::IfUndone { part, stays }
                 if counts(part, Direction::Up) && counts(part, Direction::Down) =>
             {
@@ -280,7 +295,6 @@ impl<Site: Eq + Hash> Loops<Site> {
             _ if passes.poll || passes.barrier && is_shared => Verdict::Ends,
             // A swap of what was last found fails only if another thread has got further.
             Some(&is_altered) if only_retries && (expects_found || !is_altered) => exempt,
-
             Some(_) => verdict.min(Verdict::MayWait),
             None => verdict,
         }

@@ -67,6 +67,8 @@ pub struct Wait {
     pub span: Span,
     /// It may poll more than the block's shared memory.
     pub is_beyond_block: bool,
+    /// It waits only if two of the kernel's pointers lead into one buffer.
+    pub needs_alias: bool,
 }
 
 /// The waits of each root that has any, in the order in which it comes to them. Unless it

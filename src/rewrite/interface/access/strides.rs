@@ -14,6 +14,8 @@ pub struct Strides {
     induction_variables: FxHashSet<LocalId>,
     /// Those that each iteration loads from where they lead, as in following a list.
     cursors: FxHashSet<LocalId>,
+    /// It has a cursor that may be led in a circle.
+    pub may_come_round: bool,
 }
 
 impl Strides {
@@ -49,6 +51,7 @@ impl Strides {
             changes,
             induction_variables: FxHashSet::default(),
             cursors: FxHashSet::default(),
+            may_come_round: false,
         };
         let body = repeat.body.statements.iter().filter(|_| !may_skip).filter_map(expression);
         repeat.step.iter().chain(body).for_each(|step| strides.note_step(step));
@@ -89,6 +92,13 @@ impl Strides {
                 self.cursors.extend(reached.contains(&(id, true)).then_some(id));
             }
         }
+        let is_ordered = ordered_pair(repeat).is_some_and(|(cursor, next)| {
+            self.cursors.contains(&cursor)
+                && self.changes[&next] == 1
+                && !sources[&cursor].is_load
+                && sources[&cursor].variables == [next]
+        });
+        self.may_come_round = !self.cursors.is_empty() && !is_ordered;
     }
 
     fn note_step(&mut self, expr: &Expr) {
@@ -182,6 +192,17 @@ impl Origin {
         }
         Self { variables, is_load: value.local_under_members().is_none() }
     }
+}
+
+/// The variables of a condition such as `at > (next = …)`.
+fn ordered_pair(repeat: &Loop) -> Option<(LocalId, LocalId)> {
+    let ExprKind::Binary(BinaryOp::Less | BinaryOp::Greater, left, right) =
+        &repeat.condition.as_ref()?.kind
+    else {
+        return None;
+    };
+    let pair = |at: &Expr, next: &Expr| at.as_local().zip(next.assigned_place()?.as_local());
+    pair(left, right).or(pair(right, left))
 }
 
 /// A narrower variable soon comes round again.

@@ -3,9 +3,12 @@
 #include "kernels/forms.h"
 
 #include <algorithm>
+#include <cstring>
+#include <set>
 
 #include "kernels/driver_needs.h"
 #include "kernels/sub_groups.h"
+#include "memory/memory.h"
 
 namespace cu2cl {
 namespace {
@@ -56,8 +59,28 @@ bool suits(Kernel& kernel, const Shape& shape) {
            (!kernel.is_on_sub_groups || has_whole_sub_groups(kernel, block));
 }
 
-Kernel& suitable_form(Kernel& kernel, const Shape& shape) {
-    if (kernel.description->is_resumable || suits(kernel, shape)) return kernel;
+// Whether each pointer is known to lead to an allocation of its own, and to no variable.
+bool are_distinct(const KernelDescription& kernel, const void* const* arguments) {
+    std::set<const Allocation*> seen;
+    for (const Parameter& parameter : kernel.parameters) {
+        if (parameter.kind != Parameter::pointer) continue;
+        const void* pointer;
+        std::memcpy(&pointer,
+                    static_cast<const char*>(arguments[parameter.index]) + parameter.offset,
+                    sizeof pointer);
+        if (!pointer) continue;
+        const Allocation* const allocation = find_allocation(pointer);
+        if (!allocation || allocation->kind == Memory::internal ||
+            allocation->kind == Memory::managed_variable || !seen.insert(allocation).second)
+            return false;
+    }
+    return true;
+}
+
+Kernel& suitable_form(Kernel& kernel, const Shape& shape, const void* const* arguments) {
+    const KernelDescription& usual = *kernel.description;
+    const bool may_wait = usual.needs_distinct_buffers && !are_distinct(usual, arguments);
+    if (usual.is_resumable || (!may_wait && suits(kernel, shape))) return kernel;
     LoadedModule* const resumable = kernel.module->resumable.get();
     if (!resumable) {
         fail(cudaErrorLaunchOutOfResources, "the block does not suit the device's work-groups");
@@ -113,8 +136,8 @@ void set_launch_limits(Kernel& kernel) {
                   best.max_block ? best.max_block : SIZE_MAX});
 }
 
-Kernel& form_for(Kernel& kernel, const Shape& shape) {
-    Kernel& form = suitable_form(kernel, shape);
+Kernel& form_for(Kernel& kernel, const Shape& shape, const void* const* arguments) {
+    Kernel& form = suitable_form(kernel, shape, arguments);
     const Device& device = *form.module->device;
     if (fits_local_memory(*form.description, device, shape.shared_bytes)) return form;
     fail_aloud(cudaErrorLaunchOutOfResources,

@@ -32,8 +32,8 @@ struct StateHeader {
 // Sets `max_block` and `max_dynamic_shared` to the most that either of the kernel's forms takes.
 void set_launch_limits(Kernel& kernel);
 bool fits_local_memory(const KernelDescription& kernel, const Device& device, size_t dynamic_bytes);
-// The kernel itself if the block suits its work-groups, and otherwise its resumable form.
-Kernel& form_for(Kernel& kernel, const Shape& shape);
+// The kernel itself if the launch suits it, and otherwise its resumable form.
+Kernel& form_for(Kernel& kernel, const Shape& shape, const void* const* arguments);
 Range range_of(const Kernel& form, const Shape& shape);
 
 // What occupancy promises of each multiprocessor, and launches keep.

@@ -236,7 +236,7 @@ void launch(Symbol symbol, Configuration configuration, const void* const* argum
             *stream, cudaGraphNodeTypeKernel,
             deferred_launch(symbol, configuration, stream->device, *kernel.description, arguments));
     }
-    Kernel& form = form_for(kernel, configuration.shape);
+    Kernel& form = form_for(kernel, configuration.shape, arguments);
     const Range range = range_of(form, configuration.shape);
     begin_operation(*stream);
     submit_launch(*stream, module, form, configuration, range, arguments);

@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0xf5e46495edc0aa54;
+constexpr uint64_t table_version = 0xb919ebeac558acdf;
 
 struct Condition {
     bool is_of_platform;
@@ -73,6 +73,7 @@ struct KernelDescription {
     bool may_park;
     bool needs_all_blocks;
     bool needs_resident_grid;
+    bool needs_distinct_buffers;
     // It follows addresses that are not its arguments, and so may reach any memory.
     bool loads_pointers;
     // As a parameter's flags, for the memory that it reaches by those.
@@ -113,7 +114,7 @@ struct KernelDescription {
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, slow_without, environment, parameters, sections, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, needs_distinct_buffers, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, slow_without, environment, parameters, sections, constants); }
 };
 
 struct VariableDescription {

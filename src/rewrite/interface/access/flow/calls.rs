@@ -56,6 +56,7 @@ impl Flow<'_> {
                 self.loops.claims.note_barrier();
             }
         }
+        operation.fence.into_iter().for_each(|_| self.loops.claims.note_fence());
         if operation.fence.is_some() && self.frame.is_in_operation {
             self.frame.is_for_system |= operation.is_for_system;
         } else if let Some(scope) = operation.fence {
@@ -79,7 +80,8 @@ impl Flow<'_> {
                 let is_load = operation.counts.is_some() && direction.is_none();
                 let is_signal = !is_load && (operation.is_for_system || self.frame.is_for_system);
                 if !is_load {
-                    self.loops.claims.note_write(&place, claim);
+                    let is_strong = operation.read != Some(ReadKind::Plain);
+                    self.loops.claims.note_write(&place, claim, is_strong);
                 }
                 self.write(&place, &pointer.pointee, stored.without_trend(), is_signal);
             }
@@ -120,7 +122,7 @@ impl Flow<'_> {
             if operation.writes {
                 let claim =
                     (kind == Some(ReadKind::Update)).then(|| (input.span, self.loop_statement()));
-                self.loops.claims.note_write(&place, claim);
+                self.loops.claims.note_write(&place, claim, true);
                 self.write(&place, &Type::ULONG, result.clone(), operation.is_for_system);
             }
             result = result.and(self.read(&place, &Type::ULONG, kind));

@@ -125,7 +125,7 @@ impl Flow<'_> {
             }
             Assign(None, target, source) if !is_update(target, source) => {
                 let (place, value) = (self.place(target), self.assigned(source));
-                self.loops.claims.note_write(&place, None);
+                self.loops.claims.note_write(&place, None, self.module.is_volatile(target));
                 self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
                 value
             }
@@ -239,7 +239,7 @@ impl Flow<'_> {
         let always =
             turns.filter(|turns| turns.advances.contains(&update.id())).and(self.innermost_loop());
         let value = always.map(Fact::Probes).into_iter().fold(value, Value::with);
-        self.loops.claims.note_write(&place, None);
+        self.loops.claims.note_write(&place, None, self.module.is_volatile(target));
         self.write(&place, &target.ty, value.clone(), self.module.is_volatile(target));
         value
     }

@@ -54,6 +54,7 @@ pub fn follow(module: &Module, root: FunctionId, exempts: bool) -> (Accesses, Ve
     let mut waits = BTreeMap::new();
     for (id, memory, verdict) in loops.waits() {
         let wait = waits.entry(id).or_insert(places[&id]);
+        wait.needs_alias &= verdict == Verdict::EndsIfDistinct;
         if let Memory::Persistent(source) = memory {
             wait.is_beyond_block = true;
             accesses.0.entry(source).or_default().may_poll |= verdict == Verdict::Waits;
@@ -167,6 +168,7 @@ impl Flow<'_> {
             statement,
             span,
             is_beyond_block: false,
+            needs_alias: true,
         });
         self.places.extend(place.map(|place| (id, place)));
         self.frame.loops.push(id);

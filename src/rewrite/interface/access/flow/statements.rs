@@ -117,6 +117,7 @@ impl Flow<'_> {
             .strides
             .entry(statement.id())
             .or_insert_with(|| Strides::of(function, repeat).into());
+        self.loops.note_course(id, strides.may_come_round);
         let outer_strides = self.frame.strides.replace((id, strides.clone()));
         if is_idle(repeat) {
             self.loops.note_fence(id, Scope::Block);
