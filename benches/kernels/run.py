@@ -37,11 +37,11 @@ def run(program: Path, **variables: str) -> dict[str, Measurement]:
     return {name: Measurement(float(time), float(digest)) for name, time, digest in rows}
 
 
-def compare(cu2cl: str, sources: list[Path], scratch: Path) -> bool:
+def compare(cc: list[str], sources: list[Path], scratch: Path) -> bool:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         nvcc = ["nvcc", "-arch=native"]
         theirs = pool.map(lambda s: build(nvcc, s, scratch / f"{s.stem}.nvcc"), sources)
-        ours = pool.map(lambda s: build([cu2cl, "cc"], s, scratch / s.stem), sources)
+        ours = pool.map(lambda s: build(cc, s, scratch / s.stem), sources)
     ratios: dict[str, list[float]] = {target: [] for target in TARGETS}
     all_agree = True
     print(f"{'':22}{'nvcc, ms':>10}" + "".join(f"{target:>10}" for target in TARGETS))
@@ -68,14 +68,16 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="programs to run; all by default")
     parser.add_argument("--cu2cl", default="target/release/cu2cl")
     parser.add_argument("--quick", action="store_true", help="only try them, small, on any device")
+    parser.add_argument("--resumable", action="store_true", help="give every kernel that form")
     options = parser.parse_args()
+    cc = [options.cu2cl, "cc", *(["--resumable"] if options.resumable else [])]
     here = Path(__file__).parent
     sources = [here / f"{name}.cu" for name in options.names] or sorted(here.glob("*.cu"))
     with tempfile.TemporaryDirectory() as scratch:
         if not options.quick:
-            return not compare(options.cu2cl, sources, Path(scratch))
+            return not compare(cc, sources, Path(scratch))
         for source in sources:
-            program = build([options.cu2cl, "cc"], source, Path(scratch) / source.stem)
+            program = build(cc, source, Path(scratch) / source.stem)
             for name, measured in run(program, QUICK="1").items():
                 print(f"{name:22}{measured.digest:.9g}", flush=True)
     return 0
