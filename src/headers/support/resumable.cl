@@ -142,7 +142,8 @@ bool cu2cl_has_block(const cu2cl_scheduler* s) {
 
 //@ cu2cl_use_slot cu2cl_scheduler cu2cl_warp_state cu2cl_block cu2cl_split_rank +position
 #define CU2CL_WARP_BYTES 1280
-typedef char cu2cl_fits_its_room[(sizeof(cu2cl_block) <= 896) & (sizeof(cu2cl_warp_state) <= CU2CL_WARP_BYTES) ? 1 : -1];
+typedef char cu2cl_block_fits[sizeof(cu2cl_block) <= 896 ? 1 : -1];
+typedef char cu2cl_warp_fits[sizeof(cu2cl_warp_state) <= CU2CL_WARP_BYTES ? 1 : -1];
 
 __global cu2cl_block* cu2cl_block_of(const cu2cl_scheduler* s) {
     return (__global cu2cl_block*)s->slot;

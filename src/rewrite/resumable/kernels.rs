@@ -18,9 +18,7 @@ pub fn schedule(
     sources: &SourceMap,
 ) {
     let mut kernel = build::head_of(&module.functions[id]);
-    let body = &mut module.functions[thread.id];
-    body.name = format!("{}_thread", kernel.name);
-    body.origin.comments = Comments::default();
+    module.functions[thread.id].origin.comments = Comments::default();
 
     kernel.locals.values_mut().for_each(|parameter| parameter.is_restrict = false);
     let variable = kernel.locals.alloc(build::variable("scheduler", scheduler.ty()));

@@ -121,6 +121,7 @@ impl Copier<'_> {
         }
 
         let mut function = Function { kernel: None, ..source.clone() };
+        function.name += if source.kernel.is_some() { "_thread" } else { "_resumable" };
         function.origin.marks.shuffle = None;
         // Other threads run while this one is suspended.
         function.locals.values_mut().for_each(|variable| variable.is_restrict = false);
