@@ -27,6 +27,8 @@ mod bindings;
 #[cfg(feature = "cli")]
 mod cc;
 #[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]

@@ -1,5 +1,5 @@
 //! The `cu2cl` command.
 
 fn main() -> std::process::ExitCode {
-    cu2cl::cli::main()
+    cu2cl::cli::run(std::env::args_os()).into()
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares the tokens of `cu2cl -E` with those of g++, for every .cu file under a directory.
+"""Compares the tokens of `cu2cl -E` with those of g++, for the .cu files that `cu2cl check` finds.
 
 g++ gets cu2cl's predefined macros and built-in headers in place of its own, and an empty file for
 each header that neither finds. So a difference is one of preprocessing, and not of what a system's
@@ -7,19 +7,19 @@ headers hold. Pragmas are left out. The exit status is 1 if any file differs.
 """
 
 import argparse
+import json
 import re
 import subprocess
 import sys
 import tempfile
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
-from survey import INCLUDE, REPOSITORY, Survey, Unit, contents
-
+REPOSITORY = Path(__file__).resolve().parent.parent
 HEADERS = REPOSITORY / "src/headers"
 GCC = ["g++", "-E", "-xc++", "-std=gnu++17", "-w", "-undef", "-nostdinc"]
 ARCHITECTURE = ["-D__CUDA_ARCH__=750", "-D__CUDA_ARCH_LIST__=750"]
-HAS_INCLUDE = re.compile(rb'__has_include\s*\(\s*[<"]([^>"]+)')
 LINE_MARKER = re.compile(r'# \d+ "(.*)"')
 TOKEN = re.compile(
     r"""(?:u8|[uUL])?(?:R"([^(\s]*)\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
@@ -47,34 +47,44 @@ def tokens_of(text: str) -> list[str]:
     return [OPERATORS.get(it[0], it[0]) for it in TOKEN.finditer("\n".join(lines))]
 
 
-def reference(unit: Unit, flags: list[str]) -> str | None:
+def units(directory: Path, cu2cl: str) -> list[tuple[str, list[str]]]:
+    """Each file, with the options that `cu2cl check` has guessed for it."""
+    command = [cu2cl, "check", str(directory), "--kernels-only", "--json", "--quiet"]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return [
+        (it["file"], [f"-I{value}" for name, value in pairwise(it["arguments"]) if name == "-I"])
+        for it in report["files"]
+        if it["file"].endswith(".cu")
+    ]
+
+
+def reference(source: str, flags: list[str]) -> str | None:
     with tempfile.TemporaryDirectory() as stubs:
-        text = b"\n".join(contents(path) for path in {unit.source, *unit.included})
-        for name in {name for _, name in INCLUDE.findall(text)} - set(HAS_INCLUDE.findall(text)):
-            stub = (Path(stubs) / name.decode(errors="replace")).resolve()
+        forced = [f"-include{it}" for it in ("cu2cl/predefined.h", "cu2cl/gcc.h", "cuda_runtime.h")]
+        folders = [f"-I{it}" for it in (HEADERS / "include", HEADERS / "standard", stubs)]
+        command = [*GCC, *ARCHITECTURE, *flags, *folders, *forced, source]
+        for name in (output_of([*command, "-M", "-MG"]) or "").split()[1:]:
+            stub = (Path(stubs) / name).resolve()
             if stub.is_relative_to(stubs):
                 stub.parent.mkdir(parents=True, exist_ok=True)
                 stub.touch()
-        forced = [f"-include{it}" for it in ("cu2cl/predefined.h", "cu2cl/gcc.h", "cuda_runtime.h")]
-        folders = [f"-I{it}" for it in (HEADERS / "include", HEADERS / "standard", stubs)]
-        return output_of([*GCC, *ARCHITECTURE, *flags, *folders, *forced, str(unit.source)])
+        return output_of(command)
 
 
-def compare(unit: Unit, cu2cl: str) -> tuple[str, str]:
+def compare(source: str, flags: list[str], cu2cl: str) -> tuple[str, str]:
     """A verdict, and the place of a difference."""
-    flags = [f"-I{directory}" for directory in unit.include_directories]
-    ours, theirs = output_of([cu2cl, "-E", str(unit.source), *flags]), reference(unit, flags)
+    ours, theirs = output_of([cu2cl, "-E", source, *flags]), reference(source, flags)
     if ours is None and theirs is None:
         return "refused by both", ""
     if ours is None or theirs is None:
-        return f"refused by {'cu2cl' if ours is None else 'g++'} alone", str(unit.source)
+        return f"refused by {'cu2cl' if ours is None else 'g++'} alone", source
     found, expected = tokens_of(ours), tokens_of(theirs)
     if found == expected:
         return "equal", ""
     unequal = (at for at, (a, b) in enumerate(zip(found, expected, strict=False)) if a != b)
     start = max(next(unequal, min(len(found), len(expected))) - 4, 0)
     ours, theirs = (" ".join(tokens[start : start + 12]) for tokens in (found, expected))
-    return "different", f"{unit.source}\n    cu2cl: {ours}\n    g++:   {theirs}"
+    return "different", f"{source}\n    cu2cl: {ours}\n    g++:   {theirs}"
 
 
 def main() -> int:
@@ -85,9 +95,8 @@ def main() -> int:
 
     verdicts: Counter[str] = Counter()
     for directory in options.directories:
-        survey = Survey(argparse.Namespace(directory=directory), [])
-        for source in filter(Path.is_file, sorted(directory.rglob("*.cu"))):
-            verdict, place = compare(survey.follow_includes(source), options.cu2cl)
+        for source, flags in units(directory, options.cu2cl):
+            verdict, place = compare(source, flags, options.cu2cl)
             verdicts[verdict] += 1
             if place:
                 print(f"{verdict}: {place}", flush=True)

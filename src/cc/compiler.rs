@@ -1,16 +1,20 @@
 //! Runs the host compiler.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+use std::sync::{Arc, Mutex};
+use std::{env, mem};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Reported;
 
+#[derive(Clone)]
 pub struct Compiler {
     program: PathBuf,
     is_verbose: bool,
+    /// Its messages, if they are kept and not shown.
+    messages: Option<Arc<Mutex<String>>>,
 }
 
 impl Compiler {
@@ -20,7 +24,17 @@ impl Compiler {
         let program = chosen.or_else(|| env::var_os("NVCC_CCBIN").map(PathBuf::from));
         let program =
             program.map_or("c++".into(), |it| if it.is_dir() { it.join("g++") } else { it });
-        Self { program, is_verbose }
+        Self { program, is_verbose, messages: None }
+    }
+
+    /// One whose messages are in English, and are kept for [`Self::take_messages`].
+    pub fn recording(chosen: Option<PathBuf>) -> Self {
+        Self { messages: Some(Arc::default()), ..Self::new(chosen, false) }
+    }
+
+    pub fn take_messages(&self) -> String {
+        let messages = self.messages.as_ref();
+        messages.map(|it| mem::take(&mut *it.lock().expect("no panic"))).unwrap_or_default()
     }
 
     pub fn command(&self) -> Command {
@@ -39,7 +53,14 @@ impl Compiler {
     }
 
     pub fn output(&self, command: &mut Command) -> Result<Vec<u8>> {
-        let output = self.wait_for(command.stderr(Stdio::inherit()))?;
+        let output = match &self.messages {
+            None => self.wait_for(command.stderr(Stdio::inherit()))?,
+            Some(messages) => {
+                let output = self.wait_for(command.env("LC_ALL", "C"))?;
+                *messages.lock().expect("no panic") += &String::from_utf8_lossy(&output.stderr);
+                output
+            }
+        };
         ensure!(output.status.success(), Reported);
         Ok(output.stdout)
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, mem};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use dlopen2::raw::Library;
 use opencl3::device::{
     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
@@ -36,6 +36,19 @@ pub fn list() -> Result<String> {
          run on the CPU (on Debian and Ubuntu, ocl-icd-libopencl1 and pocl-opencl-icd)"
     );
     Ok(entries.concat() + &troubles)
+}
+
+pub fn numbered(number: usize) -> Result<Device> {
+    let cache = give_pocl_a_cache();
+    let platforms = get_platforms().unwrap_or_default();
+    let mut ids = platforms.iter().flat_map(|it| it.get_devices(CL_DEVICE_TYPE_ALL)).flatten();
+    let missing = format!("there is no OpenCL device {number}; `cu2cl devices` lists them");
+    match ids.nth(number) {
+        Some(id) => Ok(Device::new(id)),
+        None => Err(cache
+            .err()
+            .map_or_else(|| anyhow!(missing.clone()), |it| it.context(missing.clone()))),
+    }
 }
 
 /// The files by which the OpenCL loader finds drivers. The runtime's `core/choice.cpp` reads the same.

@@ -11,7 +11,7 @@ use super::device_code::{self, DeviceCode, Version};
 use super::instances::Instances;
 use super::table;
 use crate::pipeline::Input;
-use crate::settings::{FloatOptions, Settings, UNIT_SEPARATOR};
+use crate::settings::{FloatOptions, Settings, join_units};
 
 /// It holds each unit as JSON. It is never loaded.
 pub const SECTION: &str = ".cu2cl.units";
@@ -110,9 +110,8 @@ pub struct Linked {
 pub fn link(units: &[Unit]) -> Result<Linked> {
     let architectures = units.iter().flat_map(|unit| &unit.texts).flat_map(|it| &it.architectures);
     let joined = |arch: u32| {
-        let opened = |text| format!("namespace {UNIT_SEPARATOR} {{}}\n{text}\n");
-        let texts = units.iter().map(|unit| unit.text(arch).map(opened));
-        Some((arch, texts.collect::<Option<String>>()?))
+        let texts = units.iter().map(|unit| unit.text(arch));
+        Some((arch, join_units(texts.collect::<Option<Vec<_>>>()?)))
     };
     let texts: Vec<_> =
         architectures.copied().collect::<BTreeSet<_>>().into_iter().filter_map(joined).collect();

@@ -24,15 +24,21 @@ use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::Result;
 
 use crate::console::messages::warn;
-use options::Goal;
+pub use compiler::Compiler;
+pub use devices::numbered as numbered_device;
+pub use driver::in_parallel;
+pub use driver::trial::{HostCode, try_host};
+pub use options::borrowed::{list_item, parse_in, values_after};
+pub use options::{Goal, Language, Options};
+pub use runtime::declares;
 use toolkit::Toolkit;
 
-pub fn cc(arguments: Vec<OsString>) -> ExitCode {
+/// Each of these gives the exit status.
+pub fn cc(arguments: Vec<OsString>) -> u8 {
     finish(options::parse(arguments).and_then(|options| {
         if let Some(toolkit) = Toolkit::own().filter(|_| options.is_verbose) {
             eprint!("{}", toolkit.describe(options.settings.arch));
@@ -45,11 +51,11 @@ pub fn cc(arguments: Vec<OsString>) -> ExitCode {
     }))
 }
 
-pub fn devices() -> ExitCode {
+pub fn devices() -> u8 {
     finish(devices::list().and_then(print))
 }
 
-pub fn toolkit(directory: &Path) -> ExitCode {
+pub fn toolkit(directory: &Path) -> u8 {
     finish(toolkit::create(directory).and_then(print))
 }
 
@@ -65,16 +71,17 @@ impl fmt::Display for Reported {
 
 impl std::error::Error for Reported {}
 
-fn print(text: String) -> Result<ExitCode> {
+fn print(text: String) -> Result<u8> {
     io::stdout().write_all(text.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
+    Ok(0)
 }
 
-fn finish(outcome: Result<ExitCode>) -> ExitCode {
+/// Prints the error, if there is one that has not been shown.
+pub fn finish(outcome: Result<u8>) -> u8 {
     outcome.unwrap_or_else(|error| {
         if !error.is::<Reported>() {
             eprintln!("error: {error:#}");
         }
-        ExitCode::FAILURE
+        1
     })
 }

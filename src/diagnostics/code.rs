@@ -76,6 +76,10 @@ codes! {
         NoKernelFound = "no-kernel-found",
         KernelSkipped = "kernel-skipped",
         Internal = "internal",
+        // Projects.
+        MissingLibrary = "missing-library",
+        HostCompiler = "host-compiler",
+        Build = "build",
     }
     WARNINGS {
         WarningDirective = "warning-directive",
@@ -86,6 +90,8 @@ codes! {
         HostLambda = "host-lambda",
         NoKernel = "no-kernel",
         Fp64Demoted = "fp64-demoted",
+        Relocatable = "relocatable",
+        Consequence = "consequence",
     }
 }
 

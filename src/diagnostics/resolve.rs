@@ -51,6 +51,16 @@ impl Diagnostic {
         let nowhere = Span::default();
         diagnostic(&SourceMap::default(), nowhere, Problem::new(code, nowhere, message))
     }
+
+    /// Makes one that has no place say which of several inputs it is about.
+    #[cfg(feature = "cli")]
+    pub(crate) fn attribute_to(&mut self, input: &std::path::Path) {
+        if self.location.is_none() {
+            self.message = format!("{}: {}", input.display(), self.message);
+            [self.rendered, self.coloured] =
+                render(&SourceMap::default(), self, Span::default(), &[]);
+        }
+    }
 }
 
 /// The problem's own span; or, if that is in the library, the first in the user's code that led there.

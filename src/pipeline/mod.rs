@@ -91,9 +91,15 @@ fn front_end(
     }
     let arena = Bump::new();
     let tokens = preprocess(&arena, sources, input, settings, problems);
-    // An `#error` leaves the tokens whole, so other errors can still be found. The rest do not.
+    // An `#error` leaves the tokens whole, so other errors can still be found. Past a missing
+    // header they may be only its consequences, and past the rest nothing can be trusted.
     let mut is_refused = has_error(problems);
-    if problems.iter().any(|it| !it.code.is_warning() && it.code != Code::ErrorDirective) {
+    let is_passable = |code: Code| {
+        code.is_warning()
+            || code == Code::ErrorDirective
+            || code == Code::MissingInclude && settings.keep_going
+    };
+    if !problems.iter().all(|it| is_passable(it.code)) {
         return None;
     }
     let (program, outline) = sema::check(&arena, &tokens, settings, problems);

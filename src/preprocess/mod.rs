@@ -46,6 +46,8 @@ use include::{Address, Includes};
 use limits::Limit;
 #[cfg(feature = "cli")]
 pub use queries::{GCC_OPERATORS, LATER_OPERATORS};
+#[cfg(feature = "cli")]
+pub use search::{IncludedName, included_names};
 pub use tokens::{Comment, MacroUse, TokenRange, Tokens};
 
 /// The file to translate.

@@ -109,15 +109,31 @@ pub fn is_installed_for_host(name: &str) -> bool {
         if text.contains("__device__") {
             return false;
         }
-        let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
-        let operands = directives.filter_map(|it| it.trim_start().strip_prefix("include"));
-        let names = operands.filter_map(|it| it.split(['<', '>', '"']).nth(1));
-        for name in names.filter(|name| known_header(name).is_none()) {
+        for IncludedName { name, .. } in
+            included_names(&text).filter(|it| known_header(&it.name).is_none())
+        {
+            let name = &name;
             let beside = path.parent().filter(|folder| holds(folder, name)).map(PathBuf::from);
             pending.extend(beside.or_else(|| installed(name)).map(|folder| folder.join(name)));
         }
     }
     true
+}
+
+pub struct IncludedName {
+    pub name: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `cu2cl check` reads it"))]
+    pub is_quoted: bool,
+}
+
+/// What the lines that look like an `#include` name, whatever conditions they stand under.
+pub fn included_names(text: &str) -> impl Iterator<Item = IncludedName> {
+    let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+    let operands = directives.filter_map(|it| it.trim_start().strip_prefix("include"));
+    operands.filter_map(|operand| {
+        let name = operand.split(['<', '>', '"']).nth(1)?.to_owned();
+        Some(IncludedName { name, is_quoted: operand.trim_start().starts_with('"') })
+    })
 }
 
 impl Address {

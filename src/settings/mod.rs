@@ -12,6 +12,12 @@ use host_compiler::HostCompiler;
 /// The name of an empty namespace that opens each file in the joined text of several.
 pub const UNIT_SEPARATOR: &str = "__cu2cl_unit";
 
+/// The preprocessed texts of several files as one input.
+#[cfg(feature = "cli")]
+pub fn join_units<'t>(texts: impl IntoIterator<Item = &'t str>) -> String {
+    texts.into_iter().map(|text| format!("namespace {UNIT_SEPARATOR} {{}}\n{text}\n")).collect()
+}
+
 /// What requests call an unnamed namespace.
 pub const UNNAMED_NAMESPACE: &str = "__cu2cl_unnamed";
 
@@ -81,7 +87,7 @@ pub struct Settings {
     pub instances: Vec<String>,
     /// Expressions that each name a variable that the host knows.
     pub variables: Vec<String>,
-    /// Translates no template instances but `instances`, and warns of none that is missing.
+    /// Translates no template instances but `instances`, as the host compiler has been asked.
     pub only_requested_instances: bool,
     /// For the joined text of several files: the index of the file of each instance and variable.
     pub instance_units: Option<Vec<usize>>,

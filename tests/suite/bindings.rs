@@ -95,8 +95,9 @@ fn cargo_is_told_of_files_and_warnings() {
     if std::env::var_os("CU2CL_TEST_BUILD_SCRIPT").is_some() {
         return Build::new().file("main.cu").include("include").compile("kernels");
     }
-    let folder =
-        Folder::new().with("main.cu", "#include <slow.h>").with("include/slow.h", "#warning slow");
+    let folder = Folder::new()
+        .with("main.cu", "#include <slow.h>\n__global__ void k() {}")
+        .with("include/slow.h", "#warning slow");
     let mut script = folder.command(std::env::current_exe().unwrap().to_str().unwrap());
     script.args(["bindings::cargo_is_told_of_files_and_warnings", "--exact", "--nocapture"]);
     let printed = succeed(script.env("CU2CL_TEST_BUILD_SCRIPT", "1").env("OUT_DIR", "out"));

@@ -145,7 +145,7 @@ fn an_error_leaves_existing_files_alone() {
     assert_eq!((folder.read("out.cl").as_str(), folder.file_count()), ("earlier", 2));
 
     let folder = folder.with("in.cu", FILL);
-    for unwritable in ["absent/out.json", "/dev/full", "."] {
+    for unwritable in ["absent/out.json", "/dev/full"] {
         let errors = folder.run(&["in.cu", "-o", "out.cl", "--manifest", unwritable]).failure();
         assert!(errors.starts_with(&format!("error[io]: cannot write `{unwritable}`")), "{errors}");
         assert_eq!((folder.read("out.cl").as_str(), folder.file_count()), ("earlier", 2));
@@ -283,4 +283,80 @@ fn make_and_ninja_read_the_depfile() {
         build();
         assert!(folder.read("out.cl").contains(value), "{tool} missed the header");
     }
+}
+
+#[test]
+fn nvccs_spellings_mean_what_ours_do() {
+    let source = "#include <found.h>\n__global__ void k(float* p) {
+        *p = sqrtf(p[1]) + __CUDA_ARCH__ + __cplusplus + ONE + TWO + THREE; }";
+    let folder = Folder::new()
+        .with("k.cu", source)
+        .with("lib/found.h", "#define ONE 1")
+        .with("first.h", "#define TWO 2");
+    let run = |line: &str| folder.run(&line.split(' ').collect::<Vec<_>>()).success();
+    let ours = run(
+        "k.cu --arch 800 --std 20 --fast-math --prec-sqrt true -I lib --include first.h -DTHREE=3",
+    );
+    for nvccs in [
+        "-arch=sm_80 -std=c++20 -O3 -use_fast_math -prec-sqrt=true -Ilib -include first.h -DTHREE=3 k.cu",
+        "-c -lineinfo -gencode arch=compute_80,code=sm_80 k.cu -std c++20 --use_fast_math -prec-sqrt true \
+         -isystem lib --pre-include first.h -Xcompiler -Wall,-DTHREE=3 -Xptxas -v -x cu",
+    ] {
+        assert_eq!(run(nvccs), ours);
+    }
+    for misuse in ["-ptx", "-MD", "-arch=pascal", "-lib", "-nonsense", "-arch"] {
+        assert_eq!(folder.run(&["k.cu", misuse]).0.status.code(), Some(2), "{misuse}");
+    }
+}
+
+#[test]
+fn several_inputs_each_get_their_outputs_or_none_does() {
+    let folder = Folder::new().with("a.cu", FILL).with("src/b.v2.cu", FILL).with("bad.cu", BROKEN);
+    folder.run(&["a.cu", "bad.cu", "-o", "out/"]).failure();
+    assert!(!folder.path("out").exists());
+    folder
+        .run(&["a.cu", "src/b.v2.cu", "-o", "out/", "--manifest", "out/", "--depfile", "out/"])
+        .success();
+    assert_eq!(folder.read("out/a.cl"), folder.run(&["a.cu"]).success());
+    assert_eq!(folder.read("out/b.v2.d"), "out/b.v2.cl out/b.v2.json: src/b.v2.cu\n");
+    folder.run(&["bad.cu", "a.cu", "--keep-going"]).failure();
+    assert!(folder.path("a.cl").exists() && !folder.path("bad.cl").exists());
+
+    let folder = folder.with("src/a.cu", FILL).with("empty.cu", "");
+    assert!(folder.run(&["a.cu", "src/a.cu"]).failure().contains("another output"));
+    assert!(
+        folder
+            .run(&["bad.cu", "empty.cu"])
+            .failure()
+            .contains("empty.cu: the file defines no kernel")
+    );
+    assert_eq!(folder.run(&["a.cu", "empty.cu", "-o", "one.cl"]).0.status.code(), Some(2));
+}
+
+#[test]
+fn completions_and_the_manual_page_have_every_command() {
+    let folder = Folder::new().with("a.cu", FILL);
+    let script = folder.run(&["completions", "bash"]).success();
+    let completed =
+        "COMP_WORDS=(cu2cl check --ker); COMP_CWORD=2; _cu2cl cu2cl --ker check; echo $COMPREPLY";
+    assert_eq!(
+        succeed(folder.command("bash").arg("-c").arg(script + completed)),
+        "--kernels-only\n"
+    );
+    let page = folder.run(&["manual"]).success().replace("\\-", "-");
+    assert!(
+        [".TH cu2cl 1", "--ask-host", "--kernels-only", "toolkit"]
+            .iter()
+            .all(|it| page.contains(it)),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_library_call_runs_the_command_and_gives_its_status() {
+    let folder = Folder::new().with("a.cu", FILL);
+    let [input, output] = ["a.cu", "a.cl"].map(|name| folder.path(name));
+    assert_eq!(cu2cl::cli::run(["cu2cl".into(), input, "-o".into(), output]), 0);
+    assert!(folder.read("a.cl").contains("__kernel void fill("));
+    assert_eq!(cu2cl::cli::run(["cu2cl", "--no-such-option"]), 2);
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use cu2cl::{Diagnostic, Translation, Translator};
 
+use crate::command::Folder;
 use crate::harness::path;
 
 const FILL: &str = "template <class T, int N = 1> __global__ void fill(T* out) { *out = N; }\n";
@@ -26,6 +27,37 @@ fn codes(diagnostics: &[Diagnostic]) -> Vec<&str> {
 
 fn translate(host_code: &str) -> Result<Translation, cu2cl::Error> {
     Translator::new().translate_source("test.cu", &format!("{FILL}{host_code}"))
+}
+
+fn names_from_host(folder: &Folder, input: &str, more: &[&str]) -> BTreeSet<String> {
+    folder
+        .run(&[&[input, "--ask-host", "-o", "out.cl", "--manifest", "out.json"], more].concat())
+        .success();
+    let manifest: cu2cl::manifest::Manifest =
+        serde_json::from_str(&folder.read("out.json")).unwrap();
+    manifest.kernels.into_iter().map(|kernel| kernel.source_name).collect()
+}
+
+#[test]
+fn the_instances_are_those_that_the_host_compiler_makes() {
+    for file in files("tests/instances/found") {
+        let translation = Translator::new().translate_file(&file).unwrap();
+        let expected = names_from_host(&Folder::new(), file.to_str().unwrap(), &[]);
+        assert_eq!(names(&translation), expected.iter().map(String::as_str).collect());
+        assert_eq!(translation.warnings, []);
+    }
+}
+
+#[test]
+fn the_host_compiler_finds_what_only_its_library_knows() {
+    let host_code = "#include <variant>
+        void run(std::variant<int*, TYPE*> data) { std::visit([](auto* p) { fill<<<1, 1>>>(p); }, data); }";
+    let folder = Folder::new().with("k.cu", format!("{FILL}{host_code}"));
+    assert!(folder.run(&["k.cu", "-DTYPE=char"]).failure().contains("--ask-host"));
+    let found =
+        names_from_host(&folder, "k.cu", &["-DTYPE=char", "--instantiate", "fill<long, 2>"]);
+    assert_eq!(Vec::from_iter(found), ["fill<char, 1>", "fill<int, 1>", "fill<long, 2>"]);
+    assert!(folder.run(&["k.cu", "--ask-host"]).failure().contains("error[host-compiler]"));
 }
 
 /// The first line of each file lists its instances.

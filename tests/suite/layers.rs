@@ -31,6 +31,7 @@ const ORDER: &[&str] = &[
     "api",
     "console",
     "cc",
+    "check",
     "cli",
     "lib",
 ];

@@ -2,6 +2,7 @@
 
 mod address_spaces;
 mod bindings;
+mod check;
 mod checking;
 mod command;
 mod conformance;

@@ -4,11 +4,12 @@
 mod cuda_source;
 mod dependencies;
 mod outputs;
+pub mod trial;
 
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
 
@@ -42,15 +43,11 @@ enum Installation {
     Toolkit(Toolkit),
 }
 
-pub fn build(options: &Options) -> Result<ExitCode> {
+pub fn build(options: &Options) -> Result<u8> {
     ensure!(!options.inputs.is_empty(), "no input file\nhelp: `cu2cl cc --help` shows the usage");
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let compiler = Compiler::new(options.host_compiler.clone(), options.is_verbose);
-    let installation = match Toolkit::own() {
-        Some(toolkit) => Installation::Toolkit(toolkit),
-        None => Installation::Cache(Runtime::unpack(scratch.path())?),
-    };
-    let driver = Driver { options, compiler, installation, scratch: scratch.path() };
+    let driver = Driver::new(options, compiler, scratch.path())?;
 
     let mut sources = Vec::new();
     for input in &options.inputs {
@@ -64,7 +61,7 @@ pub fn build(options: &Options) -> Result<ExitCode> {
     }
     if options.is_dry_run {
         sources.iter().for_each(|it| Compiler::show(driver.reading_command(it).arg("-E")));
-        return Ok(ExitCode::SUCCESS);
+        return Ok(0);
     }
 
     driver.check_outputs(&sources)?;
@@ -79,7 +76,7 @@ pub fn build(options: &Options) -> Result<ExitCode> {
     driver.write_rules(&sources)?;
     match &options.run {
         Some(arguments) if options.goal == Goal::Link => run(&driver.output_path(), arguments),
-        _ => Ok(ExitCode::SUCCESS),
+        _ => Ok(0),
     }
 }
 
@@ -88,15 +85,23 @@ fn require_narrow_encoding(path: &Path) -> Result<()> {
     text.map(drop).with_context(|| format!("cannot read `{}`", path.display()))
 }
 
-fn run(program: &Path, arguments: &[String]) -> Result<ExitCode> {
+fn run(program: &Path, arguments: &[String]) -> Result<u8> {
     let status = Command::new(Path::new(".").join(program)).args(arguments).status();
     let status = status.with_context(|| format!("cannot run {}", program.display()))?;
     let code =
         status.code().with_context(|| format!("{} ended with {status}", program.display()))?;
-    Ok(ExitCode::from(code as u8))
+    Ok(code as u8)
 }
 
-impl Driver<'_> {
+impl<'o> Driver<'o> {
+    fn new(options: &'o Options, compiler: Compiler, scratch: &'o Path) -> Result<Self> {
+        let installation = match Toolkit::own() {
+            Some(toolkit) => Installation::Toolkit(toolkit),
+            None => Installation::Cache(Runtime::unpack(scratch)?),
+        };
+        Ok(Self { options, compiler, installation, scratch })
+    }
+
     fn reach_goal(&self, sources: &[Source]) -> Result<()> {
         match self.options.goal {
             Goal::Preprocess => sources.iter().try_for_each(|source| self.preprocess_only(source)),
@@ -271,7 +276,7 @@ fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Works on as many items at once as there are processors, and keeps their order.
-fn in_parallel<T: Sync, R: Send>(
+pub fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {

@@ -3,6 +3,7 @@
 //! An option has a long and a short name. Its value is the next word, or follows `=`, or follows a
 //! one-letter name directly. Most values are lists with commas.
 
+pub mod borrowed;
 mod names;
 mod passed_on;
 #[cfg(test)]
@@ -146,16 +147,14 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Options> {
 }
 
 fn parse_words(words: Vec<String>) -> Result<Options> {
-    let mut parser = Parser { words: words.into(), ..Parser::default() };
-    while let Some(word) = parser.words.pop_front() {
-        parser.word(&word)?;
-    }
-    parser.finish()
+    Parser { words: words.into(), ..Parser::default() }.parse()
 }
 
 #[derive(Default)]
 struct Parser {
     words: VecDeque<String>,
+    /// Where relative paths start, if the words are not this process's own command line.
+    directory: Option<PathBuf>,
     options: Options,
     language: Option<Language>,
     /// The last `-arch`.
@@ -180,6 +179,13 @@ struct Parser {
 }
 
 impl Parser {
+    fn parse(mut self) -> Result<Options> {
+        while let Some(word) = self.words.pop_front() {
+            self.word(&word)?;
+        }
+        self.finish()
+    }
+
     fn word(&mut self, word: &str) -> Result<()> {
         if let Some(path) = word.strip_prefix('@') {
             return self.read_options_file(path);
@@ -351,6 +357,7 @@ impl Parser {
             "-Xlinker" => inputs
                 .extend(split_words(item)?.iter().map(|it| Input::Linker(format!("-Wl,{it}")))),
             "-l" if is_among(PROVIDED_LIBRARIES, item) => {}
+            "-l" if self.directory.is_some() => {}
             "-l" if is_among(MISSING_LIBRARIES, item) => {
                 // No `-Werror` applies: the link fails by itself if the library is needed.
                 eprintln!("warning: there is no {item} for OpenCL; `-l{item}` is left out")
@@ -384,6 +391,7 @@ impl Parser {
 
     /// Both the host's preprocessor and ours get these.
     fn preprocessor_flag(&mut self, name: &str, value: &str) {
+        let value = &self.preprocessor_value(name, value);
         self.options.preprocessor_flags.extend([name.to_owned(), value.to_owned()]);
         let settings = &mut self.options.settings;
         match name {
@@ -401,10 +409,10 @@ impl Parser {
     }
 
     fn read_options_file(&mut self, path: &str) -> Result<()> {
+        let text = fs::read(self.path(path)).and_then(|bytes| source::decode(&bytes));
         let files = &mut self.options.options_files;
         files.push(path.into());
         ensure!(files.len() <= 1000, "the options file {path} includes itself");
-        let text = fs::read(path).and_then(|bytes| source::decode(&bytes));
         let text = text.with_context(|| format!("cannot read {path}"))?;
         let words = split_words(text.trim_start_matches('\u{feff}').replace('\r', " ").as_str())?;
         words.into_iter().rev().for_each(|word| self.words.push_front(word));
@@ -454,6 +462,8 @@ impl Parser {
         if self.has_per_thread_stream {
             self.preprocessor_flag("-D", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
         }
+        let has_environment = self.directory.is_none();
+        let search_path = |name| if has_environment { search_path(name) } else { Vec::new() };
         let Options { settings, cuda_macros, is_relocatable, .. } = &mut self.options;
         cuda_macros.extend(is_relocatable.then_some("__CUDACC_RDC__"));
         // This is the host compiler's order.

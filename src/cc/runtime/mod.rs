@@ -60,6 +60,14 @@ impl Runtime {
     }
 }
 
+/// Whether one of our headers spells this name.
+pub fn declares(name: &str) -> bool {
+    let is_part_of_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let spells =
+        |text: &Vec<u8>| text.split(|it| !is_part_of_word(it)).any(|it| it == name.as_bytes());
+    headers().values().any(spells)
+}
+
 pub fn write_headers(directory: &Path) -> Result<()> {
     write_files(&headers(), directory)
 }

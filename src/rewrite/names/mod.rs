@@ -60,7 +60,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
         (!is_kernel, origin.is_library, !is_own_name, origin.position)
     });
     // A whole program finds its kernels by number, so there any name will do.
-    if !context.settings.only_requested_instances {
+    if !context.settings.is_whole_program {
         refuse_clashing_kernels(module, &items, context);
     }
     let inner_names = inner_names(module, &reach);

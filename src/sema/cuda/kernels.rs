@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
         let has_broken = self.report_broken(Keywords::GLOBAL, &mut choice);
         let (templates, mut plain): (Vec<_>, Vec<_>) =
             kernels.iter().partition(|&&declared| self.function_decls[declared].header.is_some());
-        if kernels.is_empty() && !has_broken && !settings.only_requested_instances {
+        if kernels.is_empty() && !has_broken && !settings.is_whole_program {
             plain = functions
                 .into_iter()
                 .filter(|&declared| {
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
                     naming.source.split('<').next().unwrap_or_default(),
                 ])
         });
-        if !settings.only_requested_instances {
+        if !settings.is_whole_program {
             self.report_missing(&templates, &roots, &uses, &mut choice);
         }
         for (glob, _) in

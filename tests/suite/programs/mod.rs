@@ -52,7 +52,7 @@ fn bounded(directory: &TempDir) -> Command {
 }
 
 /// Makes PoCL pass for other drivers, as `other_devices.cpp` says.
-fn disguised(command: &mut Command) -> &mut Command {
+pub fn disguised(command: &mut Command) -> &mut Command {
     static LAYER: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let mut compiler = Command::new("c++");

@@ -45,7 +45,7 @@ struct Comparison {
 }
 
 impl Driver<'_> {
-    pub(super) fn compare_layouts(
+    pub(in crate::cc::driver) fn compare_layouts(
         &self,
         source: &Source,
         host_text: &Path,

@@ -28,8 +28,19 @@ const QUIETED_WARNINGS: [&str; 6] = [
     "-Wno-unused-const-variable",
 ];
 
+/// A CUDA file's host code, compiled.
+pub(super) struct HostSide {
+    /// The symbol of its table.
+    module: String,
+    pub text: PathBuf,
+    pub object: PathBuf,
+    pub instances: Instances,
+    /// With what the host compiler knows.
+    pub settings: Settings,
+}
+
 impl Driver<'_> {
-    pub(super) fn compile_cuda(&self, source: &Source) -> Result<Vec<PathBuf>> {
+    pub(super) fn compile_host_side(&self, source: &Source) -> Result<HostSide> {
         let with_macros = self.compiler.output(self.reading_command(source).args(["-E", "-dD"]))?;
         let (preprocessed, reading) = system_macros::separate(&with_macros);
         system_macros::check_sign_of_char(&reading)?;
@@ -68,12 +79,18 @@ impl Driver<'_> {
         self.write_with_own_stubs(&host_object, object, &module)?;
 
         let settings =
-            &Settings { host_compiler: Some(Arc::new(probe)), ..self.options.settings.clone() };
+            Settings { host_compiler: Some(Arc::new(probe)), ..self.options.settings.clone() };
+        Ok(HostSide { module, text: host_text, object: host_object, instances, settings })
+    }
+
+    pub(super) fn compile_cuda(&self, source: &Source) -> Result<Vec<PathBuf>> {
+        let HostSide { module, text: host_text, object: host_object, instances, ref settings } =
+            self.compile_host_side(source)?;
         let architectures = &settings.architectures;
         let inputs: Vec<_> =
             architectures.iter().map(|&arch| (arch, pipeline::Input::File(source.path))).collect();
         let versions = device_code::versions(&inputs, settings, &instances);
-        if is_relocatable {
+        if self.options.is_relocatable {
             self.compare_layouts(source, &host_text, &versions, &instances)?;
             let unit = linking::Unit::new(
                 module,
