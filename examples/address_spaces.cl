@@ -1,8 +1,49 @@
+// Translated from address_spaces.cu by cu2cl 0.1.0.
+
 // One function called with pointers into three kinds of memory becomes three.
+
+// ---- Declarations for the support code, which is at the end -------------------------------------
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
 #define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
 #endif
+
+float cu2cl_divide(float x, float y);
+
+// ---- address_spaces.cu --------------------------------------------------------------------------
+
+float mean_global(__global const float* values, int count) {
+    float sum = 0;
+    for (__global const float* p = values; p < values + count; p++) sum += *p;
+    return cu2cl_divide(sum, (float)count);
+}
+
+float mean_local(__local const float* values, int count) {
+    float sum = 0;
+    for (__local const float* p = values; p < values + count; p++) sum += *p;
+    return cu2cl_divide(sum, (float)count);
+}
+
+float mean_private(const float* values, int count) {
+    float sum = 0;
+    for (const float* p = values; p < values + count; p++) sum += *p;
+    return cu2cl_divide(sum, (float)count);
+}
+
+// Averages groups of four, then the groups of a block, and blends that with the previous result.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
+__kernel void average(__global const float* in, __global float* out) {
+    __local float groups[32] __attribute__((aligned(16)));
+    int i = get_global_id(0);
+    groups[get_local_id(0)] = mean_global(in + 4 * i, 4);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        float both[2] = {mean_local(groups, 32), out[get_group_id(0)]};
+        out[get_group_id(0)] = mean_private(both, 2);
+    }
+}
+
+// ---- Support code: what CUDA has and OpenCL C lacks ---------------------------------------------
 
 #ifdef CU2CL_DENORMS_ARE_ZERO
 #define CU2CL_PTX_F32 ".ftz.f32"
@@ -47,35 +88,4 @@ float cu2cl_divide(float x, float y) {
     if (rest == 0 || lost == 0 || lost != cu2cl_scale(1, low - high - 150)) return result;
     return cu2cl_scale(best == q ? next : q, high - low);
 #endif
-}
-
-float mean_global(__global const float* values, int count) {
-    float sum = 0;
-    for (__global const float* p = values; p < values + count; p++) sum += *p;
-    return cu2cl_divide(sum, (float)count);
-}
-
-float mean_local(__local const float* values, int count) {
-    float sum = 0;
-    for (__local const float* p = values; p < values + count; p++) sum += *p;
-    return cu2cl_divide(sum, (float)count);
-}
-
-float mean_private(const float* values, int count) {
-    float sum = 0;
-    for (const float* p = values; p < values + count; p++) sum += *p;
-    return cu2cl_divide(sum, (float)count);
-}
-
-// Averages groups of four, then the groups of a block, and blends that with the previous result.
-// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
-__kernel void average(__global const float* in, __global float* out) {
-    __local float groups[32] __attribute__((aligned(16)));
-    int i = get_global_id(0);
-    groups[get_local_id(0)] = mean_global(in + 4 * i, 4);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (get_local_id(0) == 0) {
-        float both[2] = {mean_local(groups, 32), out[get_group_id(0)]};
-        out[get_group_id(0)] = mean_private(both, 2);
-    }
 }

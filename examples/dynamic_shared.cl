@@ -1,3 +1,5 @@
+// Translated from dynamic_shared.cu by cu2cl 0.1.0.
+
 // One `extern __shared__` buffer carved into three arrays.
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.

@@ -1,3 +1,5 @@
+// Translated from early_return.cu by cu2cl 0.1.0.
+
 // CUDA lets a thread return before a barrier. In OpenCL every work-item must reach it.
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.

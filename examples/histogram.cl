@@ -1,3 +1,5 @@
+// Translated from histogram.cu by cu2cl 0.1.0.
+
 // Atomics on shared and global memory, and a loop over the whole grid.
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.

@@ -1,3 +1,5 @@
+// Translated from mandelbrot.cu by cu2cl 0.1.0.
+
 // One template in two precisions. A device without doubles still builds the `float` kernel.
 
 #ifdef cl_khr_fp64
@@ -245,8 +247,8 @@ __kernel void mandelbrot_double(__global uchar* image, int width, Window window,
     while (count < 255 &&
            cu2cl_soft_less(cu2cl_soft_fma(zr, zr, cu2cl_soft_multiply(zi, zi)),
                            0x4010000000000000UL)) {
-        cu2cl_double next = cu2cl_soft_add(cu2cl_soft_fma(zr, zr,
-            cu2cl_soft_negate(cu2cl_soft_multiply(zi, zi))), cr);
+        cu2cl_double next = cu2cl_soft_add(
+            cu2cl_soft_fma(zr, zr, cu2cl_soft_negate(cu2cl_soft_multiply(zi, zi))), cr);
         zi = cu2cl_soft_fma(cu2cl_soft_multiply(0x4000000000000000UL, zr), zi, ci);
         zr = next;
         count++;

@@ -1,15 +1,16 @@
+// Translated from matrix_multiply.cu by cu2cl 0.1.0.
+
 // Tiled matrix multiplication. `n` is a multiple of the tile's side.
+
+// ---- Declarations for the support code, which is at the end -------------------------------------
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
 #define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
 #endif
 
-// PoCL 3.1 may take wrong branches after barriers that a group can skip, unless another follows.
-void cu2cl_join(void) {
-#ifdef POCL_DEVICE_ADDRESS_BITS
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-}
+void cu2cl_join(void);
+
+// ---- matrix_multiply.cu -------------------------------------------------------------------------
 
 #define TILE 16
 #if TILE != 16
@@ -37,4 +38,13 @@ __kernel void multiply(__global const float* a, __global const float* b, __globa
     }
     cu2cl_join();
     product[row * n + column] = sum;
+}
+
+// ---- Support code: what CUDA has and OpenCL C lacks ---------------------------------------------
+
+// PoCL 3.1 may take wrong branches after barriers that a group can skip, unless another follows.
+void cu2cl_join(void) {
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }

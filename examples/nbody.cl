@@ -1,29 +1,22 @@
+// Translated from nbody.cu by cu2cl 0.1.0.
+
 // Vector types. `float4` is OpenCL's; `float3` stays a struct, since OpenCL's has 16 bytes.
+
+// ---- Declarations for the support code, which is at the end -------------------------------------
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
 #define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
 #endif
 
-#ifdef CU2CL_DENORMS_ARE_ZERO
-#define CU2CL_PTX_F32 ".ftz.f32"
-#else
-#define CU2CL_PTX_F32 ".f32"
-#endif
-
-float cu2cl_rsqrt(float x) {
-#ifdef __NV_CL_C_VERSION
-    __asm__("rsqrt.approx" CU2CL_PTX_F32 " %0, %0;" : "+f"(x));
-    return x;
-#else
-    return rsqrt(x);
-#endif
-}
+float cu2cl_rsqrt(float x);
 
 typedef struct {
     float x;
     float y;
     float z;
 } cuda_float3;
+
+// ---- nbody.cu -----------------------------------------------------------------------------------
 
 #define SOFTENING 1e-9f
 
@@ -45,4 +38,21 @@ __kernel void accelerate(__global const float4* bodies, __global cuda_float3* ac
         total.z += dz * pull;
     }
     accelerations[i] = total;
+}
+
+// ---- Support code: what CUDA has and OpenCL C lacks ---------------------------------------------
+
+#ifdef CU2CL_DENORMS_ARE_ZERO
+#define CU2CL_PTX_F32 ".ftz.f32"
+#else
+#define CU2CL_PTX_F32 ".f32"
+#endif
+
+float cu2cl_rsqrt(float x) {
+#ifdef __NV_CL_C_VERSION
+    __asm__("rsqrt.approx" CU2CL_PTX_F32 " %0, %0;" : "+f"(x));
+    return x;
+#else
+    return rsqrt(x);
+#endif
 }

@@ -1,3 +1,5 @@
+// Translated from qualifiers.cu by cu2cl 0.1.0.
+
 // Every qualifier of functions and variables.
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.

@@ -1,3 +1,5 @@
+// Translated from smoothing.cu by cu2cl 0.1.0.
+
 // A filter whose weights the host writes to constant memory.
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.

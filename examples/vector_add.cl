@@ -1,3 +1,5 @@
+// Translated from vector_add.cu by cu2cl 0.1.0.
+
 // Adds two vectors. The host code is left out of the translation.
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.

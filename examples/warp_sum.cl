@@ -1,4 +1,8 @@
+// Translated from warp_sum.cu by cu2cl 0.1.0.
+
 // Shuffles. On a device with no warps, lanes exchange their values through `__local` memory.
+
+// ---- Declarations for the support code, which is at the end -------------------------------------
 
 #ifdef __AMDGCN__  // AMD's compiler would allow only 256 work-items in a group.
 #define __kernel kernel __attribute__((amdgpu_flat_work_group_size(1, 1024)))
@@ -20,6 +24,48 @@
 #define CU2CL_SUB_GROUP_ITEM get_sub_group_local_id()
 #endif
 
+size_t cu2cl_local_id(uint axis, size_t given);
+
+#if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
+#define get_local_id(axis) cu2cl_local_id(axis, get_local_id(axis))
+#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#endif
+#if defined(CU2CL_HAS_SUB_GROUPS) && defined(cl_intel_required_subgroup_size)
+#define CU2CL_WARPS __attribute__((intel_reqd_sub_group_size(32)))
+#else
+#define CU2CL_WARPS
+#endif
+
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define CU2CL_WIDE_SCRATCH 1
+#else
+#define CU2CL_WIDE_SCRATCH 0
+#endif
+
+uint cu2cl_shfl_down(uint mask, uint value, uint delta, int width, bool active,
+                     __local uint* lanes);
+void cu2cl_start_lanes(__local uint* lanes);
+
+// ---- warp_sum.cu --------------------------------------------------------------------------------
+
+int warp_sum(int value, __local uint* lanes) {
+    for (int offset = 16; offset > 0; offset /= 2)
+        value += as_int(cu2cl_shfl_down(0xffffffff, value, (uint)offset, 32, true, lanes));
+    return value;
+}
+
+// At most 128 work-items in a group.
+// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
+CU2CL_WARPS CU2CL_LAUNCH_BOUNDS(128)
+__kernel void sum(__global const int* in, __global int* total) {
+    __local uint lanes[CU2CL_WIDE_SCRATCH ? 288 : 128] __attribute__((aligned(16)));
+    cu2cl_start_lanes(lanes);
+    int value = warp_sum(in[(uint)get_global_id(0)], lanes);
+    if (get_local_id(0) % 32 == 0) atomic_add(total, value);
+}
+
+// ---- Support code: what CUDA has and OpenCL C lacks ---------------------------------------------
+
 #if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
 // A driver may deal out work-items in any order, so each takes its index from its sub-group. Only
 // a kernel without warp operations can have narrower ones.
@@ -33,108 +79,10 @@ size_t cu2cl_local_id(uint axis, size_t given) {
 }
 #endif
 
-#if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
-#define get_local_id(axis) cu2cl_local_id(axis, get_local_id(axis))
-#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
-#endif
-#if defined(CU2CL_HAS_SUB_GROUPS) && defined(cl_intel_required_subgroup_size)
-#define CU2CL_WARPS __attribute__((intel_reqd_sub_group_size(32)))
-#else
-#define CU2CL_WARPS
-#endif
-
-#ifndef CU2CL_SERIAL_WARPS
-#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(__NV_CL_C_VERSION)
-#define CU2CL_SERIAL_WARPS 1
-#else
-#define CU2CL_SERIAL_WARPS 0
-#endif
-#endif
-
-void cu2cl_unpack(void* values, uint size, uint count, __local const uint* words) {
-#if CU2CL_SERIAL_WARPS
-    for (uint at = 0; at < size; at += 4) {
-        for (uint lane = 0; lane < count; lane++) {
-            uint word = words[at * 8 + lane];
-            __builtin_memcpy((char*)values + lane * size + at, &word, size - at < 4 ? size - at : 4);
-        }
-    }
-#endif
-}
-
-#define cu2cl_collect(values, row, warp, staging) \
-    cu2cl_unpack(values, sizeof *(values), 32, (staging) + (warp) * 160 + (row) * 32)
-
 int cu2cl_shfl_down_source(int lane, uint delta, int width) {
     int source = lane + (delta & 31);
     return source <= ((lane | (width - 1)) & 31) ? source : lane;
 }
-
-// Copies the values of `count` lanes, of `size` bytes each, to their columns from `words` on.
-void cu2cl_pack(const void* values, uint size, uint count, __local uint* words) {
-#if CU2CL_SERIAL_WARPS
-    for (uint at = 0; at < size; at += 4) {
-        for (uint lane = 0; lane < count; lane++) {
-            uint word = 0;
-            __builtin_memcpy(&word, (const char*)values + lane * size + at, size - at < 4 ? size - at : 4);
-            words[at * 8 + lane] = word;
-        }
-    }
-#endif
-}
-
-#define cu2cl_deliver(values, row, warp, staging) \
-    cu2cl_pack(values, sizeof *(values), 32, (staging) + (warp) * 160 + (row) * 32)
-
-uint cu2cl_thread(void) {
-    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-}
-
-__local uint* cu2cl_column(__local uint* staging) {
-    uint thread = cu2cl_thread();
-    return staging + thread / 32 * 160 + thread % 32;
-}
-
-#define cu2cl_send(value, row, staging) \
-    cu2cl_pack(value, sizeof *(value), 1, cu2cl_column(staging) + (row) * 32)
-
-uint cu2cl_threads(void) {
-    return get_local_size(0) * get_local_size(1) * get_local_size(2);
-}
-
-// How many lanes this warp has. The first test folds where the driver knows the group's size.
-uint cu2cl_lanes_present(void) {
-    return cu2cl_threads() % 32 == 0 ? 32 : min(cu2cl_threads() - cu2cl_thread() / 32 * 32, 32u);
-}
-
-uint cu2cl_or_lanes(__local const uint* row) {
-    uint bits = 0;
-    #pragma unroll
-    for (uint lane = 0; lane < 32; lane++) bits |= row[lane];
-    return bits;
-}
-
-// Whether this work-item must now do its warp's work. The lanes that a short warp lacks are idle.
-bool cu2cl_meet(bool active, __local uint* staging) {
-    *cu2cl_column(staging) = active;
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (cu2cl_thread() % 32 != 0) return false;
-    __local uint* rows = cu2cl_column(staging);
-    for (uint lane = cu2cl_lanes_present(); lane < 32; lane++)
-        for (uint row = 0; row < 5; row++) rows[row * 32 + lane] = 0;
-    return cu2cl_or_lanes(rows) != 0;
-}
-
-uint cu2cl_warp(void) {
-    return cu2cl_thread() / 32;
-}
-
-void cu2cl_part(void) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-#define cu2cl_receive(value, row, staging) \
-    cu2cl_unpack(value, sizeof *(value), 1, cu2cl_column(staging) + (row) * 32)
 
 #ifdef __NV_CL_C_VERSION
 uint cu2cl_ptx_shfl_down(uint mask, uint value, uint delta, int width) {
@@ -143,6 +91,10 @@ uint cu2cl_ptx_shfl_down(uint mask, uint value, uint delta, int width) {
     return value;
 }
 #endif
+
+uint cu2cl_thread(void) {
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+}
 
 #ifdef CU2CL_HAS_SUB_GROUPS
 ulong cu2cl_sub_group_ballot(bool predicate) {
@@ -167,12 +119,6 @@ uint cu2cl_sub_group_read(uint value, uint lane) {
 }
 #endif
 
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define CU2CL_WIDE_SCRATCH 1
-#else
-#define CU2CL_WIDE_SCRATCH 0
-#endif
-
 // Offers a value to this warp in wide scratch, and returns the row of all its lanes' offers.
 __local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
     uint thread = cu2cl_thread();
@@ -181,6 +127,15 @@ __local const uint* cu2cl_exchange(uint value, __local uint* lanes) {
     row[thread % 32] = value;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return row;
+}
+
+uint cu2cl_threads(void) {
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+// How many lanes this warp has. The first test folds where the driver knows the group's size.
+uint cu2cl_lanes_present(void) {
+    return cu2cl_threads() % 32 == 0 ? 32 : min(cu2cl_threads() - cu2cl_thread() / 32 * 32, 32u);
 }
 
 uint cu2cl_read_in_turns(uint value, uint lane, __local uint* lanes) {
@@ -228,49 +183,4 @@ void cu2cl_start_lanes(__local uint* lanes) {
     if (thread % 32 == 0)
         for (uint lane = cu2cl_lanes_present(); lane < 32; lane++) rows[lane] = rows[32 + lane] = 0;
 #endif
-}
-
-// The shuffles of `warp_sum`, for a whole warp.
-__attribute__((noinline))
-void warp_sum_for_warp(uint warp, __local uint* staging) {
-    if (CU2CL_SERIAL_WARPS) {
-        uint active[32];
-        cu2cl_collect(active, 0, warp, staging);
-        int value[32];
-        cu2cl_collect(value, 1, warp, staging);
-        #pragma unroll
-        for (int offset = 16; offset > 0; offset /= 2) {
-            int offers[32];
-            #pragma unroll
-            for (int lane = 0; lane < 32; lane++) offers[lane] = active[lane] ? value[lane] : 0;
-            #pragma unroll
-            for (int lane = 0; lane < 32; lane++)
-                value[lane] += offers[cu2cl_shfl_down_source(lane, (uint)offset, 32)];
-        }
-        cu2cl_deliver(value, 1, warp, staging);
-    }
-}
-
-int warp_sum(int value, __local uint* lanes, __local uint* staging) {
-    if (CU2CL_SERIAL_WARPS) {
-        cu2cl_send(&value, 1, staging);
-        if (cu2cl_meet(true, staging)) warp_sum_for_warp(cu2cl_warp(), staging);
-        cu2cl_part();
-        cu2cl_receive(&value, 1, staging);
-    } else {
-        for (int offset = 16; offset > 0; offset /= 2)
-            value += as_int(cu2cl_shfl_down(0xffffffff, value, (uint)offset, 32, true, lanes));
-    }
-    return value;
-}
-
-// At most 128 work-items in a group.
-// On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.
-CU2CL_WARPS CU2CL_LAUNCH_BOUNDS(128)
-__kernel void sum(__global const int* in, __global int* total) {
-    __local uint staging[CU2CL_SERIAL_WARPS ? 640 : 1];
-    __local uint lanes[CU2CL_WIDE_SCRATCH ? 288 : 128] __attribute__((aligned(16)));
-    cu2cl_start_lanes(lanes);
-    int value = warp_sum(in[(uint)get_global_id(0)], lanes, staging);
-    if (get_local_id(0) % 32 == 0) atomic_add(total, value);
 }

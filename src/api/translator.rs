@@ -100,6 +100,13 @@ impl Translator {
         self
     }
 
+    /// Gives shuffles the second form that they have in whole programs, for tests and benchmarks.
+    #[doc(hidden)]
+    pub fn serial_warps(&mut self, enabled: bool) -> &mut Self {
+        self.settings.serial_warps = enabled;
+        self
+    }
+
     /// Puts the kernels that translate in [`Error::partial`] when others do not.
     pub fn keep_going(&mut self, enabled: bool) -> &mut Self {
         self.settings.keep_going = enabled;
@@ -109,6 +116,13 @@ impl Translator {
     /// Writes `#line` directives, so that a driver's reports point into the CUDA source.
     pub fn line_directives(&mut self, enabled: bool) -> &mut Self {
         self.settings.line_directives = enabled;
+        self
+    }
+
+    /// Leaves the support code to a header that many translations share, and includes it by this
+    /// name. Its text is [`Translation::support_header`].
+    pub fn support_header(&mut self, name: impl Into<String>) -> &mut Self {
+        self.settings.support_header = Some(name.into());
         self
     }
 

@@ -104,6 +104,7 @@ pub fn versions<'i>(
         variables: requests(&instances.variables),
         only_requested_instances: true,
         is_whole_program: true,
+        serial_warps: true,
         ..settings.clone()
     };
     let mut inputs = inputs.to_vec();

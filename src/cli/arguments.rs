@@ -47,6 +47,10 @@ pub struct Arguments {
     /// Write a C header with the OpenCL C and a launch function for each kernel
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub header: Option<PathBuf>,
+    /// Write the support code here, as a header that many outputs can share
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(conflicts_with_all = ["header", "only_preprocess", "emit"])]
+    pub support_header: Option<PathBuf>,
     /// Write a rule for Make or Ninja that lists the files read
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub depfile: Option<PathBuf>,
@@ -231,6 +235,7 @@ impl Arguments {
             keep_going: self.keep_going,
             uses_arenas: self.arenas,
             line_directives: self.line_directives,
+            support_header: self.support_header.as_deref().map(crate::settings::file_name),
             max_block: self.max_block,
             freeze_constants: self.freeze_constants,
             software_denormals: self.software_denormals,

@@ -157,6 +157,9 @@ impl<'a> Job<'a> {
                 crate::bindings::c::header(&name, &translation)
             });
             add(&self.output, "cl", &|_| translation.opencl.clone());
+            // All inputs share one.
+            let shared = arguments.support_header.clone().zip(translation.support_header);
+            files.extend(shared.filter(|header| !files.contains(header)));
             dependencies = translation.dependencies;
         }
         if let Some(depfile) = place(arguments.depfile.as_deref(), path, "d") {

@@ -3,7 +3,9 @@
 use super::conversions::promoted;
 use super::operators::Precedence;
 use super::{Printer, layout, literals};
-use crate::ir::{ConstantId, ConstantKind, Expr, ExprKind, Notation, Scalar, Type};
+use crate::ir::{
+    ConstantId, ConstantKind, Expr, ExprKind, FunctionId, Notation, Scalar, Type, snippet,
+};
 
 impl Printer<'_> {
     /// Enumerators that belong together.
@@ -35,6 +37,33 @@ impl Printer<'_> {
         }
         self.output.depth -= 1;
         self.output.close("};");
+    }
+
+    /// Opens a function with the template arguments that it names. Its arrays, its callees and the
+    /// manifest all follow their values, so an edit must be an error.
+    pub(super) fn template_arguments(&mut self, function: FunctionId) {
+        let arguments = self.module.template_arguments(function);
+        let constants = arguments.iter().map(|&id| &self.module.constants[id]);
+        let values: Vec<_> =
+            constants.map(|it| (&*it.name, &it.value, self.converted(&it.value).text)).collect();
+        if !values.is_empty() {
+            self.output.depth += 1;
+            self.guarded_enumeration(&values).iter().for_each(|line| self.output.code(line));
+            self.output.depth -= 1;
+            self.output.blank();
+        }
+    }
+
+    /// An `enum` in a function, and its guard. Each name has its definition and its value.
+    pub(super) fn guarded_enumeration(&self, members: &[(&str, &Expr, String)]) -> [String; 2] {
+        let definitions = members.iter().map(|(name, definition, _)| {
+            format!("{name} = {}", self.converted(definition).at(Precedence::Conditional))
+        });
+        let tests: Vec<_> =
+            members.iter().map(|(name, _, value)| format!("{name} == {value}")).collect();
+        let guard = format!("{}(", snippet!("CU2CL_RELIES_ON").name);
+        let condition = tests.join(&format!(" &&{}", layout::BREAK));
+        [layout::list("enum { ", definitions, " };"), layout::list(&guard, [condition], ");")]
     }
 
     pub(super) fn define_macro(&mut self, id: ConstantId) {

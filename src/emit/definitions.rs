@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use super::functions::marks;
 use super::{Printer, layout};
 use crate::ir::{Function, Space};
 use crate::manifest::{self, ParameterKind};
@@ -67,7 +66,7 @@ impl Printer<'_> {
             }
         }
         let by_address =
-            format!("{}\n{}{pointers}", marks(function), self.head(function, parameters));
+            format!("{}\n{}{pointers}", self.marks(function), self.head(function, parameters));
         Definition {
             name: function.name.clone(),
             head,

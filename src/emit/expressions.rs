@@ -339,9 +339,15 @@ impl Printer<'_> {
         Text::new(assigned(&target, symbol, &value.item()), Precedence::Assignment)
     }
 
-    fn member(&self, object: &Expr, index: usize) -> Text {
-        let id = object.ty.as_struct().expect("only a struct has members");
-        let name = &self.module.structs[id].fields[index].variable.name;
+    fn member(&self, mut object: &Expr, index: usize) -> Text {
+        let struct_of = |object: &Expr| object.ty.as_struct().expect("only a struct has members");
+        let name = &self.module.structs[struct_of(object)].fields[index].variable.name;
+        while let ExprKind::Member(whole, _) = &object.kind
+            && self.module.anonymous(&object.ty).is_some()
+        {
+            object = whole;
+        }
+        let id = struct_of(object);
         match &object.kind {
             // OpenCL C defines only `.` for a vector's components.
             ExprKind::Dereference(pointer)

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 use super::Printer;
 use super::expressions::assigned;
+use super::support::Snippets;
 use crate::ir::{
-    self, ConstantId, ConstantKind, Expr, ExprKind, GlobalId, Item, SnippetInstance, Space, Type,
+    self, ConstantId, ConstantKind, Expr, ExprKind, FunctionId, GlobalId, Item, Space, Type,
     Variable,
 };
 use crate::marks::Extension;
@@ -14,12 +15,13 @@ use crate::marks::Extension;
 impl Printer<'_> {
     pub(super) fn file(&mut self) {
         let items = self.ordered_items();
-        let snippets = self.module.snippets();
+        let snippets = Snippets::of(self.module, self.abilities);
         self.output.comments_above(&self.module.comments.before);
 
         let needed = items.iter().flat_map(|&item| self.extensions.of(item));
-        let needed: BTreeSet<String> =
-            needed.chain(snippets.iter().flat_map(|snippet| snippet.extensions.clone())).collect();
+        let needed: BTreeSet<String> = needed
+            .chain(snippets.all().iter().flat_map(|snippet| snippet.extensions.clone()))
+            .collect();
         for extension in needed {
             self.output.blank();
             self.output.verbatim(&format!(
@@ -30,20 +32,12 @@ impl Printer<'_> {
             self.output.blank();
             self.output.verbatim("#pragma OPENCL FP_CONTRACT OFF");
         }
-        // These come before the author's macros, which could change their words.
-        self.snippets(snippets);
-        self.items(&items);
+        self.items_with_support(&items, &snippets);
         self.guard(Vec::new(), false);
     }
 
-    pub(super) fn snippets(&mut self, snippets: Vec<SnippetInstance>) {
-        for snippet in snippets {
-            self.guard(snippet.extensions, true);
-            self.output.verbatim(snippet.text.trim());
-        }
-    }
-
-    pub(super) fn items(&mut self, items: &[Item]) {
+    /// With `only_declares`, the library's functions get prototypes in place of definitions.
+    pub(super) fn items(&mut self, items: &[Item], only_declares: bool) {
         let pinned: Vec<(ConstantId, i128)> = (items.iter())
             .filter_map(|&item| match item {
                 Item::Constant(id) => match self.module.constants[id].kind {
@@ -54,20 +48,27 @@ impl Printer<'_> {
             })
             .collect();
         let module = self.module;
-        let mut previous: Option<Item> = None;
+        let mut previous = None;
         for run in items.chunk_by(|&a, &b| {
             enumeration(module, a).is_some_and(|a| Some(a) == enumeration(module, b))
         }) {
             let item = run[0];
             // One-line declarations of a kind stand together.
+            let prototype = match item {
+                Item::Function(id) if only_declares && self.is_library(item) => Some(id),
+                _ => None,
+            };
+            let kind = (std::mem::discriminant(&item), prototype.is_some());
             let is_apart = matches!(item, Item::Function(_) | Item::Struct(_))
-                || previous.is_none_or(|previous| {
-                    std::mem::discriminant(&previous) != std::mem::discriminant(&item)
-                });
-            self.prerequisites(item);
+                && prototype.is_none()
+                || previous != Some(kind);
+            self.prerequisites(item, prototype);
             self.guard(self.extensions.of(item), is_apart);
-            self.item(run);
-            previous = Some(item);
+            match prototype {
+                Some(id) => self.declare_function(id),
+                None => self.item(run),
+            }
+            previous = Some(kind);
             if pinned.last().is_some_and(|&(last, _)| item == Item::Constant(last)) {
                 self.guard_macros(&pinned);
                 previous = None;
@@ -103,18 +104,24 @@ impl Printer<'_> {
 
     /// Writes the names of structs that an item points to before they are defined, and the
     /// `may_alias` typedefs that it is the first to use.
-    fn prerequisites(&mut self, item: Item) {
-        let dependencies = self.module.dependencies(item);
+    fn prerequisites(&mut self, item: Item, prototype: Option<FunctionId>) {
+        let dependencies = match prototype {
+            Some(id) => self.module.signature_dependencies(id),
+            None => self.module.dependencies(item),
+        };
         for dependency in dependencies {
             if let Item::Struct(id) = dependency
                 && !self.named_structs.contains(&id)
-                && !self.module.structs[id].is_predefined()
+                && self.module.declared_origin(dependency).is_some()
             {
                 self.guard(Vec::new(), true);
                 self.forward_declare(id);
             }
         }
-        self.collect_alias_types(item);
+        match prototype.map(|id| &self.module.functions[id]) {
+            Some(function) => drop(self.head(function, self.parameters(function))),
+            None => self.collect_alias_types(item),
+        }
         let unwritten = std::mem::take(&mut self.alias_types.get_mut().unwritten);
         for (index, (ty, typedef)) in unwritten.into_iter().enumerate() {
             let extensions = match ty.base() {

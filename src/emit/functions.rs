@@ -16,7 +16,7 @@ impl Printer<'_> {
         }
         let attribute = inlining(function).map(|name| format!("__attribute__(({name}))"));
         attribute.iter().for_each(|attribute| self.output.code(attribute));
-        let marks = marks(function);
+        let marks = self.marks(function);
         let start = (!marks.is_empty()).then(|| {
             self.output.code(&marks);
             self.output.last_code.start
@@ -25,6 +25,7 @@ impl Printer<'_> {
         self.output.trail(function.origin.comments.after.as_deref());
         self.output.code(&self.head(function, self.parameters(function)));
         let head = start.unwrap_or(self.output.last_code.start)..self.output.last_code.end;
+        self.template_arguments(id);
         self.statements(&function.body.statements);
         self.output.close("}");
         if let Some(kernel) = self.kernels.get(function.name.as_str()) {
@@ -33,34 +34,43 @@ impl Printer<'_> {
         self.function = None;
     }
 
+    pub(super) fn declare_function(&mut self, id: FunctionId) {
+        let function = &self.module.functions[id];
+        self.output.code(&(self.prototype(function, self.parameters(function)) + ";"));
+    }
+
     pub(super) fn parameters(&self, function: &Function) -> Vec<String> {
         let declare = |&id| self.declare_variable(&function.locals[id]).text();
         function.parameters.iter().map(declare).collect()
     }
 
     /// A definition up to its opening brace.
-    pub(super) fn head(&self, function: &Function, mut parameters: Vec<String>) -> String {
+    pub(super) fn head(&self, function: &Function, parameters: Vec<String>) -> String {
+        self.prototype(function, parameters) + " {"
+    }
+
+    fn prototype(&self, function: &Function, mut parameters: Vec<String>) -> String {
         if parameters.is_empty() {
             parameters.push("void".to_owned());
         }
         let declarator = layout::list(&format!("{}(", function.name), parameters, ")");
         let text = self.declare(&function.result, function.result_alias, &declarator).text();
         let kernel = if function.kernel.is_some() { "__kernel " } else { "" };
-        format!("{kernel}{text} {{")
+        format!("{kernel}{text}")
     }
-}
 
-/// The macros that stand above a definition. Of two limits on a group, the first counts, so this
-/// one overrides that for which `__kernel` stands.
-pub(super) fn marks(function: &Function) -> String {
-    let kernel = function.kernel.as_ref();
-    let marks = [
-        function.is_kept_as_written.then(|| snippet!("CU2CL_AS_WRITTEN").name.to_owned()),
-        kernel.is_some_and(|it| it.uses_warps).then(|| snippet!("CU2CL_WARPS").name.to_owned()),
-        (kernel.and_then(Kernel::largest_group))
-            .map(|threads| format!("{}({threads})", snippet!("CU2CL_LAUNCH_BOUNDS").name)),
-    ];
-    marks.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    /// The macros that stand above a definition. Of two limits on a group, the first counts, so this
+    /// one overrides that for which `__kernel` stands.
+    pub(super) fn marks(&self, function: &Function) -> String {
+        let kernel = function.kernel.as_ref();
+        let marks = [
+            function.is_kept_as_written.then(|| snippet!("CU2CL_AS_WRITTEN").name.to_owned()),
+            kernel.is_some_and(|it| it.uses_warps).then(|| snippet!("CU2CL_WARPS").name.to_owned()),
+            (kernel.and_then(Kernel::largest_group).filter(|_| !self.abilities.takes_ptx))
+                .map(|threads| format!("{}({threads})", snippet!("CU2CL_LAUNCH_BOUNDS").name)),
+        ];
+        marks.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
 }
 
 fn inlining(function: &Function) -> Option<&'static str> {

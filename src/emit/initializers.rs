@@ -23,18 +23,16 @@ impl Printer<'_> {
             (ExprKind::Composite(values), Some(record))
                 if structs::plan(self.module, record).has_inner_padding() =>
             {
+                let values = values.iter().enumerate();
                 braces(
-                    values
-                        .iter()
-                        .enumerate()
-                        .map(|(index, value)| designated(record, index, &self.initializer(value))),
+                    values.flat_map(|(index, value)| self.designated(record, index, Some(value))),
                 )
             }
             (ExprKind::Composite(values), _) => {
                 braces(values.iter().map(|value| self.initializer(value)))
             }
             (ExprKind::Union(index, value), Some(record)) => {
-                braces([designated(record, *index, &self.initializer(value))])
+                braces(self.designated(record, *index, Some(value)))
             }
             _ => self.converted(expr).item(),
         }
@@ -57,25 +55,42 @@ impl Printer<'_> {
             (_, Some(record)) if record.is_predefined() => {
                 return format!("({})({})", record.name, self.zero_component(record));
             }
-            (_, Some(record)) => {
-                let size = |index: usize| {
-                    self.module.size_and_alignment(&record.fields[index].variable.ty).0
-                };
-                let candidates = (0..record.fields.len()).rev();
-                let chosen = candidates.max_by_key(|&index| record.is_union.then(|| size(index)));
-                match chosen {
-                    Some(0) if record.fields[0].offset == 0 => {
-                        self.zero(&record.fields[0].variable.ty)
-                    }
-                    Some(index) => {
-                        designated(record, index, &self.zero(&record.fields[index].variable.ty))
-                    }
-                    None => "0".to_owned(),
-                }
-            }
+            (_, Some(record)) => match self.zeroing_field(record) {
+                Some(0) if record.fields[0].offset == 0 => self.zero(&record.fields[0].variable.ty),
+                Some(index) => self.designated(record, index, None).concat(),
+                None => "0".to_owned(),
+            },
             _ => return "0".to_owned(),
         };
         if first == "{0}" { first } else { format!("{{{first}}}") }
+    }
+
+    /// The field whose zero clears them all: the first, or a union's largest.
+    fn zeroing_field(&self, record: &Struct) -> Option<usize> {
+        let size =
+            |index: usize| self.module.size_and_alignment(&record.fields[index].variable.ty).0;
+        (0..record.fields.len()).rev().max_by_key(|&index| record.is_union.then(|| size(index)))
+    }
+
+    /// `.field = value`, or its zero. An anonymous field is set through its members.
+    fn designated(&self, record: &Struct, index: usize, value: Option<&Expr>) -> Vec<String> {
+        let field = &record.fields[index].variable;
+        let Some(inner) = self.module.anonymous(&field.ty).map(|id| &self.module.structs[id])
+        else {
+            let value = value.map_or_else(|| self.zero(&field.ty), |value| self.initializer(value));
+            return vec![format!(".{} = {value}", field.name)];
+        };
+        let members: Vec<_> = match value.map(|value| &value.kind) {
+            Some(ExprKind::Union(index, value)) => vec![(*index, Some(&**value))],
+            Some(ExprKind::Composite(values)) if !values.is_empty() => {
+                values.iter().map(Some).enumerate().collect()
+            }
+            _ => self.zeroing_field(inner).map(|index| (index, None)).into_iter().collect(),
+        };
+        members
+            .into_iter()
+            .flat_map(|(index, value)| self.designated(inner, index, value))
+            .collect()
     }
 
     fn zero_component(&self, vector: &Struct) -> String {
@@ -91,10 +106,6 @@ impl Printer<'_> {
 /// Whether this is a constant of a type that has no literals of its own.
 fn is_small_literal(module: &Module, value: &Expr) -> bool {
     module.size_and_alignment(&value.ty).0 < 4 && module.literal_value(value).is_some()
-}
-
-fn designated(record: &Struct, index: usize, value: &str) -> String {
-    format!(".{} = {value}", record.fields[index].variable.name)
 }
 
 /// A table's later lines hang, rather than crowd under its first value.

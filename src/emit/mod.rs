@@ -19,6 +19,7 @@ mod operators;
 mod output;
 mod statements;
 mod structs;
+mod support;
 mod types;
 mod without_doubles;
 
@@ -28,25 +29,34 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Extensions, Function, HAS_DENORMALS, LocalId, Module, StructId, Type, Variable};
 use crate::manifest::{self, Manifest};
-use crate::settings::Settings;
+use crate::settings::{Abilities, Settings};
 use crate::source::{SourceMap, Span};
 pub use definitions::Definition;
 use output::Output;
+use support::Place;
+
+pub struct Printed {
+    pub opencl: String,
+    pub support_header: Option<String>,
+    /// The kernels in the order of that text. One that has other forms is there once for each.
+    pub definitions: Vec<Definition>,
+}
 
 const WITH_DENORMALS: &str = "\
 // A host defines this if the device has `CL_FP_DENORM` for `float`. The second half is for others.";
 const WITHOUT_DENORMALS: &str = "\
 // The same code again, with denormal floats in software. It is as exact, and much slower.";
 
-/// The module as OpenCL C, and its kernels in the order of that text. One that has other forms is
-/// there once for each.
 pub fn opencl(
     module: &Module,
     manifest: &Manifest,
     sources: &SourceMap,
     settings: &Settings,
-) -> (String, Vec<Definition>) {
+) -> Printed {
     let (mut output, mut definitions) = (Output::default(), Vec::new());
+    if !settings.is_whole_program {
+        banner(&mut output, &module.file_name, &settings.to_options());
+    }
     let mut print = |module, output| {
         let mut printer = Printer::new(module, manifest, sources, settings, output);
         printer.file();
@@ -68,7 +78,18 @@ pub fn opencl(
     } else {
         output = print(module, output);
     }
-    (output.finish(), definitions)
+    let header = settings.support_header.as_ref();
+    let support_header = header.map(|_| support::shared_header(settings.abilities));
+    Printed { opencl: output.finish(), support_header, definitions }
+}
+
+fn banner(output: &mut Output, file_name: &str, options: &[String]) {
+    let start = format!("Translated from {file_name} by cu2cl {}", env!("CARGO_PKG_VERSION"));
+    output.paragraph(&match options {
+        [] => format!("{start}."),
+        _ => format!("{start}, with: {}", options.join(" ")),
+    });
+    output.blank();
 }
 
 struct Printer<'m> {
@@ -79,6 +100,8 @@ struct Printer<'m> {
     /// Present if `#line` directives are wanted.
     sources: Option<&'m SourceMap>,
     allows_contraction: bool,
+    abilities: Abilities,
+    support_place: Place<'m>,
     /// The function that is being printed.
     function: Option<&'m Function>,
     /// The extensions of the `#ifdef` that is open.
@@ -106,7 +129,7 @@ impl<'m> Printer<'m> {
         module: &'m Module,
         manifest: &'m Manifest,
         sources: &'m SourceMap,
-        settings: &Settings,
+        settings: &'m Settings,
         output: Output,
     ) -> Self {
         Self {
@@ -116,6 +139,12 @@ impl<'m> Printer<'m> {
             extensions: module.extensions(),
             sources: settings.line_directives.then_some(sources),
             allows_contraction: settings.floats.allows_contraction(),
+            abilities: settings.abilities,
+            support_place: match &settings.support_header {
+                Some(name) => Place::Header(name),
+                None if settings.is_whole_program || settings.line_directives => Place::First,
+                None => Place::Last,
+            },
             function: None,
             guarded: Vec::new(),
             named_structs: FxHashSet::default(),

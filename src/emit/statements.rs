@@ -45,7 +45,13 @@ impl Printer<'_> {
         match &statement.kind {
             StmtKind::Empty => self.output.flush_comment(),
             StmtKind::Declare(variables) => {
-                self.declarations(variables).iter().for_each(|line| self.output.code(line));
+                let is_enumerated = |id| self.local(id).enumerated.is_some();
+                let runs = variables.chunk_by(|a, b| is_enumerated(a.0) == is_enumerated(b.0));
+                let lines = runs.flat_map(|run| match is_enumerated(run[0].0) {
+                    true => self.enumerated(run).to_vec(),
+                    false => self.declarations(run),
+                });
+                Vec::from_iter(lines).iter().for_each(|line| self.output.code(line));
             }
             StmtKind::Block(block) => self.braced("", block),
             StmtKind::If { .. } => self.if_statement(statement),
@@ -94,6 +100,14 @@ impl Printer<'_> {
         let line =
             |items: Vec<String>| format!("{HANG}{}{CLOSE};", items.join(&format!(",{BREAK}")));
         runs.into_iter().map(|(_, items)| line(items)).collect()
+    }
+
+    fn enumerated(&self, variables: &[(LocalId, Option<Expr>)]) -> [String; 2] {
+        let members = variables.iter().filter_map(|(id, definition)| {
+            let variable = self.local(*id);
+            Some((&*variable.name, definition.as_ref()?, variable.enumerated?.to_string()))
+        });
+        self.guarded_enumeration(&Vec::from_iter(members))
     }
 
     fn case(&self, value: Option<&(Expr, i128)>) -> String {

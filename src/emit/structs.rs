@@ -4,7 +4,7 @@
 //! `aligned` or fields of padding.
 
 use super::Printer;
-use crate::ir::{Module, Struct, StructId, Variable};
+use crate::ir::{Field, Module, Struct, StructId, Variable};
 
 /// What it takes for OpenCL C to agree with CUDA.
 pub struct Plan {
@@ -60,35 +60,73 @@ impl Printer<'_> {
 
     pub(super) fn define_struct(&mut self, id: StructId) {
         let record = &self.module.structs[id];
-        let plan = plan(self.module, record);
-        let mut attributes = Vec::new();
-        attributes.extend(plan.is_packed.then(|| "packed".to_owned()));
-        attributes.extend(plan.alignment.map(|alignment| format!("aligned({alignment})")));
-        let mut head = keyword(record).to_owned();
-        if !attributes.is_empty() {
-            head += &format!(" __attribute__(({}))", attributes.join(", "));
-        }
+        let head = self.struct_head(record);
         let (head, tail) = match self.named_structs.insert(id) {
             true => (format!("typedef {head} {{"), format!("}} {};", record.name)),
             false => (format!("{head} {} {{", record.name), "};".to_owned()),
         };
         self.output.code(&head);
+        self.fields(record, "");
+        self.output.close(&tail);
+    }
+
+    fn struct_head(&self, record: &Struct) -> String {
+        let plan = plan(self.module, record);
+        let mut attributes = Vec::new();
+        attributes.extend(plan.is_packed.then(|| "packed".to_owned()));
+        attributes.extend(plan.alignment.map(|alignment| format!("aligned({alignment})")));
+        match attributes.is_empty() {
+            true => keyword(record).to_owned(),
+            false => format!("{} __attribute__(({}))", keyword(record), attributes.join(", ")),
+        }
+    }
+
+    /// An anonymous member that only has numbers of one type: `union { float x, r; };`.
+    fn one_line(&self, record: &Struct) -> Option<String> {
+        let first = &record.fields.first()?.variable;
+        let is_plain = |Field { variable, comments, .. }: &Field| {
+            self.declare_variable(variable).text()
+                == self.declare(&first.ty, first.alias, &variable.name).text()
+                && comments.before.is_empty()
+                && comments.after.is_none()
+        };
+        let is_fit = first.ty.as_scalar().is_some()
+            && record.fields.iter().all(is_plain)
+            && plan(self.module, record).padding.iter().all(|&bytes| bytes == 0);
+        let names: Vec<_> = record.fields.iter().map(|it| it.variable.name.as_str()).collect();
+        let members = self.declare(&first.ty, first.alias, &names.join(", ")).text();
+        is_fit.then(|| format!("{} {{ {members}; }};", self.struct_head(record)))
+    }
+
+    /// `path` keeps the names of an anonymous member's padding from those around it.
+    fn fields(&mut self, record: &Struct, path: &str) {
+        let plan = plan(self.module, record);
         self.output.depth += 1;
         for (index, &bytes) in plan.padding.iter().enumerate() {
             if bytes == 1 && record.fields.is_empty() {
                 self.output.code("char unused;");
             } else if bytes > 0 {
-                self.output.code(&format!("char cu2cl_padding_{index}[{bytes}];"));
+                self.output.code(&format!("char cu2cl_padding_{path}{index}[{bytes}];"));
             }
             let Some(field) = record.fields.get(index) else { break };
+            self.output.comments(&field.comments);
+            if let Some(inner) = self.module.anonymous(&field.variable.ty) {
+                let inner = &self.module.structs[inner];
+                if let Some(line) = self.one_line(inner).filter(|line| self.output.fits(line)) {
+                    self.output.code(&line);
+                    continue;
+                }
+                self.output.code(&format!("{} {{", self.struct_head(inner)));
+                self.fields(inner, &format!("{path}{index}_"));
+                self.output.close("};");
+                continue;
+            }
             // A constant field would forbid assigning the struct, or filling it in a constructor.
             let mut variable = Variable { is_const: false, ..field.variable.clone() };
             variable.alignment.take_if(|_| plan.is_packed);
-            self.output.comments(&field.comments);
             self.output.code(&(self.declare_variable(&variable).text() + ";"));
         }
         self.output.depth -= 1;
-        self.output.close(&tail);
     }
 }
 

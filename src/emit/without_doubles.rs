@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Printer;
-use crate::ir::{self, Item, Module, Type};
+use super::support::{Place, Snippets};
+use crate::ir::{self, Item, Module, SnippetInstance, Type};
 use crate::marks::Extension;
 
 const HEADING: &str = "\
@@ -26,10 +27,13 @@ impl<'m> Printer<'m> {
             Type::Struct(id) => !is_hidden(Item::Struct(*id)),
             base => *base != Type::DOUBLE,
         });
-        let mut earlier = first.snippets();
-        earlier.retain(|snippet| !snippet.extensions.iter().any(|name| name == fp64));
-        let mut snippets = module.snippets();
-        snippets.retain(|snippet| earlier.iter().all(|other| other.text != snippet.text));
+        let [earlier, snippets] = [first, module].map(|it| Snippets::of(it, self.abilities));
+        let is_there = |snippet: &SnippetInstance| {
+            let mut seen =
+                earlier.all().iter().filter(|it| !it.extensions.iter().any(|it| it == fp64));
+            matches!(self.support_place, Place::Header(_)) || seen.any(|it| it.text == snippet.text)
+        };
+        let snippets: Vec<_> = snippets.all().iter().filter(|it| !is_there(it)).collect();
 
         self.output.blank();
         self.output.verbatim(HEADING);
@@ -54,7 +58,7 @@ impl<'m> Printer<'m> {
         self.snippets(snippets);
         let mut items = self.ordered_items();
         items.retain(|item| !seen.contains(item));
-        self.items(&items);
+        self.items(&items, false);
         self.guard(Vec::new(), true);
         self.output.verbatim("#endif");
     }

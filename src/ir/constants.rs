@@ -1,6 +1,6 @@
 //! What is plain to see of constants, without evaluating them.
 
-use super::{ConstantId, ConstantKind, Expr, ExprKind, Module, Scalar, Type};
+use super::{ConstantId, ConstantKind, Expr, ExprKind, FunctionId, Item, Module, Scalar, Type};
 
 impl Module {
     /// The value of an integer literal, also behind constants' names and casts that keep it.
@@ -16,11 +16,23 @@ impl Module {
         }
     }
 
+    /// The template arguments that a function names, in order of declaration.
+    pub fn template_arguments(&self, function: FunctionId) -> Vec<ConstantId> {
+        let constants = self.dependencies(Item::Function(function)).into_iter();
+        let constants = constants.filter_map(|item| match item {
+            Item::Constant(id) if self.constants[id].kind == ConstantKind::Argument => Some(id),
+            _ => None,
+        });
+        let mut constants: Vec<_> = constants.collect();
+        constants.sort_by_key(|&id| self.constants[id].origin.position);
+        constants
+    }
+
     /// Whether a constant is printed as an enumerator of C, which is an `int`, or else as a macro.
     pub fn is_enumerable(&self, id: ConstantId) -> bool {
         let constant = &self.constants[id];
         let fits = || self.literal_value(&constant.value).is_some_and(|v| Scalar::Int.contains(v));
-        matches!(constant.kind, ConstantKind::Enumerator { .. } | ConstantKind::Variable)
+        !matches!(constant.kind, ConstantKind::Macro { .. } | ConstantKind::Predefined)
             && (constant.value.ty == Type::INT || fits())
     }
 }

@@ -61,6 +61,10 @@ pub struct Module {
     pub roots: Vec<FunctionId>,
     /// The variable that each of the host's requests named.
     pub requested_variables: Vec<Option<GlobalId>>,
+    /// In order of definition.
+    pub abbreviations: Vec<Abbreviation>,
+    /// That of the user's file, without its folder.
+    pub file_name: String,
     /// The comments that open the user's file.
     pub comments: Comments,
     /// For devices without doubles: a copy with the same ids, whose roots are those that need
@@ -95,6 +99,15 @@ pub struct Origin {
     pub marks: Marks,
 }
 
+/// A function of the library that only computes with the built-in indices. Its calls are replaced by
+/// its value until the `tidy` pass.
+#[derive(Clone, Debug)]
+pub struct Abbreviation {
+    pub name: String,
+    pub origin: Origin,
+    pub value: Expr,
+}
+
 /// A typedef of an arithmetic type.
 #[derive(Clone, Debug)]
 pub struct Alias {
@@ -122,6 +135,9 @@ pub enum ConstantKind {
     Enumerator { group: u32 },
     /// A `const` or `constexpr` variable.
     Variable,
+    /// A template's argument, which fits an `int`. The one function that uses it declares it, and
+    /// editing it in the output must be an error.
+    Argument,
     /// A macro that OpenCL C defines too, with the same type and value, such as `INT_MAX`.
     Predefined,
 }
@@ -253,6 +269,8 @@ pub struct Variable {
     pub is_const: bool,
     pub is_volatile: bool,
     pub is_restrict: bool,
+    /// Its value, if it is printed as an enumerator. Editing that must be an error.
+    pub enumerated: Option<i128>,
     /// Where it exceeds the type's.
     pub alignment: Option<u64>,
     /// The name for the arithmetic type that `ty` is built on.

@@ -111,7 +111,7 @@ impl Module {
         post_order(roots.iter().map(|&id| Item::Function(id)), |item| self.dependencies(item))
     }
 
-    /// The origin of an item that OpenCL C does not have already.
+    /// The origin of an item that needs a declaration at file scope.
     pub fn declared_origin(&self, item: Item) -> Option<&Origin> {
         match item {
             Item::Alias(id) => {
@@ -121,13 +121,14 @@ impl Module {
             Item::Builtin(_) => None,
             Item::Constant(id) => {
                 let constant = &self.constants[id];
-                (constant.kind != ConstantKind::Predefined).then_some(&constant.origin)
+                (!matches!(constant.kind, ConstantKind::Predefined | ConstantKind::Argument))
+                    .then_some(&constant.origin)
             }
             Item::Function(id) => Some(&self.functions[id].origin),
             Item::Global(id) => Some(&self.globals[id].origin),
             Item::Struct(id) => {
                 let record = &self.structs[id];
-                (!record.is_predefined()).then_some(&record.origin)
+                (!record.is_predefined() && !record.is_anonymous).then_some(&record.origin)
             }
         }
     }
@@ -136,6 +137,15 @@ impl Module {
     pub fn held_structs(&self, id: StructId) -> Vec<StructId> {
         let fields = self.structs[id].fields.iter();
         fields.filter_map(|field| field.variable.ty.without_arrays().as_struct()).collect()
+    }
+
+    /// The items that a function's prototype names.
+    pub fn signature_dependencies(&self, id: FunctionId) -> Vec<Item> {
+        let (function, mut found) = (&self.functions[id], Dependencies::default());
+        found.ty(&function.result);
+        found.add_all(function.result_alias.map(Item::Alias));
+        function.parameters.iter().for_each(|&it| found.variable(&function.locals[it]));
+        found.list
     }
 
     /// The items that this one names itself, each once.

@@ -38,12 +38,53 @@ pub const fn snippet_named(name: &str) -> &'static headers::Snippet {
 /// A snippet as a module needs it, with its `$space` filled in.
 pub struct SnippetInstance {
     pub name: &'static str,
+    /// With its space.
+    pub full_name: String,
+    /// The full names of those that must precede it.
+    pub prerequisites: Vec<String>,
+    /// The module names it, and not only another snippet.
+    pub is_named: bool,
     pub text: String,
     pub macros: Vec<String>,
     pub macro_words: Vec<String>,
     /// What a device must have to compile it.
     pub extensions: Vec<String>,
 }
+
+impl SnippetInstance {
+    fn new(request @ (name, space): Request) -> Self {
+        let snippet = lookup(name);
+        let fill = |text: &str| text.replace("$space", space.unwrap_or_default().name());
+        Self {
+            name,
+            full_name: fill(name),
+            prerequisites: prerequisites(request).iter().map(|(name, _)| fill(name)).collect(),
+            is_named: false,
+            text: fill(snippet.text),
+            macros: snippet.macros.iter().copied().map(fill).collect(),
+            macro_words: snippet.macro_words.iter().copied().map(fill).collect(),
+            extensions: Vec::new(),
+        }
+    }
+
+    /// Every snippet for every space, each after its prerequisites.
+    pub fn all() -> Vec<Self> {
+        let spaces = [Space::Private, Space::Global, Space::Local, Space::Constant];
+        let snippets = MARKING.into_iter().chain(tables::snippets());
+        let requests =
+            snippets.flat_map(|snippet| spaces.map(|space| request(snippet, Some(space))));
+        post_order(requests, prerequisites).into_iter().map(Self::new).collect()
+    }
+}
+
+/// Those for what stands before kernels and loops. Any other snippet may depend on them.
+const MARKING: [&headers::Snippet; 5] = [
+    snippet!("CU2CL_LARGE_GROUPS"),
+    snippet!("CU2CL_LAUNCH_BOUNDS"),
+    snippet!("CU2CL_WARPS"),
+    snippet!("CU2CL_UNROLL"),
+    snippet!("CU2CL_RELIES_ON"),
+];
 
 /// A snippet's name as the library writes it, and the space for its `$space`, if it has one.
 type Request = (&'static str, Option<Space>);
@@ -86,11 +127,12 @@ impl Module {
 
         // A snippet may assume only the extensions that all its users need.
         let mut assumed: FxHashMap<Request, Option<Extension>> = FxHashMap::default();
-        let marks = self.marking_snippets().map(|snippet| request(snippet, None));
-        let mut order = post_order(marks, prerequisites);
+        let mut named: Vec<_> = self.marking_snippets().map(|it| request(it, None)).collect();
+        let mut order = post_order(named.clone(), prerequisites);
         assumed.extend(order.iter().map(|&request| (request, None)));
         for (Builtin { marks, .. }, space) in uses {
             let requests = marks.support.iter().map(|snippet| request(snippet, Some(space)));
+            named.extend(requests.clone());
             for request in post_order(requests, prerequisites) {
                 let common = assumed.entry(request).or_insert_with(|| {
                     order.push(request);
@@ -100,39 +142,42 @@ impl Module {
             }
         }
 
-        let snippets = order.into_iter().map(|request @ (name, space)| {
-            let snippet = lookup(name);
-            let doubles = snippet.needs_doubles.then_some(Extension::Fp64);
+        let snippets = order.into_iter().map(|request| {
+            let doubles = lookup(request.0).needs_doubles.then_some(Extension::Fp64);
             let extensions: BTreeSet<_> = assumed[&request].into_iter().chain(doubles).collect();
-            let fill = |text: &str| text.replace("$space", space.unwrap_or_default().name());
             SnippetInstance {
-                name,
-                text: fill(snippet.text),
-                macros: snippet.macros.iter().copied().map(fill).collect(),
-                macro_words: snippet.macro_words.iter().copied().map(fill).collect(),
+                is_named: named.contains(&request),
                 extensions: extensions.into_iter().map(|it| it.name().to_owned()).collect(),
+                ..SnippetInstance::new(request)
             }
         });
         snippets.collect()
     }
 
-    /// Those for what stands before kernels and loops. Any other snippet may depend on them.
-    fn marking_snippets(&self) -> impl Iterator<Item = &'static headers::Snippet> {
+    /// Those of `MARKING` that it needs.
+    pub fn marking_snippets(&self) -> impl Iterator<Item = &'static headers::Snippet> {
         let kernels = || self.roots.iter().filter_map(|&id| self.functions[id].kernel.as_ref());
-        let mut unrolls_barriers = false;
+        let (mut unrolls_barriers, mut has_guards) = (false, false);
         for function in self.callee_first(&self.roots) {
+            has_guards = has_guards
+                || !self.template_arguments(function).is_empty()
+                || self.functions[function].locals.values().any(|it| it.enumerated.is_some());
             self.functions[function].body.walk_statements(&mut |statement| {
                 unrolls_barriers |= matches!(&statement.kind, StmtKind::Loop(repeat)
  if repeat.unroll.is_some_and(|it| it.repeats_barriers));
             });
         }
         let needs = [
-            (snippet!("CU2CL_LARGE_GROUPS"), kernels().next().is_some()),
-            (snippet!("CU2CL_LAUNCH_BOUNDS"), kernels().any(|it| it.largest_group().is_some())),
-            (snippet!("CU2CL_WARPS"), kernels().any(|it| it.uses_warps)),
-            (snippet!("CU2CL_UNROLL"), unrolls_barriers),
+            kernels().next().is_some(),
+            kernels().any(|it| it.largest_group().is_some()),
+            kernels().any(|it| it.uses_warps),
+            unrolls_barriers,
+            has_guards,
         ];
-        needs.into_iter().filter_map(|(snippet, is_needed)| is_needed.then_some(snippet))
+        MARKING
+            .into_iter()
+            .zip(needs)
+            .filter_map(|(snippet, is_needed)| is_needed.then_some(snippet))
     }
 }
 

@@ -159,6 +159,10 @@ pub enum Notation {
         is_upper: bool,
     },
     Character,
+    /// As the name of a template's parameter, which the `tidy` pass restores.
+    Argument(ConstantId),
+    /// In an array's bound: likewise, as the name of the constant variable that is declared here.
+    Variable(Span),
 }
 
 impl Stmt {

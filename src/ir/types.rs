@@ -56,7 +56,11 @@ pub enum Space {
 #[derive(Clone, Debug, Default)]
 pub struct Struct {
     pub name: String,
+    /// Its name in the manifest, which depends on no other struct.
+    pub host_name: String,
     pub is_union: bool,
+    /// It is the type of a member, and neither is printed with a name.
+    pub is_anonymous: bool,
     /// In order of offset. In a struct they do not overlap.
     pub fields: Vec<Field>,
     pub size: u64,
@@ -176,6 +180,11 @@ impl Type {
 }
 
 impl Module {
+    /// The struct that a member of this type is, if it is anonymous.
+    pub fn anonymous(&self, ty: &Type) -> Option<StructId> {
+        ty.as_struct().filter(|&id| self.structs[id].is_anonymous)
+    }
+
     /// The size and alignment that CUDA gives a type.
     pub fn size_and_alignment(&self, ty: &Type) -> (u64, u64) {
         match ty {

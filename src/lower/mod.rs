@@ -22,6 +22,7 @@ mod functions;
 mod objects;
 mod spelling;
 mod statements;
+mod subscripts;
 
 use la_arena::Arena;
 use rustc_hash::FxHashMap;
@@ -43,12 +44,14 @@ const STATEMENT_COST: usize = 8;
 
 /// Lowers what the program's roots reach, and its device variables.
 pub fn lower(
-    program: &CheckedProgram,
+    mut program: CheckedProgram,
     tokens: &Tokens,
     outline: &Outline,
     floats: FloatOptions,
     problems: &mut Vec<Problem>,
 ) -> ir::Module {
+    subscripts::fold(&mut program);
+    let program = &program;
     let mut lowerer = Lowerer {
         program,
         tokens,
@@ -74,7 +77,8 @@ pub fn lower(
     lowerer.define_dispatchers();
     lowerer.define_structs();
     statements::drop_unused_tags(&mut lowerer.module);
-    lowerer.name_overloads();
+    lowerer.give_short_names();
+    lowerer.record_abbreviations();
     lowerer.settle_macros();
     lowerer.mark_unknown_to_host(outline);
     lowerer.module

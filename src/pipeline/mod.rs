@@ -13,7 +13,7 @@ use crate::ir::Module;
 use crate::manifest::Manifest;
 pub use crate::preprocess::Input;
 use crate::preprocess::preprocess;
-use crate::settings::Settings;
+use crate::settings::{self, Settings};
 use crate::source::{SourceMap, Span};
 use crate::{emit, lower, rewrite, sema};
 use device_text::DeviceText;
@@ -26,17 +26,17 @@ pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error
     }))
 }
 
-/// The OpenCL C with its kernels' places, and the manifest.
-type Output = ((String, Vec<emit::Definition>), Manifest);
+type Output = (emit::Printed, Manifest);
 
 fn conclude(result: Diagnosed<Output>) -> Result<Translation, Error> {
     let Diagnosed { output, diagnostics, dependencies } = result;
     let (errors, warnings): (Vec<_>, _) =
         diagnostics.iter().cloned().partition(Diagnostic::is_error);
-    let translation = output.map(|((opencl, definitions), manifest)| {
-        let dependencies = dependencies.clone();
-        Translation { opencl, manifest, warnings, dependencies, definitions }
-    });
+    let translation =
+        output.map(|(emit::Printed { opencl, support_header, definitions }, manifest)| {
+            let dependencies = dependencies.clone();
+            Translation { opencl, support_header, manifest, warnings, dependencies, definitions }
+        });
     match translation {
         Some(translation) if errors.is_empty() => Ok(translation),
         partial => Err(Error { diagnostics, partial: partial.map(Box::new), dependencies }),
@@ -111,7 +111,12 @@ fn front_end(
     if has_error(problems) && program.roots.is_empty() {
         return None;
     }
-    Some((lower::lower(&program, &tokens, &outline, settings.floats, problems), is_refused))
+    let module = lower::lower(program, &tokens, &outline, settings.floats, problems);
+    let file_name = settings::file_name(match input {
+        Input::File(path) => path,
+        Input::Text { name, .. } => name.as_ref(),
+    });
+    Some((Module { file_name, ..module }, is_refused))
 }
 
 fn is_wanted(module: &Module, settings: &Settings, problems: &[Problem]) -> bool {

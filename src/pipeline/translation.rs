@@ -10,8 +10,11 @@ use crate::manifest::Manifest;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Translation {
-    /// Self-contained OpenCL C 1.2.
+    /// OpenCL C 1.2, which is self-contained unless there is a `support_header`.
     pub opencl: String,
+    /// The text of the header that [`Translator::support_header`](crate::Translator::support_header)
+    /// asked for. It is the same for all translations of one version and target.
+    pub support_header: Option<String>,
     /// The kernels' parameters, the variables, and the options to build with.
     pub manifest: Manifest,
     /// In the order of the source.

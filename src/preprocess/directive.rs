@@ -78,10 +78,11 @@ impl<'a> Preprocessor<'a, '_> {
         if self.reader().file.is_header_of_macros() {
             return;
         }
-        self.output.comments.extend(comments(&above, self.position()));
+        self.output.comments.extend(comments(&above, self.position(), is_main));
         if let (true, Some(name)) = (is_definition, line.get(1)) {
             let own = if opens_file { &[][..] } else { &own };
-            let all: Vec<_> = comments(own, 0).chain(comments(after, 0)).collect();
+            let all: Vec<_> =
+                comments(own, 0, is_main).chain(comments(after, 0, is_main)).collect();
             if !all.is_empty() {
                 self.output.macro_comments.insert(name.token.span, all);
             }

@@ -75,10 +75,10 @@ impl<'a> Preprocessor<'a, '_> {
             match reader.peek().copied() {
                 Some(lexeme) if lexeme.starts_line && lexeme.is_hash() => self.directive(),
                 Some(lexeme) => {
-                    let remarks = reader.take_remarks(false);
+                    let (is_main, remarks) = (reader.is_main, reader.take_remarks(false));
                     if !is_in_arguments {
                         let before = self.output.all.len() as u32;
-                        self.output.comments.extend(comments(remarks, before));
+                        self.output.comments.extend(comments(remarks, before, is_main));
                     }
                     reader.position += 1;
                     return Some(lexeme);
@@ -92,8 +92,8 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn leave_file(&mut self) {
         let Some(mut reader) = self.readers.pop() else { return };
-        let only_trailing = !reader.is_main;
-        self.output.comments.extend(comments(reader.take_remarks(only_trailing), self.position()));
+        let (is_main, before) = (reader.is_main, self.position());
+        self.output.comments.extend(comments(reader.take_remarks(!is_main), before, is_main));
         for conditional in reader.conditionals {
             self.error(Code::InvalidDirective, conditional.span, "this `#if` has no `#endif`");
         }
@@ -101,6 +101,15 @@ impl<'a> Preprocessor<'a, '_> {
 }
 
 /// Remarks as comments before the token of the output with the index `before`.
-pub fn comments<'a>(remarks: &[Remark<'a>], before: u32) -> impl Iterator<Item = Comment<'a>> {
-    remarks.iter().map(move |&Remark { text, trailing, .. }| Comment { before, text, trailing })
+pub fn comments<'a>(
+    remarks: &[Remark<'a>],
+    before: u32,
+    is_in_main: bool,
+) -> impl Iterator<Item = Comment<'a>> {
+    remarks.iter().map(move |&Remark { text, trailing, .. }| Comment {
+        before,
+        text,
+        trailing,
+        is_in_main,
+    })
 }

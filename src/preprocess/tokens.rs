@@ -27,6 +27,8 @@ pub struct Comment<'a> {
     pub text: &'a str,
     /// Whether it starts on the line of the token before it.
     pub trailing: bool,
+    /// Whether it stands in the file that is translated, and in no header.
+    pub is_in_main: bool,
 }
 
 /// One expansion, outermost or nested, of an object-like macro.

@@ -14,6 +14,7 @@ mod pass;
 mod resumable;
 mod semantics;
 mod spaces;
+mod tidy;
 mod tuning;
 
 use interface::{
@@ -86,10 +87,13 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     // It must see every barrier, and `convergence` adds some.
     passes.run(Pass::Restrict, restrict::run)?;
 
+    let device_constants = tables::freeze_device_constants(passes.module, passes.settings);
     // Placement makes `const` arrays and `__constant__` ones alike.
     let fixed_tables = tables::find(passes.module);
     // The variables' spaces are what inference starts from.
-    let host_variables = passes.run(Pass::Placement, placement::run)?;
+    let host_variables = passes.run(Pass::Placement, |module, context| {
+        placement::run(module, context, &device_constants)
+    })?;
     // Hosts see CUDA's types, which the passes below replace.
     let mut description =
         describe::Description::new(passes.module, &host_variables, accesses, passes.settings);
@@ -132,6 +136,8 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     // a struct like any other, whose members have addresses.
     passes.run(Pass::Volatiles, volatiles::run)?;
     passes.run(Pass::Vectors, vectors::run)?;
+    // It hides values that any other pass may want to see.
+    passes.run(Pass::Tidy, |module, _| tidy::run(module))?;
     // Any other pass may add names.
     passes.run(Pass::Names, names::run)?;
     // These two add copies of the finished module, and change nothing in it. The first computes

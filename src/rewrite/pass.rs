@@ -47,5 +47,6 @@ passes! {
     Arenas "arenas",
     Volatiles "volatiles",
     Vectors "vectors",
+    Tidy "tidy",
     Names "names",
 }

@@ -2,12 +2,14 @@
 
 mod abilities;
 pub mod host_compiler;
+mod options;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use abilities::Abilities;
 use host_compiler::HostCompiler;
+pub use options::file_name;
 
 /// The name of an empty namespace that opens each file in the joined text of several.
 pub const UNIT_SEPARATOR: &str = "__cu2cl_unit";
@@ -97,12 +99,16 @@ pub struct Settings {
     pub uses_arenas: bool,
     pub keep_going: bool,
     pub line_directives: bool,
+    /// The name by which the output includes its support code, if it does not hold it.
+    pub support_header: Option<String>,
     /// The most threads in a block, for kernels without `__launch_bounds__`.
     pub max_block: u32,
     /// Makes the threads of every kernel resumable, and not only where they must be.
     pub resumable: bool,
     /// Not the user but `cc` asked for that, for blocks that are too large for the readable form.
     pub is_fallback: bool,
+    /// Gives runs of shuffles a second form for CPUs, which is quicker and no longer readable.
+    pub serial_warps: bool,
     pub freeze_constants: bool,
     pub demote_fp64: bool,
     /// Adds a second form for devices without denormal floats, as a whole program always does.
@@ -131,9 +137,11 @@ impl Default for Settings {
             uses_arenas: false,
             keep_going: false,
             line_directives: false,
+            support_header: None,
             max_block: 1024,
             resumable: false,
             is_fallback: false,
+            serial_warps: false,
             freeze_constants: false,
             demote_fp64: false,
             software_denormals: false,
@@ -161,7 +169,13 @@ impl Settings {
         if !(1..=1024).contains(&self.max_block) {
             return Err(format!("a block has 1 to 1024 threads, not {}", self.max_block));
         }
-        Ok(())
+        let is_unfit = |it: char| it.is_control() || matches!(it, '"' | '\\' | '?');
+        match &self.support_header {
+            Some(name) if name.is_empty() || name.contains(is_unfit) => {
+                Err(format!("`#include` cannot name the header {name:?}"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -83,7 +83,8 @@ fn files_and_standard_streams_give_the_same_text() {
 
     let mut child = cu2cl().arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(FILL.as_bytes()).unwrap();
-    assert_eq!(Run(child.wait_with_output().unwrap()).success(), printed);
+    let piped = Run(child.wait_with_output().unwrap()).success();
+    assert_eq!(piped.replace("<stdin>", "fill.cu"), printed);
 }
 
 #[test]

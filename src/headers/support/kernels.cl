@@ -20,3 +20,7 @@
 #define CU2CL_PRAGMA(text) _Pragma(#text)
 #define CU2CL_UNROLL(count) CU2CL_PRAGMA(unroll count)
 #endif
+
+//@ CU2CL_RELIES_ON
+// More depends on these values than this file shows. To change one, translate the CUDA again.
+#define CU2CL_RELIES_ON(values) (void)sizeof(struct { char translate_again[(values) ? 1 : -1]; })

@@ -3,7 +3,7 @@
 use super::order::{Footprint, MEMORY, Operand};
 use crate::ir::{self, build};
 use crate::lower::Lowerer;
-use crate::lower::walk::is_glvalue;
+use crate::lower::walk::{is_glvalue, same_object};
 use crate::sema::checked::program::{FunctionId, FunctionKind};
 use crate::sema::checked::tree::{Expr, ExprKind, Order};
 
@@ -78,14 +78,34 @@ impl<'p> Lowerer<'p> {
         arguments: &'p [Expr],
         order: Order,
     ) -> ir::Expr {
-        let mut arguments: Vec<&Expr> = arguments.iter().collect();
+        // The arguments lack an object that is being built, or that the function does not use.
+        let callee = &self.program.functions[function];
+        let lacks_object = callee.kind == FunctionKind::Constructor
+            || callee.this.is_some() && !self.takes_self(function);
+        let mut arguments: Vec<_> = arguments.iter().zip(usize::from(lacks_object)..).collect();
         if order == Order::RightToLeft {
             arguments.reverse();
         }
-        let operands: Vec<Operand> =
-            arguments.into_iter().map(|argument| self.argument(argument)).collect();
+        let (mut operands, mut read_last) = (Vec::new(), 0);
+        for &(argument, index) in &arguments {
+            let may_change = || {
+                !matches!(same_object(argument).kind, ExprKind::Materialize { .. })
+                    && arguments.iter().any(|&(other, at)| at != index && other.may_have_effects())
+            };
+            let is_copied = self.functions.takes_value(function, index);
+            operands.push(if is_copied && !may_change() {
+                self.value_operand(argument)
+            } else {
+                // What a reference names is read after all arguments are evaluated.
+                let operand = self.argument(argument);
+                read_last |= if is_copied { self.points_to(&operand.expr) } else { 0 };
+                operand
+            });
+        }
         let have_effects = operands.iter().any(|operand| operand.effects.writes != 0);
-        let mut values = self.in_sequence(operands);
+        let read_last = Footprint { reads: read_last, ..Footprint::default() };
+        self.note_effects(read_last);
+        let mut values = self.in_sequence_before(operands, read_last);
         if order == Order::RightToLeft {
             values.reverse();
         }
@@ -135,7 +155,8 @@ impl<'p> Lowerer<'p> {
     }
 }
 
-/// Gives arguments their parameters' qualifiers. Those past the parameters stay as they are.
+/// Gives arguments their parameters' qualifiers, and reads those whose references became values.
+/// Those past the parameters stay as they are.
 pub fn passed(arguments: Vec<ir::Expr>, parameters: Vec<ir::Type>) -> Vec<ir::Expr> {
     let mut parameters = parameters.into_iter();
     let pass = |argument: ir::Expr| match parameters.next() {
@@ -145,6 +166,7 @@ pub fn passed(arguments: Vec<ir::Expr>, parameters: Vec<ir::Type>) -> Vec<ir::Ex
         {
             build::explicit_cast(argument, ty)
         }
+        Some(ty) if ty.as_pointer().is_none() => build::folded_dereference(argument).cast(ty),
         Some(ty) => argument.cast(ty),
         None => argument,
     };

@@ -1,5 +1,6 @@
 //! The library's one-line functions, such as `make_float4`, `std::move` and forwarding overloads,
-//! are replaced by what they return, so that the output has none of the library's plumbing.
+//! are replaced by what they return, so that the output has none of the library's plumbing. Those
+//! that work on the bits of a type such as `__half` stay calls, as their names say more.
 
 use crate::ir::{self, BinaryOp, ExprKind, StmtKind, build};
 use crate::lower::Lowerer;
@@ -16,6 +17,20 @@ pub struct InlineBody {
 impl InlineBody {
     pub(super) fn accepts(&self, arguments_have_effects: bool) -> bool {
         self.is_strict || !arguments_have_effects
+    }
+
+    /// Whether it only computes with the built-in indices, and with more than two.
+    pub fn is_abbreviation(&self) -> bool {
+        use ExprKind::{Binary, Cast, Composite, Integer, WorkItem};
+        let mut indices = 0;
+        self.expr.walk(&mut |part| indices += usize::from(matches!(part.kind, WorkItem(..))));
+        indices > 2
+            && !self.expr.contains(|part| {
+                !matches!(
+                    part.kind,
+                    Integer(..) | WorkItem(..) | Cast { .. } | Binary(..) | Composite(_)
+                )
+            })
     }
 
     pub(super) fn apply(&self, mut arguments: Vec<ir::Expr>, span: Span) -> ir::Expr {
@@ -44,6 +59,28 @@ impl InlineBody {
 }
 
 impl Lowerer<'_> {
+    pub fn record_abbreviations(&mut self) {
+        let abbreviations = self.functions.abbreviated().iter().filter_map(|&id| {
+            let ir::Function { name, origin, .. } = &self.module.functions[id];
+            let value = self.functions.inline_body(id)?.expr.clone();
+            Some(ir::Abbreviation { name: name.clone(), origin: origin.clone(), value })
+        });
+        self.module.abbreviations = abbreviations.collect();
+    }
+
+    /// Whether it names or sets a member whose reserved name says that it is the library's own.
+    fn shows_private_member(&self, expr: &ir::Expr) -> bool {
+        expr.contains(|part| {
+            let whole = match &part.kind {
+                ExprKind::Member(whole, _) => whole,
+                ExprKind::Composite(members) if !members.is_empty() => part,
+                _ => return false,
+            };
+            let first = whole.ty.as_struct().and_then(|id| self.module.structs[id].fields.first());
+            first.is_some_and(|field| field.variable.name.starts_with("__"))
+        })
+    }
+
     pub fn find_inline_body(&mut self, id: ir::FunctionId) {
         let function = &self.module.functions[id];
         let has_meaning = function.origin.marks.must_stay_a_call();
@@ -76,6 +113,7 @@ impl Lowerer<'_> {
             && used.len() == uses
             && before_call >= uses
             && !has_meaning
+            && !self.shows_private_member(expr)
             && !function.is_no_inline
             && function.kernel.is_none()
         {

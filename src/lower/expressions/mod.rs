@@ -23,6 +23,8 @@ pub struct FrameState {
     fixed: FxHashSet<ir::LocalId>,
     /// Where those of them that are pointers may lead.
     points_to: FxHashMap<ir::LocalId, order::Locations>,
+    /// The latest variable that holds an operand's value.
+    last_saved: Option<ir::LocalId>,
     /// What has been evaluated since the innermost operand began.
     effects: order::Footprint,
 }

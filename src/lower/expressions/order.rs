@@ -58,7 +58,15 @@ impl Lowerer<'_> {
 
     /// Emits operands so that they seem to be evaluated one after another.
     pub fn in_sequence(&mut self, operands: Vec<Operand>) -> Vec<ir::Expr> {
-        let mut later = Footprint::default();
+        self.in_sequence_before(operands, Footprint::default())
+    }
+
+    /// The same, when something with these effects follows them in one expression of C.
+    pub(super) fn in_sequence_before(
+        &mut self,
+        operands: Vec<Operand>,
+        mut later: Footprint,
+    ) -> Vec<ir::Expr> {
         let mut must_save = Vec::with_capacity(operands.len());
         for operand in operands.iter().rev() {
             must_save.push(operand.effects.interferes_with(later));
@@ -102,7 +110,35 @@ impl Lowerer<'_> {
         let saved = self.declare(name, value.ty.clone(), Some(value));
         self.fix(&saved);
         self.set_points_to(&saved, targets);
+        self.frame.expressions.last_saved = saved.as_local();
         saved
+    }
+
+    /// Undoes `save` where nothing came after it, for a value that will be used at once.
+    pub fn unsaved(&mut self, value: ir::Expr) -> Result<ir::Expr, ir::Expr> {
+        if let ExprKind::Local(id) = value.kind
+            && self.frame.expressions.last_saved == Some(id)
+            && let Some(StmtKind::Declare(variables)) =
+                self.frame.statements.last_mut().map(|last| &mut last.kind)
+            && let [(declared, saved)] = &mut variables[..]
+            && let Some(saved) = saved.take_if(|_| *declared == id)
+        {
+            self.frame.statements.pop();
+            return Ok(saved);
+        }
+        Err(value)
+    }
+
+    /// Declares a variable with its value, in place of any that only held that value.
+    pub fn declare_with(&mut self, id: ir::LocalId, value: ir::Expr) {
+        let value = self.unsaved(value);
+        let stands_alone = value.is_ok();
+        let value = value.unwrap_or_else(|value| value).cast(self.frame.locals[id].ty.clone());
+        self.emit(StmtKind::Declare(vec![(id, Some(value))]));
+        // A call that may stop the thread must join no other declaration, and no loop's header.
+        if stands_alone {
+            self.emit(StmtKind::Empty);
+        }
     }
 
     /// Notes that nothing will change a variable of ours again.

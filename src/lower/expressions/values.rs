@@ -39,7 +39,10 @@ impl<'p> Lowerer<'p> {
         use ExprKind::*;
         let ty = self.ty(expr.ty);
         let kind = match &expr.kind {
-            Integer(value) => ir::ExprKind::Integer(*value, self.notation(expr, *value)),
+            Integer(value) => {
+                let argument = self.template_argument(expr, *value);
+                ir::ExprKind::Integer(*value, argument.unwrap_or(self.notation(expr, *value)))
+            }
             Float(value) => ir::ExprKind::Float(*value, self.digits(expr, *value)),
             Null | Zero | Indeterminate => return build::zero(ty),
             Enumerator(id, index) => return self.enumerator(*id, *index).cast(ty),
@@ -158,7 +161,13 @@ impl<'p> Lowerer<'p> {
                 let class = self.program.types.class(object.ty)?;
                 let is_reference = self.is_reference(self.program.classes[class].fields[*index].ty);
                 let member = self.member_index(class, *index).filter(|_| !is_reference)?;
-                let object = self.part_of_value(object)?;
+                let mut object = self.part_of_value(object)?;
+                if !ir::has_effects(&object)
+                    && let ir::ExprKind::Composite(members) = &mut object.kind
+                    && member < members.len()
+                {
+                    return Some(members.swap_remove(member));
+                }
                 Some(self.member(object, member))
             }
             _ => None,

@@ -1,15 +1,17 @@
 //! Functions and their signatures.
 //!
 //! The parameters are, in order: `result`, if the result must be built in place; `self`, if the
-//! function uses `this`; and the author's, by pointer if they are references or cannot be moved. A
-//! constructor that does not care where its object is returns it instead.
+//! function uses `this`; and the author's, by pointer if they cannot be moved, or are references
+//! that `by_value` leaves so. A constructor that does not care where its object is returns it
+//! instead.
 
+mod by_value;
 mod pointers;
 mod usage;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expressions::InlineBody;
 use super::statements::{self, ScopeKind};
@@ -33,19 +35,25 @@ pub struct Functions<'p> {
     undefined: Vec<(FunctionId, bool)>,
     builtins: FxHashMap<FunctionId, ir::BuiltinId>,
     inline_bodies: FxHashMap<ir::FunctionId, InlineBody>,
+    /// The inline functions that come back as calls after the passes.
+    abbreviated: Vec<ir::FunctionId>,
     usages: usage::Usages<'p>,
+    by_value: FxHashSet<by_value::Argument>,
     pointers: pointers::FunctionPointers,
 }
 
 impl<'p> Functions<'p> {
     pub(super) fn new(program: &'p CheckedProgram) -> Self {
+        let mut usages = usage::Usages::new(program);
         Self {
             lowered: FxHashMap::default(),
             used: Vec::new(),
             undefined: Vec::new(),
             builtins: FxHashMap::default(),
             inline_bodies: FxHashMap::default(),
-            usages: usage::Usages::new(program),
+            abbreviated: Vec::new(),
+            by_value: by_value::choose(program, &mut usages),
+            usages,
             pointers: pointers::FunctionPointers::default(),
         }
     }
@@ -58,6 +66,15 @@ impl<'p> Functions<'p> {
         self.usages.of(id)
     }
 
+    /// Whether it takes a copy of what this argument refers to, counting `this` first.
+    pub(super) fn takes_value(&self, id: FunctionId, argument: usize) -> bool {
+        self.by_value.contains(&(id, argument))
+    }
+
+    pub(super) fn abbreviated(&self) -> &[ir::FunctionId] {
+        &self.abbreviated
+    }
+
     pub(super) fn any_may_stop(&self) -> bool {
         self.usages.any_may_stop
     }
@@ -67,6 +84,7 @@ impl<'p> Functions<'p> {
     }
 
     pub(super) fn set_inline_body(&mut self, id: ir::FunctionId, body: InlineBody) {
+        self.abbreviated.extend(body.is_abbreviation().then_some(id));
         self.inline_bodies.insert(id, body);
     }
 }
@@ -99,7 +117,7 @@ impl<'p> Lowerer<'p> {
             ..ir::Kernel::default()
         });
         let lowered = ir::Function {
-            name: self.function_name(function),
+            name: spelling::names::of_function(self.program, function),
             origin: self.origin(&function.naming.source, function.at, &function.marks),
             is_force_inline: function.is_force_inline,
             is_no_inline: function.is_no_inline,
@@ -171,10 +189,21 @@ impl<'p> Lowerer<'p> {
     pub(super) fn signature(&mut self, id: FunctionId) -> (Vec<ir::Type>, ir::Type) {
         let function = &self.program.functions[id];
         let (mut parameters, mut result) = self.plain_signature(function.ty);
+        let position = usize::from(self.is_immovable(self.result_of(function.ty)));
+        for (parameter, index) in
+            parameters[position..].iter_mut().zip(function.this.is_some().into()..)
+        {
+            if let Some(pointer) =
+                parameter.as_pointer().filter(|_| self.functions.takes_value(id, index))
+            {
+                *parameter = pointer.pointee.clone();
+            }
+        }
         if let Some(this) = function.this {
             if self.takes_self(id) {
-                let position = self.is_immovable(self.result_of(function.ty)).into();
-                parameters.insert(position, self.pointer_to(this));
+                let is_value = self.functions.takes_value(id, 0);
+                parameters
+                    .insert(position, if is_value { self.ty(this) } else { self.pointer_to(this) });
             } else if function.kind == FunctionKind::Constructor {
                 result = self.ty(this);
             }
@@ -205,6 +234,9 @@ impl<'p> Lowerer<'p> {
             ..Frame::default()
         };
         self.spelling.cover(function.at);
+        if !self.is_library(function.at) {
+            self.spelling.function_start = function.at.start;
+        }
         let (parameters, mut frame) = self.in_frame(frame, |this| {
             let parameters = this.parameters(id, body);
             this.in_scope(ScopeKind::Block(u32::MAX), |this| this.body(function, body, zero_first));
@@ -233,11 +265,22 @@ impl<'p> Lowerer<'p> {
         if self.returns_its_object(id) {
             self.frame.result = ReturnConvention::Object;
         } else if let Some(this) = function.this.filter(|_| self.takes_self(id)) {
-            self.frame.object = Some(self.pointer_parameter("self", this, &mut parameters));
+            self.frame.object = Some(if self.functions.takes_value(id, 0) {
+                let ty = self.ty(this);
+                parameters.push(self.variable("self", ty));
+                self.copied_parameter(&parameters)
+            } else {
+                self.pointer_parameter("self", this, &mut parameters)
+            });
         }
-        for &parameter in &body.parameters {
+        for (&parameter, index) in body.parameters.iter().zip(function.this.is_some().into()..) {
             let local = &self.program.locals[parameter];
-            if self.is_immovable(local.ty) && function.kind != FunctionKind::Kernel {
+            if let Some(ty) = self.program.types.referent(local.ty)
+                && self.functions.takes_value(id, index)
+            {
+                parameters.push(self.named_variable(parameter, ty.unqualified(), true));
+                self.copied_parameter(&parameters);
+            } else if self.is_immovable(local.ty) && function.kind != FunctionKind::Kernel {
                 let name = if local.name.is_empty() { "unnamed" } else { &local.name };
                 let place = self.pointer_parameter(name, local.ty.unqualified(), &mut parameters);
                 self.frame.places.insert(parameter, place);
@@ -246,6 +289,13 @@ impl<'p> Lowerer<'p> {
             }
         }
         parameters
+    }
+
+    /// The last of these parameters, which holds a copy that nothing changes.
+    fn copied_parameter(&mut self, parameters: &[ir::LocalId]) -> ir::Expr {
+        let copy = self.local(parameters[parameters.len() - 1]);
+        self.fix(&copy);
+        copy
     }
 
     /// Adds a parameter that points to an object, and gives that object.

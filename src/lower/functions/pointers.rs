@@ -54,7 +54,7 @@ impl Lowerer<'_> {
         let constant = self.constant(Named::Function(id), |this| {
             let function = &this.program.functions[id];
             ir::Constant {
-                name: this.function_name(function) + "_address",
+                name: function.naming.name.clone(),
                 kind: ir::ConstantKind::Enumerator { group: u32::MAX },
                 value: build::hexadecimal(this.number_of(id).into(), ir::Type::INT),
                 origin: ir::Origin {
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         let dispatcher = known.unwrap_or_else(|| {
             let source_name = "a call through a function pointer".to_owned();
             let id = self.module.functions.alloc(ir::Function {
-                name: format!("call_{}", names::of_type(self.program, ty, false)),
+                name: "call_pointer".to_owned(),
                 origin: ir::Origin {
                     source_name,
                     span: self.frame.span,

@@ -8,10 +8,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::by_value::whole_object;
 use crate::ir::ptx;
 use crate::lower::walk::{Node, contains, is_glvalue};
 use crate::sema::checked::program::{CheckedProgram, FunctionId, LocalId, Storage};
-use crate::sema::checked::tree::{Expr, ExprKind, StmtKind};
+use crate::sema::checked::tree::{BinaryOp, Expr, ExprKind, StmtKind};
 use crate::sema::checked::types::Type;
 
 #[derive(Debug, Default)]
@@ -27,12 +28,18 @@ pub struct Usage {
     pub may_stop: bool,
     /// Its variables whose address is taken.
     pub aliased: FxHashSet<LocalId>,
+    /// Those among them whose address may outlast the call that it is passed to.
+    pub(super) captured: FxHashSet<LocalId>,
 }
 
 /// How an object is used.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Access {
-    writes: bool,
+    /// Some of it is read, whichever way the function takes.
+    pub(super) reads: bool,
+    pub(super) writes: bool,
+    /// It holds an array that is subscripted by something other than a literal.
+    pub(super) is_indexed: bool,
     /// A pointer to it exists for a while.
     aliases: bool,
     /// That pointer may be kept, compared or returned.
@@ -40,9 +47,10 @@ pub struct Access {
 }
 
 impl Access {
-    const READ: Self = Self { writes: false, aliases: false, is_captured: false };
+    const READ: Self =
+        Self { reads: false, writes: false, is_indexed: false, aliases: false, is_captured: false };
     const WRITE: Self = Self { writes: true, ..Self::READ };
-    const LEAK: Self = Self { writes: false, aliases: true, is_captured: true };
+    const LEAK: Self = Self { aliases: true, is_captured: true, ..Self::READ };
     const ANY: Self = Self { writes: true, ..Self::LEAK };
 }
 
@@ -87,6 +95,17 @@ impl<'p> Usages<'p> {
         usage
     }
 
+    /// Whether the object that a prvalue builds may keep or hand out its own address.
+    pub(super) fn keeps_its_address(&mut self, value: &'p Expr) -> bool {
+        let mut is_kept = contains(value, |kind| matches!(kind, ExprKind::Initialised));
+        Node::Expr(value).walk(&mut |node| {
+            if let Node::Expr(Expr { kind: ExprKind::Construct { constructor, .. }, .. }) = node {
+                is_kept |= self.of(*constructor).argument(0).is_captured;
+            }
+        });
+        is_kept
+    }
+
     fn find(&mut self, id: FunctionId) -> Usage {
         let function = &self.program.functions[id];
         let Some(body) = &function.body else {
@@ -100,6 +119,7 @@ impl<'p> Usages<'p> {
             parameters: body.parameters.iter().copied().zip(first..).collect(),
             usage: Usage { arguments, may_stop: function.marks.stops_thread, ..Usage::default() },
             usages: self,
+            has_branched: false,
         };
         for (_, value) in &body.initializers {
             finder.initializer(value);
@@ -112,19 +132,17 @@ impl<'p> Usages<'p> {
 struct Finder<'u, 'p> {
     program: &'p CheckedProgram,
     usages: &'u mut Usages<'p>,
+    /// The argument that each parameter is, or that a local reference names a part of.
     parameters: FxHashMap<LocalId, usize>,
     usage: Usage,
+    /// What comes now may be skipped.
+    has_branched: bool,
 }
 
 impl<'p> Finder<'_, 'p> {
     /// A member that keeps its own address keeps the object's.
     fn initializer(&mut self, value: &'p Expr) {
-        let mut is_captured = contains(value, |kind| matches!(kind, ExprKind::Initialised));
-        Node::Expr(value).walk(&mut |node| {
-            if let Node::Expr(Expr { kind: ExprKind::Construct { constructor, .. }, .. }) = node {
-                is_captured |= self.usages.of(*constructor).argument(0).is_captured;
-            }
-        });
+        let is_captured = self.usages.keeps_its_address(value);
         self.argument(0, Access { is_captured, ..Access::WRITE });
         self.bound(value);
     }
@@ -134,7 +152,21 @@ impl<'p> Finder<'_, 'p> {
             Node::Expr(expr) => self.bound(expr),
             Node::Stmt(statement) => match &statement.kind {
                 StmtKind::Expr(expr) => self.expr(expr, Access::READ),
+                StmtKind::If { condition, then, otherwise } => {
+                    self.bound(condition);
+                    self.has_branched = true;
+                    [then].into_iter().chain(otherwise).for_each(|it| self.node(Node::Stmt(it)));
+                }
+                StmtKind::Switch { .. } | StmtKind::Goto(_) => {
+                    self.has_branched = true;
+                    node.each_part(&mut |part| self.node(part));
+                }
+                StmtKind::Return(value) => {
+                    value.iter().for_each(|value| self.bound(value));
+                    self.has_branched = true;
+                }
                 StmtKind::Loop(repeat) => {
+                    self.has_branched = true;
                     for statement in repeat.init.iter().chain([&repeat.body]) {
                         self.node(Node::Stmt(statement));
                     }
@@ -151,12 +183,28 @@ impl<'p> Finder<'_, 'p> {
                 StmtKind::Declare(variables) => {
                     for (id, value) in variables {
                         self.created(self.program.locals[*id].ty);
-                        value.iter().for_each(|value| self.bound(value));
+                        value.iter().for_each(|value| self.define(*id, value));
                     }
                 }
                 _ => node.each_part(&mut |part| self.node(part)),
             },
         }
+    }
+
+    fn define(&mut self, id: LocalId, value: &'p Expr) {
+        if is_glvalue(value)
+            && let ExprKind::Local(whole) = whole_object(self.program, value).kind
+            && self.program.types.referent(self.program.locals[whole].ty).is_some()
+            && let Some(&index) = self.parameters.get(&whole)
+        {
+            self.parameters.insert(id, index);
+            return self.expr(value, Access::READ);
+        }
+        let is_class = self.program.types.class(self.program.types.innermost(value.ty)).is_some();
+        if is_class && self.usages.keeps_its_address(value) {
+            self.usage.captured.insert(id);
+        }
+        self.bound(value);
     }
 
     /// An expression that initialises something, which is a reference if it is a glvalue.
@@ -189,7 +237,8 @@ impl<'p> Finder<'_, 'p> {
             This => self.this(Access::LEAK),
             Dereference(pointer) => self.through(pointer, access),
             Index(pointer, index) => {
-                self.through(pointer, access);
+                let is_indexed = access.is_indexed || !self.is_fixed_element(pointer, index);
+                self.through(pointer, Access { is_indexed, ..access });
                 self.bound(index);
             }
             Field(object, index) => {
@@ -206,10 +255,16 @@ impl<'p> Finder<'_, 'p> {
             Convert { operand, .. } => self.expr(operand, access),
             Load(object) => {
                 self.usage.writes |= object.ty.is_volatile;
-                self.expr(object, Access::READ);
+                self.expr(object, Access { reads: true, ..Access::READ });
+            }
+            Binary(BinaryOp::And | BinaryOp::Or, left, right) => {
+                self.bound(left);
+                self.has_branched = true;
+                self.bound(right);
             }
             Conditional(condition, then, otherwise) => {
                 self.bound(condition);
+                self.has_branched = true;
                 let access = Access { aliases: access.aliases || access.writes, ..access };
                 self.expr(then, access);
                 self.expr(otherwise, access);
@@ -237,6 +292,18 @@ impl<'p> Finder<'_, 'p> {
                 Node::Expr(expr).each_part(&mut |part| self.node(part));
             }
             _ => Node::Expr(expr).each_part(&mut |part| self.node(part)),
+        }
+    }
+
+    /// Whether this is a literal subscript within an array's bounds.
+    fn is_fixed_element(&self, pointer: &Expr, index: &Expr) -> bool {
+        match (&pointer.kind, &index.kind) {
+            (_, ExprKind::Convert { operand, .. }) => self.is_fixed_element(pointer, operand),
+            (ExprKind::Decay(array), &ExprKind::Integer(index)) => {
+                let length = self.program.types.element(array.ty).and_then(|(_, length)| length);
+                (0..length.unwrap_or(0).into()).contains(&index)
+            }
+            _ => false,
         }
     }
 
@@ -268,6 +335,9 @@ impl<'p> Finder<'_, 'p> {
             if access.aliases {
                 self.usage.aliased.insert(id);
             }
+            if access.is_captured {
+                self.usage.captured.insert(id);
+            }
         } else if let Some(&index) = self.parameters.get(&id) {
             self.usage.reads = true;
             self.argument(index, access);
@@ -283,7 +353,9 @@ impl<'p> Finder<'_, 'p> {
 
     fn argument(&mut self, index: usize, access: Access) {
         if let Some(known) = self.usage.arguments.get_mut(index) {
+            known.reads |= access.reads && !self.has_branched;
             known.writes |= access.writes;
+            known.is_indexed |= access.is_indexed;
             known.is_captured |= access.is_captured;
         }
     }

@@ -63,6 +63,10 @@ impl Layouts {
         }
     }
 
+    pub(super) fn structs(&self) -> impl Iterator<Item = (ClassId, ir::StructId)> {
+        self.used.iter().map(|&class| (class, self.structs[&class]))
+    }
+
     pub(super) fn is_overlaid(&self, class: ClassId) -> bool {
         self.overlaid.contains(&class)
     }
@@ -89,7 +93,9 @@ impl<'p> Lowerer<'p> {
         let class = &self.program.classes[id];
         let lowered = ir::Struct {
             name: self.class_name(id),
+            host_name: self.class_name(id),
             is_union: class.is_union,
+            is_anonymous: false,
             fields: Vec::new(),
             size: class.size.max(class.fields.is_empty().into()),
             alignment: class.alignment.max(1),
@@ -167,6 +173,9 @@ impl<'p> Lowerer<'p> {
                     name => name,
                 };
                 let variable = self.declared(name, field.ty, &field.spelling, field.at);
+                if let Some(inner) = variable.ty.as_struct().filter(|_| field.name.is_empty()) {
+                    self.module.structs[inner].is_anonymous = !class.is_closure;
+                }
                 // A closure's fields stand where their variables are used.
                 let is_written = !class.is_closure;
                 let comments =

@@ -40,6 +40,11 @@ impl Objects<'_> {
         &self.globals
     }
 
+    /// In order of first use.
+    pub(super) fn structs(&self) -> impl Iterator<Item = (ClassId, ir::StructId)> {
+        self.layouts.structs()
+    }
+
     pub(super) fn is_overlaid(&self, class: ClassId) -> bool {
         self.layouts.is_overlaid(class)
     }

@@ -26,7 +26,8 @@ fn texts<'t>(comments: impl IntoIterator<Item = &'t Comment<'t>>) -> Vec<String>
 /// The comments that open the user's file, unless they are about its first declaration.
 pub fn opening_comments(tokens: &Tokens) -> Comments {
     let comments = just_before(tokens, tokens.user.start);
-    let end = comments.iter().rposition(|comment| comment.text.is_empty()).unwrap_or(0);
+    let last_blank = || comments.iter().rposition(|comment| comment.text.is_empty());
+    let end = comments.iter().position(|it| !it.is_in_main).or_else(last_blank).unwrap_or(0);
     Comments {
         before: texts(comments[..end].iter().skip_while(|comment| comment.text.is_empty())),
         after: None,
@@ -119,7 +120,12 @@ impl<'p> Lowerer<'p> {
         let mut after = match body {
             Some(body) => {
                 let inside = body.at.start + u32::from(self.token_text(body.at.start) == "{");
-                self.take_comments(start + 1..inside + 1, is_trailing)
+                let mut after = self.take_comments(start + 1..inside + 1, is_trailing);
+                // One beside the closing brace is about the whole statement.
+                if self.token_text(end - 1) == "}" && after.is_empty() {
+                    after = self.take_comments(end..end + 1, is_trailing);
+                }
+                after
             }
             // The comments in a lambda belong to its function.
             None if (start..end).any(|index| self.token_text(index) == "]")
@@ -160,9 +166,9 @@ impl<'p> Lowerer<'p> {
         }
         let statements = &mut self.frame.statements[first..];
         statements[0].comments.before.splice(0..0, comments.before);
-        if let Some(after) = comments.after
-            && let Some(last) = statements.last_mut()
-        {
+        if let Some(after) = comments.after {
+            let last = statements.iter().rposition(|it| !matches!(it.kind, ir::StmtKind::Empty));
+            let last = &mut statements[last.unwrap_or(0)];
             last.comments.before.extend(last.comments.after.replace(after));
         }
     }

@@ -1,12 +1,12 @@
 //! What is known at compile time: enumerators and constant variables, which keep their names, and
 //! the expressions that C too accepts as constant.
 
-use super::names;
 use crate::ir::{self, build};
 use crate::lower::walk::same_object;
 use crate::lower::{Lowerer, objects};
-use crate::sema::checked::program::{EnumId, FunctionId, GlobalId, Naming, Storage};
+use crate::sema::checked::program::{EnumId, FunctionId, GlobalId, LocalId, Storage};
 use crate::sema::checked::tree::{Expr, ExprKind};
+use crate::sema::checked::types::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Named {
@@ -14,6 +14,8 @@ pub enum Named {
     Variable(GlobalId),
     /// The number that stands for its address.
     Function(FunctionId),
+    /// A template's parameter, by where it is first named.
+    Argument(u32, i128, Type),
 }
 
 impl<'p> Lowerer<'p> {
@@ -37,6 +39,30 @@ impl<'p> Lowerer<'p> {
         )
     }
 
+    /// The notation of an integer that is a parameter of the user's template.
+    pub fn template_argument(&mut self, expr: &Expr, value: i128) -> Option<ir::Notation> {
+        let at = std::iter::successors(Some(expr.at), |&at| self.inside(at)).last()?;
+        if at.end != at.start + 1
+            || !self.program.template_parameters.contains(&(at.start, value))
+            || self.is_library(at)
+            || i32::try_from(value).is_err()
+        {
+            return None;
+        }
+        // A function's first tokens are its template's header.
+        let (name, start) = (self.token_text(at.start), self.spelling.function_start);
+        let start = if start <= at.start { start } else { at.start };
+        let position = (start..=at.start).find(|&index| self.token_text(index) == name)?;
+        let named = Named::Argument(position, value, expr.ty.unqualified());
+        self.constant(named, |this| ir::Constant {
+            name: name.to_owned(),
+            kind: ir::ConstantKind::Argument,
+            value: ir::Expr::integer(value, this.ty(expr.ty)),
+            origin: ir::Origin { source_name: name.to_owned(), position, ..Default::default() },
+        });
+        Some(ir::Notation::Argument(self.spelling.constants[&named]))
+    }
+
     /// An `int`, as in C, unless the value does not fit one.
     pub fn enumerator(&mut self, id: EnumId, index: usize) -> ir::Expr {
         let enumeration = &self.program.enums[id];
@@ -55,20 +81,11 @@ impl<'p> Lowerer<'p> {
         if self.is_library(enumerator.at) && enumeration.naming.name.is_empty() {
             return value;
         }
-        self.constant(Named::Enumerator(id, index), |this| {
-            let mut scopes = enumeration.naming.scopes.clone();
-            scopes.extend(enumeration.is_scoped.then(|| enumeration.naming.name.clone()));
-            let name = names::helper(&Naming {
-                scopes,
-                name: enumerator.name.clone(),
-                ..Naming::default()
-            });
-            ir::Constant {
-                name,
-                kind,
-                value,
-                origin: this.origin(&enumerator.name, enumerator.at, &ir::Marks::default()),
-            }
+        self.constant(Named::Enumerator(id, index), |this| ir::Constant {
+            name: enumerator.name.clone(),
+            kind,
+            value,
+            origin: this.origin(&enumerator.name, enumerator.at, &ir::Marks::default()),
         })
     }
 
@@ -84,10 +101,24 @@ impl<'p> Lowerer<'p> {
             }
             ExprKind::Global(id) if is_scalar => self.constant_variable(*id),
             ExprKind::Local(id) if is_scalar && !self.frame.places.contains_key(id) => {
-                Some(self.value(self.program.locals[*id].value.as_ref()?))
+                let local = &self.program.locals[*id];
+                let mut value = self.value(local.value.as_ref()?);
+                if self.is_small_constant(*id)
+                    && let ir::ExprKind::Integer(_, notation) = &mut value.kind
+                {
+                    *notation = ir::Notation::Variable(self.span(local.at));
+                }
+                Some(value)
             }
             _ => None,
         }
+    }
+
+    /// Whether it is a constant of the author's that an enumerator of C could stand for.
+    fn is_small_constant(&self, id: LocalId) -> bool {
+        let local = &self.program.locals[id];
+        !self.is_library(local.at)
+            && matches!(local.value, Some(Expr { kind: ExprKind::Integer(0..=0x7fff_ffff), .. }))
     }
 
     fn constant_variable(&mut self, id: GlobalId) -> Option<ir::Expr> {
@@ -136,6 +167,7 @@ impl<'p> Lowerer<'p> {
         !(is_integral && scalar.is_float())
             && match &expr.kind {
                 Integer(_) | Float(_) | Zero | Enumerator(..) | SizeOf(_) => true,
+                Load(object) if let Local(id) = object.kind => self.is_small_constant(id),
                 Load(object) => {
                     matches!(object.kind, Global(id) if self.program.globals[id].storage == Storage::Literal && !self.is_reference(self.program.globals[id].ty))
                 }

@@ -5,6 +5,7 @@ pub mod constants;
 mod host_names;
 mod macros;
 pub mod names;
+mod short_names;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +19,8 @@ pub struct Spelling<'p> {
     /// The variable that each named lambda is in.
     closures: FxHashMap<ClassId, &'p str>,
     constants: FxHashMap<constants::Named, ir::ConstantId>,
+    /// The first token of the user's function that is being lowered.
+    pub(super) function_start: u32,
 }
 
 impl<'p> Spelling<'p> {
@@ -26,6 +29,7 @@ impl<'p> Spelling<'p> {
             macros: macros::Macros::new(tokens),
             closures: names::closures(program),
             constants: FxHashMap::default(),
+            function_start: u32::MAX,
         }
     }
 

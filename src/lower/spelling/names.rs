@@ -1,14 +1,13 @@
-//! Names that a reader can trace to the source: `reduce_float_256`, `Vec3_dot`, `float3_add`.
+//! The names that hosts rely on, which depend on nothing else in the file: `reduce_float_256`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::lower::{Lowerer, objects};
-use crate::operators::operator_symbol;
-use crate::sema::checked::program::{CheckedProgram, ClassId, Function, FunctionKind, Naming};
+use crate::sema::checked::program::{CheckedProgram, ClassId, Function, Naming};
 use crate::sema::checked::types::{Scalar, Type, TypeKind};
 
-/// Deep templates have names without bound. A helper's is cut here, and numbered if it clashes.
-const LONGEST_HELPER: usize = 72;
+/// Deep templates have names without bound. A struct's is cut here, and numbered if it clashes.
+const LONGEST_STRUCT: usize = 72;
 
 /// Scopes, name and template arguments.
 pub fn whole(naming: &Naming) -> String {
@@ -17,10 +16,6 @@ pub fn whole(naming: &Naming) -> String {
         if naming.name.is_empty() { "anonymous" } else { &naming.name },
         &naming.arguments,
     )
-}
-
-pub fn helper(naming: &Naming) -> String {
-    shortened(whole(naming))
 }
 
 /// The first variable that holds each lambda, which names it better than its number would.
@@ -37,27 +32,33 @@ pub fn closures(program: &CheckedProgram) -> FxHashMap<ClassId, &str> {
     closures
 }
 
-fn joined(scopes: &[String], name: &str, arguments: &[String]) -> String {
+pub(super) fn joined(scopes: &[String], name: &str, arguments: &[String]) -> String {
     let parts =
         scopes.iter().map(String::as_str).chain([name]).chain(arguments.iter().map(String::as_str));
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
 }
 
-fn shortened(name: String) -> String {
-    if name.len() <= LONGEST_HELPER { name } else { name.chars().take(LONGEST_HELPER).collect() }
-}
-
 /// A type as part of an identifier. Only an exact name tells all types apart.
 pub fn of_type(program: &CheckedProgram, ty: Type, is_exact: bool) -> String {
-    let inner = |ty| of_type(program, ty, is_exact);
+    type_name(program, ty, is_exact, &|id| {
+        whole(&program.classes[id].naming).trim_start_matches('_').to_owned()
+    })
+}
+
+/// The same, with other names for classes.
+pub(super) fn type_name(
+    program: &CheckedProgram,
+    ty: Type,
+    is_exact: bool,
+    of_class: &dyn Fn(ClassId) -> String,
+) -> String {
+    let inner = |ty| type_name(program, ty, is_exact, of_class);
     let name = match program.types.kind(ty) {
         TypeKind::Void | TypeKind::Dependent(_) => "void".to_owned(),
         TypeKind::NullPtr => "nullptr".to_owned(),
         TypeKind::Scalar(scalar) => of_scalar(*scalar).to_owned(),
         TypeKind::Enum(id) => whole(&program.enums[*id].naming),
-        TypeKind::Class(id) => {
-            whole(&program.classes[*id].naming).trim_start_matches('_').to_owned()
-        }
+        TypeKind::Class(id) => of_class(*id),
         TypeKind::Pointer(to) => inner(*to) + "_ptr",
         TypeKind::Reference { to, .. } => inner(*to) + if is_exact { "_ref" } else { "" },
         TypeKind::Array(element, length) => format!("{}_{}", inner(*element), length.unwrap_or(0)),
@@ -82,7 +83,7 @@ fn of_scalar(scalar: Scalar) -> &'static str {
     }
 }
 
-fn of_operator(symbol: &str, operands: usize) -> String {
+pub(super) fn of_operator(symbol: &str, operands: usize) -> String {
     let word = match (symbol, operands) {
         ("+", 1) => "plus",
         ("-", 1) => "negate",
@@ -125,115 +126,21 @@ fn of_operator(symbol: &str, operands: usize) -> String {
     word.to_owned()
 }
 
-impl Lowerer<'_> {
-    fn parameter_names(&self, function: &Function, is_exact: bool) -> Vec<String> {
-        let signature = self.program.types.function(function.ty);
-        let parameters = signature.iter().flat_map(|signature| &signature.parameters);
-        parameters.map(|&ty| of_type(self.program, ty, is_exact)).collect()
-    }
+/// A helper has this name only until it gets a short one.
+pub fn of_function(program: &CheckedProgram, function: &Function) -> String {
+    let signature = program.types.function(function.ty).filter(|_| function.is_overloaded);
+    let parameters = signature.iter().flat_map(|signature| &signature.parameters);
+    let types: Vec<_> = parameters.map(|&ty| of_type(program, ty, true)).collect();
+    joined(&[], &whole(&function.naming), &types)
+}
 
+impl Lowerer<'_> {
     pub fn class_name(&self, id: ClassId) -> String {
         let naming = &self.program.classes[id].naming;
-        match self.spelling.closures.get(&id) {
-            Some(variable) => {
-                shortened(joined(&naming.scopes, &format!("{variable}_captures"), &[]))
-            }
-            None => helper(naming),
-        }
-    }
-
-    /// A kernel's name depends on nothing but the kernel, as hosts look it up.
-    pub fn function_name(&mut self, function: &Function) -> String {
-        let Naming { scopes, name, arguments, .. } = &function.naming;
-        if function.kind == FunctionKind::Kernel {
-            let types = if function.is_overloaded {
-                self.parameter_names(function, true)
-            } else {
-                Vec::new()
-            };
-            return joined(&[], &whole(&function.naming), &types);
-        }
-        let closure = function
-            .this
-            .and_then(|this| self.spelling.closures.get(&self.program.types.class(this)?));
-        if let (Some(variable), Some((_, outer)), "operator()") =
-            (closure, scopes.split_last(), name.as_str())
-        {
-            return shortened(joined(outer, variable, arguments));
-        }
-        let name = match (function.kind, operator_symbol(name)) {
-            (FunctionKind::Constructor, _) => "construct".to_owned(),
-            (FunctionKind::Destructor, _) => "destroy".to_owned(),
-            (_, Some(symbol)) => self.operator_name(function, symbol),
-            _ => name.clone(),
+        let name = match self.spelling.closures.get(&id) {
+            Some(variable) => joined(&naming.scopes, &format!("{variable}_captures"), &[]),
+            None => whole(naming),
         };
-        shortened(joined(scopes, &name, arguments))
-    }
-
-    fn operator_name(&self, function: &Function, symbol: &str) -> String {
-        let types = &self.program.types;
-        let Some(signature) = types.function(function.ty) else { return String::new() };
-        if function.this.is_some() && symbol.starts_with(' ') {
-            return format!("to_{}", of_type(self.program, signature.result, false));
-        }
-        let word = of_operator(
-            symbol.trim(),
-            signature.parameters.len() + usize::from(function.this.is_some()),
-        );
-        let mut operands = signature.parameters.iter().map(|&ty| types.referent(ty).unwrap_or(ty));
-        let subject =
-            operands.find(|&ty| matches!(types.kind(ty), TypeKind::Class(_) | TypeKind::Enum(_)));
-        match subject.and_then(|ty| self.class(ty)).filter(|_| function.this.is_none()) {
-            Some(class)
-                if !function
-                    .naming
-                    .scopes
-                    .last()
-                    .is_some_and(|scope| scope.starts_with(&class.naming.name)) =>
-            {
-                format!("{}_{word}", class.naming.name)
-            }
-            _ => word,
-        }
-    }
-
-    /// Adds their parameter types to the helpers that would otherwise share a name.
-    pub fn name_overloads(&mut self) {
-        let emitted: FxHashSet<_> =
-            self.module.callee_first(&self.module.roots).into_iter().collect();
-        let mut namesakes: FxHashMap<String, Vec<_>> = FxHashMap::default();
-        for &(id, lowered) in
-            self.functions.used().iter().filter(|(_, lowered)| emitted.contains(lowered))
-        {
-            let function = &self.program.functions[id];
-            if function.kind != FunctionKind::Kernel {
-                namesakes
-                    .entry(self.module.functions[lowered].name.clone())
-                    .or_default()
-                    .push((function, lowered));
-            }
-        }
-        for (name, functions) in namesakes {
-            let types: Vec<_> = functions
-                .iter()
-                .map(|(function, _)| self.parameter_names(function, false))
-                .collect();
-            // What they all have in common tells none from another.
-            let shared = (0..types[0].len())
-                .take_while(|&index| {
-                    types.iter().all(|other| other.get(index) == types[0].get(index))
-                })
-                .count();
-            let types_differ = types.iter().any(|other| other.len() > shared);
-            let is_const = |function: &Function| function.this.is_some_and(|this| this.is_const);
-            let some_write = functions.iter().any(|(function, _)| !is_const(function));
-            for ((function, lowered), mut words) in functions.iter().zip(types) {
-                words.drain(..shared);
-                words.extend(
-                    (!types_differ && is_const(function) && some_write).then(|| "const".to_owned()),
-                );
-                self.module.functions[*lowered].name = shortened(joined(&[], &name, &words));
-            }
-        }
+        name.chars().take(LONGEST_STRUCT).collect()
     }
 }

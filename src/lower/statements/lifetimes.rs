@@ -194,8 +194,8 @@ impl<'p> Lowerer<'p> {
         if matches!(value.kind, ExprKind::Indeterminate) || self.needs_place(value) {
             self.define_in_place(id, value);
         } else {
-            let value = self.value(value).cast(self.frame.locals[id].ty.clone());
-            self.emit(StmtKind::Declare(vec![(id, Some(value))]));
+            let value = self.value(value);
+            self.declare_with(id, value);
         }
     }
 

@@ -166,7 +166,11 @@ impl<'p> Lowerer<'p> {
             }
             (ReturnConvention::Direct, Some(value)) => {
                 let value = self.bound(value);
-                Some(if self.has_cleanups(0) { self.save_as("result", value) } else { value })
+                Some(if self.has_cleanups(0) {
+                    self.save_as("result", value)
+                } else {
+                    self.unsaved(value).unwrap_or_else(|value| value)
+                })
             }
         };
         self.leave_scopes(0);
@@ -243,8 +247,8 @@ impl<'p> Lowerer<'p> {
         if contains(value, |kind| matches!(kind, ExprKind::Local(used) if *used == id)) {
             self.define_in_place(variable, value);
         } else if is_glvalue(value) {
-            let address = self.address(value).cast(self.frame.locals[variable].ty.clone());
-            self.emit(ir::StmtKind::Declare(vec![(variable, Some(address))]));
+            let address = self.address(value);
+            self.declare_with(variable, address);
         } else {
             self.define(variable, value);
         }

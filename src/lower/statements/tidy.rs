@@ -1,7 +1,7 @@
 //! Leaves out what a person porting a template's instance would: the side of an `if` that its
-//! arguments rule out, and variables that only carried a type.
+//! arguments rule out, and variables and parameters that only carried a type.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{self, BinaryOp, Block, ExprKind, StmtKind, UnaryOp};
 use crate::sema::constant::number::compare;
@@ -42,41 +42,75 @@ fn literal(expr: &ir::Expr) -> Option<i128> {
     }
 }
 
-/// Removes the variables of empty classes that nothing names.
+/// Removes the variables and parameters of empty classes that nothing names.
 pub fn drop_unused_tags(module: &mut ir::Module) {
-    for function in module.functions.values_mut() {
-        let mut named = FxHashSet::default();
-        function.body.walk_expressions(&mut |expr| {
-            if let ExprKind::Local(id) = expr.kind {
-                named.insert(id);
+    let order = module.callee_first(&module.roots);
+    let mut with_effects = FxHashSet::default();
+    let (mut is_defined, mut is_recursive) = (FxHashSet::default(), false);
+    for &id in &order {
+        module.functions[id].body.walk_expressions(&mut |expr| {
+            if let ExprKind::Call(callee, arguments) = &expr.kind {
+                is_recursive |= !is_defined.contains(callee);
+                let places = (0..arguments.len()).filter(|&it| ir::has_effects(&arguments[it]));
+                with_effects.extend(places.map(|place| (*callee, place)));
             }
         });
-        let is_unused = |(id, value): &(ir::LocalId, Option<ir::Expr>)| {
-            function.locals[*id]
-                .ty
-                .as_struct()
-                .is_some_and(|id| module.structs[id].fields.is_empty())
-                && !named.contains(id)
-                && !value.as_ref().is_some_and(ir::has_effects)
-        };
-        let mut headers = FxHashSet::default();
-        function.body.walk_statements_mut(&mut |statement| match &mut statement.kind {
-            // A loop's header cannot hold an empty statement.
-            StmtKind::Loop(repeat) => {
-                if let Some(StmtKind::Declare(variables)) =
-                    repeat.init.as_ref().map(|init| &init.kind)
-                {
-                    headers.extend(variables.iter().map(|(id, _)| *id));
-                }
-            }
-            StmtKind::Declare(variables) => {
-                variables.retain(|variable| headers.contains(&variable.0) || !is_unused(variable));
-                if variables.is_empty() {
-                    statement.kind = StmtKind::Empty;
-                    statement.comments.before.extend(statement.comments.after.take());
-                }
-            }
-            _ => {}
-        });
+        is_defined.insert(id);
     }
+    let is_tag = |ty: &ir::Type| {
+        let object = ty.as_pointer().map_or(ty, |pointer| &pointer.pointee);
+        object.as_struct().is_some_and(|id| module.structs[id].fields.is_empty())
+    };
+    let roots = FxHashSet::from_iter(&module.roots);
+    let mut kept = FxHashMap::<_, Vec<bool>>::default();
+    for id in order {
+        let function = &mut module.functions[id];
+        function.body.walk_expressions_mut(&mut |expr| {
+            if let ExprKind::Call(callee, arguments) = &mut expr.kind
+                && let Some(mut kept) = kept.get(callee).map(|it| it.iter())
+            {
+                arguments.retain(|_| kept.next() != Some(&false));
+            }
+        });
+        let named = drop_unused_variables(function, is_tag);
+        if !is_recursive && !roots.contains(&id) && !function.origin.marks.must_stay_a_call() {
+            let is_kept = function.parameters.iter().enumerate().map(|(place, parameter)| {
+                !is_tag(&function.locals[*parameter].ty)
+                    || named.contains(parameter)
+                    || with_effects.contains(&(id, place))
+            });
+            let mut is_kept = kept.entry(id).insert_entry(is_kept.collect()).into_mut().iter();
+            function.parameters.retain(|_| is_kept.next() != Some(&false));
+        }
+    }
+}
+
+/// Gives the variables that are still named.
+fn drop_unused_variables(
+    function: &mut ir::Function,
+    is_tag: impl Fn(&ir::Type) -> bool,
+) -> FxHashSet<ir::LocalId> {
+    let mut named = FxHashSet::default();
+    function.body.walk_expressions(&mut |expr| named.extend(expr.as_local()));
+    let mut has_changed = false;
+    let mut headers = FxHashSet::default();
+    function.body.walk_statements_mut(&mut |statement| match &statement.kind {
+        // A loop's header cannot hold an empty statement.
+        StmtKind::Loop(repeat) => headers.extend(repeat.init.as_ref().map(ir::Stmt::id)),
+        _ if headers.contains(&statement.id()) => {}
+        _ => {
+            let StmtKind::Declare(variables) = &mut statement.kind else { return };
+            let unused = variables.extract_if(.., |(id, value)| {
+                is_tag(&function.locals[*id].ty)
+                    && !named.contains(id)
+                    && !value.as_ref().is_some_and(ir::has_effects)
+            });
+            has_changed |= unused.count() > 0;
+            if variables.is_empty() {
+                statement.kind = StmtKind::Empty;
+                statement.comments.before.extend(statement.comments.after.take());
+            }
+        }
+    });
+    if has_changed { drop_unused_variables(function, is_tag) } else { named }
 }

@@ -70,9 +70,10 @@ pub fn run(module: &mut Module, context: &mut Context) {
     if callees.flagged.is_empty() {
         return;
     }
-    let regions = ShuffleRegions::find(module, &order, context.settings.max_block);
+    let regions = (context.settings.serial_warps)
+        .then(|| ShuffleRegions::find(module, &order, context.settings.max_block));
     for (id, mut masked) in mask(module, &order, &support, &mut callees) {
-        regions.finish(&mut masked.function);
+        regions.iter().for_each(|regions| regions.finish(&mut masked.function));
         module.functions[id] = masked.function;
     }
 

@@ -333,8 +333,8 @@ impl Description {
         if let Some(name) = self.struct_names.get(&id) {
             return name.clone();
         }
-        let ir::Struct { name, is_union, fields, size, alignment, .. } = &module.structs[id];
-        let name = self.taken_struct_names.unique(name);
+        let ir::Struct { host_name, is_union, fields, size, alignment, .. } = &module.structs[id];
+        let name = self.taken_struct_names.unique(host_name);
         self.struct_names.insert(id, name.clone());
         let mut names = Names::default();
         let fields = fields.iter().map(|field| manifest::Field {

@@ -198,10 +198,19 @@ fn with_bytes(module: &mut Module, id: StructId) -> StructId {
         size,
         alignment: word.size(),
         origin: Origin { comments, ..origin.clone() },
+        ..Struct::default()
     });
     let fields = vec![field("bytes", Type::Struct(bytes)), field("value", Type::Struct(id))];
     let name = format!("{name}_union");
-    module.structs.alloc(Struct { name, is_union: true, fields, size, alignment, origin })
+    module.structs.alloc(Struct {
+        name,
+        is_union: true,
+        fields,
+        size,
+        alignment,
+        origin,
+        ..Struct::default()
+    })
 }
 
 /// Makes a `bool` parameter a `uchar` under its own name, if the kernel only reads it.

@@ -19,15 +19,20 @@ use crate::settings::Abilities;
 const CONSTANT_ARGUMENTS: usize = 8;
 const CONSTANT_BYTES: u64 = 64 * 1024;
 
-/// Sets each variable's space, and returns those that a host may read or write.
-pub fn run(module: &mut Module, context: &mut Context) -> Vec<GlobalId> {
+/// Sets each variable's space, and returns those that a host may read or write. `device_constants`
+/// are frozen already, but a host knows them.
+pub fn run(
+    module: &mut Module,
+    context: &mut Context,
+    device_constants: &[GlobalId],
+) -> Vec<GlobalId> {
     let images = module.globals.values().flat_map(|global| &global.image);
     let in_images: FxHashSet<_> =
         images.flat_map(|image| &image.addresses).map(|&(_, target, _)| target).collect();
     let mut unseen = FxHashSet::default();
     for id in module.globals.iter().map(|(id, _)| id).collect::<Vec<_>>() {
         let global = &module.globals[id];
-        if global.storage == Storage::Frozen {
+        if global.storage == Storage::Frozen && !device_constants.contains(&id) {
             unseen.insert(id);
         }
         // A program-scope variable has no address that a host could store, nor can it hold one.

@@ -10,7 +10,13 @@ use super::spelling::{Namer, identifier};
 use crate::ir::{self, Block, Expr, ExprKind, Function, LocalId, Module, Stmt, StmtKind, Variable};
 use crate::source::Span;
 
-pub fn rename(function: &mut Function, module: &Module, file: &FileNames) {
+/// `arguments` are the names of its template arguments, which its body declares first.
+pub fn rename(
+    function: &mut Function,
+    module: &Module,
+    file: &FileNames,
+    arguments: &FxHashSet<String>,
+) {
     let declared = function.declared_locals();
     for &id in &declared {
         function.locals[id].name = identifier(&function.locals[id].name);
@@ -25,10 +31,12 @@ pub fn rename(function: &mut Function, module: &Module, file: &FileNames) {
     };
     function.parameters.iter().for_each(|&id| scopes.declare(id));
     function.body.statements.iter().for_each(|statement| scopes.statement(statement));
-    let clashing = scopes.clashing;
+    let mut clashing = scopes.clashing;
+    clashing.extend(declared.iter().filter(|&&id| arguments.contains(&function.locals[id].name)));
 
     let mut used: FxHashSet<String> =
         declared.iter().map(|&id| function.locals[id].name.clone()).collect();
+    used.extend(arguments.iter().cloned());
     let mut namer = Namer::default();
     // Variables that share a reserved name go on sharing its replacement.
     let mut replacements: FxHashMap<String, String> = FxHashMap::default();

@@ -72,8 +72,9 @@ pub fn run(module: &mut Module, context: &mut Context) {
         rename_fields(&mut module.structs[id], &file);
     }
     for &id in &reach.functions {
+        let arguments = rename_template_arguments(module, id, &file);
         let mut function = std::mem::take(&mut module.functions[id]);
-        locals::rename(&mut function, module, &file);
+        locals::rename(&mut function, module, &file, &arguments);
         module.functions[id] = function;
     }
 }
@@ -211,6 +212,34 @@ fn inner_names(module: &Module, reach: &ir::Reach) -> FxHashSet<String> {
             function.declared_locals().into_iter().map(|id| &function.locals[id])
         });
     fields.map(|field| &field.variable).chain(locals).map(|inner| inner.name.clone()).collect()
+}
+
+/// They hide nothing that their function uses. Gives their names.
+fn rename_template_arguments(
+    module: &mut Module,
+    function: FunctionId,
+    file: &FileNames,
+) -> FxHashSet<String> {
+    let (arguments, mut names) = (module.template_arguments(function), FxHashSet::default());
+    if arguments.is_empty() {
+        return names;
+    }
+    // A macro's names are looked up where it is used.
+    let mut used =
+        ir::post_order(module.dependencies(Item::Function(function)), |item| match item {
+            Item::Constant(_) => module.dependencies(item),
+            _ => Vec::new(),
+        });
+    used.retain(|&item| module.declared_origin(item).is_some());
+    let used: FxHashSet<_> = used.into_iter().map(|item| entry(module, item).0.clone()).collect();
+    for id in arguments {
+        let name = &mut module.constants[id].name;
+        *name = Namer::default().nearest(&identifier(name), Reach::File, |name| {
+            [&names, &used, &file.macros, &file.template_words].iter().any(|it| it.contains(name))
+        });
+        names.insert(name.clone());
+    }
+    names
 }
 
 fn rename_fields(record: &mut Struct, file: &FileNames) {

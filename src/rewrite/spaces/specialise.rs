@@ -68,6 +68,8 @@ pub fn run(input: &Input) -> Result<Specialised, FunctionId> {
         globals: source.globals.clone(),
         structs: source.structs.clone(),
         roots: Vec::new(),
+        abbreviations: source.abbreviations.clone(),
+        file_name: source.file_name.clone(),
         comments: source.comments.clone(),
     };
     let mut specialiser = Specialiser {

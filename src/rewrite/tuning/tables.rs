@@ -15,9 +15,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::headers::Snippet;
 use crate::ir::{
     Expr, ExprKind, FunctionId, GlobalId, LocalId, Marks, Module, Space, StmtKind, Storage,
-    post_order, snippet,
+    Variable, post_order, snippet,
 };
+use crate::rewrite::interface::placement::holds_pointers;
 use crate::rewrite::interface::variables;
+use crate::settings::Settings;
 
 /// In fewer bytes, threads cannot read many different places.
 const LEAST_BYTES: u64 = 32;
@@ -29,6 +31,69 @@ pub fn find(module: &Module) -> FxHashSet<GlobalId> {
             && module.size_and_alignment(&global.variable.ty).0 >= LEAST_BYTES
     });
     tables.map(|(id, _)| id).collect()
+}
+
+/// Makes constants of the `__device__ const` variables, unless threads would then take turns to read
+/// one, or a whole program's host may ask for its address. Gives those.
+pub fn freeze_device_constants(module: &mut Module, settings: &Settings) -> Vec<GlobalId> {
+    let globals = module.globals.iter().filter(|(_, global)| {
+        let Variable { is_const, is_volatile, ref ty, .. } = global.variable;
+        global.storage == Storage::Device
+            && global.initializer.is_some()
+            && is_const
+            && !is_volatile
+            && !holds_pointers(module, ty)
+    });
+    let mut frozen: FxHashSet<_> = globals.map(|(id, _)| id).collect();
+    if frozen.is_empty() || settings.is_whole_program {
+        return Vec::new();
+    }
+    let order = module.callee_first(&module.roots);
+    let unknown = unknown_values(module, &order, &frozen);
+    let can_look_up = !(module.globals.values())
+        .any(|global| global.storage == Storage::Constant && !global.variable.is_const);
+    let images = module.globals.values().flat_map(|global| &global.image);
+    let mut unfit: Vec<_> = images.flat_map(|it| &it.addresses).map(|&(_, id, _)| id).collect();
+    for function in order {
+        let is_scattered =
+            |place: &Expr| sources(place, function, &frozen).iter().any(|it| unknown.contains(it));
+        let mut check = |place: &Expr, is_read: bool| {
+            let Some(id) = place.underlying_global() else { return };
+            let ty = &module.globals[id].variable.ty;
+            let is_small = module.size_and_alignment(ty).0 < LEAST_BYTES;
+            let is_fit = match is_read {
+                true if is_small || !is_scattered(place) => true,
+                true => can_look_up && is_element(place) && place.ty.as_scalar().is_some(),
+                // A struct may have a `mutable` member.
+                false => is_small && ty.without_arrays().as_scalar().is_some(),
+            };
+            unfit.extend((!is_fit).then_some(id));
+        };
+        module.functions[function].body.walk_statements(&mut |statement| {
+            statement.each_expression(&mut |expr| each_place(expr, true, &mut check));
+        });
+    }
+    frozen.retain(|id| !unfit.contains(id));
+    frozen.iter().for_each(|&id| module.globals[id].storage = Storage::Frozen);
+    frozen.into_iter().collect()
+}
+
+/// Visits the whole lvalues in module variables, and says whether each is only read.
+fn each_place(expr: &Expr, is_read: bool, visit: &mut impl FnMut(&Expr, bool)) {
+    if expr.underlying_global().is_none() {
+        let is_read = !matches!(expr.kind, ExprKind::AddressOf(_) | ExprKind::Decay(_));
+        return expr.each_operand(&mut |operand| each_place(operand, is_read, visit));
+    }
+    visit(expr, is_read);
+    let mut part = expr;
+    while let ExprKind::Member(whole, _) | ExprKind::Index(whole, _) | ExprKind::Decay(whole) =
+        &part.kind
+    {
+        if let ExprKind::Index(_, index) = &part.kind {
+            each_place(index, true, visit);
+        }
+        part = whole;
+    }
 }
 
 pub fn run(module: &mut Module, mut tables: FxHashSet<GlobalId>) {

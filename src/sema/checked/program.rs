@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use la_arena::{Arena, Idx};
+use rustc_hash::FxHashSet;
 
 use super::tree::{Body, Expr};
 use super::types::{Scalar, Type, TypeKind, Types};
@@ -42,6 +43,8 @@ pub struct CheckedProgram {
     pub device_variables: Vec<GlobalId>,
     /// Source whose value decided something at compile time, so that the macros in it are fixed.
     pub evaluated: Vec<TokenRange>,
+    /// The tokens that name a template's parameter, each with the values that it had there.
+    pub template_parameters: FxHashSet<(u32, i128)>,
 }
 
 impl CheckedProgram {
@@ -78,15 +81,29 @@ pub struct Naming {
     pub name: String,
     /// The template arguments, each fit to be part of an identifier: `float`, `256`, `int_ptr`.
     pub arguments: Vec<String>,
+    /// For each of them, the type that it is.
+    pub argument_types: Vec<Option<Type>>,
+    /// How many of the last have been left to their defaults somewhere.
+    pub defaults: usize,
+    /// The nearest class or function around it.
+    pub parent: Option<Parent>,
     /// As C++ would write it: `image::blur<float, 256>`.
     pub source: String,
     /// It, or a class or function around it, is an instance of a template.
     pub is_in_instance: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Parent {
+    Class(ClassId),
+    Function(FunctionId),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Class {
     pub naming: Naming,
+    /// Of a template's instance: the shortest typedef for it that is in use, at namespace scope.
+    pub alias: Option<Naming>,
     pub is_union: bool,
     /// It is the class of a lambda.
     pub is_closure: bool,

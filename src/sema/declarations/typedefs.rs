@@ -47,9 +47,25 @@ impl<'a> Checker<'a> {
                 if let Some(alignment) = checker.alignment(attributes())? {
                     checker.align_typedef(ty, alignment, specifiers, at)?;
                 }
+                checker.offer_alias(id, ty);
                 Ok(ty)
             },
         )
+    }
+
+    /// Lets the output call an instance of the user's template what the user does.
+    fn offer_alias(&mut self, id: TypedefId, ty: Type) {
+        let Typedef { name, scope, at, .. } = self.declarations.typedefs[id];
+        let Some(class) = self.types().class(ty).filter(|_| ty == ty.unqualified()) else { return };
+        let Class { naming, alias, at: declared, .. } = &self.program.classes[class];
+        if matches!(self.scopes.kind(scope), ScopeKind::Namespace { .. })
+            && !naming.arguments.is_empty()
+            && !self.is_library(at)
+            && !self.is_library(*declared)
+            && alias.as_ref().is_none_or(|alias| name.len() < alias.name.len())
+        {
+            self.program.classes[class].alias = Some(self.naming(scope, name, &[]));
+        }
     }
 
     /// The name that a typedef merely repeats, as in `typedef a::b c;`, and where that stands.

@@ -71,7 +71,13 @@ impl<'a> Checker<'a> {
                 }
                 _ => false,
             });
-        Naming { scopes, name: name.to_owned(), arguments: Vec::new(), source, is_in_instance }
+        let parent = self.enclosing_scopes(scope).find_map(|scope| match self.scopes[scope].kind {
+            ScopeKind::Class(class) => Some(Parent::Class(class)),
+            ScopeKind::Function(function) => Some(Parent::Function(function)),
+            _ => None,
+        });
+        let name = name.to_owned();
+        Naming { scopes, name, parent, source, is_in_instance, ..Naming::default() }
     }
 
     pub fn instance_naming(
@@ -87,6 +93,9 @@ impl<'a> Checker<'a> {
             arguments: arguments
                 .iter()
                 .map(|argument| self.argument_identifier(argument))
+                .collect(),
+            argument_types: (arguments.iter())
+                .map(|it| if let TemplateArgument::Type(ty) = it { Some(*ty) } else { None })
                 .collect(),
             is_in_instance: true,
             ..plain

@@ -99,6 +99,8 @@ impl<'a> Checker<'a> {
         let (ty, name, value) = (*ty, name.clone(), value.clone());
         match (self.captured(Some(local), at), value) {
             (Some(capture), _) => Ok(capture),
+            // The declaration of a static variable keeps the name, for its bounds.
+            (None, Some(_)) if self.frame.function.is_none() => Ok(self.own_local(local, at)),
             (None, Some(value)) => Ok(Expr::lvalue(
                 ExprKind::Materialize { value: Box::new(Expr { at, ..value }), is_extended: false },
                 ty,

@@ -213,7 +213,10 @@ impl<'a> Checker<'a> {
                 {
                     Expr::prvalue(ExprKind::Enumerator(id, index), ty, at)
                 }
-                _ => Expr::integer(value, ty, at),
+                _ => {
+                    self.program.template_parameters.insert((at.start, value));
+                    Expr::integer(value, ty, at)
+                }
             },
             TemplateArgument::Function(function) => {
                 let function = self.function_value(function, at)?;

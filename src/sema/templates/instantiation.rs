@@ -68,7 +68,16 @@ impl<'a> Checker<'a> {
                 }
             }
             (_, Err(Failure::Dependent)) => self.class_instance(template, given.clone()),
-            (_, arguments) => self.class_instance(template, flatten(&arguments?)),
+            (_, arguments) => {
+                let arguments = flatten(&arguments?);
+                let defaults = arguments.len().saturating_sub(given.len());
+                let ty = self.class_instance(template, arguments);
+                if let Some(class) = self.types().class(ty) {
+                    let naming = &mut self.program.classes[class].naming;
+                    naming.defaults = naming.defaults.max(defaults);
+                }
+                ty
+            }
         };
         self.templates[template].instances.insert(given, Instance::Type(ty));
         Ok(ty)

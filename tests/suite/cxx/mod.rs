@@ -159,6 +159,7 @@ fn instances_read_as_if_ported() {
          template __global__ void fold<128>(int*);",
     )
     .opencl;
-    let kernel = "fold_128(__global int* data) {\n    data[0] = Sum_call(data[0], fold_128_twice(data[1]));\n}";
+    let kernel =
+        "fold_128(__global int* data) {\n    data[0] = Sum_call(data[0], fold_twice(data[1]));\n}";
     assert!(opencl.contains(kernel), "{opencl}");
 }

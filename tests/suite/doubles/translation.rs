@@ -86,7 +86,8 @@ fn the_first_form_is_the_same_with_and_without_the_second() {
     let path = harness::path("tests/doubles/constructs.cu");
     let both = Translator::new().translate_file(&path).unwrap();
     let first = Translator::new().require_fp64(true).translate_file(&path).unwrap();
-    assert!(both.opencl.starts_with(&first.opencl) && !first.opencl.contains("cu2cl_soft"));
+    let [both_forms, first_form] = [&both, &first].map(|it| it.opencl.split_once('\n').unwrap().1);
+    assert!(both_forms.starts_with(first_form) && !first.opencl.contains("cu2cl_soft"));
     assert!(both.opencl.contains("// `check` first needs that at constructs.cu:25."));
     assert_eq!(first.manifest.kernels[0].extensions, ["cl_khr_fp64"]);
     assert_eq!(both.manifest.kernels[0].extensions, [""; 0]);

@@ -5,6 +5,7 @@ mod contract;
 mod examples;
 mod expressions;
 mod output;
+mod readability;
 
 use std::fs;
 
@@ -40,4 +41,4 @@ macro_rules! files {
     )*};
 }
 
-files!(aggregates arithmetic macros names ptx qualifiers statements vectors);
+files!(aggregates arithmetic macros names ptx qualifiers references statements vectors);

@@ -187,10 +187,10 @@ fn commas_in_braces_do_not_split_the_argument_of_a_macro() {
         "constexpr int steps[8] = {3, 1, 4, 1, 5, 9, 2, 6};
          struct Pair { int a, b; };
          __global__ void pairs(float* out, int i) {
-             out[0] = steps[Pair{i, 2}.a];
-             out[1] = __fdividef(Pair{i, 2}.a, Pair{3, i}.b);
-             out[2] = __int_as_float(Pair{i, 2}.a);
-             out[3] = __int_as_float('(' + Pair{i, 2}.a);
+             out[0] = steps[Pair{i, abs(i)}.a];
+             out[1] = __fdividef(Pair{i, abs(i)}.a, Pair{abs(i), i}.b);
+             out[2] = __int_as_float(Pair{i, abs(i)}.a);
+             out[3] = __int_as_float('(' + Pair{i, abs(i)}.a);
          }",
     )
     .opencl;

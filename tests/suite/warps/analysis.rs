@@ -1,7 +1,7 @@
 //! What is left alone, and what gets flags.
 
-use cu2cl::Translation;
 use cu2cl::manifest::Capability;
+use cu2cl::{Translation, Translator};
 
 use crate::harness;
 
@@ -68,20 +68,26 @@ fn a_warp_barrier_beside_another_barrier_is_dropped() {
     assert_eq!(calls("__syncwarp(); __syncwarp(); data[t] = 0; __syncwarp();"), 2);
 }
 
+/// With the second form that shuffles have in whole programs.
+fn serial(source: &str) -> Translation {
+    Translator::new().serial_warps(true).translate_source("test.cu", source).unwrap()
+}
+
 #[test]
 fn each_ladder_has_a_form_for_one_lane() {
-    let opencl = harness::translate_file("tests/warps/ladders.cu").opencl;
+    let path = harness::path("tests/warps/ladders.cu");
+    let opencl = Translator::new().serial_warps(true).translate_file(path).unwrap().opencl;
     let (with_doubles, _) = opencl.split_once("#ifndef cl_khr_fp64").unwrap();
     assert_eq!(with_doubles.matches("if (cu2cl_meet(").count(), 16);
     let two = "n = __shfl_sync(~0u, t, 1); n = __shfl_sync(~0u, n, 2);";
     let with_loads = "for (int i = 0; i < 4; i++) n += __shfl_sync(~0u, data[i], i);";
-    assert!([two, with_loads].iter().all(|body| !translate(body).opencl.contains("staging")));
+    assert!([two, with_loads].iter().all(|body| !serial(&kernel(body)).opencl.contains("staging")));
 }
 
 #[test]
 fn staging_is_only_for_kernels_that_then_fit_on_every_device() {
     let extra_bytes = |bounds: &str, shared: &str| {
-        let translation = harness::translate(&format!(
+        let translation = serial(&format!(
             "__device__ int sum(int x) {{
                  for (int step = 16; step > 0; step /= 2) x += __shfl_xor_sync(~0u, x, step);
                  return x;
@@ -101,7 +107,7 @@ fn staging_is_only_for_kernels_that_then_fit_on_every_device() {
     assert_eq!(extra_bytes("__launch_bounds__(256)", "__shared__ char bytes[24576]"), 20 * 256);
     assert_eq!(extra_bytes("__launch_bounds__(256)", "extern __shared__ char bytes[]"), 0);
     let huge = "__global__ void __launch_bounds__(2000000000) k() { __syncthreads(); }";
-    assert_eq!(harness::translate(huge).manifest.kernels[0].extra_cpu_local_bytes, 0);
+    assert_eq!(serial(huge).manifest.kernels[0].extra_cpu_local_bytes, 0);
 }
 
 #[test]

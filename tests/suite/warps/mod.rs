@@ -23,12 +23,12 @@ fn seeds() -> Range<u64> {
 
 /// Runs every kernel of a file in `tests/warps`; `expect.cuh` there says how they check themselves.
 fn check_kernels(file: &str) {
-    check_kernels_with(file, "");
+    check_translated_kernels(&Translator::new(), file, "");
 }
 
-/// The same, with `prelude` before the OpenCL C.
+/// The same with the second form of shuffles, and with `prelude` before the OpenCL C.
 fn check_kernels_with(file: &str, prelude: &str) {
-    check_translated_kernels(&Translator::new(), file, prelude);
+    check_translated_kernels(Translator::new().serial_warps(true), file, prelude);
 }
 
 fn check_translated_kernels(translator: &Translator, file: &str, prelude: &str) {

@@ -46,6 +46,7 @@ pub fn run(module: &mut Module, _context: &mut Context) {
         may_stop.insert(id);
         let result = match &function.result {
             Type::Void => None,
+            &Type::BOOL => Some(build::boolean(false)),
             ty @ Type::Scalar(_) => Some(Expr::integer(0, Type::INT).cast(ty.clone())),
             ty => Some(build::zero(ty.clone())),
         };

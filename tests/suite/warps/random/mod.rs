@@ -24,7 +24,10 @@ fn check(seed: u64) {
     let (expected, source) = ending.expect("the generator never ends");
 
     for is_forced in [false, true] {
-        let translation = Translator::new().resumable(is_forced).translate_source("a.cu", &source);
+        let translation = Translator::new()
+            .resumable(is_forced)
+            .serial_warps(true)
+            .translate_source("a.cu", &source);
         let mut translation = translation.unwrap_or_else(|error| panic!("{error}\n{source}"));
         let is_resumable = translation.manifest.kernels[0].resumable.is_some();
         // A row of these blocks is no whole warp, so hosts take the resumable form.
