@@ -323,6 +323,19 @@ fn all_builtins_but_one_have_a_form_without_doubles() {
     assert_eq!(kernels_that_need_doubles(&source, false), [""; 0]);
 }
 
+#[test]
+fn all_builtins_have_a_form_without_denormals() {
+    let mut translator = Translator::new();
+    translator.arch(900).include(harness::path("")).software_denormals(true);
+    translator.flush_to_zero(false).require_fp64(true);
+    // Fast math changes only the standard functions.
+    for is_fast in [false, true] {
+        let source = kernels_for_the_table(|call| !is_fast || !call.contains("__"));
+        let translation = translator.fast_math(is_fast).translate_source("table.cu", &source);
+        harness::check_with_clang(&translation.unwrap().opencl, &["-Wno-unused-value"]);
+    }
+}
+
 fn kernels_that_need_doubles(source: &str, requires_them: bool) -> Vec<String> {
     let mut translator = Translator::new();
     translator.arch(900).include(harness::path("")).require_fp64(requires_them);

@@ -2,7 +2,7 @@
 // `-cl-denorms-are-zero`, which only some take as an order.
 
 //@ cu2cl_flush
-float cu2cl_flush(float x) {
+__attribute__((always_inline)) float cu2cl_flush(float x) {
 #ifdef __AMDGCN__
     return fabs(x) < FLT_MIN ? copysign(0.0f, x) : x;
 #else

@@ -5,64 +5,67 @@
 // Each is right whether the device flushes or not. The device's own result stands where nothing
 // tiny is near, and integers work out the rest.
 
-//@ CU2CL_RARE
+//@ CU2CL_CALLS
+// Rusticl on llvmpipe would call any function with a branch. Inlining only the usual cases keeps
+// both its builds and its kernels quick.
+#define CU2CL_USUAL __attribute__((always_inline))
 #define CU2CL_RARE __attribute__((noinline))
 
-//@ cu2cl_tiny_is_denormal
-bool cu2cl_tiny_is_denormal(float x) { return (as_uint(x) << 1) - 1 < 0x00ffffff; }
+//@ cu2cl_tiny_is_denormal CU2CL_CALLS
+CU2CL_USUAL bool cu2cl_tiny_is_denormal(float x) { return (as_uint(x) << 1) - 1 < 0x00ffffff; }
 
-//@ cu2cl_tiny_is_ordinary
+//@ cu2cl_tiny_is_ordinary CU2CL_CALLS
 // It is finite, and not zero.
-bool cu2cl_tiny_is_ordinary(float x) { return (as_uint(x) << 1) - 1 < 0xfeffffff; }
+CU2CL_USUAL bool cu2cl_tiny_is_ordinary(float x) { return (as_uint(x) << 1) - 1 < 0xfeffffff; }
 
 //@ cu2cl_tiny_normal cu2cl_tiny_is_denormal
-// A denormal number becomes a normal one, for operations that see only its sign and that it is tiny.
-float cu2cl_tiny_normal(float x) {
+// Makes a denormal number normal, for operations that see only its sign and that it is tiny.
+CU2CL_USUAL float cu2cl_tiny_normal(float x) {
     return as_float(as_uint(x) | (uint)cu2cl_tiny_is_denormal(x) << 23);
 }
 
-//@ cu2cl_tiny_negate
-float cu2cl_tiny_negate(float x) { return as_float(as_uint(x) ^ 0x80000000); }
+//@ cu2cl_tiny_negate CU2CL_CALLS
+CU2CL_USUAL float cu2cl_tiny_negate(float x) { return as_float(as_uint(x) ^ 0x80000000); }
 
-//@ cu2cl_tiny_fabs
-float cu2cl_tiny_fabs(float x) { return as_float(as_uint(x) & 0x7fffffff); }
+//@ cu2cl_tiny_fabs CU2CL_CALLS
+CU2CL_USUAL float cu2cl_tiny_fabs(float x) { return as_float(as_uint(x) & 0x7fffffff); }
 
-//@ cu2cl_tiny_copysign
-float cu2cl_tiny_copysign(float x, float y) {
+//@ cu2cl_tiny_copysign CU2CL_CALLS
+CU2CL_USUAL float cu2cl_tiny_copysign(float x, float y) {
     return as_float((as_uint(x) & 0x7fffffff) | (as_uint(y) & 0x80000000));
 }
 
-//@ cu2cl_tiny_rank
+//@ cu2cl_tiny_rank CU2CL_CALLS
 // An integer that is ordered as the number is.
-int cu2cl_tiny_rank(float x) {
+CU2CL_USUAL int cu2cl_tiny_rank(float x) {
     int sign = as_int(x) >> 31;
     return ((as_int(x) & 0x7fffffff) ^ sign) - sign;
 }
 
 //@ cu2cl_tiny_equal cu2cl_tiny_rank
-bool cu2cl_tiny_equal(float x, float y) {
+CU2CL_USUAL bool cu2cl_tiny_equal(float x, float y) {
     return (cu2cl_tiny_rank(x) == cu2cl_tiny_rank(y)) & isordered(x, y);
 }
 
 //@ cu2cl_tiny_less cu2cl_tiny_rank
-bool cu2cl_tiny_less(float x, float y) {
+CU2CL_USUAL bool cu2cl_tiny_less(float x, float y) {
     return (cu2cl_tiny_rank(x) < cu2cl_tiny_rank(y)) & isordered(x, y);
 }
 
 //@ cu2cl_tiny_less_equal cu2cl_tiny_rank
-bool cu2cl_tiny_less_equal(float x, float y) {
+CU2CL_USUAL bool cu2cl_tiny_less_equal(float x, float y) {
     return (cu2cl_tiny_rank(x) <= cu2cl_tiny_rank(y)) & isordered(x, y);
 }
 
 //@ cu2cl_tiny_fmin cu2cl_tiny_rank
-float cu2cl_tiny_fmin(float x, float y) {
+CU2CL_USUAL float cu2cl_tiny_fmin(float x, float y) {
     int a = cu2cl_tiny_rank(x), b = cu2cl_tiny_rank(y);
     bool is_x = isnan(y) | (!isnan(x) & (a < b + signbit(x)));  // -0 is less than +0.
     return is_x ? x : y;
 }
 
 //@ cu2cl_tiny_fmax cu2cl_tiny_rank
-float cu2cl_tiny_fmax(float x, float y) {
+CU2CL_USUAL float cu2cl_tiny_fmax(float x, float y) {
     int a = cu2cl_tiny_rank(x), b = cu2cl_tiny_rank(y);
     bool is_x = isnan(y) | (!isnan(x) & (a > b - signbit(y)));  // -0 is less than +0.
     return is_x ? x : y;
@@ -74,7 +77,7 @@ float cu2cl_tiny_fmax(float x, float y) {
 //@ cu2cl_tiny_fmaxf cu2cl_tiny_fmax
 #define cu2cl_tiny_fmaxf cu2cl_tiny_fmax
 
-//@ cu2cl_tiny_parts
+//@ cu2cl_tiny_parts CU2CL_CALLS
 // A finite magnitude is `digits` times two to the `exponent`. Only zero has fewer than 24 digits,
 // and its exponent is below all others.
 typedef struct {
@@ -82,16 +85,16 @@ typedef struct {
     int exponent;
 } cu2cl_tiny_parts;
 
-cu2cl_tiny_parts cu2cl_tiny_split(float x) {
+CU2CL_USUAL cu2cl_tiny_parts cu2cl_tiny_split(float x) {
     int field = as_int(x) >> 23 & 0xff, digits = (as_int(x) & 0x7fffff) | (field != 0) << 23;
     int shift = clz(digits | 1) - 8;
     return (cu2cl_tiny_parts){digits << shift, digits ? max(field, 1) - 150 - shift : -1000};
 }
 
-//@ cu2cl_tiny_rounded
+//@ cu2cl_tiny_rounded CU2CL_CALLS
 // `digits` times two to the `exponent`, with the highest bit of `sign`. If that is not the exact
 // value, it has at least 26 digits and the last is set.
-float cu2cl_tiny_rounded(uint digits, int exponent, uint sign) {
+CU2CL_USUAL float cu2cl_tiny_rounded(uint digits, int exponent, uint sign) {
     int shift = clz(digits | 1), field = exponent - shift + 158, count = 8 + max(1 - field, 0);
     digits <<= shift;
     uint kept = count < 32 ? digits >> count : 0, rest = count > 32 ? 0 : digits << (32 - count);
@@ -109,12 +112,12 @@ float cu2cl_tiny_ldexp(float x, int scale) {
 
 //@ cu2cl_tiny_raised cu2cl_tiny_copysign
 // `x` times two to the 64, which must be finite.
-float cu2cl_tiny_raised(float x) {
+CU2CL_USUAL float cu2cl_tiny_raised(float x) {
     int size = as_int(x) & 0x7fffffff;
     return cu2cl_tiny_copysign(size < 0x800000 ? size * 0x1p-85f : as_float(size + (64u << 23)), x);
 }
 
-//@ cu2cl_tiny_add CU2CL_RARE cu2cl_tiny_raised
+//@ cu2cl_tiny_add CU2CL_CALLS cu2cl_tiny_raised
 CU2CL_RARE float cu2cl_tiny_small_sum(float x, float y) {
     float sum = cu2cl_tiny_raised(x) + cu2cl_tiny_raised(y), size = fabs(sum);
     // A denormal sum is exact.
@@ -122,16 +125,18 @@ CU2CL_RARE float cu2cl_tiny_small_sum(float x, float y) {
     return cu2cl_tiny_copysign(as_float(bits), sum);
 }
 
-float cu2cl_tiny_add(float x, float y) {
+CU2CL_USUAL float cu2cl_tiny_add(float x, float y) {
     // Beside a term of 2^-95 or more, a denormal one is lost anyway and the sum is not denormal.
     uint both = as_uint(x) | as_uint(y);
     return both & 0x70000000 ? x + y : cu2cl_tiny_small_sum(x, y);
 }
 
 //@ cu2cl_tiny_subtract cu2cl_tiny_add cu2cl_tiny_negate
-float cu2cl_tiny_subtract(float x, float y) { return cu2cl_tiny_add(x, cu2cl_tiny_negate(y)); }
+CU2CL_USUAL float cu2cl_tiny_subtract(float x, float y) {
+    return cu2cl_tiny_add(x, cu2cl_tiny_negate(y));
+}
 
-//@ cu2cl_tiny_multiply CU2CL_RARE cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
+//@ cu2cl_tiny_multiply CU2CL_CALLS cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
 CU2CL_RARE float cu2cl_tiny_whole_product(float x, float y) {
     if (!cu2cl_tiny_is_ordinary(x) || !cu2cl_tiny_is_ordinary(y))
         return cu2cl_tiny_normal(x) * cu2cl_tiny_normal(y);
@@ -140,15 +145,15 @@ CU2CL_RARE float cu2cl_tiny_whole_product(float x, float y) {
     return cu2cl_tiny_rounded(digits, a.exponent + b.exponent + 16, as_uint(x) ^ as_uint(y));
 }
 
-float cu2cl_tiny_multiply(float x, float y) {
+CU2CL_USUAL float cu2cl_tiny_multiply(float x, float y) {
     // A flushed factor would have made it zero or NaN.
     float product = x * y;
     return fabs(product) > FLT_MIN ? product : cu2cl_tiny_whole_product(x, y);
 }
 
-//@ cu2cl_tiny_whole_fma CU2CL_RARE cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
+//@ cu2cl_tiny_whole_fma CU2CL_CALLS cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
 // What a shift loses leaves a mark in the last digit.
-ulong cu2cl_tiny_shifted(ulong digits, int count) {
+CU2CL_USUAL ulong cu2cl_tiny_shifted(ulong digits, int count) {
     count = min(count, 63);
     return digits >> count | (digits << 1 << (63 - count) != 0);
 }
@@ -160,7 +165,8 @@ CU2CL_RARE float cu2cl_tiny_whole_fma(float x, float y, float z) {
     }
     if (!isfinite(z)) return z;
     cu2cl_tiny_parts a = cu2cl_tiny_split(x), b = cu2cl_tiny_split(y), c = cu2cl_tiny_split(z);
-    int first = a.exponent + b.exponent - 14, second = c.exponent - 38, exponent = max(first, second);
+    int first = a.exponent + b.exponent - 14, second = c.exponent - 38;
+    int exponent = max(first, second);
     long product = cu2cl_tiny_shifted((ulong)a.digits * b.digits << 14, exponent - first);
     long addend = cu2cl_tiny_shifted((ulong)c.digits << 38, exponent - second);
     long sum = ((as_int(x) ^ as_int(y)) < 0 ? -product : product) + (signbit(z) ? -addend : addend);
@@ -169,7 +175,7 @@ CU2CL_RARE float cu2cl_tiny_whole_fma(float x, float y, float z) {
 }
 
 //@ cu2cl_tiny_fma cu2cl_tiny_whole_fma
-float cu2cl_tiny_fma(float x, float y, float z) {
+CU2CL_USUAL float cu2cl_tiny_fma(float x, float y, float z) {
     float sum = fma(x, y, z);
     bool is_right = (fabs(sum) > FLT_MIN) & !cu2cl_tiny_is_denormal(x) &
                     !cu2cl_tiny_is_denormal(y) & !cu2cl_tiny_is_denormal(z);
@@ -181,9 +187,10 @@ float cu2cl_tiny_fma(float x, float y, float z) {
 
 //@ cu2cl_tiny_multiply_add cu2cl_tiny_whole_fma
 // `x * y + z`, which may be fused or not.
-float cu2cl_tiny_multiply_add(float x, float y, float z) {
+CU2CL_USUAL float cu2cl_tiny_multiply_add(float x, float y, float z) {
     float sum = x * y + z;
-    bool is_right = (fabs(sum) > 0x1p-95f) & !cu2cl_tiny_is_denormal(x) & !cu2cl_tiny_is_denormal(y);
+    bool is_right =
+        (fabs(sum) > 0x1p-95f) & !cu2cl_tiny_is_denormal(x) & !cu2cl_tiny_is_denormal(y);
     return is_right ? sum : cu2cl_tiny_whole_fma(x, y, z);
 }
 
@@ -199,7 +206,7 @@ float cu2cl_tiny_fmul_rn(float x, float y) {
     return product;
 }
 
-//@ cu2cl_tiny_divide CU2CL_RARE cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
+//@ cu2cl_tiny_divide CU2CL_CALLS cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
 CU2CL_RARE float cu2cl_tiny_divide(float x, float y) {
     if (!cu2cl_tiny_is_ordinary(x) || !cu2cl_tiny_is_ordinary(y)) {
         // A device may divide by way of the reciprocal, which for a large number is denormal.
@@ -215,7 +222,7 @@ CU2CL_RARE float cu2cl_tiny_divide(float x, float y) {
                               a.exponent - b.exponent - 26, as_uint(x) ^ as_uint(y));
 }
 
-//@ cu2cl_tiny_sqrt CU2CL_RARE cu2cl_tiny_parts cu2cl_tiny_rounded
+//@ cu2cl_tiny_sqrt CU2CL_CALLS cu2cl_tiny_parts cu2cl_tiny_rounded
 CU2CL_RARE float cu2cl_tiny_sqrt(float x) {
     if (as_uint(x) << 1 == 0 || as_uint(x) == 0x7f800000) return x;
     if (as_uint(x) > 0x7f800000) return as_float(0x7fffffff);  // CUDA's NaN has no sign.
@@ -264,7 +271,7 @@ float cu2cl_tiny_modf_$space(float x, __$space float* whole) {
     return cu2cl_tiny_is_denormal(x) ? x : rest;
 }
 
-//@ cu2cl_tiny_rest CU2CL_RARE cu2cl_soft_rest cu2cl_soft_from_float cu2cl_soft_to_float
+//@ cu2cl_tiny_rest CU2CL_CALLS cu2cl_soft_rest cu2cl_soft_from_float cu2cl_soft_to_float
 // A remainder of floats is a float, so that of the equal doubles is the same.
 CU2CL_RARE float cu2cl_tiny_rest(float x, float y, bool is_nearest, int* quotient) {
     ulong a = cu2cl_soft_from_float(x), b = cu2cl_soft_from_float(y);

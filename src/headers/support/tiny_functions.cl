@@ -119,7 +119,7 @@ float cu2cl_tiny_fast_pow(float x, float y) {
     return cu2cl_tiny_exp2(cu2cl_tiny_log2(x) * cu2cl_tiny_normal(y));
 }
 
-//@ cu2cl_tiny_pow CU2CL_RARE cu2cl_tiny_is_ordinary cu2cl_tiny_lifted cu2cl_tiny_multiply
+//@ cu2cl_tiny_pow CU2CL_CALLS cu2cl_tiny_is_ordinary cu2cl_tiny_lifted cu2cl_tiny_multiply
 CU2CL_RARE float cu2cl_tiny_pow(float x, float y) {
     if (cu2cl_tiny_is_ordinary(y) && fabs(y) < 0x1p-63f) y = cu2cl_tiny_copysign(0x1p-63f, y);
     float power = pow(cu2cl_tiny_lifted(x), y);

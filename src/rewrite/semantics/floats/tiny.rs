@@ -72,6 +72,12 @@ fn counterpart(marks: &Marks) -> Option<Marks> {
     }
 }
 
+/// Whether it gives the same for all tiny operands of one sign, and never a denormal number.
+fn sees_only_the_sign(function: Standard) -> bool {
+    use Standard::*;
+    matches!(function, Floor | Ceil | Trunc | Round | Rint | Cos | Cospi | Acos | Cosh | Acosh)
+}
+
 fn rewrite(module: &mut Module, options: FloatOptions) {
     for id in module.callee_first(&module.roots) {
         let mut function = std::mem::take(&mut module.functions[id]);
@@ -158,6 +164,12 @@ impl Rewriter<'_> {
             }
             _ => {}
         }
+        debug_assert!(
+            !ty.as_scalar().is_some_and(Scalar::is_float)
+                || marks.standard().or(marks.approximates).is_some_and(sees_only_the_sign),
+            "`{}` needs a snippet",
+            self.module.builtins[id].name
+        );
         let normal = helper(self.module, snippet!("cu2cl_tiny_normal"));
         for operand in operands.iter_mut().filter(|it| it.ty == Type::FLOAT) {
             *operand = call(normal, vec![operand.take()]);
