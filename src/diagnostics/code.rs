@@ -92,6 +92,7 @@ codes! {
         Fp64Demoted = "fp64-demoted",
         Relocatable = "relocatable",
         Consequence = "consequence",
+        LargeParameters = "large-parameters",
     }
 }
 

@@ -127,7 +127,7 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     })?;
     // Every parameter is there now.
     passes.run(Pass::Parameters, |module, context| {
-        large_parameters::run(module, &mut description, context.settings);
+        large_parameters::run(module, &mut description, context);
         parameters::make_legal(module)
     })?;
     // No later pass adds an access to global memory.

@@ -1,4 +1,5 @@
-//! Keeps a whole program's kernels within the bytes of parameters that OpenCL promises.
+//! Keeps a whole program's kernels within the bytes of parameters that OpenCL promises. Other hosts
+//! count on the signatures, so for them it only warns.
 //!
 //! ```text
 //! // Before                  // After
@@ -10,7 +11,9 @@ use std::cmp::Reverse;
 
 use super::arenas;
 use super::describe::Description;
-use crate::ir::{Module, Scalar, Space, Type, build};
+use crate::diagnostics::{Code, Problem};
+use crate::ir::{Function, Module, Scalar, Space, Type, build};
+use crate::rewrite::Context;
 use crate::settings::Settings;
 
 /// CUDA allows 32,764. Intel's compiler refuses a whole file for one kernel above 2,048.
@@ -18,14 +21,14 @@ const PROMISED_BYTES: u64 = 1024;
 /// The most pointers in a kernel's structs that may each be a parameter too.
 pub const MOST_MEMBER_POINTERS: usize = 96;
 
-/// Other hosts count on the signatures, and NVIDIA's driver takes all that CUDA does.
 pub fn are_limited(settings: &Settings) -> bool {
     settings.is_whole_program && !settings.abilities.takes_large_parameters
 }
 
 /// Passes the largest structs in buffers, until the rest fit.
-pub fn run(module: &mut Module, description: &mut Description, settings: &Settings) {
-    if !are_limited(settings) {
+pub fn run(module: &mut Module, description: &mut Description, context: &mut Context) {
+    let settings = context.settings;
+    if settings.abilities.takes_large_parameters {
         return;
     }
     let room = PROMISED_BYTES - if settings.uses_arenas { arenas::PARAMETER_BYTES } else { 0 };
@@ -41,9 +44,12 @@ pub fn run(module: &mut Module, description: &mut Description, settings: &Settin
             bytes += size;
             structs.extend(ty.as_struct().map(|_| (Reverse(size), index, id)));
         }
+        if !settings.is_whole_program && kernel.kernel.is_some() && bytes > room {
+            context.problems.push((root, warning(&kernel)));
+        }
         structs.sort_by_key(|&(size, ..)| size);
         for (Reverse(size), index, id) in structs {
-            if bytes <= room || size <= 8 {
+            if bytes <= room || size <= 8 || !settings.is_whole_program {
                 break;
             }
             bytes -= size - 8;
@@ -56,4 +62,12 @@ pub fn run(module: &mut Module, description: &mut Description, settings: &Settin
         }
         module.functions[root] = kernel;
     }
+}
+
+fn warning(kernel: &Function) -> Problem {
+    let message = format!(
+        "the parameters of `{}` take more than the {PROMISED_BYTES} bytes that OpenCL promises",
+        kernel.origin.source_name
+    );
+    Problem::new(Code::LargeParameters, kernel.origin.span, message)
 }

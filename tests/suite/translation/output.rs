@@ -182,6 +182,17 @@ fn tables_count_among_the_eight_constant_arguments() {
 }
 
 #[test]
+fn parameters_beyond_what_opencl_promises_get_a_warning() {
+    for (words, codes) in [(254, &[][..]), (255, &["large-parameters"])] {
+        let translation = harness::translate(&format!(
+            "struct Table {{ int words[{words}]; }};
+            __global__ void pick(Table table, int* out) {{ *out = table.words[*out]; }}"
+        ));
+        assert_eq!(Vec::from_iter(translation.warnings.iter().map(|it| it.code)), codes);
+    }
+}
+
+#[test]
 fn commas_in_braces_do_not_split_the_argument_of_a_macro() {
     let opencl = harness::translate(
         "constexpr int steps[8] = {3, 1, 4, 1, 5, 9, 2, 6};
