@@ -176,12 +176,16 @@ void cu2cl_join(void) {
 #endif
 }
 
-//@ CU2CL_AS_WRITTEN cu2cl_join
+//@ CU2CL_AS_WRITTEN
 // PoCL 3.1 and 5.0 are right about the barriers in some loops only if clang has not optimised the function.
+// A jump out of a scope then passes a `switch` with an unreachable case, which PoCL takes for a way past the next
+// barrier. Clang makes none in a function that has a computed `goto`, even one that is never evaluated.
 #if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ < 18
 #define CU2CL_AS_WRITTEN __attribute__((optnone))
+#define CU2CL_PLAIN_JUMPS() (void)sizeof(({ cu2cl_here: goto *&&cu2cl_here; 0; }))
 #else
 #define CU2CL_AS_WRITTEN
+#define CU2CL_PLAIN_JUMPS() (void)0
 #endif
 
 //@ cu2cl_end_way cu2cl_join

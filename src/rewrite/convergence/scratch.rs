@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Builtin, BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Marks, Module, Origin, Space,
-    Stmt, StmtKind, Storage, Type, Variable, build, snippet,
+    BuiltinId, Expr, ExprKind, FunctionId, Global, Kernel, Marks, Module, Origin, Space, Stmt,
+    StmtKind, Storage, Type, Variable, build, snippet,
 };
 use crate::marks::{Collective, Group, Intrinsic};
 use crate::source::Span;
@@ -38,8 +38,8 @@ fn most_threads(kernel: &Kernel, max_block: u32) -> u32 {
 pub struct Support {
     pub join: BuiltinId,
     pub end_way: BuiltinId,
-    /// A join that also brings in the definition of `CU2CL_AS_WRITTEN`.
-    pub join_as_written: BuiltinId,
+    /// It begins a function that is kept as written.
+    pub plain_jumps: BuiltinId,
     /// Clears the flags, or really returns.
     pub exit: BuiltinId,
     any_in_warp: BuiltinId,
@@ -53,10 +53,8 @@ pub struct Support {
 
 impl Support {
     pub fn declare(module: &mut Module) -> Self {
-        let join = snippet!("cu2cl_join");
-        let as_written = Marks::opencl(join.name).needing(snippet!("CU2CL_AS_WRITTEN"));
-        let join_as_written =
-            module.builtins.alloc(Builtin { name: join.name.into(), marks: as_written });
+        let plain_jumps = Marks::opencl("CU2CL_PLAIN_JUMPS").needing(snippet!("CU2CL_AS_WRITTEN"));
+        let plain_jumps = module.add_builtin(plain_jumps);
         let mut helper = |snippet, kind: Option<Collective>| {
             module.add_builtin(Marks {
                 intrinsic: kind.map(Intrinsic::Collective),
@@ -64,8 +62,8 @@ impl Support {
             })
         };
         Self {
-            join_as_written,
-            join: helper(join, None),
+            plain_jumps,
+            join: helper(snippet!("cu2cl_join"), None),
             end_way: helper(snippet!("cu2cl_end_way"), None),
             exit: helper(snippet!("CU2CL_EXIT"), None),
             any_in_warp: helper(snippet!("cu2cl_any_warp_active"), Some(Collective::BlockVote)),

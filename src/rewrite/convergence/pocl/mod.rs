@@ -50,8 +50,8 @@ pub fn normalise(module: &mut Module, order: &[FunctionId], support: &Support) {
             });
             super::barriers::drop_repeated(module, support.join, &mut function);
             if function.is_kept_as_written {
-                let join = build::call_builtin(support.join_as_written, Vec::new(), Type::Void);
-                function.body.statements.insert(0, join.into_statement());
+                let first = build::call_builtin(support.plain_jumps, Vec::new(), Type::Void);
+                function.body.statements.insert(0, first.into_statement());
             }
             function.kernel.iter_mut().for_each(|kernel| kernel.needs_pocl_cbs = true);
             waiting.insert(id, ends_a_way);

@@ -57,6 +57,8 @@ const SHAPES: &[&str] = &[
     "for (bool go = true; go;) { MEET; go = i++ < 3; if (go) { if (may_meet(n & 1)) continue; WORK; } }
      if (meet(n != 1)) { MEET; }",
     // The threads leave at different times, or jump among themselves.
+    "while (meet(i++ < n)) { WORK; }
+     if (t & 1) { int j = 0; while (j++ < t / 32) if (t % 4 == 1) goto out; } out: if (ANY(n > 1)) { WORK; }",
     "while (meet(i++ < n + t / 64)) { WORK; }",
     "MEET; if (t & 2) { more: out[t]++; if (out[t] < t) goto more; }",
 ];
