@@ -61,7 +61,7 @@ impl<'a> Planner<'a> {
                 needs_all_blocks: form.needs_all_blocks,
             }),
             needs_resident_grid: kernel.capabilities.contains(&Capability::ResidentGrid),
-            needs_distinct_buffers: kernel.capabilities.contains(&Capability::DistinctBuffers),
+            distinct_slots: self.list(&kernel.distinct_parameters, |&index| index),
             extensions: self.list(&kernel.extensions, String::as_str),
             requirements: self.list(&kernel.requirements, |it| Requirement {
                 conditions: self.conditions(&it.conditions),

@@ -110,7 +110,14 @@ fn launch_notes(kernel: &manifest::Kernel, manifest: &Manifest) -> Vec<String> {
     notes.extend(kernel.capabilities.iter().filter_map(|capability| match capability {
         Capability::SharedVirtualMemory => Some("Needs shared virtual memory.".to_owned()),
         Capability::ResidentGrid => Some("All groups must be resident at once.".to_owned()),
-        Capability::DistinctBuffers => Some("Each pointer needs a buffer of its own.".to_owned()),
+        Capability::DistinctBuffers => {
+            let names: Vec<_> = kernel
+                .distinct_parameters
+                .iter()
+                .map(|&index| format!("`{}`", kernel.parameters[index].name))
+                .collect();
+            Some(format!("Each of {} needs a buffer of its own.", names.join(", ")))
+        }
         Capability::PoclCbs => {
             Some("On PoCL 6 and later, set POCL_WORK_GROUP_METHOD=cbs.".to_owned())
         }

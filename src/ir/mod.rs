@@ -190,8 +190,6 @@ pub struct Kernel {
     pub needs_pocl_cbs: bool,
     /// The blocks for which its flags are exact.
     pub block_shape: BlockShape,
-    /// A loop of its could wait if two of its pointers led into one buffer.
-    pub needs_distinct_buffers: bool,
     pub resumable: Option<Resumable>,
 }
 

@@ -81,6 +81,9 @@ pub struct Kernel {
     /// The host must launch no other blocks.
     #[serde(default)]
     pub block_shape: BlockShape,
+    /// The parameters, by index, of which no two may lead into one buffer, or a loop could wait for ever.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub distinct_parameters: Vec<usize>,
     /// It is launched in another way, if its threads are resumable.
     #[serde(default)]
     pub resumable: Option<Resumable>,
@@ -139,6 +142,8 @@ pub(crate) struct Access {
     pub may_poll: bool,
     /// It may write there for someone who reads before the kernel ends.
     pub may_signal: bool,
+    /// See [`Kernel::distinct_parameters`]. This is known in any translation.
+    pub needs_own_buffer: bool,
 }
 
 /// A kernel's need that is not an OpenCL extension.
@@ -154,7 +159,7 @@ pub enum Capability {
     Printf,
     /// All its work-groups must be on the device at once.
     ResidentGrid,
-    /// No two of its pointers may lead into one buffer, or a loop of its could wait for ever.
+    /// It has [`Kernel::distinct_parameters`].
     DistinctBuffers,
 }
 

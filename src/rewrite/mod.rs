@@ -74,13 +74,15 @@ fn run_in_order(mut passes: Passes) -> Option<Manifest> {
     // Its loads, stores, atomics and shuffles must be there for all that look for such things.
     passes.run(Pass::Ptx, ptx::run)?;
     // These two judge the author's control flow, before returns and flags are added to it.
-    let accesses = passes.apply(access::find);
+    let mut accesses = passes.apply(access::find);
     passes.run(Pass::Unset, unset::run)?;
     // It adds returns that only some threads take, which `convergence` must lead past barriers.
     passes.run(Pass::Failures, failures::run)?;
     // Its barriers are among those that the next three provide for.
     passes.run(Pass::Lockstep, convergence::add_lockstep_barriers)?;
-    passes.run(Pass::Forms, convergence::forms::choose)?;
+    passes.run(Pass::Forms, |module, context| {
+        convergence::forms::choose(module, context, &mut accesses)
+    })?;
     // It leaves no collective in its kernels, so `convergence` has only the others to see to.
     passes.run(Pass::Resumable, resumable::run)?;
     passes.run(Pass::Convergence, convergence::run)?;

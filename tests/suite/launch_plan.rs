@@ -245,16 +245,16 @@ fn the_rust_launcher_keeps_to_a_block_shape() {
 #[should_panic(expected = "two of its pointers are one buffer; translate it with `--resumable`")]
 fn the_rust_launcher_keeps_buffers_apart_where_a_proof_counts_on_that() {
     let program = Program::build(&harness::translate(
-        "__global__ void k(int* keys, int* counts) {
+        "__global__ void k(int* keys, int* counts, const int* a, const int* b) {
              int at = 0;
              while (atomicCAS(keys + at, 0, 1)) at = (at + 1) % 2;
-             atomicExch(counts + at, 7);
+             atomicExch(counts + at, *a + *b + 7);
          }",
     ));
-    let [keys, counts] = [(); 2].map(|()| program.zeros::<i32>(2));
-    program.kernel("k").run(&[&keys, &counts]);
+    let [keys, counts, input] = [(); 3].map(|()| program.zeros::<i32>(2));
+    program.kernel("k").run(&[&keys, &counts, &input, &input]);
     assert_eq!(counts.read(), [7, 0]);
-    program.kernel("k").run(&[&keys, &keys]);
+    program.kernel("k").run(&[&keys, &keys, &input, &input]);
 }
 
 #[test]

@@ -33,12 +33,15 @@ struct Tables<'p> {
 
 impl Tables<'_> {
     fn kernel(&mut self, kernel: &KernelPlan) -> String {
-        let slots = self.list("slot", kernel.slots.iter(), |_, slot| match slot {
-            Slot::Value(_) => "CU2CL_VALUE, 0".into(),
-            Slot::Pointer => "CU2CL_POINTER, 0".into(),
-            Slot::State => "CU2CL_STATE, 0".into(),
-            Slot::Shared => "CU2CL_SHARED, 0".into(),
-            Slot::Variable(index) => format!("CU2CL_VARIABLE, {index}"),
+        let slots = self.list("slot", kernel.slots.iter().enumerate(), |_, (index, slot)| {
+            let (kind, variable) = match *slot {
+                Slot::Value(_) => ("CU2CL_VALUE", 0),
+                Slot::Pointer => ("CU2CL_POINTER", 0),
+                Slot::State => ("CU2CL_STATE", 0),
+                Slot::Shared => ("CU2CL_SHARED", 0),
+                Slot::Variable(variable) => ("CU2CL_VARIABLE", variable),
+            };
+            format!("{kind}, {variable}, {}", u8::from(kernel.distinct_slots.0.contains(&index)))
         });
         let requirements = self.list("need", kernel.requirements.iter(), |tables, it| {
             format!("{}, NULL, {}", literal(it.refusal), tables.conditions(&it.conditions))
@@ -56,11 +59,9 @@ impl Tables<'_> {
             let [may_park, needs_all_blocks] = [it.may_park, it.needs_all_blocks].map(u8::from);
             format!("{}, {}, {may_park}, {needs_all_blocks}", it.block_bytes, it.thread_bytes)
         });
-        let name = literal(name);
-        let [is_resident, is_distinct] =
-            [kernel.needs_resident_grid, kernel.needs_distinct_buffers].map(u8::from);
+        let (name, is_resident) = (literal(name), u8::from(kernel.needs_resident_grid));
         format!(
-            "{name}, {max_block}, {local_bytes}, {shape}, {is_resident}, {is_distinct}, {resumable}, \
+            "{name}, {max_block}, {local_bytes}, {shape}, {is_resident}, {resumable}, \
              {slots}, {requirements}, {environment}"
         )
     }

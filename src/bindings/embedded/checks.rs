@@ -90,19 +90,22 @@ pub fn check_arguments(kernel: &KernelPlan, arguments: &[Argument<'_>]) -> Resul
         };
         return Err(Refusal(format!("argument {index} must be {wanted}")));
     }
-    if kernel.needs_distinct_buffers && shares_a_buffer(arguments) {
-        return Err(Refusal(format!("two of its pointers are one buffer; {WAY_ROUND}")));
-    }
     Ok(())
 }
 
-fn shares_a_buffer(arguments: &[Argument<'_>]) -> bool {
+/// Takes what is passed for the slots that need a buffer of their own.
+pub fn check_distinct(passed: &[Passed]) -> Result<(), Refusal> {
     let mut seen = std::collections::HashSet::new();
-    arguments.iter().any(|argument| match argument.0 {
+    let is_shared = passed.iter().any(|passed| match *passed {
         Passed::Pointer(Memory::Buffer(buffer)) => !buffer.is_null() && !seen.insert(buffer.addr()),
         Passed::Pointer(Memory::Virtual(address)) => !seen.insert(address.addr()),
         Passed::Value(..) => false,
-    })
+    });
+    if is_shared {
+        Err(Refusal(format!("two of its pointers are one buffer; {WAY_ROUND}")))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn check_device(kernel: &KernelPlan, device: &Device) -> Result<(), Refusal> {

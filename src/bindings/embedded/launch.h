@@ -70,8 +70,10 @@ static inline cl_int cu2cl_set_arguments(cu2cl_state state, const cu2cl_kernel* 
                                          cl_command_queue queue, size_t shared_bytes,
                                          const cu2cl_argument* given) {
     cl_int error = CL_SUCCESS;
-    run->held = (cl_mem*)calloc(kernel->slot_count + 1, sizeof(cl_mem));
+    run->held = (cl_mem*)calloc(2 * kernel->slot_count + 1, sizeof(cl_mem));
     if (!run->held) return CL_OUT_OF_HOST_MEMORY;
+    cl_mem* const distinct = run->held + kernel->slot_count;
+    size_t distinct_count = 0;
     for (cl_uint index = 0; index < kernel->slot_count && error == CL_SUCCESS; index++) {
         const cu2cl_slot* slot = &kernel->slots[index];
         cl_mem buffer = NULL;
@@ -91,10 +93,13 @@ static inline cl_int cu2cl_set_arguments(cu2cl_state state, const cu2cl_kernel* 
             buffer = is_new ? cu2cl_new_buffer(variable, run->context, &error) : *cu2cl_buffer(state, slot->variable);
             if (variable->step_count) cu2cl_keep_queue(state, queue);
         }
-        for (size_t held = 0; kernel->needs_distinct_buffers && held < run->held_count; held++)
-            if (run->held[held] == buffer)
-                return cu2cl_refuse(kernel, "two of its pointers are one buffer; translate it with --resumable",
-                                    CL_INVALID_ARG_VALUE);
+        if (slot->needs_own_buffer && buffer) {
+            for (size_t other = 0; other < distinct_count; other++)
+                if (distinct[other] == buffer)
+                    return cu2cl_refuse(kernel, "two of its pointers are one buffer; translate it with --resumable",
+                                        CL_INVALID_ARG_VALUE);
+            distinct[distinct_count++] = buffer;
+        }
         if (error == CL_SUCCESS) error = clSetKernelArg(run->kernel, index, argument.size, argument.value);
         if (buffer && (is_new || clRetainMemObject(buffer) == CL_SUCCESS)) run->held[run->held_count++] = buffer;
     }

@@ -77,6 +77,7 @@ enum { CU2CL_VALUE, CU2CL_POINTER, CU2CL_SHARED, CU2CL_STATE, CU2CL_VARIABLE };
 typedef struct {
     int kind;
     size_t variable;
+    int needs_own_buffer;
 } cu2cl_slot;
 
 typedef struct {
@@ -88,7 +89,7 @@ enum { CU2CL_ANY_SHAPE, CU2CL_ONE_ROW_OR_WHOLE_WARPS, CU2CL_WHOLE_WARPS };
 typedef struct {
     const char* name;
     size_t max_block, local_bytes;
-    int block_shape, needs_resident_grid, needs_distinct_buffers;
+    int block_shape, needs_resident_grid;
     // A list of one, or of none.
     size_t is_resumable;
     const cu2cl_resumable* resumable;

@@ -54,7 +54,7 @@ pub struct KernelPlan<'a> {
     pub local_bytes: u64,
     pub resumable: Option<Resumable>,
     pub needs_resident_grid: bool,
-    pub needs_distinct_buffers: bool,
+    pub distinct_slots: List<'a, usize>,
     pub extensions: List<'a, &'a str>,
     pub requirements: List<'a, Requirement<'a>>,
     pub environment: List<'a, EnvironmentVariable<'a>>,

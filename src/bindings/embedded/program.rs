@@ -15,7 +15,9 @@ use opencl3::memory::{
 };
 use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
 
-use super::checks::{Refusal, check_arguments, check_device, check_shape, explain_launch, meets};
+use super::checks::{
+    Refusal, check_arguments, check_device, check_distinct, check_shape, explain_launch, meets,
+};
 use super::launch::{Argument, Error, Launch, Memory, Passed, Stream, Variable};
 use super::pending::{OwnBuffer, Pending};
 use super::plan::{KernelPlan, Lifetime, Plan, Slot, VariablePlan};
@@ -141,8 +143,8 @@ impl Program {
         launch: &Launch,
         arguments: &[Argument<'_>],
         state: Option<&Buffer<u32>>,
-    ) -> Result<Vec<OwnBuffer>, ClError> {
-        let (mut arguments, mut buffers) = (arguments.iter(), Vec::new());
+    ) -> Result<Vec<OwnBuffer>, Refusal> {
+        let (mut arguments, mut buffers, mut distinct) = (arguments.iter(), Vec::new(), Vec::new());
         for (slot, index) in info.slots.iter().zip(0..) {
             let passed = match *slot {
                 // OpenCL takes no `__local` argument of zero bytes.
@@ -151,14 +153,17 @@ impl Program {
                 Slot::Variable(variable) => Some(self.variable_argument(variable, &mut buffers)?),
                 Slot::Value(_) | Slot::Pointer => arguments.next().map(|argument| argument.0),
             };
+            distinct.extend(passed.filter(|_| info.distinct_slots.0.contains(&(index as usize))));
             passed.map_or(Ok(()), |passed| unsafe { set_argument(kernel, index, passed) })?;
         }
+        check_distinct(&distinct)?;
         let reached = [&launch.reached[..], &self.resources.allocations].concat();
         if info.follows_addresses && !reached.is_empty() {
             let (size, list) = (std::mem::size_of_val(&reached[..]), reached.as_ptr().cast());
             unsafe {
                 kernel::set_kernel_exec_info(kernel.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS, size, list)
-            }?;
+            }
+            .map_err(ClError)?;
         }
         Ok(buffers)
     }

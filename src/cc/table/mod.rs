@@ -130,7 +130,6 @@ fn kernel(
         may_park: kernel.resumable.is_some_and(|it| it.may_park),
         needs_all_blocks: kernel.resumable.is_some_and(|it| it.needs_all_blocks),
         needs_resident_grid: kernel.capabilities.contains(&Capability::ResidentGrid),
-        needs_distinct_buffers: kernel.capabilities.contains(&Capability::DistinctBuffers),
         loads_pointers: kernel.capabilities.contains(&Capability::SharedVirtualMemory),
         writes_loaded: kernel.loaded_access.is_written,
         may_poll_loaded: kernel.loaded_access.may_poll,
@@ -155,9 +154,19 @@ fn parameter(parameter: &Parameter, position: usize, places: &[usize]) -> schema
         ParameterKind::State => (State, 0, 0),
         ParameterKind::Variable { variable } => (Variable, places[variable], 0),
     };
-    let Access { is_written, may_poll, may_signal } = parameter.access;
+    let Access { is_written, may_poll, may_signal, needs_own_buffer } = parameter.access;
     let (bytes, is_in_buffer) = (parameter.size, parameter.is_in_buffer);
-    schema::Parameter { kind, bytes, index, offset, is_written, may_poll, may_signal, is_in_buffer }
+    schema::Parameter {
+        kind,
+        bytes,
+        index,
+        offset,
+        is_written,
+        may_poll,
+        may_signal,
+        needs_own_buffer,
+        is_in_buffer,
+    }
 }
 
 fn variable(variable: &Variable, name: &str, places: &[usize]) -> schema::VariableDescription {

@@ -61,6 +61,8 @@ records! {
         may_poll: bool,
         /// The kernel may write there for someone who reads before it ends.
         may_signal: bool,
+        /// The usual form is exact only if no other such parameter leads into its allocation.
+        needs_own_buffer: bool,
         /// It is a value that the kernel reads from a buffer.
         is_in_buffer: bool,
     }
@@ -90,7 +92,6 @@ records! {
         may_park: bool,
         needs_all_blocks: bool,
         needs_resident_grid: bool,
-        needs_distinct_buffers: bool,
         /// It follows addresses that are not its arguments, and so may reach any memory.
         loads_pointers: bool,
         /// As a parameter's flags, for the memory that it reaches by those.

@@ -152,7 +152,6 @@ impl Printer<'_> {
             (function.is_force_inline, "always_inline"),
             (function.is_no_inline, "noinline"),
             (kernel.is_some_and(|kernel| kernel.needs_pocl_cbs), "needs_pocl_cbs"),
-            (kernel.is_some_and(|kernel| kernel.needs_distinct_buffers), "needs_distinct_buffers"),
             (shape == Some(BlockShape::OneRowOrWholeWarps), "one_row_or_whole_warps"),
             (shape == Some(BlockShape::WholeWarps), "whole_warps"),
             (function.resumable().is_some(), "resumable"),

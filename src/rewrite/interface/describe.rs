@@ -164,13 +164,17 @@ impl Description {
                 matches!(it.kind, ParameterKind::Variable { variable }
                     if self.variables[variable].kind == VariableKind::Grid)
             });
+            let numbered = parameters.iter().enumerate();
+            let distinct_parameters: Vec<_> = numbered
+                .filter_map(|(index, it)| it.access.needs_own_buffer.then_some(index))
+                .collect();
             let capabilities = [
                 (Capability::SharedVirtualMemory, interface.follows_foreign_addresses),
                 (Capability::PoclCbs, kernel.needs_pocl_cbs),
                 (Capability::Printf, printing.contains(&root)),
                 // Elsewhere, blocks that meet are resumable.
                 (Capability::ResidentGrid, has_grid && settings.abilities.schedules_threads),
-                (Capability::DistinctBuffers, kernel.needs_distinct_buffers),
+                (Capability::DistinctBuffers, !distinct_parameters.is_empty()),
             ];
             let (mut requirements, mut slow_without) = (Vec::new(), Vec::new());
             match (computing.contains(&root), &module.without_denormals) {
@@ -194,6 +198,7 @@ impl Description {
                 extra_cpu_local_bytes: kernel.extra_cpu_local_bytes,
                 max_block: bound.into_iter().chain(kernel.scratch_threads).min(),
                 block_shape: kernel.block_shape,
+                distinct_parameters,
                 extensions: extensions.of_function(root),
                 capabilities: capabilities
                     .iter()
@@ -261,6 +266,7 @@ impl Description {
                 loaded_access.is_written |= access.is_written;
                 loaded_access.may_poll |= access.may_poll;
                 loaded_access.may_signal |= access.may_signal;
+                parameters[parameter].access.needs_own_buffer |= access.needs_own_buffer;
             }
         }
         for &MemberPointer { parameter, offset, ref ty, .. } in &member_pointers {

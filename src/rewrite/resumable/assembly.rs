@@ -13,14 +13,10 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    Block, Expr, ExprKind, Function, LocalId, Module, Space, Stmt, StmtKind, Type, build,
-    ends_in_jump,
+    Block, Expr, ExprKind, Function, LocalId, Space, Stmt, StmtKind, Type, build, ends_in_jump,
 };
 
 pub const DISPATCH: &str = "dispatch";
-
-/// A larger variable stays in global memory, so that it is not copied at each change of thread.
-const MOST_SAVED_BYTES: u64 = 512;
 
 /// Statements that are entered only at their start.
 #[derive(Default)]
@@ -74,7 +70,6 @@ pub fn copy_changed_parameters(function: &mut Function, addressed: &FxHashSet<Lo
 }
 
 pub fn assemble(
-    module: &Module,
     function: &mut Function,
     mut states: Vec<State>,
     resume_at: LocalId,
@@ -83,9 +78,8 @@ pub fn assemble(
     let lasting = lasting_variables(&states, lifetimes);
     for &id in &lasting {
         let variable = &mut function.locals[id];
-        let is_small = module.size_and_alignment(&variable.ty).0 <= MOST_SAVED_BYTES;
         variable.is_const = false;
-        variable.is_saved = is_small && !(lifetimes.may_park && lifetimes.addressed.contains(&id));
+        variable.is_saved = !(lifetimes.may_park && lifetimes.addressed.contains(&id));
         variable.space = if variable.is_saved { Space::Private } else { Space::Global };
     }
     let is_lasting = FxHashSet::from_iter(lasting.iter().copied());

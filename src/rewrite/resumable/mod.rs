@@ -27,6 +27,7 @@
 //! Other kernels may call the same functions, so this pass works on copies.
 
 mod assembly;
+mod budget;
 pub mod frames;
 mod kernels;
 mod lifting;
@@ -66,6 +67,7 @@ pub fn run(module: &mut Module, context: &mut Context) {
             copier.copy(module, id);
         }
         for id in roots {
+            budget::limit_frame(module, copier.copies[&id].id);
             kernels::schedule(
                 module,
                 id,

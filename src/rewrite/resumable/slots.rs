@@ -105,7 +105,8 @@ impl Slot<'_> {
         let (mut bytes, mut alignment) = (record.size, record.alignment);
 
         let variable = kernel.locals.alloc(build::variable("frame", Type::Struct(id)));
-        self.top.push(build::declare(variable, None));
+        // PoCL's `cbs` gives all work-items one copy of what is used only between the same two barriers.
+        self.top.push(build::declare(variable, Some(build::zero(Type::Struct(id)))));
         let frame = build::local(kernel, variable);
         let mut homes = vec![build::address_of(frame.clone(), Home::Frame.pointer(id))];
         if let Some(&store) = records.get(&(thread, Home::Store)) {

@@ -62,7 +62,7 @@ pub fn split(
     splitter.block(body);
     let Splitter { states, addressed, scope_ends, waits, .. } = splitter;
     let lifetimes = assembly::Lifetimes { addressed, scope_ends, may_park: copier.may_park };
-    assembly::assemble(module, function, states, resume_at, &lifetimes);
+    assembly::assemble(function, states, resume_at, &lifetimes);
     waits
 }
 

@@ -197,6 +197,8 @@ fn loops_that_may_wait_are_resumable() {
             "int old = *data, free; do old = atomicCAS(data, free = old & ~1, old | 1); while (old != free);",
             "while (t >= 0) { int next = g[t]; if (next != -2) t = next; }",
             "if (t == 0) g[1] = 2; while (t != 2) t = g[t];",
+            "while (t >= 0) t = g[t]; if (t == 32) g[1] = -1; $",
+            "while (g[t] >= 0) t += n; if (t == 32) g[1] = -1;",
         ],
     );
 }
@@ -283,7 +285,7 @@ fn a_write_through_another_pointer_may_free_a_slot_unless_it_would_race() {
     check(
         "readable in distinct buffers",
         &[
-            &with("atomicExch(other + u, 0);"),
+            &with("atomicExch(other + u, 0); $"),
             &with("__threadfence(); other[u] = 0;"),
             "while (g[t] != t) t = g[t]; atomicMin(other + u, t);",
         ],

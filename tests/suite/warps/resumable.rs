@@ -3,7 +3,7 @@
 use cu2cl::Translator;
 
 use super::{check_kernels, check_translated_kernels};
-use crate::harness;
+use crate::harness::{self, Program};
 
 #[test]
 fn threads_meet_and_wait_anywhere() {
@@ -19,6 +19,22 @@ fn a_variable_that_the_state_cannot_align_is_refused() {
     }";
     let error = Translator::new().resumable(true).translate_source("a.cu", source).unwrap_err();
     assert!(error.to_string().contains("`kept` is aligned to more than 128 bytes"), "{error}");
+}
+
+#[test]
+fn frames_that_are_large_together_do_not_overflow_a_cpus_stack() {
+    let source = "template <int N> __device__ __noinline__ int keep(int at) {
+            int kept[128];
+            for (int i = 0; i < 128; i++) kept[i] = at + i;
+            __syncthreads();
+            if constexpr (N > 1) return kept[at % 128] + keep<N - 1>(at); else return kept[at % 128];
+        }
+        __global__ void k(int* out) { out[threadIdx.x] = keep<24>(threadIdx.x); }";
+    let translation = Translator::new().resumable(true).translate_source("a.cu", source).unwrap();
+    let program = Program::build(&translation);
+    let out = program.zeros::<i32>(1024);
+    program.kernel("k").block([1024]).run(&[&out]);
+    assert_eq!(out.read(), Vec::from_iter((0..1024).map(|at| 24 * (at + at % 128))));
 }
 
 #[test]

@@ -15,17 +15,23 @@ mod proof;
 
 use std::cell::OnceCell;
 
+use rustc_hash::FxHashMap;
+
 use super::needs_flags;
 use crate::diagnostics::{Code, Problem};
 use crate::ir::{FunctionId, Module, Reason, Resumable, StmtKind};
 use crate::manifest::BlockShape;
 use crate::rewrite::Context;
-use crate::rewrite::interface::access::{self, Wait};
+use crate::rewrite::interface::access::{self, Accesses, Wait, Waits};
 use crate::source::Span;
 use outline::Outline;
 use proof::Doubt;
 
-pub fn choose(module: &mut Module, context: &mut Context) {
+pub fn choose(
+    module: &mut Module,
+    context: &mut Context,
+    accesses: &mut FxHashMap<FunctionId, Accesses>,
+) {
     if context.settings.abilities.schedules_threads {
         return;
     }
@@ -33,7 +39,8 @@ pub fn choose(module: &mut Module, context: &mut Context) {
     let (outline, mut waits) = (Outline::new(module), access::find_waits(module, exempts));
     let with_flags = OnceCell::new();
     for root in module.roots.clone() {
-        let (contents, waits) = (outline.of(root), waits.remove(&root).unwrap_or_default());
+        let contents = outline.of(root);
+        let Waits { loops: waits, apart } = waits.remove(&root).unwrap_or_default();
         let origin = module.functions[root].origin.span;
         let is_kernel = module.functions[root].kernel.is_some();
         // Where there is no proof, code is still exact if the whole block runs it together.
@@ -62,7 +69,8 @@ pub fn choose(module: &mut Module, context: &mut Context) {
         waits.iter().for_each(|wait| mark(module, wait));
         match (&mut module.functions[root].kernel, readable) {
             (Some(kernel), Ok(shape)) => {
-                (kernel.block_shape, kernel.needs_distinct_buffers) = (shape, !waits.is_empty());
+                kernel.block_shape = shape;
+                accesses.entry(root).or_default().keep_apart(&apart);
             }
             (Some(kernel), Err((reason, span))) => {
                 let needs_all_blocks = contents.has_grid_barrier;

@@ -16,7 +16,7 @@ struct Write {
     /// The fields that it lies in, by their offsets.
     fields: Vec<(StructId, u64)>,
     claim: Option<Claim>,
-    /// It is atomic or volatile.
+    /// It is atomic or volatile, or the kernel has a fence. Any other would race with a loop.
     is_strong: bool,
 }
 
@@ -42,12 +42,16 @@ pub enum Change {
 #[derive(Default)]
 pub struct Claims {
     writes: FxHashMap<Memory, FxHashSet<Write>>,
+    /// Also by writes that only set it up.
+    written: FxHashSet<Memory>,
     has_fence: bool,
 }
 
 impl Claims {
     pub(super) fn note_write(&mut self, place: &Value, claim: Option<Claim>, is_strong: bool) {
+        let is_strong = is_strong || self.has_fence;
         for memory in place.open_memory() {
+            self.written.insert(memory);
             self.writes.entry(memory).or_default().insert(Write {
                 fields: place.fields(),
                 claim,
@@ -56,13 +60,17 @@ impl Claims {
         }
     }
 
+    pub(super) fn begin_visit(&mut self) {
+        *self = Self { has_fence: self.has_fence, ..Self::default() };
+    }
+
     pub(super) fn note_fence(&mut self) {
         self.has_fence = true;
     }
 
-    /// What is written before a barrier, and before any claim, only sets a table up.
+    /// What is plainly written before a barrier, and before any claim, only sets a table up.
     pub(super) fn note_barrier(&mut self) {
-        self.writes.retain(|_, writes| writes.iter().any(|write| write.claim.is_some()));
+        self.writes.retain(|_, writes| writes.iter().any(|write| write.is_strong));
     }
 
     pub(super) fn undoing(&self, memory: Memory) -> Change {
@@ -75,24 +83,27 @@ impl Claims {
     }
 
     pub(super) fn changing(&self, memory: Memory) -> Change {
-        if self.writes.contains_key(&memory) { Change::Maybe } else { self.through_alias(memory) }
+        if self.written.contains(&memory) { Change::Maybe } else { self.through_alias(memory) }
     }
 
-    /// A plain write with no fence would race with the loop, so it is to other memory.
     fn through_alias(&self, memory: Memory) -> Change {
-        let Memory::Persistent(own) = memory else { return Change::No };
-        let mut change = Change::No;
-        for (&other, writes) in &self.writes {
-            let Memory::Persistent(other) = other else { continue };
-            if other == own || !self.has_fence && !writes.iter().any(|write| write.is_strong) {
-                continue;
-            }
-            match (own, other) {
-                (Source::Loaded, _) | (_, Source::Loaded) => return Change::Maybe,
-                (Source::Variable(_), Source::Variable(_)) => {}
-                _ => change = Change::IfAliased,
-            }
+        let sources = self.possible_aliases(memory);
+        match sources.is_empty() {
+            true => Change::No,
+            false if sources.contains(&Source::Loaded) => Change::Maybe,
+            false => Change::IfAliased,
         }
-        change
+    }
+
+    /// This memory and all other through which a strong write might change it, if there is any.
+    pub(super) fn possible_aliases(&self, memory: Memory) -> Vec<Source> {
+        let Memory::Persistent(own) = memory else { return Vec::new() };
+        let written = self.writes.iter().filter(|(_, all)| all.iter().any(|write| write.is_strong));
+        let others = written.filter_map(|(&other, _)| match (own, other) {
+            (Source::Variable(_), Memory::Persistent(Source::Variable(_))) => None,
+            (_, Memory::Persistent(other)) => (other != own).then_some(other),
+            _ => None,
+        });
+        others.flat_map(|other| [own, other]).collect()
     }
 }

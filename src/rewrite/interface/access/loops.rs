@@ -212,7 +212,7 @@ impl<Site: Eq + Hash> Loops<Site> {
     }
 
     pub(super) fn begin_visit(&mut self) {
-        self.claims = Claims::default();
+        self.claims.begin_visit();
         self.hopes.clear();
     }
 

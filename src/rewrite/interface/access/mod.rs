@@ -49,6 +49,10 @@ impl Accesses {
     pub(super) fn to(&self, source: Source) -> Access {
         self.0.get(&source).copied().unwrap_or_default()
     }
+
+    pub fn keep_apart(&mut self, sources: &[Source]) {
+        sources.iter().for_each(|&it| self.0.entry(it).or_default().needs_own_buffer = true);
+    }
 }
 
 /// Only the runtime of whole programs asks.
@@ -71,9 +75,17 @@ pub struct Wait {
     pub needs_alias: bool,
 }
 
-/// The waits of each root that has any, in the order in which it comes to them. Unless it
+#[derive(Default)]
+pub struct Waits {
+    /// In the order in which the kernel comes to them.
+    pub loops: Vec<Wait>,
+    /// If each of these has a buffer of its own, no loop that `needs_alias` waits.
+    pub apart: Vec<Source>,
+}
+
+/// The waits of each root that has any. Unless it
 /// `exempts` them, a kernel's counters, retries, probes and scans are among them.
-pub fn find_waits(module: &Module, exempts: bool) -> FxHashMap<FunctionId, Vec<Wait>> {
+pub fn find_waits(module: &Module, exempts: bool) -> FxHashMap<FunctionId, Waits> {
     let roots = polling::in_loops(module);
     let roots = module.roots.iter().filter(|root| roots.contains(root));
     roots

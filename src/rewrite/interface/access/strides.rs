@@ -16,6 +16,8 @@ pub struct Strides {
     cursors: FxHashSet<LocalId>,
     /// It has a cursor that may be led in a circle.
     pub may_come_round: bool,
+    /// What its induction variables are moved by, other than one. Any may be zero.
+    pub amounts: Vec<Expr>,
 }
 
 impl Strides {
@@ -52,6 +54,7 @@ impl Strides {
             induction_variables: FxHashSet::default(),
             cursors: FxHashSet::default(),
             may_come_round: false,
+            amounts: Vec::new(),
         };
         let body = repeat.body.statements.iter().filter(|_| !may_skip).filter_map(expression);
         repeat.step.iter().chain(body).for_each(|step| strides.note_step(step));
@@ -106,7 +109,13 @@ impl Strides {
             ExprKind::Comma(first, second) => {
                 [first, second].into_iter().for_each(|it| self.note_step(it))
             }
-            _ => self.induction_variables.extend(self.stepped(expr)),
+            kind => {
+                let Some(id) = self.stepped(expr) else { return };
+                self.induction_variables.insert(id);
+                if let ExprKind::Assign(_, _, amount) = kind {
+                    self.amounts.push((**amount).clone());
+                }
+            }
         }
     }
 

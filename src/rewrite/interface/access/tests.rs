@@ -11,7 +11,7 @@ fn accesses(source: &str, target: Target) -> String {
     // Resumable threads add their state, and the report of a deadlock.
     let own = kernel.parameters.len() - if kernel.resumable.is_some() { 2 } else { 0 };
     let all = kernel.parameters[..own].iter().map(|it| it.access).chain([kernel.loaded_access]);
-    let letters = |Access { is_written, may_poll, may_signal }| {
+    let letters = |Access { is_written, may_poll, may_signal, .. }| {
         let flags = [(is_written, 'w'), (may_poll, 'p'), (may_signal, 's')];
         let letters: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
         if letters.is_empty() { "-".to_owned() } else { letters }

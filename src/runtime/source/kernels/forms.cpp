@@ -59,11 +59,13 @@ bool suits(Kernel& kernel, const Shape& shape) {
            (!kernel.is_on_sub_groups || has_whole_sub_groups(kernel, block));
 }
 
-// Whether each pointer is known to lead to an allocation of its own, and to no variable.
+// Whether each pointer that needs it is known to lead to an allocation of its own, and to no
+// variable.
 bool are_distinct(const KernelDescription& kernel, const void* const* arguments) {
     std::set<const Allocation*> seen;
     for (const Parameter& parameter : kernel.parameters) {
-        if (parameter.kind != Parameter::pointer) continue;
+        if (!parameter.needs_own_buffer || parameter.kind == Parameter::variable) continue;
+        if (parameter.kind != Parameter::pointer) return false;
         const void* pointer;
         std::memcpy(&pointer,
                     static_cast<const char*>(arguments[parameter.index]) + parameter.offset,
@@ -79,8 +81,8 @@ bool are_distinct(const KernelDescription& kernel, const void* const* arguments)
 
 Kernel& suitable_form(Kernel& kernel, const Shape& shape, const void* const* arguments) {
     const KernelDescription& usual = *kernel.description;
-    const bool may_wait = usual.needs_distinct_buffers && !are_distinct(usual, arguments);
-    if (usual.is_resumable || (!may_wait && suits(kernel, shape))) return kernel;
+    if (usual.is_resumable || (suits(kernel, shape) && are_distinct(usual, arguments)))
+        return kernel;
     LoadedModule* const resumable = kernel.module->resumable.get();
     if (!resumable) {
         fail(cudaErrorLaunchOutOfResources, "the block does not suit the device's work-groups");

@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0xb919ebeac558acdf;
+constexpr uint64_t table_version = 0xedc0ff69d71be76d;
 
 struct Condition {
     bool is_of_platform;
@@ -33,9 +33,11 @@ struct Parameter {
     bool may_poll;
     // The kernel may write there for someone who reads before it ends.
     bool may_signal;
+    // The usual form is exact only if no other such parameter leads into its allocation.
+    bool needs_own_buffer;
     // It is a value that the kernel reads from a buffer.
     bool is_in_buffer;
-    auto fields() { return std::tie(kind, bytes, index, offset, is_written, may_poll, may_signal, is_in_buffer); }
+    auto fields() { return std::tie(kind, bytes, index, offset, is_written, may_poll, may_signal, needs_own_buffer, is_in_buffer); }
 };
 
 struct MessagePart {
@@ -73,7 +75,6 @@ struct KernelDescription {
     bool may_park;
     bool needs_all_blocks;
     bool needs_resident_grid;
-    bool needs_distinct_buffers;
     // It follows addresses that are not its arguments, and so may reach any memory.
     bool loads_pointers;
     // As a parameter's flags, for the memory that it reaches by those.
@@ -114,7 +115,7 @@ struct KernelDescription {
     };
     // Its `__constant` parameters that stand for variables.
     std::vector<Constant> constants;
-    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, needs_distinct_buffers, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, slow_without, environment, parameters, sections, constants); }
+    auto fields() { return std::tie(source_name, problem, name, local_bytes, shared_bytes, max_block, block_shape, is_resumable, block_bytes, thread_bytes, may_park, needs_all_blocks, needs_resident_grid, loads_pointers, writes_loaded, may_poll_loaded, may_signal_loaded, extensions, requirements, slow_without, environment, parameters, sections, constants); }
 };
 
 struct VariableDescription {

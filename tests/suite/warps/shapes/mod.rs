@@ -94,11 +94,9 @@ fn check(shapes: &[&str]) {
     }
     let [with, without] =
         [("__syncthreads()", "__syncthreads_or"), ("(void)0", "")].map(|(meet, any)| {
-            let mut translation =
-                harness::translate(&format!("#define MEET {meet}\n#define ANY {any}{kernels}"));
-            // `on_pocl_7` tries most shapes with each of PoCL's methods.
-            translation.manifest.kernels.iter_mut().for_each(|kernel| kernel.environment.clear());
-            Program::build(&translation)
+            Program::build(&harness::translate(&format!(
+                "#define MEET {meet}\n#define ANY {any}{kernels}"
+            )))
         });
     for (index, shape) in shapes.iter().enumerate() {
         for n in [0, 1, 5] {

@@ -56,11 +56,11 @@ impl Flow<'_> {
                 self.loops.claims.note_barrier();
             }
         }
-        operation.fence.into_iter().for_each(|_| self.loops.claims.note_fence());
         if operation.fence.is_some() && self.frame.is_in_operation {
             self.frame.is_for_system |= operation.is_for_system;
         } else if let Some(scope) = operation.fence {
             self.has_system_fence |= operation.is_for_system;
+            self.loops.claims.note_fence();
             inside.into_iter().for_each(|id| self.loops.note_fence(id, scope));
         }
         let values = || operands.iter().map(|operand| operand.1.computed());

@@ -14,7 +14,7 @@ use super::facts::{Bytes, CallId, Contents, Fact, Memory, Value};
 use super::loops::{Direction, LoopId, Loops, Passed, Read, ReadKind, Verdict};
 use super::strides::Strides;
 use super::turns::Turns;
-use super::{Accesses, Source, Wait};
+use super::{Accesses, Source, Wait, Waits};
 use crate::ir::{Function, FunctionId, LocalId, Module, NodeId, Type};
 use crate::rewrite::interface::parameters::member_pointers;
 use crate::source::Span;
@@ -24,7 +24,7 @@ const LOADED: Memory = Memory::Persistent(Source::Loaded);
 /// A statement or an expression in one call, or else the whole body.
 type Site = (CallId, Option<NodeId>);
 
-pub fn follow(module: &Module, root: FunctionId, exempts: bool) -> (Accesses, Vec<Wait>) {
+pub fn follow(module: &Module, root: FunctionId, exempts: bool) -> (Accesses, Waits) {
     let kernel = &module.functions[root];
     let mut flow = Flow {
         module,
@@ -51,17 +51,20 @@ pub fn follow(module: &Module, root: FunctionId, exempts: bool) -> (Accesses, Ve
         flow.run_to_fixed_point(root);
     }
     let Flow { mut accesses, loops, has_system_fence, places, .. } = flow;
-    let mut waits = BTreeMap::new();
+    let (mut waits, mut found) = (Waits::default(), BTreeMap::new());
     for (id, memory, verdict) in loops.waits() {
-        let wait = waits.entry(id).or_insert(places[&id]);
+        let wait = found.entry(id).or_insert(places[&id]);
         wait.needs_alias &= verdict == Verdict::EndsIfDistinct;
+        if verdict == Verdict::EndsIfDistinct {
+            waits.apart.extend(loops.claims.possible_aliases(memory));
+        }
         if let Memory::Persistent(source) = memory {
             wait.is_beyond_block = true;
             accesses.0.entry(source).or_default().may_poll |= verdict == Verdict::Waits;
         }
     }
     accesses.0.values_mut().for_each(|it| it.may_signal |= it.is_written && has_system_fence);
-    (accesses, waits.into_values().collect())
+    (accesses, Waits { loops: found.into_values().collect(), ..waits })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

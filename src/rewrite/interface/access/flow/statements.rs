@@ -116,9 +116,11 @@ impl Flow<'_> {
         let strides = self
             .strides
             .entry(statement.id())
-            .or_insert_with(|| Strides::of(function, repeat).into());
-        self.loops.note_course(id, strides.may_come_round);
-        let outer_strides = self.frame.strides.replace((id, strides.clone()));
+            .or_insert_with(|| Strides::of(function, repeat).into())
+            .clone();
+        let may_stay = strides.amounts.iter().any(|amount| self.sign(amount).is_none());
+        self.loops.note_course(id, strides.may_come_round || may_stay);
+        let outer_strides = self.frame.strides.replace((id, strides));
         if is_idle(repeat) {
             self.loops.note_fence(id, Scope::Block);
         }
