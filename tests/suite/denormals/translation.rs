@@ -12,7 +12,9 @@ fn the_first_form_is_the_same_with_and_without_the_second() {
     let path = harness::path("tests/doubles/constructs.cu");
     let both = translator().translate_file(&path).unwrap();
     let first = Translator::new().translate_file(&path).unwrap();
-    assert!(both.opencl.contains(&first.opencl) && !first.opencl.contains("cu2cl_tiny"));
+    // The first line names the options.
+    let (_, code) = first.opencl.split_once('\n').unwrap();
+    assert!(both.opencl.contains(code) && !code.contains("cu2cl_tiny"));
     assert!(both.manifest.kernels[0].requirements.is_empty());
     let refusal = &first.manifest.kernels[0].requirements[0].refusal;
     assert!(
