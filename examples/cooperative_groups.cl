@@ -46,8 +46,7 @@ void cu2cl_start_lanes(__local uint* lanes);
 float cu2cl_divide(float x, float y);
 
 typedef struct {
-    uint tile;
-    uint tiles;
+    uint tile, tiles;
 } cg_tile;
 
 uint cg_tile_thread_rank(void);

@@ -11,9 +11,7 @@
 #endif
 
 typedef struct {
-    float left;
-    float top;
-    float step;
+    float left, top, step;
 } Window;
 
 // In CUDA: `mandelbrot<float>`.

@@ -11,9 +11,7 @@
 float cu2cl_rsqrt(float x);
 
 typedef struct {
-    float x;
-    float y;
-    float z;
+    float x, y, z;
 } cuda_float3;
 
 // ---- nbody.cu -----------------------------------------------------------------------------------

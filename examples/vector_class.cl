@@ -13,9 +13,7 @@ float cu2cl_rsqrt(float x);
 // ---- vector_class.cu ----------------------------------------------------------------------------
 
 typedef struct {
-    float x;
-    float y;
-    float z;
+    float x, y, z;
 } Vec3;
 
 Vec3 Vec3_construct(float x, float y, float z) {

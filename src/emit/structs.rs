@@ -3,8 +3,12 @@
 //! Most need nothing, since both languages lay fields out alike. The others get `packed`,
 //! `aligned` or fields of padding.
 
+use std::iter::once;
+
 use super::Printer;
+use super::layout::{BREAK, CLOSE, HANG};
 use crate::ir::{Field, Module, Struct, StructId, Variable};
+use crate::source::Span;
 
 /// What it takes for OpenCL C to agree with CUDA.
 pub struct Plan {
@@ -102,7 +106,11 @@ impl Printer<'_> {
     fn fields(&mut self, record: &Struct, path: &str) {
         let plan = plan(self.module, record);
         self.output.depth += 1;
+        let mut joined = 0;
         for (index, &bytes) in plan.padding.iter().enumerate() {
+            if index < joined {
+                continue;
+            }
             if bytes == 1 && record.fields.is_empty() {
                 self.output.code("char unused;");
             } else if bytes > 0 {
@@ -121,10 +129,23 @@ impl Printer<'_> {
                 self.output.close("};");
                 continue;
             }
-            // A constant field would forbid assigning the struct, or filling it in a constructor.
-            let mut variable = Variable { is_const: false, ..field.variable.clone() };
-            variable.alignment.take_if(|_| plan.is_packed);
-            self.output.code(&(self.declare_variable(&variable).text() + ";"));
+            let declare = |field: &Field| {
+                // A constant field would forbid assigning the struct, or filling it in a constructor.
+                let mut variable = Variable { is_const: false, ..field.variable.clone() };
+                variable.alignment.take_if(|_| plan.is_packed);
+                self.declare_variable(&variable)
+            };
+            // Fields that were declared together stay so, and a pass's are listed as briefly.
+            let is_generated = record.origin.span == Span::default();
+            let (first, others) =
+                (declare(field), record.fields.iter().zip(&plan.padding).skip(index + 1));
+            let others = others.map_while(|(other, &padding)| {
+                let is_together = is_generated || other.variable.span == field.variable.span;
+                Some(declare(other)).filter(|it| is_together && padding == 0 && first.takes(it))
+            });
+            let names: Vec<_> = once(first.text()).chain(others.map(|it| it.declarator)).collect();
+            joined = index + names.len();
+            self.output.code(&format!("{HANG}{}{CLOSE};", names.join(&format!(",{BREAK}"))));
         }
         self.output.depth -= 1;
     }

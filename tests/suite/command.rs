@@ -311,6 +311,14 @@ fn nvccs_spellings_mean_what_ours_do() {
 }
 
 #[test]
+fn several_inputs_share_one_support_header() {
+    let folder = Folder::new().with("a.cu", FILL).with("b.cu", FILL);
+    folder.run(&["a.cu", "b.cu", "-o", "out/", "--support-header", "out/support.h"]).success();
+    assert!(folder.read("out/b.cl").contains("#include \"support.h\"\n"));
+    assert!(folder.read("out/support.h").contains("float cu2cl_divide("));
+}
+
+#[test]
 fn several_inputs_each_get_their_outputs_or_none_does() {
     let folder = Folder::new().with("a.cu", FILL).with("src/b.v2.cu", FILL).with("bad.cu", BROKEN);
     folder.run(&["a.cu", "bad.cu", "-o", "out/"]).failure();
