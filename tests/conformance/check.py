@@ -148,6 +148,10 @@ def reject(cu2cl: str, source: Path, scratch: Path) -> None:
                 raise Failure(f"no error at line {number} that mentions {word!r}")
 
 
+def is_allowed_refusal(source: Path, failure: Failure) -> bool:
+    return bool(directive(source, "refusal") and REFUSAL.search(failure.messages))
+
+
 def execute(cu2cl: str, source: Path, scratch: Path) -> None:
     settings = dict(setting.split("=", 1) for setting in directive(source, "env"))
     expected = expected_file(source).read_text()
@@ -157,15 +161,22 @@ def execute(cu2cl: str, source: Path, scratch: Path) -> None:
         program = build([cu2cl, "cc"], source, scratch / source.stem)
         compare(call([program], 0, **settings).stdout, expected)
     except Failure as failure:
-        if not (directive(source, "refusal") and REFUSAL.search(failure.messages)):
+        if not is_allowed_refusal(source, failure):
             raise
 
 
 def kept_translation(cu2cl: str, source: Path, scratch: Path) -> Path:
-    """That of the whole program, since only its host code names some templates' instances."""
+    """That of the whole program, since only its host code names some templates' instances.
+    It is empty after an allowed refusal."""
     keep = ["-c", "--keep", "--keep-dir", str(scratch)]
-    build([cu2cl, "cc", *keep], source, scratch / f"{source.stem}.o")
-    return scratch / f"{source.stem}.cl"
+    translation = scratch / f"{source.stem}.cl"
+    try:
+        build([cu2cl, "cc", *keep], source, scratch / f"{source.stem}.o")
+    except Failure as failure:
+        if not is_allowed_refusal(source, failure):
+            raise
+        translation.write_text("")
+    return translation
 
 
 def require_kernels(translation: Path, built: list[str], device: str) -> int:

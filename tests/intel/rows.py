@@ -13,9 +13,10 @@ __attribute__((intel_reqd_sub_group_size(32))) __kernel void k(__global uint* si
     sizes[get_sub_group_id()] = get_sub_group_size();
 }"""
 
-queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+context = cl.create_some_context(interactive=False)
+queue = cl.CommandQueue(context)
 sizes = np.zeros(64, np.uint32)
-buffer = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=sizes)
-cl.Program(queue.context, SOURCE).build("-cl-std=CL3.0").k(queue, (16, 4), (16, 4), buffer)
+buffer = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=sizes)
+cl.Program(context, SOURCE).build("-cl-std=CL3.0").k(queue, (16, 4), (16, 4), buffer)
 cl.enqueue_copy(queue, sizes, buffer)
 print(sizes[sizes > 0])

@@ -91,6 +91,21 @@ fn amds_fences_and_volatile_loads_pass_its_caches() {
 }
 
 #[test]
+fn an_address_with_its_sign_extended_as_on_intels_gpus_is_not_taken_for_a_tag() {
+    let program = Program::new(
+        "__global__ void k(unsigned long* out, unsigned long address) {
+             __shared__ int tile[4];
+             int* either = address ? (int*)address : tile;
+             out[0] = __isGlobal(either), out[1] = __isShared(either);
+             out[2] = (unsigned long)(either + 1);
+         }",
+    );
+    let (out, address) = (program.zeros::<u64>(3), 0xffff_8000_0000_1000_u64);
+    program.kernel("k").run(&[&out, &address]);
+    assert_eq!(out.read(), [1, 0, address + 4]);
+}
+
+#[test]
 fn only_pocl_leaves_loops_with_barriers_rolled() {
     let source = "__global__ void k(float* x) {
         float value = x[threadIdx.x];
