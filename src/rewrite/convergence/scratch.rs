@@ -53,7 +53,8 @@ pub struct Support {
 
 impl Support {
     pub fn declare(module: &mut Module) -> Self {
-        let plain_jumps = Marks::opencl("CU2CL_PLAIN_JUMPS").needing(snippet!("CU2CL_AS_WRITTEN"));
+        let plain_jumps =
+            Marks::opencl("CU2CL_PLAIN_JUMPS()").needing(snippet!("CU2CL_AS_WRITTEN"));
         let plain_jumps = module.add_builtin(plain_jumps);
         let mut helper = |snippet, kind: Option<Collective>| {
             module.add_builtin(Marks {
