@@ -13,22 +13,23 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 SUPPORT = r"^// (?:---- Support code|The rest is for devices without doubles)"
 COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*")', re.DOTALL)
 
 
-def without_comments(text):
+def without_comments(text: str) -> str:
     return COMMENT_OR_STRING.sub(lambda it: it[1] or "\n" * it[0].count("\n"), text)
 
 
-def translate(*options):
+def translate(*options: str) -> str:
     command = [*sys.argv[1:], *options]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def output_lines():
+def output_lines() -> int:
     with tempfile.TemporaryDirectory() as folder:
         text = translate("--support-header", f"{folder}/support.h")
     text = re.split(SUPPORT, text, flags=re.MULTILINE)[0].split('#include "support.h"')[1]
@@ -36,22 +37,22 @@ def output_lines():
     return sum(1 for line in without_comments(text).splitlines() if line.strip())
 
 
-def functions():
+def functions() -> Iterator[tuple[str, int]]:
     """The file and line at which each function of the output starts in the source."""
     # For this target no function has a second form, with flags or as a state machine.
     text = translate("--line-directives", "--target", "nvidia")
-    file, number = None, 0
+    file, number = "", 0
     for line in without_comments(text).splitlines():
         if directive := re.match(r'#line (\d+)(?: "(.*)")?', line):
             file, number = directive[2] or file, int(directive[1])
             continue
         is_head = re.match(r"(?!typedef|__attribute__|__constant .*=|CU2CL)\w.*\(", line)
-        if is_head and file and Path(file).is_file():
+        if is_head and Path(file).is_file():
             yield file, number
         number += 1
 
 
-def length(file, start):
+def length(file: str, start: int) -> int:
     lines = without_comments(Path(file).read_text(errors="replace")).splitlines()[start - 1 :]
     depth = count = 0
     for line in lines:
