@@ -18,8 +18,8 @@
 //! To keep such a panic quiet, the first translation wraps the process's panic hook, which still
 //! gets all other panics.
 //!
-//! The feature `cli`, which is on by default, builds the `cu2cl` command. The library needs none
-//! of it.
+//! Two features are on by default, and a build script needs neither. `cli` builds the `cu2cl`
+//! command. `launch` adds the module of that name, which runs a source known only at run time.
 #![warn(missing_docs)]
 
 mod api;
@@ -56,8 +56,9 @@ mod tables;
 
 pub use crate::api::builder::Build;
 pub use crate::api::translator::Translator;
-#[doc(hidden)]
-pub use bindings::plan as launch_plan;
+#[cfg(feature = "launch")]
+#[doc(inline)]
+pub use bindings::loaded as launch;
 pub use diagnostics::{Diagnostic, Location, Note, Severity};
 pub use pipeline::{Error, Translation};
 pub use settings::Target;

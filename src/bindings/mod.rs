@@ -6,7 +6,9 @@
 #[cfg(feature = "cli")]
 pub mod c;
 mod layout;
-pub mod plan;
+#[cfg(feature = "launch")]
+pub mod loaded;
+mod plan;
 pub mod rust;
 
 use rustc_hash::FxHashSet;

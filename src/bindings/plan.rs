@@ -1,7 +1,7 @@
-//! Makes the plan that the bindings hold from a manifest. The tests launch from it too.
+//! Makes the plan that the bindings hold from a manifest. `loaded` launches from it too.
 
 #[path = "embedded/plan.rs"]
-#[allow(missing_docs)]
+#[cfg_attr(not(feature = "launch"), expect(dead_code, reason = "the bindings only print it"))]
 mod types;
 
 use bumpalo::Bump;

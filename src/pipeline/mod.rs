@@ -21,21 +21,29 @@ use guard::{Diagnosed, run};
 pub use translation::{Error, Translation};
 
 pub fn translate(settings: &Settings, input: Input) -> Result<Translation, Error> {
-    conclude(run(|sources, problems| {
+    let result = run(|sources, problems| {
         back_end(front_end(settings, input, sources, problems)?, settings, sources, problems)
-    }))
+    });
+    conclude(result, &settings.instances)
 }
 
 type Output = (emit::Printed, Manifest);
 
-fn conclude(result: Diagnosed<Output>) -> Result<Translation, Error> {
+fn conclude(result: Diagnosed<Output>, requests: &[String]) -> Result<Translation, Error> {
     let Diagnosed { output, diagnostics, dependencies } = result;
     let (errors, warnings): (Vec<_>, _) =
         diagnostics.iter().cloned().partition(Diagnostic::is_error);
     let translation =
         output.map(|(emit::Printed { opencl, support_header, definitions }, manifest)| {
-            let dependencies = dependencies.clone();
-            Translation { opencl, support_header, manifest, warnings, dependencies, definitions }
+            Translation {
+                opencl,
+                support_header,
+                manifest,
+                warnings,
+                dependencies: dependencies.clone(),
+                definitions,
+                requests: requests.to_vec(),
+            }
         });
     match translation {
         Some(translation) if errors.is_empty() => Ok(translation),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::diagnostics::Diagnostic;
-use crate::manifest::Manifest;
+use crate::manifest::{Kernel, Lifetime, Manifest, VariableKind};
 
 /// One file's OpenCL C, and what a host needs to know to use it.
 #[derive(Clone, Debug)]
@@ -23,6 +23,42 @@ pub struct Translation {
     pub dependencies: Vec<PathBuf>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `cu2cl cc` reads it"))]
     pub(crate) definitions: Vec<crate::emit::Definition>,
+    /// The instances as the caller spelt them.
+    pub(crate) requests: Vec<String>,
+}
+
+impl Translation {
+    /// The index in the manifest of the one kernel with this name: in the CUDA, in the OpenCL C, or
+    /// as [`instantiate`](crate::Translator::instantiate) got it. Spaces do not count.
+    pub fn find_kernel(&self, name: &str) -> Option<usize> {
+        let kernels = &self.manifest.kernels;
+        let is_meant = |kernel: &Kernel| {
+            let requests = kernel.requests.iter().filter_map(|&index| self.requests.get(index));
+            requests.chain([&kernel.source_name]).any(|it| is_spelt_alike(it, name))
+        };
+        only(kernels, is_meant).or_else(|| only(kernels, |kernel| kernel.name == name))
+    }
+
+    /// The index in the manifest of the one `__device__`, `__managed__` or `__constant__` variable
+    /// with this name, in the CUDA or in the OpenCL C.
+    pub fn find_variable(&self, name: &str) -> Option<usize> {
+        let variables = &self.manifest.variables;
+        let index = only(variables, |it| is_spelt_alike(&it.source_name, name))
+            .or_else(|| only(variables, |it| it.name == name))?;
+        let variable = &variables[index];
+        (variable.lifetime == Lifetime::Module && variable.kind != VariableKind::Texture)
+            .then_some(index)
+    }
+}
+
+fn only<T>(items: &[T], is_meant: impl Fn(&T) -> bool) -> Option<usize> {
+    let mut indices = (0..items.len()).filter(|&index| is_meant(&items[index]));
+    indices.next().filter(|_| indices.next().is_none())
+}
+
+fn is_spelt_alike(first: &str, second: &str) -> bool {
+    let letters = |text| str::split_whitespace(text).flat_map(str::chars);
+    letters(first).eq(letters(second))
 }
 
 /// Why a translation failed. It displays as the command would print it, with source lines.

@@ -19,7 +19,7 @@ pub fn with_variants<T>(settings: &Settings, input: Input, work: impl Fn(&Transl
         let lowered = front_end(settings, input, sources, problems)?;
         Some(work(&|variant| {
             let rest = |problems: &mut _| back_end(lowered.clone(), variant, sources, problems);
-            conclude(branch(sources, problems.clone(), rest))
+            conclude(branch(sources, problems.clone(), rest), &[])
         }))
     });
     let error = Error { diagnostics, partial: None, dependencies };

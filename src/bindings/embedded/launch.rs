@@ -159,6 +159,11 @@ impl<'a> Argument<'a> {
         Self(Passed::Value((value as *const T).cast(), size_of::<T>()), PhantomData)
     }
 
+    /// The same, for a type that is known only at run time.
+    pub fn bytes(bytes: &'a [u8]) -> Self {
+        Self(Passed::Value(bytes.as_ptr().cast(), bytes.len()), PhantomData)
+    }
+
     /// A buffer, or anything else that a typed method takes for a pointer.
     pub fn pointer(pointer: impl AnyPointer + 'a) -> Self {
         Self(Passed::Pointer(pointer.memory()), PhantomData)

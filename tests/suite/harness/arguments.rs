@@ -5,12 +5,12 @@ use std::marker::PhantomData;
 use std::ptr;
 use std::rc::Rc;
 
+use cu2cl::launch;
 use opencl3::command_queue::{enqueue_read_buffer, enqueue_write_buffer};
 use opencl3::event::Event;
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem, retain_mem_object};
 use opencl3::types::CL_BLOCKING;
 
-use super::launcher::launch;
 use super::program::Driver;
 
 pub trait Argument {

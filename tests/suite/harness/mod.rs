@@ -11,7 +11,6 @@
 //! ```
 
 mod arguments;
-mod launcher;
 mod program;
 mod seeds;
 

@@ -5,9 +5,8 @@ use std::ptr::null_mut;
 use std::rc::Rc;
 use std::sync::Mutex;
 
-use bumpalo::Bump;
 use cu2cl::Translation;
-use cu2cl::launch_plan::Plan;
+use cu2cl::launch::{self, Error, Module, Stream};
 use cu2cl::manifest::Manifest;
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, Device};
@@ -16,12 +15,10 @@ use opencl3::memory::{CL_MEM_WRITE_ONLY, ClMem};
 use opencl3::types::{CL_BLOCKING, cl_mem};
 
 use super::arguments::{Argument, Buffer};
-use super::launcher::launch::{self, Error, Stream};
-use super::launcher::program;
 
 pub struct Program {
     pub manifest: Manifest,
-    program: program::Program,
+    module: Module,
     driver: Rc<Driver>,
 }
 
@@ -51,8 +48,8 @@ impl Program {
     #[track_caller]
     pub fn build(translation: &Translation) -> Self {
         let (Translation { opencl, manifest, .. }, driver) = (translation, Rc::new(Driver::open()));
-        // The bindings keep a plan as a constant.
-        let planned = Box::leak(Box::new(manifest.clone()));
+        let mut adapted = translation.clone();
+        let planned = &mut adapted.manifest;
         if let Some(more) = super::build_options() {
             planned.options.iter_mut().for_each(|option| option.text += &format!(" {more}"));
         }
@@ -61,10 +58,9 @@ impl Program {
         if is_simulated {
             planned.variables.iter_mut().for_each(|variable| variable.addresses.clear());
         }
-        let plan = Plan::new(planned, Box::leak(Box::new(Bump::new())));
-        let program = program::Program::new(&driver.context, opencl, Box::leak(Box::new(plan)));
-        let program = program.unwrap_or_else(|error| panic!("{opencl}\n{error}"));
-        let built = Self { manifest: manifest.clone(), program, driver };
+        let module = Module::new(&driver.context, adapted);
+        let module = module.unwrap_or_else(|error| panic!("{opencl}\n{error}"));
+        let built = Self { manifest: manifest.clone(), module, driver };
         if is_simulated {
             built.write_addresses();
         }
@@ -82,7 +78,7 @@ impl Program {
     }
 
     fn variable_at<T: Copy>(&self, index: usize) -> Buffer<T> {
-        Buffer::sharing(&self.driver, self.program.variable::<u8>(index).buffer())
+        Buffer::sharing(&self.driver, self.module.buffer(index))
     }
 
     pub fn buffer<T: Copy>(&self, values: &[T]) -> Buffer<T> {
@@ -132,13 +128,13 @@ impl Launch<'_> {
     /// Launches the kernel, and says how it failed on the device if it did.
     #[track_caller]
     pub fn failure(self, arguments: &[&dyn Argument]) -> Option<String> {
-        let Program { program, driver, .. } = self.program;
+        let Program { module, driver, .. } = self.program;
         let [grid, block] = [self.grid, self.block].map(|sizes| sizes.map(|size| size as u32));
         let launch = launch::Launch::new(grid, block).shared(self.shared);
         let arguments: Vec<_> = arguments.iter().map(|argument| argument.passed()).collect();
         // SAFETY: Oclgrind checks that the tests' kernels stay within their memory.
-        let queue = |index| unsafe { program.launch(index, &driver.stream, launch, &arguments) };
-        match program.find(self.name).and_then(queue).and_then(|()| driver.stream.synchronize()) {
+        let queued = unsafe { module.launch(self.name, &driver.stream, launch, &arguments) };
+        match queued.and_then(|()| driver.stream.synchronize()) {
             Ok(()) => None,
             Err(Error::Failed(mut failures)) => Some(failures.remove(0).reason),
             Err(error) => panic!("{error}"),
