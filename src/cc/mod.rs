@@ -35,6 +35,7 @@ pub use driver::trial::{HostCode, try_host};
 pub use options::borrowed::{list_item, parse_in, values_after};
 pub use options::{Goal, Language, Options};
 pub use runtime::declares;
+pub use toolkit::Script;
 use toolkit::Toolkit;
 
 /// Each of these gives the exit status.

@@ -1,7 +1,8 @@
 //! `cu2cl toolkit`: a folder shaped like CUDA's, for build files that expect one.
 
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -22,6 +23,23 @@ const LIBRARIES: [&str; 6] = [
     "libculibos.a",
     "libcuda.so",
 ];
+
+/// The command, where the process's executable is an interpreter.
+pub struct Script {
+    /// The file that was run.
+    pub path: PathBuf,
+    /// What a toolkit gets as its `nvcc`.
+    pub text: Vec<u8>,
+}
+
+static SCRIPT: OnceLock<Script> = OnceLock::new();
+
+impl Script {
+    /// Makes it stand for the executable, unless another already does.
+    pub fn stand_in(self) {
+        SCRIPT.get_or_init(|| self);
+    }
+}
 
 /// Build files read the release from these lines, and CMake knows its compiler by the first.
 pub fn version() -> String {
@@ -56,9 +74,15 @@ pub fn create(directory: &Path) -> Result<String> {
     }
     _ = fs::remove_file(root.join("lib"));
     symlink("lib64", root.join("lib"))?;
-    // A copy, so that the compiler goes on matching the runtime beside it when cu2cl is updated.
     let copy = tempfile::NamedTempFile::new_in(root.join("bin"))?.into_temp_path();
-    fs::copy(env::current_exe()?, &copy)?;
+    match SCRIPT.get() {
+        Some(script) => {
+            fs::write(&copy, &script.text)?;
+            fs::set_permissions(&copy, fs::Permissions::from_mode(0o755))?;
+        }
+        // A copy, so that the compiler goes on matching the runtime beside it when cu2cl is updated.
+        None => _ = fs::copy(env::current_exe()?, &copy)?,
+    }
     copy.persist(root.join("bin/nvcc"))?;
     Ok(format!("To build with it, put {} first in PATH.\n", root.join("bin").display()))
 }
@@ -70,7 +94,8 @@ pub struct Toolkit {
 
 impl Toolkit {
     pub fn own() -> Option<Self> {
-        let root = env::current_exe().ok()?.ancestors().nth(2)?.to_owned();
+        let program = SCRIPT.get().map_or_else(env::current_exe, |it| it.path.canonicalize());
+        let root = program.ok()?.ancestors().nth(2)?.to_owned();
         root.join(ARCHIVE).exists().then_some(Self { root })
     }
 

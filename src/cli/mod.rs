@@ -1,6 +1,7 @@
 //! The `cu2cl` command: arguments, files and exit statuses.
 
 mod arguments;
+pub mod hosted;
 mod manuals;
 mod nvcc;
 mod translate;

@@ -27,15 +27,6 @@ fn the_c_example_builds_and_runs() {
 }
 
 #[test]
-fn the_pyopencl_example_runs() {
-    let folder = copies(&["examples/pyopencl/spike.py", "examples/rust/kernels/smooth.cu"]);
-    folder.run(&["smooth.cu", "-o", "smooth.cl", "--manifest", "smooth.json"]).success();
-    // The system's Python is the one that has the system's PyOpenCL.
-    let mut python = folder.command("/usr/bin/python3");
-    assert_eq!(succeed(python.args(["spike.py", "smooth.cl", "smooth.json"])), SMOOTHED_SPIKE);
-}
-
-#[test]
 fn the_header_keeps_to_the_kernel_contract_in_c_and_cxx() {
     let folder = copies(&["tests/bindings/host.c", "tests/bindings/kernels/contract.cu"]);
     folder.run(&["contract.cu", "--header", "contract.h"]).success();

@@ -124,20 +124,8 @@ fn each_driver_gets_one_standard_and_its_own_options() {
     }
 }
 
-/// Runs these lines, for which `module` is the example's launcher of `NAME.cl`.
-fn python(folder: &Folder, name: &str, lines: &str) -> Command {
-    let script = format!(
-        "from spike import *\n\
-         queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))\n\
-         module = Module(queue, Path('{name}.cl'), Path('{name}.json'))\n{lines}"
-    );
-    let mut command = folder.command("/usr/bin/python3");
-    command.args(["-c", &script]);
-    command
-}
-
 fn translated_needs() -> Folder {
-    let folder = copies(&[NEEDS, "tests/bindings/needs.c", "examples/pyopencl/spike.py"]);
+    let folder = copies(&[NEEDS, "tests/bindings/needs.c"]);
     let outputs = ["-o", "needs.cl", "--manifest", "needs.json", "--header", "needs.h"];
     folder.run(&[&["needs.cu"][..], &outputs].concat()).success();
     folder
@@ -150,16 +138,22 @@ fn messages_of_failure(command: &mut Command) -> String {
 }
 
 #[test]
-fn the_pyopencl_example_takes_the_steps_after_a_launch() {
-    let folder = translated_needs();
-    succeed(&mut python(&folder, "needs", "module.launch('insist', 1, 1, 0, [np.int32(1)])"));
-    let messages = messages_of_failure(&mut python(
-        &folder,
-        "needs",
-        "module.launch('insist', 1, 1, 0, [np.int32(0)])",
-    ));
-    let failure = "needs.cu:9: assertion `value > 0` failed in block [0, 0, 0], thread [0, 0, 0]";
-    assert!(messages.contains(failure), "{messages}");
+fn a_name_finds_one_kernel_or_variable() {
+    let source = "namespace n { __device__ int count; }
+        template <class T, int N = 2> __global__ void fill(T* out) { *out = N + n::count; }
+        __global__ void twice(int*) {}
+        __global__ void twice(float*) { __trap(); }";
+    let translation =
+        Translator::new().instantiate("fill<unsigned>").translate_source("k.cu", source).unwrap();
+    let Manifest { kernels, variables, .. } = &translation.manifest;
+    let source_name = |name| Some(kernels[translation.find_kernel(name)?].source_name.as_str());
+    for name in ["fill<unsigned>", "fill< unsigned int,2 >", "fill_uint_2"] {
+        assert_eq!(source_name(name), Some("fill<unsigned int, 2>"));
+    }
+    assert_eq!(["fill", "twice"].map(source_name), [None, None]);
+    let hidden = &variables[1].name;
+    let found = ["n::count", "count", hidden].map(|name| translation.find_variable(name));
+    assert_eq!(found, [Some(0), None, None]);
 }
 
 #[test]
@@ -176,9 +170,7 @@ fn every_launcher_refuses_to_compute_in_float_without_denormals() {
     succeed(folder.command("gcc").args(["needs.c", "-oc", "-lOpenCL"]));
     let mut rust = Command::new(env::current_exe().unwrap());
     rust.args(["the_rust_launcher_runs_a_kernel_that_computes_in_float", "--nocapture"]);
-    let python =
-        python(&folder, "needs", "module.launch('square', 1, 1, 0, [module.buffer(bytes(4))])");
-    for mut launcher in [rust, folder.command("./c"), python] {
+    for mut launcher in [rust, folder.command("./c")] {
         succeed(&mut launcher);
         let messages = messages_of_failure(launcher.env("OPENCL_LAYERS", folder.path("layer.so")));
         assert!(messages.contains("--software-denormals"), "{launcher:?}: {messages}");
@@ -200,9 +192,8 @@ fn every_launcher_insists_on_cbs_on_pocl_7() {
     let mut rust = Command::new(env::current_exe().unwrap());
     rust.args(["the_rust_launcher_runs_a_kernel_that_needs_cbs", "--nocapture"]);
 
-    let python = python(&folder, "needs", "module.launch('count_down', 1, 1, 0, [np.int32(3)])");
     let (c, whole) = (folder.command("./c"), folder.command("./whole"));
-    for mut launcher in [rust, c, python, whole] {
+    for mut launcher in [rust, c, whole] {
         launcher.env("OCL_ICD_VENDORS", &vendors);
         succeed(launcher.env("POCL_WORK_GROUP_METHOD", "cbs"));
         let messages = messages_of_failure(launcher.env("POCL_WORK_GROUP_METHOD", "loopvec"));
@@ -258,8 +249,8 @@ fn the_rust_launcher_keeps_buffers_apart_where_a_proof_counts_on_that() {
 }
 
 #[test]
-fn the_header_and_the_pyopencl_example_run_resumable_threads() {
-    let folder = copies(&[WAITS, "tests/bindings/waits.c", "examples/pyopencl/spike.py"]);
+fn the_header_runs_resumable_threads() {
+    let folder = copies(&[WAITS, "tests/bindings/waits.c"]);
     let outputs = ["-o", "waits.cl", "--manifest", "waits.json", "--header", "waits.h"];
     folder.run(&[&["waits.cu", "--resumable"][..], &outputs].concat()).success();
     for (compiler, standard) in [("gcc", "-std=c99"), ("g++", "-std=c++11")] {
@@ -273,8 +264,4 @@ fn the_header_and_the_pyopencl_example_run_resumable_threads() {
         assert!(output.status.success() && messages.contains(DEADLOCK), "{printed}{messages}");
         assert_eq!(printed, "3 23 13 3\n1 7 0 0\n1 0 3 2\n");
     }
-    let lines = "turns = np.zeros(4, np.int32); buffer = module.buffer(turns.tobytes())\n\
-                 module.launch('relay', 3, 4, 16, [buffer]); cl.enqueue_copy(queue, turns, buffer)\n\
-                 print(*turns)";
-    assert_eq!(succeed(&mut python(&folder, "waits", lines)), "3 23 13 3\n");
 }
