@@ -33,9 +33,8 @@ pub fn check(unit: &Unit, request: &Request) -> Result<Outcome> {
         }
     };
     let is_cuda = options.sources().any(|(_, language)| language == Language::Cuda);
-    // A whole program always has that form.
     let standalone =
-        Settings { software_denormals: !request.skips_host, ..options.standalone_settings() };
+        Settings { is_whole_program: !request.skips_host, ..options.standalone_settings() };
     let host = (!request.skips_host).then(|| host::check(options, &file)).transpose()?;
     let (mut findings, code) = host.map(|it| (it.findings, it.code)).unwrap_or_default();
     let mut translation = None;
@@ -113,5 +112,5 @@ fn without_consequences(findings: Vec<Finding>) -> Vec<Finding> {
         consequences.push(Code::HostCompiler);
     }
     let follows = |finding: &Finding| consequences.iter().any(|&code| finding.is(code));
-    findings.into_iter().map(|it| if follows(&it) { it.as_consequence() } else { it }).collect()
+    findings.into_iter().map(|it| if follows(&it) { it.into_consequence() } else { it }).collect()
 }

@@ -101,7 +101,7 @@ impl Finding {
     }
 
     /// A compiler that lacks a header or a library goes on to stumble over all that uses it.
-    pub fn as_consequence(self) -> Self {
+    pub fn into_consequence(self) -> Self {
         let place =
             Place { detail: Some(self.place.detail.unwrap_or(self.cause.message)), ..self.place };
         Self {

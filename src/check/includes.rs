@@ -20,7 +20,7 @@ pub struct Tree {
 
 struct Text {
     includes: Vec<IncludedName>,
-    has_kernels: bool,
+    has_device_code: bool,
     has_launches: bool,
     /// It tests whether nvcc is reading it.
     asks_for_compiler: bool,
@@ -35,7 +35,7 @@ pub struct Source {
     pub included: Vec<PathBuf>,
     pub includes_cuda: bool,
     /// Only nvcc could compile it.
-    pub has_kernels_or_launches: bool,
+    pub needs_nvcc: bool,
 }
 
 fn is_launch(line: &str) -> bool {
@@ -60,8 +60,8 @@ impl Tree {
         while let Some(file) = pending.pop() {
             let text = self.text(&file);
             // The host compiler can take a kernel's declaration, and what is kept from it.
-            source.has_kernels_or_launches |= match file == path {
-                true => text.has_kernels || text.has_launches,
+            source.needs_nvcc |= match file == path {
+                true => text.has_launches || text.has_device_code && !text.asks_for_compiler,
                 false => text.has_launches && !text.asks_for_compiler,
             };
             for IncludedName { name, is_quoted } in &text.includes {
@@ -94,7 +94,10 @@ impl Tree {
             let code = || text.lines().filter_map(|line| line.split("//").next());
             Rc::new(Text {
                 includes: included_names(&text).collect(),
-                has_kernels: code().any(|line| line.contains("__global__") && !line.contains('"')),
+                has_device_code: code().any(|line| {
+                    ["__global__", "__device__"].iter().any(|it| line.contains(it))
+                        && !line.contains(['"', '#'])
+                }),
                 has_launches: code().any(is_launch),
                 asks_for_compiler: ["__CUDACC__", "__NVCC__"].iter().any(|it| text.contains(it)),
             })

@@ -2,25 +2,26 @@
 
 use std::fs;
 
+use super::Request;
 use super::file::{self, Outcome};
 use super::finding::{Finding, Place, quoted_names};
 use super::project::Unit;
 use crate::cc::Language;
 use crate::diagnostics::Code;
 use crate::pipeline::{self, Input};
-use crate::settings::{Settings, Target, join_units};
+use crate::settings::{Settings, join_units};
 
 /// How many files are tried as the one that defines a function.
 const CANDIDATE_LIMIT: usize = 4;
 
 /// Translates each file that lacks definitions together with the nearest files that have them.
-pub fn resolve_across_files(units: &[Unit], outcomes: &mut [Outcome], target: Target) {
+pub fn resolve_across_files(units: &[Unit], outcomes: &mut [Outcome], request: &Request) {
     for (index, unit) in units.iter().enumerate() {
         if !outcomes[index].findings.iter().any(|it| it.is(Code::Undefined)) {
             continue;
         }
         let Some(Linked { findings, translation, is_relocatable }) =
-            link(unit, units, &outcomes[index], target)
+            link(unit, units, &outcomes[index], request)
         else {
             continue;
         };
@@ -66,7 +67,7 @@ struct Linked {
     is_relocatable: bool,
 }
 
-fn link(unit: &Unit, all: &[Unit], alone: &Outcome, target: Target) -> Option<Linked> {
+fn link(unit: &Unit, all: &[Unit], alone: &Outcome, request: &Request) -> Option<Linked> {
     let options = unit.options().ok()?;
     let Settings { arch, standard, floats, abilities, demote_fp64, .. } = options.settings;
     let instance_units = Some(Vec::new());
@@ -77,6 +78,7 @@ fn link(unit: &Unit, all: &[Unit], alone: &Outcome, target: Target) -> Option<Li
         abilities,
         demote_fp64,
         instance_units,
+        is_whole_program: !request.skips_host,
         ..Settings::default()
     };
     let mut others: Vec<_> = all.iter().filter(|other| other.path != unit.path).collect();
@@ -100,7 +102,7 @@ fn link(unit: &Unit, all: &[Unit], alone: &Outcome, target: Target) -> Option<Li
             texts.push(text);
             let joined = join_units(texts.iter().map(String::as_str));
             let input = Input::Text { name: "", text: &joined };
-            let (findings, translation) = file::translate(&settings, input, target, "");
+            let (findings, translation) = file::translate(&settings, input, request.target, "");
             let left = undefined_names(&findings);
             if !left.contains(&name) {
                 let is_relocatable = options.is_relocatable;

@@ -54,7 +54,7 @@ pub fn check(mut request: Request) -> Result<Report> {
         outcome
     })?;
     drop(progress);
-    linking::resolve_across_files(&units, &mut files, request.target);
+    linking::resolve_across_files(&units, &mut files, &request);
     if let Some(folder) = request.keep_directory {
         keep(folder, &files)?;
     }

@@ -53,7 +53,7 @@ pub fn units(inputs: &[PathBuf], words: &[String]) -> Result<Vec<Unit>> {
             units.extend(read.with_context(|| format!("cannot read {}", input.display()))?);
         } else {
             let is_cuda = !has_extension(input, HOST_SOURCES)
-                || Tree::new(Vec::new()).read(input, Vec::new()).has_kernels_or_launches;
+                || Tree::new(Vec::new()).read(input, Vec::new()).needs_nvcc;
             units.push(Unit::new(input.clone(), is_cuda, &[], words)?);
         }
     }
@@ -88,7 +88,7 @@ fn in_folder(folder: &Path, words: &[String]) -> Result<Vec<Unit>> {
     let included: FxHashSet<_> = sources.iter().flat_map(|it| it.0.included.clone()).collect();
     let mut units = Vec::new();
     for (source, path) in sources {
-        let is_cuda = has_extension(&path, "cu") || source.has_kernels_or_launches;
+        let is_cuda = has_extension(&path, "cu") || source.needs_nvcc;
         if (is_cuda || source.includes_cuda) && !included.contains(&path.canonicalize()?) {
             units.push(Unit::new(path, is_cuda, &source.directories, words)?);
         }

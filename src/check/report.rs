@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use super::file::Outcome;
-use super::finding::{Cause, Place};
+use super::finding::{Cause, Finding, Place};
 use super::needs::{self, Device, Need};
 use super::project::Unit;
+use crate::diagnostics::Code;
 
 /// How many places of one cause are shown, unless all are asked for.
 const SHOWN_PLACES: usize = 3;
@@ -135,27 +138,48 @@ fn is_unmet(need: &Need) -> bool {
 }
 
 fn groups(outcomes: &[Outcome], blocks: bool) -> Vec<Group> {
-    let mut all = BTreeMap::new();
+    let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for Outcome { path, findings, .. } in outcomes {
         for finding in findings.iter().filter(|it| it.blocks == blocks) {
-            let cause = &finding.cause;
-            let group = all.entry((cause.code, &cause.message)).or_insert_with(|| Group {
-                cause: cause.clone(),
-                files: BTreeSet::new(),
-                places: BTreeSet::new(),
-            });
-            group.files.insert(path.display().to_string());
-            group.places.insert(finding.place.clone());
+            alike
+                .entry((finding.cause.code, general_message(finding)))
+                .or_default()
+                .push((path, finding));
         }
     }
-    let mut groups: Vec<_> = all.into_values().collect();
-    for Group { places, .. } in &mut groups {
+    let group = |((_, general), all): ((_, String), Vec<(&PathBuf, &Finding)>)| {
+        let first = &all[0].1.cause;
+        let is_varied = all.iter().any(|(_, it)| it.cause.message != first.message);
+        let place = |Finding { cause, place, .. }: &Finding| {
+            let message = is_varied.then(|| cause.message.clone());
+            Place { detail: place.detail.clone().or(message), ..place.clone() }
+        };
+        let mut places: BTreeSet<_> = all.iter().map(|(_, it)| place(it)).collect();
         // The two sides may count one line's columns differently.
         let mut seen = BTreeSet::new();
         places.retain(|it| seen.insert((it.file.clone(), it.line, it.detail.clone())));
-    }
+        Group {
+            cause: if is_varied {
+                Cause { message: general, ..first.clone() }
+            } else {
+                first.clone()
+            },
+            files: all.iter().map(|(path, _)| path.display().to_string()).collect(),
+            places,
+        }
+    };
+    let mut groups: Vec<_> = alike.into_iter().map(group).collect();
     groups.sort_by_key(|it| (Reverse(it.files.len()), Reverse(it.places.len())));
     groups
+}
+
+/// Without the user's names, so that like causes add up. Each header is a cause of its own.
+fn general_message(finding: &Finding) -> String {
+    let message = &finding.cause.message;
+    if finding.is(Code::MissingInclude) {
+        return message.clone();
+    }
+    message.split('`').step_by(2).collect::<Vec<_>>().join("`…`")
 }
 
 /// The first place of each detail, and then the others.

@@ -79,6 +79,18 @@ fn every_blocker_of_both_sides_is_listed_and_ranked() {
 }
 
 #[test]
+fn like_causes_add_up() {
+    let folder = Folder::new()
+        .with("a.cu", "__global__ void k() { first(); }\n__global__ void j() { throw 1; throw 2; }")
+        .with("b.cu", "__global__ void k() { second(); }");
+    let report = report(&folder, &["--kernels-only"]);
+    let messages = ["`…` is not declared", "an exception cannot be translated"];
+    assert_eq!(each(&report["blockers"], "message"), messages);
+    let details = each(&report["blockers"][0]["places"], "detail");
+    assert_eq!(details, ["`first` is not declared", "`second` is not declared"]);
+}
+
+#[test]
 fn a_sound_project_passes_and_shows_its_progress() {
     let folder = Folder::new()
         .with("main.cu", "#include \"part.cu\"\n")

@@ -76,6 +76,7 @@ fn what_cannot_be_worked_out_is_named_and_never_guessed() {
     let launch = "template <class T = int> void launch(T* p) { fill<<<1, 1>>>(p); }\n";
     for host_code in [
         "void f() { launch(unknown()); }",
+        "template <class T> struct S { void go(T* p) { launch(p); } }; void f() { unknown().go(0); }",
         "void f(Unknown* p) { launch(p); }",
         "void f() { fill<int, unknown><<<1, 1>>>(0); }",
         "void f(int* p) { if constexpr (unknown<int>) launch(p); }",

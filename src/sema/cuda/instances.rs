@@ -42,11 +42,26 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
+        roots
+    }
+
+    /// Warns of the host code that could not be followed, unless the user has named the instances.
+    pub(super) fn report_loose_ends(&mut self, uses: &HostUses) {
+        if !self.program.requested.is_empty() {
+            return;
+        }
+        for (at, why) in &uses.unknown_calls {
+            let message = "this may call a template that launches kernels, and cannot be followed";
+            let mut problem = Problem::new(Code::UnknownInstance, self.tokens.span(*at), message);
+            if let Failure::Error(cause, ..) = why {
+                problem = problem.note(cause.span, cause.message.clone());
+            }
+            self.problems.push(problem);
+        }
         if let Some(at) = uses.cut_short {
             let message = "the host's templates have too many instances to follow from here";
             self.report(&self.error(Code::UnknownInstance, at, message));
         }
-        roots
     }
 
     /// Only the host compiler knows the layout of a lambda in host code.

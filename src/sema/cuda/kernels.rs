@@ -76,7 +76,8 @@ impl<'a> Checker<'a> {
                     naming.source.split('<').next().unwrap_or_default(),
                 ])
         });
-        if !settings.is_whole_program {
+        // Under `cc` nothing is missing that the program could launch.
+        if !(settings.is_whole_program && settings.only_requested_instances) {
             self.report_missing(&templates, &roots, &uses, &mut choice);
         }
         for (glob, _) in
@@ -216,6 +217,9 @@ impl<'a> Checker<'a> {
             self.function_decls[it].has_body()
                 && choice.takes(&[self.function_decls[it].written.name()])
         });
+        if !chosen.is_empty() {
+            self.report_loose_ends(uses);
+        }
         for &template in &chosen {
             let warning = self.missing_instances(template, roots, uses);
             self.problems.extend(warning);

@@ -49,6 +49,11 @@ impl<'a> Checker<'a> {
         })
     }
 
+    pub fn variable_declaration(&self, variable: VariableId) -> (DeclaratorDecl<'a>, ScopeId) {
+        let Variable { written, scope, .. } = self.declarations.variables[variable];
+        (written, scope)
+    }
+
     pub(super) fn declare_variable(&mut self, written: DeclaratorDecl<'a>) {
         let (scope, name) = (self.frame.scope, written.name());
         let is_same = |variable: &VariableId| {

@@ -60,7 +60,32 @@ impl<'a> Checker<'a> {
                 vec![TemplateArgument::Unknown]
             }));
         }
+        for argument in &arguments {
+            if let TemplateArgument::Function(function) = *argument {
+                self.follow_function(function, name.at);
+            }
+        }
         Explicit { arguments: Some(arguments), gap }
+    }
+
+    /// Follows the functions that a constant of the checker proper names.
+    pub(super) fn follow_constant(&mut self, value: &Expr, at: TokenRange) {
+        match value.kind {
+            ExprKind::Function(function) => self.follow_function(function, at),
+            ExprKind::Global(global) if self.host.constants.insert(global) => {
+                self.program.globals[global]
+                    .value
+                    .clone()
+                    .inspect(|it| self.follow_constant(it, at));
+            }
+            _ => value.each_operand(&mut |operand| self.follow_constant(operand, at)),
+        }
+    }
+
+    fn follow_function(&mut self, function: FunctionId, at: TokenRange) {
+        let Some(declared) = self.functions[function].declared else { return };
+        let arguments = self.functions[function].arguments.clone();
+        self.follow_callee(&Callee { declared, arguments, function: Ok(function) }, None, at);
     }
 
     pub(super) fn is_kernel(&self, entity: &Entity) -> bool {
@@ -355,7 +380,11 @@ impl<'a> Checker<'a> {
                 }
                 _ => UsedInstance::Unknown(path.gap.unwrap_or(Failure::Silent)),
             };
-            return self.host.uses.push(KernelUse { template: callee.declared, at, instance });
+            return self.host.uses.kernels.push(KernelUse {
+                template: callee.declared,
+                at,
+                instance,
+            });
         }
         let Some(definition) = self.host_definition(callee) else { return };
         let FunctionDecl { written, header, scope, lambda_body, .. } =

@@ -3,6 +3,7 @@
 //! Every operand is followed, whether or not the others have types. A value stands only for its type
 //! and its category, so no class needs a layout.
 
+use super::Certainty;
 use super::calls::Explicit;
 use crate::sema::declarations::functions::CONSTRUCTOR;
 use crate::sema::names::lookup::LookupKind;
@@ -226,7 +227,17 @@ impl<'a> Checker<'a> {
                 let callee = self.follow_overloads(&found, explicit, None, None, name.at)?;
                 self.callee_value(&callee, name.at)
             }
-            _ => self.unevaluated(|checker| checker.entity_operand(found, &name.last, name.at)),
+            _ => {
+                if let Entity::Variable(variable) = found[0] {
+                    self.follow_static_member(variable);
+                }
+                let operand =
+                    self.unevaluated(|it| it.entity_operand(found, &name.last, name.at))?;
+                if let Operand::Value(value) = &operand {
+                    self.follow_constant(value, name.at);
+                }
+                Ok(operand)
+            }
         }
     }
 
@@ -383,6 +394,12 @@ impl<'a> Checker<'a> {
         let types: Vec<_> = arguments.iter().filter_map(TemplateArgument::as_type).collect();
         types.iter().for_each(|&ty| self.follow_object(ty));
         self.follow_callbacks(operands, &why);
+        let is_used = self.host.path.certainty != Certainty::Unused;
+        if is_used && self.host.leads.is_templated_function(name.text) {
+            let cause = Some(why.clone()).filter(|it| matches!(it, Failure::Error(..)));
+            let cause = cause.or(self.host.path.gap.clone()).unwrap_or(Failure::Silent);
+            self.host.uses.unknown_calls.push((name.at, cause));
+        }
         let result = self.library_result(name.text, &types, operands).ok_or(why)?;
         self.stand_in(result, name.at)
     }

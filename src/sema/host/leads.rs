@@ -10,10 +10,25 @@ use crate::sema::declarations::DeclaratorDecl;
 use crate::sema::prelude::*;
 
 #[derive(Default)]
-pub struct Leads<'a>(FxHashSet<&'a str>);
+pub struct Leads<'a> {
+    names: FxHashSet<&'a str>,
+    /// Those of functions that are compiled only if something calls them.
+    templated_functions: FxHashSet<&'a str>,
+}
 
 /// The names lead wherever the tokens do.
-type Mention<'a> = (Vec<&'a str>, TokenRange);
+struct Mention<'a> {
+    names: Vec<&'a str>,
+    at: TokenRange,
+    /// The first name is that of a function template, or of a class template's member function.
+    is_templated_function: bool,
+}
+
+impl<'a> Mention<'a> {
+    fn plain(name: &'a str, at: TokenRange) -> Self {
+        Self { names: vec![name], at, is_templated_function: false }
+    }
+}
 
 pub fn is_host_function(written: DeclaratorDecl) -> bool {
     written.signature().is_some()
@@ -29,10 +44,10 @@ impl<'a> Leads<'a> {
     ) -> Self {
         let mut mentions = Vec::new();
         for declaration in declarations.iter().filter(|it| it.at.start >= tokens.user.start) {
-            add_mentions(declaration, false, &mut mentions);
+            add_mentions(declaration, false, tokens, &mut mentions);
         }
         let mut by_word: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-        for (index, (_, at)) in mentions.iter().enumerate() {
+        for (index, Mention { at, .. }) in mentions.iter().enumerate() {
             let words = tokens.all[at.indices()].iter();
             for word in words.filter(|it| it.kind == TokenKind::Identifier) {
                 let spellers = by_word.entry(word.text).or_default();
@@ -40,38 +55,50 @@ impl<'a> Leads<'a> {
             }
         }
         let mut pending = Vec::from_iter(kernels.iter().copied());
-        let mut leads = kernels;
+        let mut leads = Self { names: kernels, ..Self::default() };
         while let Some(lead) = pending.pop() {
             for index in by_word.remove(lead).unwrap_or_default() {
-                pending.extend(mentions[index].0.iter().filter(|name| leads.insert(name)));
+                let Mention { names, is_templated_function, .. } = &mentions[index];
+                pending.extend(names.iter().filter(|name| leads.names.insert(name)));
+                leads.templated_functions.extend(names.first().filter(|_| *is_templated_function));
             }
         }
-        Self(leads)
+        leads
     }
 
     pub fn add(&mut self, name: &'a str) {
-        self.0.insert(name);
+        self.names.insert(name);
+    }
+
+    pub fn is_templated_function(&self, name: &str) -> bool {
+        self.templated_functions.contains(name)
     }
 }
 
 fn add_mentions<'a>(
     declaration: &'a ast::Declaration<'a>,
     is_templated: bool,
+    tokens: &Tokens,
     all: &mut Vec<Mention<'a>>,
 ) {
     use ast::DeclarationKind::*;
     match declaration.kind {
         Namespace { declarations, .. } | Linkage { declarations } => {
-            declarations.iter().for_each(|inner| add_mentions(inner, is_templated, all));
+            declarations.iter().for_each(|inner| add_mentions(inner, is_templated, tokens, all));
         }
-        Template(_, inner) => add_mentions(inner, true, all),
-        Alias(name, ..) => all.push((vec![name], declaration.at)),
+        Template(_, inner) => add_mentions(inner, true, tokens, all),
+        Alias(name, ..) => all.push(Mention::plain(name, declaration.at)),
+        Broken(&ast::Broken { names, host_body: Some(_), .. }) => {
+            let is_templated_function =
+                is_templated || tokens.all[declaration.at.start as usize].text == "template";
+            all.push(Mention { names: names.to_vec(), at: declaration.at, is_templated_function });
+        }
         Simple(simple) => {
             if let ast::TypeSpecifier::Class(class) = simple.specifiers.ty
                 && let Some(members) = class.members
             {
-                all.extend(class.name.map(|name| (vec![name.last.text], class.at)));
-                members.iter().for_each(|member| add_mentions(member, is_templated, all));
+                all.extend(class.name.map(|name| Mention::plain(name.last.text, class.at)));
+                members.iter().for_each(|member| add_mentions(member, is_templated, tokens, all));
             }
             for item in simple.declarators {
                 let written =
@@ -85,16 +112,18 @@ fn add_mentions<'a>(
 
 fn mention<'a>(written: DeclaratorDecl<'a>, is_templated: bool) -> Option<Mention<'a>> {
     let name = written.item.declarator.name?;
-    let mut names = vec![name.last.text];
-    let Some(signature) = written.signature() else { return Some((names, written.at)) };
+    let Some(signature) = written.signature() else {
+        return Some(Mention::plain(name.last.text, written.at));
+    };
     if !is_host_function(written) {
         return None;
     }
     let is_auto = |it: &ast::Parameter| matches!(it.ty.specifiers.ty, ast::TypeSpecifier::Auto(_));
     if !is_templated && !signature.parameters.iter().any(is_auto) {
         // Its body is a root, so its callers learn of nothing but its type.
-        return Some((names, written.specifiers.at));
+        return Some(Mention::plain(name.last.text, written.specifiers.at));
     }
+    let mut names = vec![name.last.text];
     // Constructors and operators are used without their names, but not without their classes.
     names.extend(name.qualifiers.last().map(|class| class.text));
     if operator_symbol(name.last.text).is_some() {
@@ -103,18 +132,18 @@ fn mention<'a>(written: DeclaratorDecl<'a>, is_templated: bool) -> Option<Mentio
             _ => None,
         }));
     }
-    Some((names, written.at))
+    Some(Mention { names, at: written.at, is_templated_function: true })
 }
 
 impl Checker<'_> {
     pub(super) fn spells_lead(&self, at: TokenRange) -> bool {
-        self.tokens.all[at.indices()].iter().any(|token| self.host.leads.0.contains(token.text))
+        self.tokens.all[at.indices()].iter().any(|token| self.host.leads.names.contains(token.text))
     }
 
     /// A lambda may be handed to a template that names no kernel itself.
     pub(super) fn is_lead_type(&self, ty: Type) -> bool {
         self.mentions_class(ty, &|class| {
-            class.is_closure || self.host.leads.0.contains(class.naming.name.as_str())
+            class.is_closure || self.host.leads.names.contains(class.naming.name.as_str())
         })
     }
 
@@ -123,8 +152,13 @@ impl Checker<'_> {
         let is_lead = |entity: &Entity| match entity {
             Entity::Argument(TemplateArgument::Type(ty)) => self.is_lead_type(*ty),
             Entity::Argument(TemplateArgument::Template(template)) => {
-                self.host.leads.0.contains(self.templates[*template].name)
+                self.host.leads.names.contains(self.templates[*template].name)
             }
+            Entity::Argument(TemplateArgument::Function(function)) => self
+                .host
+                .leads
+                .names
+                .contains(self.program.functions[*function].naming.name.as_str()),
             _ => false,
         };
         self.enclosing_scopes(self.frame.scope)

@@ -99,14 +99,18 @@ pub struct HostCode<'a> {
     follows_all: bool,
     /// The local variables that nothing has needed yet.
     deferred: FxHashMap<&'a str, Vec<(ScopeId, DeclaratorDecl<'a>)>>,
-    uses: Vec<KernelUse>,
-    /// Where a limit stopped the search.
-    cut_short: Option<TokenRange>,
+    /// The variables whose initialisers, and the constants whose values, have been followed.
+    variables: FxHashSet<VariableId>,
+    constants: FxHashSet<GlobalId>,
+    uses: HostUses,
 }
 
 #[derive(Default)]
 pub struct HostUses {
     pub kernels: Vec<KernelUse>,
+    /// The calls that may be of a host template that launches kernels, with why that is not known.
+    pub unknown_calls: Vec<(TokenRange, Failure)>,
+    /// Where a limit stopped the search.
     pub cut_short: Option<TokenRange>,
 }
 
@@ -124,7 +128,7 @@ impl<'a> Checker<'a> {
         while let Some(visit) = self.host.pending.pop_front() {
             let is_spent = self.scopes.count() > most_scopes || self.limits.check().is_err();
             if is_spent || visit.path.depth > DEPTH_LIMIT {
-                self.host.cut_short.get_or_insert(visit.at);
+                self.host.uses.cut_short.get_or_insert(visit.at);
                 continue;
             }
             let _ = self.in_new_frame(visit.scope, visit.at, |checker| {
@@ -134,8 +138,7 @@ impl<'a> Checker<'a> {
         }
         self.problems.truncate(problems);
         self.limits = limits;
-        let HostCode { uses, cut_short, .. } = std::mem::take(&mut self.host);
-        HostUses { kernels: uses, cut_short }
+        std::mem::take(&mut self.host).uses
     }
 
     /// The way to what the current code calls.

@@ -2,6 +2,8 @@
 
 use super::Certainty;
 use super::expressions::{HostOperand, type_of};
+use crate::sema::classes::DataMember;
+use crate::sema::declarations::DeclaratorDecl;
 use crate::sema::declarations::functions::{CONSTRUCTOR, FunctionDecl};
 use crate::sema::names::lookup::LookupKind;
 use crate::sema::prelude::*;
@@ -47,7 +49,15 @@ impl<'a> Checker<'a> {
                     {
                         self.follow_plain_member(declared)
                     }
-                    Entity::Field(owner, index) => parts.extend(self.host_field_type(owner, index)),
+                    Entity::Field(owner, index) => {
+                        parts.extend(self.host_field_type(owner, index));
+                        if let Some(DataMember { specifiers, item: Some(item), .. }) =
+                            self.data_member(owner, index)
+                        {
+                            let written = DeclaratorDecl { specifiers, item, at: item.at };
+                            self.follow_member_variable(written, self.classes[owner].scope);
+                        }
+                    }
                     _ => {}
                 }
             }
@@ -57,6 +67,20 @@ impl<'a> Checker<'a> {
             parts.into_iter().for_each(|part| checker.follow_object(part));
             Ok(())
         });
+    }
+
+    /// That of a class template is compiled only if it is named.
+    pub(super) fn follow_static_member(&mut self, variable: VariableId) {
+        let (written, scope) = self.variable_declaration(variable);
+        if !self.is_namespace(scope) && self.host.variables.insert(variable) {
+            self.follow_member_variable(written, scope);
+        }
+    }
+
+    fn follow_member_variable(&mut self, written: DeclaratorDecl<'a>, scope: ScopeId) {
+        if written.item.initializer.is_some() && self.spells_lead(written.item.at) {
+            let _ = self.in_new_frame(scope, written.at, |it| it.follow_variable(written));
+        }
     }
 
     /// What an explicit instantiation of a class instantiates.

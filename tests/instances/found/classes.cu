@@ -37,6 +37,26 @@ template struct Exported<char>;
 template <class T> struct Traits { static void go(T* p) { fill<T, 9><<<1, 1>>>(p); } };
 template <class T> struct Traits<T*> { static void go(T* p) { fill<T, 10><<<1, 1>>>(p); } };
 
+// Kernels as values.
+template <auto Kernel> struct Launcher { static void go() { Kernel<<<1, 1>>>(nullptr); } };
+template <auto Kernel> void by_argument() { cudaFuncSetCacheConfig(Kernel, cudaFuncCachePreferL1); }
+template <class T> constexpr auto chosen = &fill<T, 14>;
+template <class T> struct Table {
+    static constexpr auto constant = &fill<T, 15>;
+    static inline void (*variable)(T*) = fill<T, 17>;
+    void (*field)(T*) = fill<T, 18>;
+};
+
+void as_values() {
+    Launcher<fill<int, 12>>::go();
+    by_argument<&fill<int, 13>>();
+    chosen<int><<<1, 1>>>(nullptr);
+    Table<int>::constant<<<1, 1>>>(nullptr);
+    Table<int>::variable<<<1, 1>>>(nullptr);
+    Table<int> table;
+    table.field<<<1, 1>>>(nullptr);
+}
+
 struct Owner {
     Buffer<short> part;
     void use();
