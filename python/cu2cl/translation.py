@@ -17,6 +17,10 @@ Folders = Iterable[str | os.PathLike[str]]
 
 DEFAULT_NAME = "kernel.cu"
 
+# The help of these names the command's options.
+ABOUT_INSTANCES = {"no-instance", "no-kernel-found", "unknown-instance"}
+INSTANCES_HELP = "from Python, list the instances that you want in `name_expressions`"
+
 
 @dataclass(frozen=True)
 class Translation:
@@ -77,6 +81,9 @@ def warn_of(translation: Translation) -> Translation:
 
 def _diagnostic(data: Json) -> Diagnostic:
     location = data["location"] and Location(**data["location"])
+    if data["code"] in ABOUT_INSTANCES:
+        data["rendered"] = f"{data['rendered'].rstrip()}\n  = help: {INSTANCES_HELP}"
+        data["help"] = INSTANCES_HELP
     return Diagnostic(
         data["severity"], data["code"], data["message"], location, data["help"], data["rendered"]
     )

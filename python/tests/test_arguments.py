@@ -75,6 +75,8 @@ def test_wrong_calls(module: SourceModule) -> None:
         copy(None, block=1)
     with pytest.raises(TypeError, match="block=..."):
         copy(None, None)
+    with pytest.raises(TypeError, match="not `time_kernel`"):
+        copy(None, None, block=1, time_kernel=True)
     with pytest.raises(TypeError, match="`grid` takes integers, not float"):
         copy(None, None, block=1, grid=(4 / 2, 1))
     for block, shared in [(0, 0), ((64, 32), 0), (-1, 0), (1, 2**31)]:
@@ -158,3 +160,23 @@ def test_host_arrays(module: SourceModule) -> None:
         Out(floats(4)[::2])
     with pytest.raises(ValueError, match="read-only"):
         Out(np.frombuffer(bytes(8)))
+
+
+def test_one_output_in_two_arguments(module: SourceModule) -> None:
+    copy, values = module.get_function("copy"), floats(2) + 1
+    copy(InOut(values), In(values[1:]), block=1)
+    assert list(values) == [2, 2]
+    twice = SourceModule("__global__ void k(float* to, float* from) { *to = 2 * *from; }")
+    twice.get_function("k")(InOut(values), InOut(values), block=1)
+    assert list(values) == [4, 2]
+    for other in [InOut(values[1:]), Out(values)]:
+        with pytest.raises(ValueError, match="overlaps another"):
+            copy(InOut(values), other, block=1)
+
+
+def test_records_must_not_swap_members(module: SourceModule) -> None:
+    scale, swapped = module.get_function("scale"), np.zeros(1, [("y", "f4"), ("x", "f4")])
+    with pytest.raises(TypeError, match="argument z points to"):
+        scale(InOut(swapped), 0j, None, block=1)
+    with pytest.raises(TypeError, match="argument by takes"):
+        scale(None, swapped[0], None, block=1)

@@ -84,6 +84,8 @@ def test_errors_are_exceptions_and_warnings_are_warnings() -> None:
         cu2cl.translate(FILL, name="fill.cu", name_expressions=["fill<int>"])
     (error,) = pickle.loads(pickle.dumps(raised.value)).diagnostics
     assert (error.code, error.location) == ("undeclared", cu2cl.Location("fill.cu", 1, 58, 63))
-    with pytest.warns(cu2cl.TranslationWarning, match="no-instance") as caught:
+    with pytest.warns(
+        cu2cl.TranslationWarning, match="(?s)no-instance.*name_expressions"
+    ) as caught:
         cu2cl.translate(FILL + "__global__ void k() {}", options=["-DVALUE"])
     assert caught[0].filename == __file__

@@ -2,6 +2,7 @@
 
 import gc
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
@@ -24,6 +25,8 @@ def test_kernels_have_their_cxx_names() -> None:
         "n::fill<unsigned>": 3,
         "n::fill<unsigned int,3>": 3,
         "n::fill<int, 4>": 4,
+        "n::fill<int, 8 / 2>": 4,
+        "n::fill<unsigned int>": 3,
         "kernel": 1,
     }
     for name, value in names.items():
@@ -121,6 +124,25 @@ def test_a_launch_follows_the_work_on_its_arrays(queue: cl.CommandQueue) -> None
     step.get_function("step")(number, 2, block=1, stream=cl.CommandQueue(queue.context))
     gate.set_status(cl.command_execution_status.COMPLETE)
     assert list(number.get()) == [12]
+
+
+def test_launches_and_the_host_take_turns_with_a_variable(queue: cl.CommandQueue) -> None:
+    module = SourceModule("__device__ int n; __global__ void k() { n = n * 10 + 2; }")
+    gate = cl.UserEvent(queue.context)
+    one: Any = cla.to_device(queue, np.ones((), np.int32))
+    variable: Any = module.get_global("n")
+    variable.add_event(cl.enqueue_copy(queue, variable.data, one.data, wait_for=[gate]))
+    module.get_function("k")(block=1, stream=cl.CommandQueue(queue.context))
+    gate.set_status(cl.command_execution_status.COMPLETE)
+    assert module.get_global("n").get() == 12
+
+
+def test_forgetting_dynamic_shared_memory_is_warned_of() -> None:
+    module = SourceModule(
+        "__global__ void k(int* p) { extern __shared__ int s[]; if (p) *p = *s; }"
+    )
+    with pytest.warns(RuntimeWarning, match="no `shared`"):
+        module.get_function("k")(None, block=1)
 
 
 def test_a_queue_must_be_of_the_modules_context(queue: cl.CommandQueue) -> None:

@@ -98,12 +98,21 @@ def holds(given: DType, wanted: DType) -> bool:
     own, other = set(_numbers(given, 0)), set(_numbers(wanted, 0))
     if given.names is not None and wanted.names is not None:
         # Either may name padding, or more members of a union.
-        return given.itemsize == wanted.itemsize and (own <= other or other <= own)
+        is_alike = given.itemsize == wanted.itemsize and (own <= other or other <= own)
+        return is_alike and _names_agree(given, wanted)
     kinds = {(kind, size) for _, kind, size in own | other}
     if len(kinds) != 1:
         return False
     ((_, size),) = kinds
     return len(own) * size == given.itemsize and len(other) * size == wanted.itemsize
+
+
+def _names_agree(first: DType, second: DType) -> bool:
+    """Whether the members that both name lie in the same places, at any depth."""
+    if first.fields is None or second.fields is None:
+        return True
+    pairs = [(first.fields[it], second.fields[it]) for it in first.fields if it in second.fields]
+    return all(a[1] == b[1] and _names_agree(a[0].base, b[0].base) for a, b in pairs)
 
 
 def _numbers(dtype: DType, offset: int) -> Iterator[tuple[int, str, int]]:

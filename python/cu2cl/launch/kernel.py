@@ -2,6 +2,7 @@
 
 import operator
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 Dim3 = SupportsIndex | Sequence[SupportsIndex]
 
+KEYWORDS = ("grid", "block", "shared", "stream", "reaching", "wait")
+
 
 class Kernel:
     """A `__global__` function, from `SourceModule.get_function`."""
@@ -32,6 +35,12 @@ class Kernel:
         variables = module.translation.manifest["variables"]
         taken = [variables[it["variable"]] for it in self._parameters("variable")]
         can_fail = any(variable["after_launch"] for variable in taken)
+        self._variables = [
+            module._events[it["variable"]]
+            for it in self._parameters("variable")
+            if variables[it["variable"]]["lifetime"] == "module"
+        ]
+        self._has_dynamic_shared = bool(self._parameters("dynamic_shared"))
         self._prints = "printf" in entry["capabilities"]
         self._has_news = can_fail or self._prints
 
@@ -69,15 +78,22 @@ class Kernel:
         Unless `wait` says otherwise, the call waits if the kernel can fail or prints. It always
         waits if it has an `Out` or an `InOut`.
         """
+        if "shared_mem" in keywords:
+            keywords["shared"] = keywords.pop("shared_mem")
+        if unknown := keywords.keys() - KEYWORDS:
+            raise TypeError(f"a launch takes {', '.join(KEYWORDS)}, and not `{min(unknown)}`")
+        if self._has_dynamic_shared and "shared" not in keywords:
+            message = (
+                f"`{self.name}` has `extern __shared__` memory, and no `shared` gives its bytes"
+            )
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
         if "block" in keywords:
             return self._launch(arguments, **keywords)
-        if len(arguments) != 3 or not isinstance(arguments[2], tuple | list):
+        if len(arguments) != 3 or not isinstance(arguments[2], tuple | list) or "grid" in keywords:
             raise TypeError(
                 f"call `{self.name}` with `(*arguments, block=..., grid=...)`, "
                 "or with `(grid, block, arguments)`"
             )
-        if "shared_mem" in keywords:
-            keywords["shared"] = keywords.pop("shared_mem")
         return self._launch(arguments[2], grid=arguments[0], block=arguments[1], **keywords)
 
     def __repr__(self) -> str:
@@ -102,10 +118,13 @@ class Kernel:
         passed = [it if isinstance(it, bytes) else memory.pointer(it) for it in converted]
 
         launches.follow(event for array in memory.arrays for event in array.events)
+        launches.follow(event for variable in self._variables for event in variable.of_host())
         if self._prints and sys.stdout:
             sys.stdout.flush()
         module._native.launch(self._entry["name"], launches.native, shape, passed, memory.reached())
         event = launches.mark(memory)
+        for variable in self._variables:
+            variable.add_launch(launches.queue, event)
         for array in memory.arrays:
             # The launch comes after all of them. Views share the list.
             array.events[:] = [event]

@@ -163,7 +163,7 @@ class Memory:
             self.arrays.append(value)
             start, size = value.offset, value.nbytes
         elif isinstance(value, HostArray):
-            allocation = self._upload(value)
+            allocation = self._output_of(value, place) or self._upload(value)
         if allocation is None or size == 0:
             return None
         if isinstance(allocation, cl.SVMPointer):
@@ -180,6 +180,17 @@ class Memory:
             raise ValueError(f"{place} belongs to another context than the module")
         whole: Any = allocation.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT) or allocation
         return Region(whole, allocation.offset + start, size or allocation.size, is_const, place)
+
+    def _output_of(self, host: HostArray, place: str) -> cl.Buffer | None:
+        """The buffer of an earlier argument for the same output. Two would overwrite each other."""
+        for other, buffer in self.outputs if host.is_written else ():
+            own, others = host.bytes(), other.bytes()
+            if np.may_share_memory(own, others):
+                is_same = (own.ctypes.data, own.size) == (others.ctypes.data, others.size)
+                if is_same and host.is_read == other.is_read:
+                    return buffer
+                raise ValueError(f"{place} overlaps another `Out` or `InOut`; give it a copy")
+        return None
 
     def _upload(self, host: HostArray) -> cl.Buffer | None:
         content, flags = host.bytes(), cl.mem_flags.READ_WRITE

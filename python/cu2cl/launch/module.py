@@ -7,7 +7,7 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from .. import _native
-from ..errors import KernelError
+from ..errors import KernelError, TranslationError
 from ..translation import (
     DEFAULT_NAME,
     Folders,
@@ -19,7 +19,7 @@ from ..translation import (
 )
 from .dtypes import DType, Types
 from .kernel import Kernel
-from .stream import Stream, default_queue, load_opencl
+from .stream import Stream, VariableEvents, default_queue, load_opencl
 
 # Added to the source to learn the layout of any type that C++ can name there.
 PROBE = """
@@ -42,21 +42,25 @@ class SourceModule:
         include_dirs: Folders = (),
         name_expressions: Iterable[str] = (),
         name: str = DEFAULT_NAME,
+        arch: str | None = None,
         no_extern_c: bool = True,
     ) -> None:
         """Builds `source` for the context of `queue`. The options are those of `translate`.
 
+        `arch`, such as `sm_80`, sets `__CUDA_ARCH__`.
         `no_extern_c` has no effect: kernels are found by their C++ names, whatever their linkage.
         """
         self.queue = default_queue() if queue is None else _checked(queue)
         """The queue of launches that name none."""
         context = self.queue.context
         words = _words_for(context.devices) + option_words(options, include_dirs)
+        words += [f"--arch={arch}"] if arch else []
         self._input = (name, source, words)
         all_words = words + instance_words(name_expressions)
         self.translation = warn_of(translate_quietly(name, source, all_words))
         self._types = Types(self.translation.manifest)
         self._dtypes: dict[str, DType] = {}
+        self._events = [VariableEvents() for _ in self.translation.manifest["variables"]]
         load_opencl()
         self._streams = {self.queue.int_ptr: Stream(self.queue)}
         devices = [device.int_ptr for device in context.devices]
@@ -66,6 +70,8 @@ class SourceModule:
         """The kernel with this name in C++, such as `image::blur<float, 16>`."""
         kernels = self.translation.manifest["kernels"]
         index = self.translation._inner.find_kernel(name)
+        if index is None and "<" in name:
+            index = self._find_instance(name)
         if index is None:
             hint = "; list an instance in `name_expressions`" if "<" in name else ""
             raise LookupError(f"`{name}` is not one kernel of: {_names(kernels)}{hint}")
@@ -81,8 +87,14 @@ class SourceModule:
                 f"`{name}` is not one variable of: {_names(visible)}. "
                 "A constant that no host can change is written into the kernels"
             )
+        if variables[index].get("is_read_only"):
+            raise LookupError(
+                f"`{name}` is a constant that is written into the kernels, which would not see "
+                "a change. Declare it without `const`"
+            )
         dtype = self._types.dtype(variables[index]["type"])
-        return Array(self.queue, dtype.shape, dtype.base, data=self._buffer(index))
+        buffer, events = self._buffer(index), self._events[index].all
+        return Array(self.queue, dtype.shape, dtype.base, data=buffer, events=events)
 
     def dtype(self, name: str) -> DType:
         """The layout of the type with this name in C++, such as `float3` or `geo::Box<double>`."""
@@ -104,6 +116,18 @@ class SourceModule:
                 failures.append(str(error))
         if failures:
             raise KernelError("\n".join(failures))
+
+    def _find_instance(self, expression: str) -> int | None:
+        """Only the translator knows which spellings mean one instance."""
+        file, source, words = self._input
+        try:
+            asked = translate_quietly(file, source, words + instance_words([expression]))
+        except TranslationError:
+            return None
+        index = asked._inner.find_kernel(expression)
+        if index is None:
+            return None
+        return self.translation._inner.find_kernel(asked.manifest["kernels"][index]["source_name"])
 
     def _stream(self, queue: cl.CommandQueue | None) -> Stream:
         queue = self.queue if queue is None else _checked(queue)

@@ -33,6 +33,23 @@ def load_opencl() -> None:
             os.environ[name] = earlier
 
 
+class VariableEvents:
+    """Orders launches and the host's work on a variable. Launches may overlap one another."""
+
+    def __init__(self) -> None:
+        self.all: list[cl.Event] = []
+        """The `events` of every array that shows the variable."""
+        self._launches: dict[int, cl.Event] = {}
+
+    def of_host(self) -> list[cl.Event]:
+        return [event for event in self.all if event not in self._launches.values()]
+
+    def add_launch(self, queue: cl.CommandQueue, event: cl.Event) -> None:
+        earlier = self._launches.get(queue.int_ptr)
+        self._launches[queue.int_ptr] = event
+        self.all[:] = [*(it for it in self.all if it is not earlier), event]
+
+
 class Stream:
     """One module's launches on one queue."""
 
