@@ -120,6 +120,8 @@ fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
     let extensions = device.extensions()?;
     let has = |wanted| extensions.split(' ').any(|extension| extension == wanted);
     let (threads, shared_bytes) = (largest_group(device)?, device.local_mem_size()?);
+    let version = device.version()?;
+    let vital = |what| format!("{what}, without which `cu2cl cc` programs cannot use it");
     let needs = [
         (
             device.svm_mem_capability() & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER != 0,
@@ -127,9 +129,12 @@ fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
                 .to_owned(),
         ),
         (
-            device.address_bits()? == 64,
-            "64-bit addresses, without which `cu2cl cc` programs cannot use it".to_owned(),
+            !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1"),
+            vital("OpenCL 1.2"),
         ),
+        (device.compiler_available()?, vital("a compiler")),
+        (device.address_bits()? == 64, vital("64-bit addresses")),
+        (device.endian_little()?, vital("little-endian numbers")),
         (has("cl_khr_fp64"), "double (cl_khr_fp64), so that is computed slowly".to_owned()),
         (
             device.single_fp_config()? & CL_FP_DENORM != 0,

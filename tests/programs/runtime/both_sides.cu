@@ -1,4 +1,7 @@
 // The host and kernels write different parts of one allocation, with no wait between them.
+#include <atomic>
+#include <thread>
+
 #include "../expect.h"
 
 struct Job {
@@ -8,7 +11,30 @@ struct Job {
 
 __global__ void run(Job* job) { job->output = 2 * job->input + *job->extra, ++*job->extra; }
 
+__global__ void copy(int* out, const int* in) { *out = *in; }
+
+// Of the kernel's two pointers into the allocation, only the first is written through.
+static void another_thread_writes_meanwhile() {
+    const int far = 1 << 20;
+    int* numbers;
+    OK(cudaMallocManaged(&numbers, 2 * far * sizeof(int)));
+    std::atomic<bool> is_done{false};
+    std::thread writer([&] {
+        for (int count = 0; !is_done; count++) static_cast<volatile int*>(numbers)[far] = count;
+    });
+    for (int round = 0; round < 50; round++) {
+        numbers[1] = round;
+        copy<<<1, 1>>>(numbers, numbers + 1);
+        OK(cudaDeviceSynchronize());
+        EXPECT(numbers[0] == round);
+    }
+    is_done = true;
+    writer.join();
+}
+
 int main() {
+    another_thread_writes_meanwhile();
+
     // They span many pages.
     const int count = 6, stride = 20'001;
     Job* jobs;

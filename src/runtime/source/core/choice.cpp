@@ -112,7 +112,12 @@ const char* obstacle_of(const Device& device) {
     if (version.find("OpenCL 1.0") == 0 || version.find("OpenCL 1.1") == 0)
         return "its driver is older than OpenCL 1.2";
     if (!word(cl::device_compiler_available)) return "its driver has no compiler";
-    if (word(cl::device_address_bits) != 64) return "its addresses do not have 64 bits";
+    if (word(cl::device_address_bits) != 64) {
+        return contains(device.platform_name, "clvk")
+                   ? "its addresses have 64 bits only with CLVK_SPIRV_ARCH=spir64 and "
+                     "CLVK_PHYSICAL_ADDRESSING=1"
+                   : "its addresses do not have 64 bits";
+    }
     if (!word(cl::device_little_endian)) return "it is big-endian";
     return nullptr;
 }

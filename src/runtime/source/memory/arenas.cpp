@@ -19,7 +19,7 @@ namespace {
 
 // Blocks are multiples of this, and the extents have an entry for each.
 constexpr size_t granule = 256;
-constexpr size_t least_arena_bytes = 64 << 10;
+constexpr size_t least_arena_bytes = 64 << 10, doubling_limit = 64 << 20;
 // Under a simulator, an access up to so far past an allocation cannot reach the next.
 constexpr size_t guard_bytes = 4096;
 
@@ -220,8 +220,11 @@ private:
         // A simulator's memory is the host's, whatever it says.
         size_t room = device.is_simulator ? SIZE_MAX : device.properties.totalGlobalMem;
         for (const Arena& other : arenas) room -= other.bytes;
+        // What is spare here is of no use to a block that goes to another arena.
+        const size_t spare = std::max(std::min(arena.bytes, doubling_limit), arena.bytes / 8);
         const size_t ample =
-            std::min(std::max({least, 2 * arena.bytes, least_arena_bytes}), part_bytes);
+            std::min(std::max({least, round_up(arena.bytes + spare, granule), least_arena_bytes}),
+                     part_bytes);
         const size_t known = extents.bytes, bytes = ample <= room ? ample : least;
         if (bytes > room) return false;
         if (device.is_simulator && bytes / granule * sizeof(uint16_t) > known) {

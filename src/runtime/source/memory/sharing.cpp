@@ -101,7 +101,7 @@ void HostMemoryUse::add(Allocation& allocation, Access access) {
     if (is_copied)
         twins[&allocation].is_written |= access.is_written;
     else if (allocation.is_managed())
-        managed.push_back({&allocation, access.is_written});
+        managed[&allocation] |= access.is_written;
 }
 
 void HostMemoryUse::add(const void* pointer, Access access) {

@@ -55,8 +55,9 @@ private:
     void add(Allocation& allocation, Access access);
 
     Stream& stream;
-    // With whether the kernel may write each.
-    std::vector<std::pair<Allocation*, bool>> managed;
+    // With whether the kernel may write each. A mirror must be sent only once for a launch, since
+    // sending it again may fetch it, and so forget that it is about to be written.
+    std::map<Allocation*, bool> managed;
     // By their originals.
     std::map<Allocation*, Twin> twins;
 };
