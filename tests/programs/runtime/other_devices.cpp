@@ -29,6 +29,8 @@ static void change(char kind, cl_uint key, void* value) {
     if (key == CL_DEVICE_ADDRESS_BITS && kind == 'n') answer(cl_uint{32});
     if (key == CL_DEVICE_MAX_MEM_ALLOC_SIZE) answer(cl_ulong{max_allocation()});
     if (key == CL_DEVICE_LOCAL_MEM_SIZE && std::getenv("SMALL_LOCAL")) answer(cl_ulong{32 << 10});
+    if (key == CL_DEVICE_SVM_CAPABILITIES && std::getenv("ONLY_COARSE"))
+        answer(cl_bitfield{CL_DEVICE_SVM_COARSE_GRAIN_BUFFER});
     if (key == CL_DEVICE_EXTENSIONS && std::getenv("HIDDEN_EXTENSION"))
         *std::strstr(static_cast<char*>(value), std::getenv("HIDDEN_EXTENSION")) = 'X';
 }
@@ -60,6 +62,11 @@ static void replace_functions() {
     ours.clSVMAlloc = [](auto context, auto flags, size_t bytes, auto alignment) {
         const bool is_refused = std::getenv("NO_SVM") || bytes > max_allocation();
         return is_refused ? nullptr : next->clSVMAlloc(context, flags, bytes, alignment);
+    };
+    // On such a device, mapping would overwrite the host's writes.
+    ours.clEnqueueSVMMap = [](auto... arguments) {
+        return std::getenv("ONLY_COARSE") ? CL_INVALID_OPERATION
+                                          : next->clEnqueueSVMMap(arguments...);
     };
     ours.clCreateBuffer = [](auto context, auto flags, size_t bytes, auto... others) {
         return bytes > max_allocation() ? nullptr

@@ -26,11 +26,21 @@ fn addresses_and_large_parameters_work_with_and_without_shared_virtual_memory() 
 }
 
 #[test]
-fn the_host_may_write_managed_memory_beside_a_kernel_without_shared_virtual_memory() {
+fn the_host_may_write_managed_memory_beside_a_kernel() {
     let program = build(&fixture("runtime/both_sides.cu"), &[]);
-    for settings in [[("KINDS", "d"), ("NO_SVM", "1")], [("KINDS", "d"), ("CU2CL_SVM", "")]] {
-        assert_eq!(run_disguised(&program, &settings), ("passed\n".into(), String::new()));
+    for memory in ["NO_SVM", "ONLY_COARSE", "FINE"] {
+        let outcome = run_disguised(&program, &[("KINDS", "d"), (memory, "1")]);
+        assert_eq!(outcome, ("passed\n".into(), String::new()), "{memory}");
     }
+}
+
+#[test]
+#[ignore = "needs PoCL 7.1, whose vendors folder CU2CL_TEST_POCL7 names"]
+fn intels_host_allocations_hold_managed_memory_on_pocl_7() {
+    let program = build(&fixture("runtime/both_sides.cu"), &[]);
+    let vendors = env::var("CU2CL_TEST_POCL7").unwrap();
+    let settings = [("KINDS", "r"), ("ONLY_COARSE", "1"), ("OCL_ICD_VENDORS", &vendors)];
+    assert_eq!(run_disguised(&program, &settings), ("passed\n".into(), String::new()));
 }
 
 #[test]

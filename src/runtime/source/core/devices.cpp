@@ -38,6 +38,15 @@ void read_memory(Device& device) {
     if (!device.is_fine_grained && has_intels &&
         cl::number<cl::Bits>(device.id, cl::intel_host_memory_capabilities))
         device.intel = cl::intel_functions(device.platform);
+
+    // Mapping coarse-grained memory may overwrite what the host has written meanwhile. So managed
+    // memory is the host's own, or else all lies in arenas, where a mirror keeps such writes.
+    // NVIDIA's driver is spared that, for the sake of speed.
+    if (device.is_fine_grained || device.reaches_host_memory || device.is_nvidia ||
+        setting == "coarse")
+        return;
+    device.has_svm = device.has_managed_on_host = device.intel.HostMemAlloc;
+    device.lifts_max_allocation &= device.has_svm;
 }
 
 std::vector<Device> find_devices() {

@@ -51,6 +51,8 @@ struct Device {
     bool reaches_host_memory = false;
     // Set if pinned memory comes from them.
     cl::IntelFunctions intel;
+    // Managed memory does too.
+    bool has_managed_on_host = false;
     // As a value of `__CUDA_ARCH__`. Other makers' devices pass for nvcc's default.
     unsigned architecture = 750;
     cudaDeviceProp properties{};

@@ -23,8 +23,7 @@ std::optional<Form> form_of(const void* address, const Device& device) {
     if (is_unknown_to_driver && !device.has_system_svm) return {};
     // The largest allocation has no spare byte.
     if (!allocation->bytes_from(address) && allocation->bytes >= device.max_allocation) return {};
-    return allocation->kind == Memory::pinned && device.intel.HostMemAlloc ? host_pointer
-                                                                           : shared_pointer;
+    return allocation->is_intels() ? host_pointer : shared_pointer;
 }
 
 // Skips an argument that the driver already has. `key` is the value, or what stands for it.

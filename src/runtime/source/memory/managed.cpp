@@ -128,7 +128,7 @@ Allocation& managed_allocation(const void* pointer, size_t bytes) {
 }  // namespace
 
 void add_managed(Allocation& allocation) {
-    if (!allocation.is_managed() || allocation.device->is_fine_grained) return;
+    if (!allocation.is_managed() || allocation.device->is_fine_grained || !allocation.block) return;
     cl::wait(enqueue_map(allocation.device->service, allocation));
     Loan& loan = loans_of(*allocation.device).all[&allocation] = {&allocation};
     if (allocation.flags) loan.attachment = allocation.flags;

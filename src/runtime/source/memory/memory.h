@@ -52,6 +52,8 @@ struct Allocation {
 
     bool is_managed() const { return kind == Memory::managed || kind == Memory::managed_variable; }
     bool is_on_host() const { return kind == Memory::pinned || kind == Memory::registered; }
+    // It is a host allocation of Intel's extension.
+    bool is_intels() const { return !block && !is_ordinary && !buffer; }
     size_t bytes_from(const void* pointer) const {
         return start + bytes - static_cast<const char*>(pointer);
     }

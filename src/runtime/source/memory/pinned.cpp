@@ -32,14 +32,20 @@ Allocation& host_allocation(const void* pointer) {
 
 size_t host_memory_bytes() { return size_t(sysconf(_SC_PHYS_PAGES)) * getpagesize(); }
 
+void allocate_intels(Allocation& allocation) {
+    const Device& device = *allocation.device;
+    if (allocation.bytes >= host_memory_bytes()) return;
+    allocation.start = static_cast<char*>(
+        device.intel.HostMemAlloc(device.context, nullptr, allocation.bytes + 1, 0, nullptr));
+}
+
 void allocate_pinned(Allocation& allocation) {
     const Device& device = *allocation.device;
     require(allocation.bytes < host_memory_bytes(), cudaErrorMemoryAllocation);
     // A pointer one past the end stays inside.
     const size_t bytes = allocation.bytes + 1;
     if (device.intel.HostMemAlloc) {
-        allocation.start = static_cast<char*>(
-            device.intel.HostMemAlloc(device.context, nullptr, bytes, 0, nullptr));
+        allocate_intels(allocation);
     } else if (device.has_svm && !device.is_fine_grained && !device.reaches_host_memory) {
         allocate_buffer(allocation, bytes);
     }
