@@ -6,6 +6,7 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -41,6 +42,9 @@ pub fn system_libraries(host_flags: &[String]) -> impl Iterator<Item = &'static 
 }
 
 pub fn build(runtime: &Runtime, compiler: &Compiler, flags: &[String]) -> Result<Vec<u8>> {
+    if io::stderr().is_terminal() {
+        eprintln!("cu2cl: compiling the runtime, which later builds take from the cache");
+    }
     let folder = runtime.scratch.join("runtime");
     let path = |name: &str| folder.join(name);
     let command = |source: &str, output: &str| {

@@ -6,13 +6,16 @@
 //! kernel void k(Big big) {   kernel void k(__global uchar* big_argument) {
 //!                                Big big = *(__global Big*)big_argument;
 //! ```
+//!
+//! One that is only read is read where it lies, and not copied into each thread.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use super::arenas;
 use super::describe::Description;
 use crate::diagnostics::{Code, Problem};
-use crate::ir::{Function, Module, Scalar, Space, Type, build};
+use crate::ir::{Block, Expr, ExprKind, Function, LocalId, Module, Scalar, Space, Type, build};
 use crate::rewrite::Context;
 use crate::settings::Settings;
 
@@ -57,11 +60,50 @@ pub fn run(module: &mut Module, description: &mut Description, context: &mut Con
             let buffer = build::replace_parameter(&mut kernel, index, buffer);
             let pointer = Type::pointer_to(kernel.locals[id].ty.clone(), Space::Global);
             let value = build::dereference(build::explicit_cast(buffer, pointer));
-            kernel.body.statements.insert(0, build::declare(id, Some(value)));
+            if is_only_read(&kernel.body, id) {
+                read_in_place(&mut kernel.body, id, &value);
+            } else {
+                kernel.body.statements.insert(0, build::declare(id, Some(value)));
+            }
             description.pass_in_buffer(root, index);
         }
         module.functions[root] = kernel;
     }
+}
+
+fn is_within(place: &Expr, id: LocalId) -> bool {
+    place.underlying_local() == Some(id)
+}
+
+fn is_array_within(pointer: &Expr, id: LocalId) -> bool {
+    matches!(&pointer.kind, ExprKind::Decay(array) if is_within(array, id))
+}
+
+/// Nothing writes to it, and no pointer into it goes further than a subscript.
+fn is_only_read(body: &Block, id: LocalId) -> bool {
+    let (mut others, mut subscripts) = (0, 0);
+    body.walk_expressions(&mut |expr| match &expr.kind {
+        ExprKind::AddressOf(place) | ExprKind::Decay(place) if is_within(place, id) => others += 1,
+        ExprKind::Index(array, _) if is_array_within(array, id) => subscripts += 1,
+        _ if expr.assigned_place().is_some_and(|place| is_within(place, id)) => others += 1,
+        _ => {}
+    });
+    others == subscripts
+}
+
+fn read_in_place(body: &mut Block, id: LocalId, whole: &Expr) {
+    body.walk_expressions_mut(&mut |expr| {
+        if is_array_within(expr, id)
+            && let Type::Pointer(pointer) = &mut expr.ty
+        {
+            Rc::make_mut(pointer).space = Space::Global;
+        }
+    });
+    body.walk_expressions_mut(&mut |expr| {
+        if expr.as_local() == Some(id) {
+            expr.kind = whole.kind.clone();
+        }
+    });
 }
 
 fn warning(kernel: &Function) -> Problem {

@@ -30,6 +30,13 @@ __global__ void add_up(const Node* node) {
 __global__ void from_one(int* values) { values[1 + threadIdx.x] = 7; }
 __global__ void second_only(Node* node) { node->value = nullptr; }
 __global__ void pick(Large large, int index) { *large.out += large.numbers[index]; }
+struct Table {
+    struct Row {
+        char key;
+        float4 values[2];
+    } rows[600];
+};
+__global__ void look_up(Table table, int* row) { *row = table.rows[*row].values[1].y + table.rows[2].key; }
 __global__ void number(Many many) { *many.pointers[threadIdx.x] = threadIdx.x; }
 
 // Its blocks wait for each other, and meanwhile keep pointers to their own variables.
@@ -79,6 +86,12 @@ int main() {
         pick<<<1, 1>>>(large, index);
     }
     EXPECT(fetch(values[1], 1)[0] == 1004);
+
+    static Table table;
+    table.rows[599].values[1].y = 40, table.rows[2].key = 2;
+    int* row = upload(std::vector<int>{599});
+    look_up<<<1, 1>>>(table, row);
+    EXPECT(fetch(row, 1)[0] == 42);
 
     Many many;
     for (int index = 0; index < 200; index++) many.pointers[index] = values[index % 4] + index;
