@@ -61,6 +61,8 @@ pub struct Module {
     pub roots: Vec<FunctionId>,
     /// The variable that each of the host's requests named.
     pub requested_variables: Vec<Option<GlobalId>>,
+    /// The integer macros that lowering has not pinned, with their values.
+    pub editable_macros: Vec<(ConstantId, i128)>,
     /// In order of definition.
     pub abbreviations: Vec<Abbreviation>,
     /// That of the user's file, without its folder.

@@ -2,6 +2,7 @@
 
 mod device_text;
 mod guard;
+mod macros;
 mod translation;
 #[cfg(feature = "cli")]
 pub mod whole_program;
@@ -81,9 +82,16 @@ fn back_end(
     sources: &SourceMap,
     problems: &mut Vec<Problem>,
 ) -> Option<Output> {
+    let may_be_edited = !settings.is_whole_program && !module.editable_macros.is_empty();
+    let lowered = may_be_edited.then(|| module.clone());
     let manifest = rewrite::rewrite(&mut module, settings, sources, problems);
-    (!is_refused && is_wanted(&module, settings, problems))
-        .then(|| (emit::opencl(&module, &manifest, sources, settings), manifest))
+    if is_refused || !is_wanted(&module, settings, problems) {
+        return None;
+    }
+    if let Some(lowered) = lowered {
+        macros::guard(&mut module, &manifest, &lowered, settings, sources);
+    }
+    Some((emit::opencl(&module, &manifest, sources, settings), manifest))
 }
 
 /// The lowered module, and whether an error concerns the whole file, so that nothing may be written.

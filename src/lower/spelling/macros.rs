@@ -3,6 +3,7 @@
 //! A use keeps its name if the macro became exactly one expression made of literals. The macro is
 //! then safe to edit in the output, unless translation relied on its value or spelled it out
 //! somewhere. In that case an integer is pinned to its value, and anything else loses its name.
+//! `pipeline/macros.rs` pins those that the passes rely on.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -199,6 +200,14 @@ impl<'p> Lowerer<'p> {
                     removed.entry(definition.constant).or_insert_with(|| constant.value.clone());
                 }
                 _ => {}
+            }
+        }
+        for &Definition { constant, value, .. } in macros.defined.values() {
+            if let Number::Integer(value) = value
+                && self.module.constants[constant].kind == (ConstantKind::Macro { pinned: None })
+                && !removed.contains_key(&constant)
+            {
+                self.module.editable_macros.push((constant, value));
             }
         }
         if !removed.is_empty() {

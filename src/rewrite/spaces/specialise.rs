@@ -68,6 +68,7 @@ pub fn run(input: &Input) -> Result<Specialised, FunctionId> {
         globals: source.globals.clone(),
         structs: source.structs.clone(),
         roots: Vec::new(),
+        editable_macros: source.editable_macros.clone(),
         abbreviations: source.abbreviations.clone(),
         file_name: source.file_name.clone(),
         comments: source.comments.clone(),

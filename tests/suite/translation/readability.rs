@@ -218,3 +218,26 @@ fn the_banner_has_nothing_of_this_machine() {
     assert!(opencl.starts_with(&format!("{banner}\n\n// Mine.\n\n#")), "{opencl}");
     assert_lacks(&opencl, &["Theirs", "About"]);
 }
+
+#[test]
+fn a_macro_that_a_pass_counts_on_is_guarded() {
+    let opencl = harness::translate(
+        "#define BITS 32
+         #define SCALE 4
+         #define LANES 32
+         #define GAIN 3
+         #define STEP 2
+         __global__ void k(int* out, float* real, int n) {
+             out[0] = 1 << (unsigned)n % BITS;
+             real[0] = real[1] / SCALE;
+             for (int i = threadIdx.x % GAIN; i < n; i += STEP) out[i] *= GAIN;
+         }
+         __global__ void meet(int* out) {
+             if (threadIdx.x / LANES == 0) out[0] = __shfl_sync(~0u, out[1], 1);
+             else out[2] = __shfl_sync(~0u, out[3], 1);
+         }",
+    )
+    .opencl;
+    assert_has(&opencl, &["BITS != 32", "SCALE != 4", "LANES != 32"]);
+    assert_lacks(&opencl, &["GAIN != 3", "STEP != 2"]);
+}
