@@ -4,7 +4,7 @@ use super::conversions::promoted;
 use super::operators::Precedence;
 use super::{Printer, layout, literals};
 use crate::ir::{
-    ConstantId, ConstantKind, Expr, ExprKind, FunctionId, Notation, Scalar, Type, snippet,
+    Constant, ConstantId, ConstantKind, Expr, ExprKind, FunctionId, Notation, Scalar, Type, snippet,
 };
 
 impl Printer<'_> {
@@ -79,6 +79,17 @@ impl Printer<'_> {
         let value = layout::flat(&value.at(Precedence::Postfix));
         self.output.comments(&constant.origin.comments);
         self.output.code(&format!("#define {} {value}", constant.name));
+    }
+
+    /// Makes it an error to edit a constant variable whose value the translation has built in.
+    pub(super) fn guard_constant(&mut self, id: ConstantId) {
+        let Constant { name, kind, value: written, .. } = &self.module.constants[id];
+        let ConstantKind::Guarded(value) = *kind else { return };
+        let scalar = written.ty.as_scalar().filter(|_| !Scalar::Int.contains(value));
+        let value = literals::integer(value, Notation::Decimal, scalar.unwrap_or(Scalar::Int)).text;
+        self.output.code(&format!(
+            "typedef char cu2cl_translate_again_for_{name}[{name} == {value} ? 1 : -1];"
+        ));
     }
 
     /// Makes it an error to edit a macro whose value the translation has built in.

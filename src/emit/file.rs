@@ -68,6 +68,9 @@ impl Printer<'_> {
                 Some(id) => self.declare_function(id),
                 None => self.item(run),
             }
+            if let Item::Constant(id) = item {
+                self.guard_constant(id);
+            }
             previous = Some(kind);
             if pinned.last().is_some_and(|&(last, _)| item == Item::Constant(last)) {
                 self.guard_macros(&pinned);

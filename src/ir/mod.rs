@@ -61,7 +61,7 @@ pub struct Module {
     pub roots: Vec<FunctionId>,
     /// The variable that each of the host's requests named.
     pub requested_variables: Vec<Option<GlobalId>>,
-    /// The integer macros that lowering has not pinned, with their values.
+    /// The integer macros and constant variables that lowering has not guarded, with their values.
     pub editable_macros: Vec<(ConstantId, i128)>,
     /// In order of definition.
     pub abbreviations: Vec<Abbreviation>,
@@ -97,6 +97,8 @@ pub struct Origin {
     /// Its rank in the source, which the output follows as far as C allows.
     pub position: u32,
     pub is_library: bool,
+    /// Of a variable: something besides device code spells its name.
+    pub is_named_by_host: bool,
     pub comments: Comments,
     pub marks: Marks,
 }
@@ -137,6 +139,8 @@ pub enum ConstantKind {
     Enumerator { group: u32 },
     /// A `const` or `constexpr` variable.
     Variable,
+    /// An integer one on whose value translation relied. Editing it in the output must be an error.
+    Guarded(i128),
     /// A template's argument, which fits an `int`. The one function that uses it declares it, and
     /// editing it in the output must be an error.
     Argument,

@@ -80,6 +80,7 @@ pub fn lower(
     lowerer.give_short_names();
     lowerer.record_abbreviations();
     lowerer.settle_macros();
+    lowerer.settle_constants();
     lowerer.mark_unknown_to_host(outline);
     lowerer.module
 }

@@ -232,6 +232,9 @@ pub struct Variable {
     pub alignment: u64,
     /// Its first bytes in hexadecimal; the rest are zero.
     pub initial_bytes: String,
+    /// Its value stands in the OpenCL C, so no kernel would see what a host writes to it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_read_only: bool,
     /// What the host writes over the initial bytes.
     pub addresses: Vec<Address>,
     /// How long its buffer serves.

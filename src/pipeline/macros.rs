@@ -1,4 +1,4 @@
-//! Guards the integer macros whose values a pass has counted on.
+//! Guards the integer macros and constants whose values a pass has counted on.
 //!
 //! No pass has to say so. The module is translated again with values that nothing can know, and
 //! what is right for those is right for any edit. So a macro stays free only if that text is the same.
@@ -39,7 +39,10 @@ pub fn guard(
         }
     }
     for &(id, value) in lowered.editable_macros.iter().filter(|(id, _)| !free.contains(id)) {
-        let kind = ConstantKind::Macro { pinned: Some(value) };
+        let kind = match module.constants[id].kind {
+            ConstantKind::Macro { .. } => ConstantKind::Macro { pinned: Some(value) },
+            _ => ConstantKind::Guarded(value),
+        };
         each_form(module, &mut |form| form.constants[id].kind = kind);
     }
 }

@@ -79,17 +79,13 @@ impl Snippets {
         words.filter_map(|word| self.owners.get(word)).flatten().copied()
     }
 
-    /// What must precede code that has these words, and macros of these names.
-    fn declarations(&self, mut words: Vec<String>, macros: &FxHashSet<&str>) -> Vec<Declarations> {
+    /// What must precede code that has these words.
+    fn declarations(&self, mut words: Vec<String>) -> Vec<Declarations> {
         let mut found = vec![Declarations::Prototypes(Vec::new()); self.all.len()];
-        let mut whole: Vec<_> = (0..self.all.len())
-            .filter(|&index| {
-                let snippet = &self.all[index];
-                // It acts on what follows, or the author's macros would change its words.
-                snippet.is_named && snippet.text.contains("\n#pragma ")
-                    || code_words(&snippet.text).any(|word| macros.contains(word))
-            })
-            .collect();
+        let acts_on_what_follows =
+            |it: &SnippetInstance| it.is_named && it.text.contains("\n#pragma ");
+        let mut whole: Vec<_> =
+            (0..self.all.len()).filter(|&index| acts_on_what_follows(&self.all[index])).collect();
         let mut seen = FxHashSet::default();
         while !whole.is_empty() || !words.is_empty() {
             for index in std::mem::take(&mut whole) {
@@ -126,12 +122,20 @@ impl Printer<'_> {
     /// All the items, in their order, with the snippets that they need.
     pub(super) fn items_with_support(&mut self, items: &[Item], snippets: &Snippets) {
         let (front, back) = self.split(items);
+        // The author's macros end before the snippets whose words they would change. If something
+        // after those needs one, the snippets must come first.
+        let clashing = self.macros_among_words(items, snippets);
+        let later = ir::post_order(back.clone(), |item| self.module.dependencies(item));
+        let is_needed_later =
+            |&id| self.module.without_doubles.is_some() || later.contains(&Item::Constant(id));
         let declarations = match self.support_place {
-            Place::First => {
+            Place::Last if !clashing.iter().any(is_needed_later) => {
+                snippets.declarations(self.words_of(&front))
+            }
+            Place::First | Place::Last => {
                 self.snippets(snippets.all());
                 return self.items(items, false);
             }
-            Place::Last => snippets.declarations(self.words_of(&front), &self.macros_of(items)),
             Place::Header(name) => {
                 self.include_header(name, snippets);
                 Vec::new()
@@ -164,6 +168,9 @@ impl Printer<'_> {
         self.items(&front[own..], true);
         if has_end {
             self.heading(DEFINITIONS);
+        }
+        for &id in clashing.iter().filter(|_| !late.is_empty()) {
+            self.output.verbatim(&format!("#undef {}", self.module.constants[id].name));
         }
         self.snippets(late);
         self.items(&back, false);
@@ -244,11 +251,13 @@ impl Printer<'_> {
         texts.iter().flat_map(|text| ir::words(text)).map(str::to_owned).collect()
     }
 
-    fn macros_of(&self, items: &[Item]) -> FxHashSet<&str> {
+    /// The macros among these items whose names the snippets use.
+    fn macros_among_words(&self, items: &[Item], snippets: &Snippets) -> Vec<ir::ConstantId> {
+        let words: FxHashSet<_> = snippets.all.iter().flat_map(|it| code_words(&it.text)).collect();
         let macros = items.iter().filter_map(|item| match *item {
             Item::Constant(id) if !self.module.is_enumerable(id) => Some(id),
             _ => None,
         });
-        macros.map(|id| self.module.constants[id].name.as_str()).collect()
+        macros.filter(|&id| words.contains(self.module.constants[id].name.as_str())).collect()
     }
 }

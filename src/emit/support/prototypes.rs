@@ -15,7 +15,10 @@ pub fn find(snippet: &str, name: &str) -> Option<String> {
         let is_definition = result.starts_with(|it: char| it.is_alphabetic() || it == '_')
             && !result.contains(['{', '='])
             && !head.contains([';', '#', '\\', '/']);
-        is_definition.then(|| head.split_whitespace().collect::<Vec<_>>().join(" ") + ";")
+        // A device may lack this type, so such a function stays under its condition.
+        let has_half = crate::ir::words(head).any(|word| word.starts_with("half"));
+        (is_definition && !has_half)
+            .then(|| head.split_whitespace().collect::<Vec<_>>().join(" ") + ";")
     })
 }
 

@@ -235,7 +235,7 @@ impl<'p> Lowerer<'p> {
         };
         self.spelling.cover(function.at);
         if !self.is_library(function.at) {
-            self.spelling.function_start = function.at.start;
+            self.spelling.function = Some(function.at);
         }
         let (parameters, mut frame) = self.in_frame(frame, |this| {
             let parameters = this.parameters(id, body);

@@ -48,6 +48,7 @@ impl<'p> Lowerer<'p> {
             span: self.span(at),
             position: at.start,
             is_library: self.is_library(at),
+            is_named_by_host: false,
             comments: self.declaration_comments(at),
             marks: marks.clone(),
         }

@@ -1,6 +1,8 @@
 //! What is known at compile time: enumerators and constant variables, which keep their names, and
 //! the expressions that C too accepts as constant.
 
+use rustc_hash::FxHashSet;
+
 use crate::ir::{self, build};
 use crate::lower::walk::same_object;
 use crate::lower::{Lowerer, objects};
@@ -49,10 +51,12 @@ impl<'p> Lowerer<'p> {
         {
             return None;
         }
+        // A default argument or initialiser from elsewhere names another template's parameter.
+        let function =
+            self.spelling.function.filter(|it| (it.start..it.end).contains(&at.start))?;
         // A function's first tokens are its template's header.
-        let (name, start) = (self.token_text(at.start), self.spelling.function_start);
-        let start = if start <= at.start { start } else { at.start };
-        let position = (start..=at.start).find(|&index| self.token_text(index) == name)?;
+        let name = self.token_text(at.start);
+        let position = (function.start..=at.start).find(|&index| self.token_text(index) == name)?;
         let named = Named::Argument(position, value, expr.ty.unqualified());
         self.constant(named, |this| ir::Constant {
             name: name.to_owned(),
@@ -141,6 +145,22 @@ impl<'p> Lowerer<'p> {
                 origin: this.origin(&global.naming.source, global.at, &ir::Marks::default()),
             }
         }))
+    }
+
+    /// Guards the integer variables that a constant expression names. The passes may rely on others.
+    pub fn settle_constants(&mut self) {
+        let evaluated = self.program.evaluated.iter().flat_map(|at| at.start..at.end);
+        let relied_on: FxHashSet<_> = evaluated.map(|index| self.token_text(index)).collect();
+        for (named, &lowered) in &self.spelling.constants {
+            let &Named::Variable(id) = named else { continue };
+            let global = &self.program.globals[id];
+            let Some(Expr { kind: ExprKind::Integer(value), .. }) = global.value else { continue };
+            if relied_on.contains(global.naming.name.as_str()) {
+                self.module.constants[lowered].kind = ir::ConstantKind::Guarded(value);
+            } else {
+                self.module.editable_macros.push((lowered, value));
+            }
+        }
     }
 
     /// A constant expression as the author wrote it, if C takes that for constant too.

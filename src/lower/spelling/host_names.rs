@@ -52,7 +52,9 @@ impl Lowerer<'_> {
                 && places.len() <= 1
                 && places.iter().all(is_own)
                 && !self.is_library(global.at);
-            self.module.globals[lowered].is_unknown_to_host = is_unknown;
+            let lowered = &mut self.module.globals[lowered];
+            lowered.is_unknown_to_host = is_unknown;
+            lowered.origin.is_named_by_host = !places.iter().all(is_own);
         }
     }
 }

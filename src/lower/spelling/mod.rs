@@ -19,8 +19,8 @@ pub struct Spelling<'p> {
     /// The variable that each named lambda is in.
     closures: FxHashMap<ClassId, &'p str>,
     constants: FxHashMap<constants::Named, ir::ConstantId>,
-    /// The first token of the user's function that is being lowered.
-    pub(super) function_start: u32,
+    /// The user's function that is being lowered.
+    pub(super) function: Option<TokenRange>,
 }
 
 impl<'p> Spelling<'p> {
@@ -29,7 +29,7 @@ impl<'p> Spelling<'p> {
             macros: macros::Macros::new(tokens),
             closures: names::closures(program),
             constants: FxHashMap::default(),
-            function_start: u32::MAX,
+            function: None,
         }
     }
 

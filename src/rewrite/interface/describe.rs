@@ -308,6 +308,7 @@ impl Description {
             size,
             alignment: global.variable.alignment.unwrap_or(alignment),
             initial_bytes: bytes.map(|byte| format!("{byte:02x}")).collect(),
+            is_read_only: global.storage == Storage::Frozen,
             addresses: Vec::new(),
             lifetime: Lifetime::Module,
             after_launch: Vec::new(),

@@ -40,6 +40,7 @@ pub fn freeze_device_constants(module: &mut Module, settings: &Settings) -> Vec<
         let Variable { is_const, is_volatile, ref ty, .. } = global.variable;
         global.storage == Storage::Device
             && global.initializer.is_some()
+            && !global.origin.is_named_by_host
             && is_const
             && !is_volatile
             && !holds_pointers(module, ty)

@@ -43,12 +43,16 @@ fn support_code_follows_the_authors() {
 #[test]
 fn the_authors_macros_do_not_reach_the_support_code() {
     let opencl = harness::translate(
-        "#define width 8
+        "#include <cuda_fp16.h>
+         #define a 2
+         #define width 8
+         __global__ void fused(__half* p) { p[a] = __hfma(p[0], p[1], p[3]); }
          #define rest 3
          __global__ void k(float* out) { *out = __shfl_sync(~0u, *out, rest, width) / out[1]; }",
     )
     .opencl;
-    assert_has(&opencl, &["#define width 8", "#define rest 3"]);
+    assert_has(&opencl, &["#define width 8", "#define rest 3", "#undef a\n"]);
+    harness::check_with_clang(&opencl, &["-Xclang", "-cl-ext=-cl_khr_fp16"]);
     harness::check_with_clang(&opencl, &["-target", "spir64"]);
 }
 
@@ -193,13 +197,14 @@ fn a_device_constant_is_no_parameter_unless_that_is_quicker() {
          __device__ const float gain = 2;
          __device__ const int steps[8] = {1, 2, 3};
          __device__ const Cell cells[8] = {{1, 2}};
-         __device__ int total = 1;
+         __device__ const int total = 1;
+         void set(int value) { cudaMemcpyToSymbol(total, &value, 4); }
          __global__ void k(int* out) { *out = gain * steps[*out] + cells[*out].b + total; }",
     );
     let parameters = translation.manifest.kernels[0].parameters.iter();
     assert_eq!(Vec::from_iter(parameters.map(|it| &it.name)), ["out", "cells", "total"]);
     assert_has(&translation.opencl, &["__constant float gain = 2", "CU2CL_LOOK_UP(int, steps["]);
-    assert!(translation.manifest.variables.iter().any(|it| it.name == "gain"));
+    assert!(translation.manifest.variables.iter().any(|it| it.name == "gain" && it.is_read_only));
 }
 
 #[test]
@@ -240,4 +245,24 @@ fn a_macro_that_a_pass_counts_on_is_guarded() {
     .opencl;
     assert_has(&opencl, &["BITS != 32", "SCALE != 4", "LANES != 32"]);
     assert_lacks(&opencl, &["GAIN != 3", "STEP != 2"]);
+}
+
+#[test]
+fn a_constant_that_was_relied_on_refuses_an_edit() {
+    let opencl = harness::translate(
+        "constexpr int TILE = 16, BITS = 32, GAIN = 3;
+         template <int N> struct Sum { int count = N; };
+         template <int N> __global__ void k(unsigned* out) {
+             Sum<TILE> sum;
+             out[1] = sum.count / TILE * GAIN + N;
+             out[2] = 1 << *out % BITS;
+         }
+         template __global__ void k<8>(unsigned*);",
+    )
+    .opencl;
+    assert_has(&opencl, &["enum { N = 8 };"]);
+    harness::check_with_clang(&opencl.replace("GAIN = 3", "GAIN = 5"), &[]);
+    for (old, new) in [("TILE = 16", "TILE = 8"), ("BITS = 32", "BITS = 64")] {
+        assert_has(&complaint(&opencl.replace(old, new), &[]), &["error: 'cu2cl_translate_again"]);
+    }
 }
