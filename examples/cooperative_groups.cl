@@ -28,7 +28,8 @@ size_t cu2cl_local_id(uint axis, size_t given);
 
 #if defined(CU2CL_HAS_SUB_GROUPS) && !defined(__AMDGCN__)
 #define get_local_id(axis) cu2cl_local_id(axis, get_local_id(axis))
-#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#define get_global_id(axis) \
+    (get_global_offset(axis) + get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
 #endif
 #if defined(CU2CL_HAS_SUB_GROUPS) && defined(cl_intel_required_subgroup_size)
 #define CU2CL_WARPS __attribute__((intel_reqd_sub_group_size(32)))

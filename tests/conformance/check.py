@@ -234,7 +234,7 @@ def check_all(
         passed = sum(pool.map(passes, sources))
     counted = f", with {sum(kernels)} kernels" if any(kernels) else ""
     print(f"{check.__name__}: {passed} of {len(sources)} pass{counted}")
-    return passed == len(sources)
+    return passed == len(sources) and (any(kernels) or check not in (amd, intel))
 
 
 def main() -> int:

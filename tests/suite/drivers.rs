@@ -249,8 +249,10 @@ fn the_last_block_sees_what_the_others_wrote() {
 fn later_versions_of_opencl_c_get_fences_of_the_devices_scope() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), harness::translate(LAST_BLOCK).opencl).unwrap();
-    for version in ["-cl-std=CL2.0", "-cl-std=CL3.0"] {
-        let options = [version, "-Werror", "-O1", "-S", "-emit-llvm", "-o-"];
+    let as_rusticl = "-cl-std=CL3.0 -U__SPIR__ -Xclang -cl-ext=-__opencl_c_atomic_scope_device \
+                      -DCU2CL_DEVICE_FENCES";
+    for version in ["-cl-std=CL2.0", "-cl-std=CL3.0", as_rusticl] {
+        let options = version.split(' ').chain(["-Werror", "-O1", "-S", "-emit-llvm", "-o-"]);
         let code = harness::succeed(harness::clang().args(options).arg(file.path()));
         let (_, kernel) = code.split_once("@total(").unwrap();
         assert!(kernel.matches("atomic_work_item_fence").count() > 5, "{kernel}");

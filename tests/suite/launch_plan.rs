@@ -122,6 +122,8 @@ fn each_driver_gets_one_standard_and_its_own_options() {
         let options = options(&flushed, platform, version, c_version);
         assert_eq!(options.contains("-cl-denorms-are-zero"), flushes, "{platform}: {options}");
     }
+    let on_rusticl = options(&fenced, "rusticl", "OpenCL 3.0", "OpenCL C 1.2");
+    assert_eq!(on_rusticl, format!("-cl-std=CL3.0 -DCU2CL_DEVICE_FENCES {exact}"));
 }
 
 fn translated_needs() -> Folder {

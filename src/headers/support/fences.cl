@@ -2,7 +2,9 @@
 // nothing. Other compilers have a wider fence if the host builds this file as version 2.0 or 3.0.
 
 //@ CU2CL_HAS_DEVICE_SCOPE
-#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_device)
+// A host defines `CU2CL_DEVICE_FENCES` for a compiler that has them and does not say so.
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_device) || \
+    (__OPENCL_C_VERSION__ >= 300 && defined(CU2CL_DEVICE_FENCES))
 #define CU2CL_HAS_DEVICE_SCOPE
 #endif
 

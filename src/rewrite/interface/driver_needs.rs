@@ -43,6 +43,10 @@ pub fn options(floats: &BuildOptions, snippets: &[SnippetInstance]) -> Vec<Build
         true => latest_standards(),
         false => vec![option(STANDARD, [])],
     };
+    if uses(snippet!("CU2CL_HAS_DEVICE_SCOPE")) {
+        // Mesa reports only a work-group's scope, yet its compiler honours the device's.
+        options.push(option("-DCU2CL_DEVICE_FENCES", [contains(PLATFORM_NAME, "rusticl")]));
+    }
     if uses(snippet!("CU2CL_WARPS")) {
         options.extend(sub_groups());
     }
