@@ -71,12 +71,24 @@ pub fn run(module: &mut Module, description: &mut Description, context: &mut Con
     }
 }
 
+/// Whether it is the variable, or a member or element within it.
 fn is_within(place: &Expr, id: LocalId) -> bool {
-    place.underlying_local() == Some(id)
+    match &place.kind {
+        ExprKind::Member(whole, _) => is_within(whole, id),
+        ExprKind::Index(array, _) => is_array_within(array, id),
+        _ => place.as_local() == Some(id),
+    }
 }
 
+/// The arrays of a `const` struct are behind a cast.
 fn is_array_within(pointer: &Expr, id: LocalId) -> bool {
-    matches!(&pointer.kind, ExprKind::Decay(array) if is_within(array, id))
+    match &pointer.kind {
+        ExprKind::Decay(array) => is_within(array, id),
+        ExprKind::Cast { operand, .. } => {
+            pointer.ty.as_pointer().is_some() && is_array_within(operand, id)
+        }
+        _ => false,
+    }
 }
 
 /// Nothing writes to it, and no pointer into it goes further than a subscript.

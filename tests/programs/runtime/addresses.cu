@@ -36,7 +36,7 @@ struct Table {
         float4 values[2];
     } rows[600];
 };
-__global__ void look_up(Table table, int* row) { *row = table.rows[*row].values[1].y + table.rows[2].key; }
+__global__ void look_up(const Table table, int* row) { *row = table.rows[*row].values[1].y + table.rows[2].key; }
 __global__ void number(Many many) { *many.pointers[threadIdx.x] = threadIdx.x; }
 
 // Its blocks wait for each other, and meanwhile keep pointers to their own variables.
