@@ -11,7 +11,7 @@ use opencl3::platform::platform::get_platform_data;
 use serde::Serialize;
 
 use crate::cc;
-use crate::manifest::{Capability, Condition, Kernel, Requirement, Subject, Test};
+use crate::manifest::{Capability, Condition, Kernel, Notice, Requirement, Subject, Test};
 
 pub struct Device {
     device: opencl3::device::Device,
@@ -135,7 +135,7 @@ fn of_kernel(kernel: &Kernel) -> Vec<Need> {
         let demand = Demand::Conditions(conditions.clone());
         all.push(need(describe(conditions), demand, true, &format!("a launch fails: {refusal}")));
     }
-    for Requirement { conditions, .. } in &kernel.slow_without {
+    for Notice { conditions, .. } in &kernel.slow_without {
         let otherwise = "they compute in software, exactly but slowly";
         all.push(need(
             describe(conditions),

@@ -34,6 +34,15 @@ pub struct Requirement {
     pub refusal: String,
 }
 
+/// What a host says once of a kernel that is right on a device, but slow.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Notice {
+    /// It is for the devices that fail one of these.
+    pub conditions: Vec<Condition>,
+    /// It follows the device's name.
+    pub text: String,
+}
+
 /// A question to OpenCL, and a test of the answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -18,6 +18,7 @@ mod driver;
 mod forms;
 mod hidden;
 
+pub(crate) use driver::Notice;
 pub use driver::{BuildOption, Condition, EnvironmentVariable, Requirement, Subject, Test};
 pub use forms::{BlockShape, Resumable};
 pub use hidden::{Cause, Lifetime, MessagePart, Step};
@@ -111,7 +112,7 @@ pub struct Kernel {
     pub(crate) samples_textures: bool,
     /// A device that fails one of these runs a form that makes up for it in software.
     #[serde(skip)]
-    pub(crate) slow_without: Vec<Requirement>,
+    pub(crate) slow_without: Vec<Notice>,
     /// For `extensions`, and for doubles that it can compute in software.
     #[serde(skip)]
     pub(crate) extension_uses: Vec<ExtensionUse>,

@@ -332,7 +332,9 @@ fn all_builtins_have_a_form_without_denormals() {
     for is_fast in [false, true] {
         let source = kernels_for_the_table(|call| !is_fast || !call.contains("__"));
         let translation = translator.fast_math(is_fast).translate_source("table.cu", &source);
-        harness::check_with_clang(&translation.unwrap().opencl, &["-Wno-unused-value"]);
+        let opencl = translation.unwrap().opencl;
+        assert!(opencl.contains("cu2cl_tiny_"), "some builtin lacks its snippet");
+        harness::check_with_clang(&opencl, &["-Wno-unused-value"]);
     }
 }
 

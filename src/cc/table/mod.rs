@@ -136,7 +136,7 @@ fn kernel(
         may_signal_loaded: kernel.loaded_access.may_signal,
         requirements: kernel.requirements.iter().map(plan::requirement).collect(),
         extensions: kernel.extensions.iter().map(|name| plan::extension(kernel, name)).collect(),
-        slow_without: kernel.slow_without.iter().map(plan::requirement).collect(),
+        slow_without: kernel.slow_without.iter().map(plan::notice).collect(),
         environment: kernel.environment.iter().map(plan::environment_variable).collect(),
         parameters: parameters.map(|(position, it)| parameter(it, position, places)).collect(),
         sections: sections.into(),

@@ -3,7 +3,7 @@
 use super::schema::{self, MessagePartKind, StepKind};
 use crate::manifest::{
     BlockShape, BuildOption, Cause, Condition, EnvironmentVariable, Kernel, Lifetime, MessagePart,
-    Requirement, Step, Subject, Test,
+    Notice, Requirement, Step, Subject, Test,
 };
 use crate::marks::Extension;
 
@@ -35,6 +35,10 @@ pub fn extension(kernel: &Kernel, name: &str) -> schema::Extension {
 pub fn requirement(Requirement { conditions, refusal }: &Requirement) -> schema::Requirement {
     let conditions = conditions.iter().map(condition).collect();
     schema::Requirement { conditions, refusal: refusal.clone() }
+}
+
+pub fn notice(Notice { conditions, text }: &Notice) -> schema::Notice {
+    schema::Notice { conditions: conditions.iter().map(condition).collect(), text: text.clone() }
 }
 
 pub fn environment_variable(variable: &EnvironmentVariable) -> schema::EnvironmentVariable {

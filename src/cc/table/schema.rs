@@ -38,6 +38,11 @@ records! {
         refusal: String,
     }
 
+    struct Notice {
+        conditions: Vec<Condition>,
+        text: String,
+    }
+
     struct Extension {
         name: String,
         refusal: String,
@@ -101,7 +106,7 @@ records! {
         extensions: Vec<Extension>,
         requirements: Vec<Requirement>,
         /// A device that fails one of these runs it slowly. Its text follows the device's name.
-        slow_without: Vec<Requirement>,
+        slow_without: Vec<Notice>,
         environment: Vec<EnvironmentVariable>,
         parameters: Vec<Parameter>,
         /// The index of the section that defines it, and of those that define its other forms.

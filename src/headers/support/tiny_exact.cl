@@ -18,6 +18,11 @@ CU2CL_USUAL bool cu2cl_tiny_is_denormal(float x) { return (as_uint(x) << 1) - 1 
 // It is finite, and not zero.
 CU2CL_USUAL bool cu2cl_tiny_is_ordinary(float x) { return (as_uint(x) << 1) - 1 < 0xfeffffff; }
 
+//@ cu2cl_tiny_has_zero CU2CL_CALLS
+CU2CL_USUAL bool cu2cl_tiny_has_zero(float x, float y) {
+    return min(as_uint(x) << 1, as_uint(y) << 1) == 0;
+}
+
 //@ cu2cl_tiny_normal cu2cl_tiny_is_denormal
 // Makes a denormal number normal, for operations that see only its sign and that it is tiny.
 CU2CL_USUAL float cu2cl_tiny_normal(float x) {
@@ -127,8 +132,9 @@ CU2CL_RARE float cu2cl_tiny_small_sum(float x, float y) {
 
 CU2CL_USUAL float cu2cl_tiny_add(float x, float y) {
     // Beside a term of 2^-95 or more, a denormal one is lost anyway and the sum is not denormal.
-    uint both = as_uint(x) | as_uint(y);
-    return both & 0x70000000 ? x + y : cu2cl_tiny_small_sum(x, y);
+    uint both = (as_uint(x) | as_uint(y)) << 1;
+    bool is_right = (both == 0) | (both >= 0x20000000);
+    return is_right ? x + y : cu2cl_tiny_small_sum(x, y);
 }
 
 //@ cu2cl_tiny_subtract cu2cl_tiny_add cu2cl_tiny_negate
@@ -136,7 +142,7 @@ CU2CL_USUAL float cu2cl_tiny_subtract(float x, float y) {
     return cu2cl_tiny_add(x, cu2cl_tiny_negate(y));
 }
 
-//@ cu2cl_tiny_multiply CU2CL_CALLS cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
+//@ cu2cl_tiny_multiply CU2CL_CALLS cu2cl_tiny_has_zero cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
 CU2CL_RARE float cu2cl_tiny_whole_product(float x, float y) {
     if (!cu2cl_tiny_is_ordinary(x) || !cu2cl_tiny_is_ordinary(y))
         return cu2cl_tiny_normal(x) * cu2cl_tiny_normal(y);
@@ -148,7 +154,8 @@ CU2CL_RARE float cu2cl_tiny_whole_product(float x, float y) {
 CU2CL_USUAL float cu2cl_tiny_multiply(float x, float y) {
     // A flushed factor would have made it zero or NaN.
     float product = x * y;
-    return fabs(product) > FLT_MIN ? product : cu2cl_tiny_whole_product(x, y);
+    bool is_right = (fabs(product) > FLT_MIN) | cu2cl_tiny_has_zero(x, y);
+    return is_right ? product : cu2cl_tiny_whole_product(x, y);
 }
 
 //@ cu2cl_tiny_whole_fma CU2CL_CALLS cu2cl_tiny_is_ordinary cu2cl_tiny_normal cu2cl_tiny_parts cu2cl_tiny_rounded
@@ -174,23 +181,25 @@ CU2CL_RARE float cu2cl_tiny_whole_fma(float x, float y, float z) {
     return cu2cl_tiny_rounded(cu2cl_tiny_shifted(abs(sum), extra), exponent + extra, sum >> 32);
 }
 
-//@ cu2cl_tiny_fma cu2cl_tiny_whole_fma
+//@ cu2cl_tiny_fma cu2cl_tiny_has_zero cu2cl_tiny_whole_fma
 CU2CL_USUAL float cu2cl_tiny_fma(float x, float y, float z) {
     float sum = fma(x, y, z);
     bool is_right = (fabs(sum) > FLT_MIN) & !cu2cl_tiny_is_denormal(x) &
                     !cu2cl_tiny_is_denormal(y) & !cu2cl_tiny_is_denormal(z);
+    is_right |= cu2cl_tiny_has_zero(x, y) & !cu2cl_tiny_is_denormal(z);
     return is_right ? sum : cu2cl_tiny_whole_fma(x, y, z);
 }
 
 //@ cu2cl_tiny_fma_ieee cu2cl_tiny_fma
 #define cu2cl_tiny_fma_ieee cu2cl_tiny_fma
 
-//@ cu2cl_tiny_multiply_add cu2cl_tiny_whole_fma
+//@ cu2cl_tiny_multiply_add cu2cl_tiny_has_zero cu2cl_tiny_whole_fma
 // `x * y + z`, which may be fused or not.
 CU2CL_USUAL float cu2cl_tiny_multiply_add(float x, float y, float z) {
     float sum = x * y + z;
     bool is_right =
         (fabs(sum) > 0x1p-95f) & !cu2cl_tiny_is_denormal(x) & !cu2cl_tiny_is_denormal(y);
+    is_right |= cu2cl_tiny_has_zero(x, y) & !cu2cl_tiny_is_denormal(z);
     return is_right ? sum : cu2cl_tiny_whole_fma(x, y, z);
 }
 

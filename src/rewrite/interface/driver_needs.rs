@@ -2,7 +2,9 @@
 
 use crate::headers;
 use crate::ir::{SnippetInstance, snippet};
-use crate::manifest::{BuildOption, Condition, EnvironmentVariable, Requirement, Subject, Test};
+use crate::manifest::{
+    BuildOption, Condition, EnvironmentVariable, Notice, Requirement, Subject, Test,
+};
 use crate::marks::Extension;
 use crate::rewrite::semantics::floats::BuildOptions;
 use crate::settings::Settings;
@@ -130,14 +132,14 @@ pub fn denormals(settings: &Settings) -> Requirement {
 }
 
 /// For one that has. Nearly all kernels need it, so none is named and it is said only once.
-pub fn software_denormals(settings: &Settings) -> Requirement {
+pub fn software_denormals(settings: &Settings) -> Notice {
     let advice = match settings.floats.flushes_to_zero() {
         true => "that is for bfloat16, inline PTX and `__fmaf_ieee_rn`, which -ftz does not cover",
         false => "build with -ftz=true if they may be taken for zero",
     };
-    Requirement {
+    Notice {
         conditions: vec![has_denormals()],
-        refusal: format!(
+        text: format!(
             "has no denormal floats, so kernels compute them in software, exactly but slowly; \
              {advice}"
         ),
@@ -145,10 +147,10 @@ pub fn software_denormals(settings: &Settings) -> Requirement {
 }
 
 /// For a kernel that first computes with doubles at this place.
-pub fn software_doubles(kernel: &str, place: &str) -> Requirement {
-    Requirement {
+pub fn software_doubles(kernel: &str, place: &str) -> Notice {
+    Notice {
         conditions: vec![contains(DEVICE_EXTENSIONS, Extension::Fp64.name())],
-        refusal: format!(
+        text: format!(
             "has no doubles, so kernel {kernel} ({place}) computes them in software, exactly but \
              slowly"
         ),

@@ -15,9 +15,6 @@ use crate::ir::{
 };
 use crate::marks::Standard;
 
-/// Names are settled by now, and none of the author's has this prefix.
-const KEPT: &str = "cu2cl_kept_";
-
 /// The snippet that has a function's name after this prefix, called as that function is. The
 /// function is one of OpenCL C or of another snippet.
 pub fn counterpart(marks: &Marks, prefix: &str) -> Option<Marks> {
@@ -150,8 +147,8 @@ impl Temporaries<'_> {
     }
 
     fn keep(&mut self, value: &mut Expr, earlier: &mut Vec<Expr>) {
-        let earlier_ones = self.locals.values().filter(|it| it.name.starts_with(KEPT)).count();
-        let name = format!("{KEPT}{}", earlier_ones + 1);
+        // Names are settled by now, and none of the author's has this prefix.
+        let name = format!("cu2cl_kept_{}", self.locals.len());
         let id = self.locals.alloc(build::variable(name, value.ty.clone()));
         self.all.push(id);
         let kept = Expr { span: value.span, ..Expr::local(id, value.ty.clone()) };

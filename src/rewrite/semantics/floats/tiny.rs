@@ -30,12 +30,14 @@ pub fn run(module: &mut Module, context: &mut Context) {
         let body = &module.functions[id].body;
         body.walk_expressions(&mut |expr| is_needed |= needs_denormals(module, expr, floats));
     }
-    if is_needed {
-        let mut other = Module { comments: Default::default(), ..module.clone() };
-        rewrite(&mut other, floats);
-        other.without_doubles.iter_mut().for_each(|module| rewrite(module, floats));
-        module.without_denormals = Some(other.into());
+    if !is_needed {
+        return;
     }
+    let mut other = Module { comments: Default::default(), ..module.clone() };
+    let is_complete = rewrite(&mut other, floats)
+        && other.without_doubles.as_mut().is_none_or(|module| rewrite(module, floats));
+    // Without it, those devices refuse the kernels.
+    module.without_denormals = is_complete.then(|| other.into());
 }
 
 /// Whether a device that flushes could give this operation another result than CUDA's.
@@ -78,25 +80,29 @@ fn sees_only_the_sign(function: Standard) -> bool {
     matches!(function, Floor | Ceil | Trunc | Round | Rint | Cos | Cospi | Acos | Cosh | Acosh)
 }
 
-fn rewrite(module: &mut Module, options: FloatOptions) {
-    for id in module.callee_first(&module.roots) {
-        let mut function = std::mem::take(&mut module.functions[id]);
+/// Tells whether every operation has such a form.
+fn rewrite(module: &mut Module, options: FloatOptions) -> bool {
+    let functions = module.callee_first(&module.roots);
+    let mut rewriter = Rewriter { module, options, is_complete: true };
+    for id in functions {
+        let mut function = std::mem::take(&mut rewriter.module.functions[id]);
         if !options.flushes_to_zero() {
-            operations::write_out_assignments(module, &mut function, Scalar::Float);
+            operations::write_out_assignments(rewriter.module, &mut function, Scalar::Float);
         }
-        let mut rewriter = Rewriter { module, options };
         function.body.walk_statements_mut(&mut |statement| {
             if !matches!(statement.kind, StmtKind::Case(_)) {
                 statement.each_expression_mut(&mut |expr| rewriter.expression(expr));
             }
         });
-        module.functions[id] = function;
+        rewriter.module.functions[id] = function;
     }
+    rewriter.is_complete
 }
 
 struct Rewriter<'m> {
     module: &'m mut Module,
     options: FloatOptions,
+    is_complete: bool,
 }
 
 impl Rewriter<'_> {
@@ -164,12 +170,9 @@ impl Rewriter<'_> {
             }
             _ => {}
         }
-        debug_assert!(
-            !ty.as_scalar().is_some_and(Scalar::is_float)
-                || marks.standard().or(marks.approximates).is_some_and(sees_only_the_sign),
-            "`{}` needs a snippet",
-            self.module.builtins[id].name
-        );
+        let is_to_integer = fp64::rounding_of(marks).is_some() && ty != Type::FLOAT;
+        self.is_complete &= is_to_integer
+            || marks.standard().or(marks.approximates).is_some_and(sees_only_the_sign);
         let normal = helper(self.module, snippet!("cu2cl_tiny_normal"));
         for operand in operands.iter_mut().filter(|it| it.ty == Type::FLOAT) {
             *operand = call(normal, vec![operand.take()]);

@@ -10,7 +10,7 @@
 
 namespace cu2cl {
 
-constexpr uint64_t table_version = 0xedc0ff69d71be76d;
+constexpr uint64_t table_version = 0x89f7133cee2ce62d;
 
 struct Condition {
     bool is_of_platform;
@@ -93,8 +93,13 @@ struct KernelDescription {
         auto fields() { return std::tie(conditions, refusal); }
     };
     std::vector<Requirement> requirements;
+    struct Notice {
+        std::vector<Condition> conditions;
+        std::string text;
+        auto fields() { return std::tie(conditions, text); }
+    };
     // A device that fails one of these runs it slowly. Its text follows the device's name.
-    std::vector<Requirement> slow_without;
+    std::vector<Notice> slow_without;
     struct EnvironmentVariable {
         std::string name;
         std::string value;
