@@ -143,13 +143,14 @@ fn describe(index: usize, device: &Device, platform: &str) -> Result<String> {
         (has("cl_khr_int64_base_atomics"), "64-bit atomics (cl_khr_int64_base_atomics)".to_owned()),
         (
             device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
-            "correctly rounded float division and square root".to_owned(),
+            "correctly rounded float division and square root, so those are corrected in software"
+                .to_owned(),
         ),
         (
             threads >= 1024,
             format!("work-groups of more than {threads} threads, so larger blocks are slow"),
         ),
-        (shared_bytes >= 48 << 10, format!("more than {shared_bytes} bytes of shared memory")),
+        (shared_bytes >= 48 << 10, format!("shared memory beyond its {shared_bytes} bytes")),
     ];
     let mut text =
         format!("{index}: {} ({kind}, {platform} {})\n", device.name()?, device.driver_version()?);
