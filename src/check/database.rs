@@ -43,7 +43,7 @@ pub fn units(path: &Path, more: &[String]) -> Result<Vec<Unit>> {
             None if has_extension(&file, "cu c cc cpp cxx C") => from_host_command(&words, &file),
             None => continue,
         };
-        let path = directory.join(file);
+        let path = shortened(&directory.join(file));
         let words = [own, more.clone()].concat();
         let unit = Unit { path, directory, words };
         if nvcc.is_some() || uses_cuda(&unit, &mut tree) {
@@ -51,6 +51,14 @@ pub fn units(path: &Path, more: &[String]) -> Result<Vec<Unit>> {
         }
     }
     Ok(units)
+}
+
+/// Without `..`, and from the current folder if it lies there.
+fn shortened(path: &Path) -> PathBuf {
+    let folder = path.parent().and_then(|it| it.canonicalize().ok());
+    let Some((folder, name)) = folder.zip(path.file_name()) else { return path.to_owned() };
+    let here = std::env::current_dir().unwrap_or_default();
+    folder.strip_prefix(here).unwrap_or(&folder).join(name)
 }
 
 /// One whose options cannot be read is kept, to be reported.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::finding::Finding;
+use super::finding::{Finding, Place};
 use super::project::Unit;
 use super::{Request, host};
 use crate::cc::Language;
@@ -22,6 +22,11 @@ pub struct Outcome {
 
 pub fn check(unit: &Unit, request: &Request) -> Result<Outcome> {
     let (path, file) = (unit.path.clone(), unit.path.display().to_string());
+    if !path.is_file() {
+        let finding = Finding::new(Code::Io, "the file does not exist", Place::of_file(&file));
+        let findings = vec![finding.help("write the list of commands again")];
+        return Ok(Outcome { path, findings, translation: None });
+    }
     let options = match unit.options() {
         Ok(options) => options,
         Err(error) => {

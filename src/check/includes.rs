@@ -6,10 +6,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::libraries;
 use crate::headers::{Folder, Presence, known_header};
+use crate::lex::scan;
 use crate::preprocess::{IncludedName, included_names};
 
 /// A project's files.
@@ -38,9 +40,22 @@ pub struct Source {
     pub needs_nvcc: bool,
 }
 
-fn is_launch(line: &str) -> bool {
-    let configuration = line.split_once("<<<").filter(|(before, _)| !before.contains('"'));
-    configuration.is_some_and(|(_, rest)| !rest.starts_with('<') && rest.contains(','))
+impl Text {
+    /// A file that cannot be scanned is reported when it is compiled.
+    fn new(text: &str) -> Self {
+        let arena = Bump::new();
+        let lexemes = scan(&arena, text, 1, usize::MAX).map(|it| it.lexemes).unwrap_or_default();
+        let lines = lexemes.chunk_by(|_, next| !next.starts_line);
+        let mut code = lines.filter(|line| !line[0].is_hash()).flatten();
+        Self {
+            includes: included_names(text).collect(),
+            has_device_code: code.any(|it| it.is("__global__") || it.is("__device__")),
+            has_launches: lexemes
+                .windows(3)
+                .any(|it| !it[0].is("operator") && it[1].is("<<") && it[2].is("<")),
+            asks_for_compiler: lexemes.iter().any(|it| it.is("__CUDACC__") || it.is("__NVCC__")),
+        }
+    }
 }
 
 impl Tree {
@@ -88,20 +103,8 @@ impl Tree {
 
     /// A file that cannot be read is reported when it is compiled.
     fn text(&mut self, path: &Path) -> Rc<Text> {
-        let read = || {
-            let bytes = fs::read(path).unwrap_or_default();
-            let text = String::from_utf8_lossy(&bytes);
-            let code = || text.lines().filter_map(|line| line.split("//").next());
-            Rc::new(Text {
-                includes: included_names(&text).collect(),
-                has_device_code: code().any(|line| {
-                    ["__global__", "__device__"].iter().any(|it| line.contains(it))
-                        && !line.contains(['"', '#'])
-                }),
-                has_launches: code().any(is_launch),
-                asks_for_compiler: ["__CUDACC__", "__NVCC__"].iter().any(|it| text.contains(it)),
-            })
-        };
+        let read =
+            || Rc::new(Text::new(&String::from_utf8_lossy(&fs::read(path).unwrap_or_default())));
         Rc::clone(self.texts.entry(path.to_owned()).or_insert_with(read))
     }
 

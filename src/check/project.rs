@@ -47,7 +47,13 @@ pub fn units(inputs: &[PathBuf], words: &[String]) -> Result<Vec<Unit>> {
     for input in inputs {
         ensure!(input.exists(), "there is no file or folder {}", input.display());
         if input.is_dir() {
-            units.extend(in_folder(input, words)?);
+            let (found, list) = (in_folder(input, words)?, input.join("compile_commands.json"));
+            // A build's folder has no sources.
+            units.extend(if found.is_empty() && list.is_file() {
+                self::units(&[list], words)?
+            } else {
+                found
+            });
         } else if has_extension(input, "json") {
             let read = database::units(input, words);
             units.extend(read.with_context(|| format!("cannot read {}", input.display()))?);

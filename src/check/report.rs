@@ -100,6 +100,18 @@ impl Report {
                 writeln!(out, "    help: {help}\n")?;
             }
         }
+        let hides_others = |it: &Group| {
+            [Code::Undeclared, Code::MissingInclude, Code::Syntax]
+                .iter()
+                .any(|code| code.name() == it.cause.code)
+        };
+        if self.blockers.iter().any(hides_others) {
+            writeln!(
+                out,
+                "A kernel that cannot be read whole may have more blockers, such as recursion."
+            )?;
+            writeln!(out, "Pass the `-D` and `-I` of the project's build, and check again.\n")?;
+        }
         self.write_needs(out, most)?;
         let passing = self.files.iter().filter(|it| it.passes).count();
         let kernels = counted(self.files.iter().map(|it| it.kernels).sum(), "kernel");

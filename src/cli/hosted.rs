@@ -3,26 +3,21 @@
 use std::ffi::OsString;
 
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches};
+use clap::{Arg, CommandFactory, FromArgMatches};
 
 use super::arguments::Arguments;
 use super::nvcc;
 use crate::api::translator::Translator;
 pub use crate::cc::Script;
 
-/// The options that are about files, or about what is written in place of a whole translation.
-const ONLY_FOR_FILES: [&str; 10] = [
-    "output",
-    "manifest",
-    "header",
-    "support_header",
-    "depfile",
-    "only_preprocess",
-    "emit",
-    "arenas",
-    "ask_host",
-    "keep_going",
-];
+/// Whether it is about files, or about what is written in place of a whole translation.
+fn is_only_for_files(option: &Arg) -> bool {
+    match option.get_id().as_str() {
+        "line_directives" => false,
+        "arenas" | "ask_host" | "keep_going" => true,
+        _ => option.get_help_heading() == Some("Output"),
+    }
+}
 
 /// A translator with these options of the command, in its own spellings or nvcc's.
 pub fn translator(options: Vec<OsString>) -> Result<Translator, String> {
@@ -38,11 +33,12 @@ pub fn translator(options: Vec<OsString>) -> Result<Translator, String> {
     if let Some(word) = arguments.inputs.get(1) {
         return Err(format!("`{}` is not an option", word.display()));
     }
-    let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
-    if let Some(id) = ONLY_FOR_FILES.into_iter().find(is_given) {
-        let option = command.get_arguments().find(|it| it.get_id() == id);
-        let long = option.and_then(|it| it.get_long()).map(|name| format!("--{name}"));
-        let short = option.and_then(|it| it.get_short()).map(|letter| format!("-{letter}"));
+    let is_given =
+        |it: &&Arg| matches.value_source(it.get_id().as_str()) == Some(ValueSource::CommandLine);
+    if let Some(option) = command.get_arguments().filter(|it| is_only_for_files(it)).find(is_given)
+    {
+        let long = option.get_long().map(|name| format!("--{name}"));
+        let short = option.get_short().map(|letter| format!("-{letter}"));
         return Err(format!("`{}` is only for the command", long.or(short).unwrap_or_default()));
     }
     let options = nvcc::parse(arguments.compilation.nvcc_words(nvccs)).map_err(complain)?;

@@ -1,6 +1,8 @@
 //! What the command says about itself: codes, completions and its manual page.
 
-use clap::CommandFactory;
+use std::io::{self, Write};
+
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -31,9 +33,23 @@ pub fn page() -> String {
     let check = command.find_subcommand("check").expect("it is declared").clone();
     let check = check.mut_args(|argument| argument.help_heading("Options of cu2cl check"));
     let mut page = Vec::new();
-    let written = Man::new(command)
-        .render(&mut page)
-        .and_then(|()| Man::new(check.disable_help_flag(true)).render_options_section(&mut page));
-    written.expect("a vector takes all");
+    write_page(&command, check, &mut page).expect("a vector takes all");
     String::from_utf8_lossy(&page).into_owned()
+}
+
+/// clap's own section of commands would refer to a page for each.
+fn write_page(command: &Command, check: Command, page: &mut Vec<u8>) -> io::Result<()> {
+    let manual = Man::new(command.clone());
+    manual.render_title(page)?;
+    manual.render_name_section(page)?;
+    manual.render_synopsis_section(page)?;
+    writeln!(page, ".SH COMMANDS")?;
+    for inner in command.get_subcommands() {
+        let about = inner.get_about().map(ToString::to_string).unwrap_or_default();
+        writeln!(page, ".TP\n.B cu2cl {}\n{about}", inner.get_name())?;
+    }
+    manual.render_options_section(page)?;
+    Man::new(check.disable_help_flag(true)).render_options_section(page)?;
+    let usage = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    writeln!(page, ".SH USAGE\n.nf\n{}\n.fi", usage.replace('-', "\\-"))
 }

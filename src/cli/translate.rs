@@ -35,6 +35,23 @@ fn place(option: Option<&Path>, input: &Path, extension: &str) -> Option<PathBuf
     Some(if is_folder(path) { path.join(name) } else { path.to_owned() })
 }
 
+/// A name that we derive may be that of a file written by hand, as `k.h` beside `k.cu` is. Each kind
+/// of output but a rule has an opening that stays the same.
+fn require_earlier_output(path: &Path, text: &str) -> Result<(), Failure> {
+    const OPENING: usize = 18;
+    let existing = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
+    let mut first_line = existing.iter().take_while(|&&byte| byte != b'\n');
+    let is_rule = path.extension() == Some("d".as_ref()) && first_line.any(|&byte| byte == b':');
+    if is_rule || existing.iter().zip(text.as_bytes()).take(OPENING).all(|(old, new)| old == new) {
+        return Ok(());
+    }
+    let message = format!(
+        "`{}` is in the way, and is no earlier output; name another folder",
+        path.display()
+    );
+    Err(Failure(Code::InvalidOption, message))
+}
+
 impl<'a> Job<'a> {
     pub fn new(
         arguments: &'a Arguments,
@@ -86,12 +103,13 @@ impl<'a> Job<'a> {
         {
             return Ok(());
         }
-        let Arguments { manifest, header, depfile, .. } = self.arguments;
-        for folder in [&self.output, manifest, header, depfile]
-            .into_iter()
-            .flatten()
-            .filter(|it| is_folder(it))
-        {
+        let Arguments { manifest, header, depfile, support_header, .. } = self.arguments;
+        let options = [&self.output, manifest, header, depfile, support_header];
+        let named = || options.into_iter().flatten();
+        for (path, text) in files.iter().filter(|(path, _)| named().all(|it| it != path)) {
+            require_earlier_output(path, text)?;
+        }
+        for folder in named().filter(|it| is_folder(it)) {
             fs::create_dir_all(folder).map_err(|it| {
                 Failure(Code::Io, format!("cannot make `{}`: {it}", folder.display()))
             })?;

@@ -151,7 +151,13 @@ pub fn macro_name<'a>(line: &[Lexeme<'a>], directive: Span) -> Result<Lexeme<'a>
     match line.first() {
         Some(name) if name.is_identifier() && !name.is("defined") => Ok(*name),
         Some(other) => {
-            Err(invalid(other.token.span, format!("`{}` cannot name a macro", other.token.text)))
+            // A no-break space would not show.
+            let shown =
+                match other.token.text.chars().find(|it| it.is_whitespace() && !it.is_ascii()) {
+                    Some(space) => format!("U+{:04X}", u32::from(space)),
+                    None => format!("`{}`", other.token.text),
+                };
+            Err(invalid(other.token.span, format!("{shown} cannot name a macro")))
         }
         None => Err(invalid(directive, "expected the name of a macro")),
     }

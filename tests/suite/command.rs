@@ -331,6 +331,20 @@ fn several_inputs_each_get_their_outputs_or_none_does() {
     folder.run(&["bad.cu", "a.cu", "--keep-going"]).failure();
     assert!(folder.path("a.cl").exists() && !folder.path("bad.cl").exists());
 
+    let folder = folder.with("a.h", "// By hand.\n");
+    assert!(
+        folder
+            .run(&["a.cu", "src/b.v2.cu", "--header", "./"])
+            .failure()
+            .contains("`./a.h` is in the way")
+    );
+    assert_eq!(folder.read("a.h"), "// By hand.\n");
+    for _ in 0..2 {
+        folder
+            .run(&["a.cu", "-o", "out", "--header", "out", "--manifest", "out", "--depfile", "out"])
+            .success();
+    }
+
     let folder = folder.with("src/a.cu", FILL).with("empty.cu", "");
     assert!(folder.run(&["a.cu", "src/a.cu"]).failure().contains("another output"));
     assert!(

@@ -102,6 +102,20 @@ fn a_requested_instance_settles_its_template() {
 }
 
 #[test]
+fn an_instance_is_chosen_in_the_words_that_asked_for_it() {
+    let source = format!("{FILL}template __global__ void fill<int, 2>(int*);");
+    let choose = |glob| {
+        Translator::new()
+            .instantiate("fill<char>")
+            .kernel(glob)
+            .translate_source("test.cu", &source)
+    };
+    assert_eq!(names(&choose("fill<char>").unwrap()), ["fill<char, 1>"].into());
+    assert_eq!(names(&choose("fill<int,2>").unwrap()), ["fill<int, 2>"].into());
+    assert!(choose("fill<int>").unwrap_err().diagnostics[0].help.contains("`fill<int, 2>`"));
+}
+
+#[test]
 fn a_file_that_gives_none_of_its_kernels_is_an_error() {
     let error =
         translate("template <class T> void unused(T* p) { fill<<<1, 1>>>(p); }").unwrap_err();

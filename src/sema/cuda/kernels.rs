@@ -10,17 +10,24 @@ use crate::sema::prelude::*;
 use crate::settings::Settings;
 use crate::source::Span;
 
+/// How many kernels an error lists.
+const NAME_LIMIT: usize = 8;
+
 /// The user's choice among kernels, by their names with or without scopes and template arguments.
 struct KernelFilter {
     globs: Vec<WildMatch>,
     has_matched: Vec<bool>,
 }
 
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 impl KernelFilter {
     fn takes(&mut self, names: &[&str]) -> bool {
         let mut is_taken = self.globs.is_empty();
         for (glob, has_matched) in self.globs.iter().zip(&mut self.has_matched) {
-            if names.iter().any(|name| glob.matches(name)) {
+            if names.iter().any(|name| glob.matches(&without_spaces(name))) {
                 (is_taken, *has_matched) = (true, true);
             }
         }
@@ -35,7 +42,11 @@ impl<'a> Checker<'a> {
         settings: &Settings,
     ) -> Vec<FunctionId> {
         let mut choice = KernelFilter {
-            globs: settings.kernels.iter().map(|glob| WildMatch::new(glob)).collect(),
+            globs: settings
+                .kernels
+                .iter()
+                .map(|glob| WildMatch::new(&without_spaces(glob)))
+                .collect(),
             has_matched: vec![false; settings.kernels.len()],
         };
         let functions = std::mem::take(&mut self.top_level.functions);
@@ -67,14 +78,16 @@ impl<'a> Checker<'a> {
         self.program.requested = requests.map(|&request| self.requested_kernel(request)).collect();
         roots.extend(self.program.requested.iter().flatten());
         let mut seen = FxHashSet::default();
+        roots.retain(|&root| seen.insert(root));
+        let all = roots.clone();
         roots.retain(|&root| {
-            let naming = &self.program.functions[root].naming;
-            seen.insert(root)
-                && choice.takes(&[
-                    &naming.name,
-                    &naming.source,
-                    naming.source.split('<').next().unwrap_or_default(),
-                ])
+            let Naming { name, source, .. } = &self.program.functions[root].naming;
+            let mut names =
+                vec![name.as_str(), source.as_str(), source.split('<').next().unwrap_or_default()];
+            // It may be chosen in the words that asked for it.
+            let requests = self.program.requested.iter().zip(&settings.instances);
+            names.extend(requests.filter(|it| *it.0 == Some(root)).map(|it| it.1.as_str()));
+            choice.takes(&names)
         });
         // Under `cc` nothing is missing that the program could launch.
         if !(settings.is_whole_program && settings.only_requested_instances) {
@@ -83,11 +96,18 @@ impl<'a> Checker<'a> {
         for (glob, _) in
             settings.kernels.iter().zip(choice.has_matched).filter(|(_, has_matched)| !has_matched)
         {
-            self.problems.push(Problem::new(
-                Code::NoSuchKernel,
-                Span::default(),
-                format!("no kernel's name matches `{glob}`"),
-            ));
+            let message = format!("no kernel's name matches `{glob}`");
+            let mut problem = Problem::new(Code::NoSuchKernel, Span::default(), message);
+            let name =
+                |&root: &FunctionId| format!("`{}`", self.program.functions[root].naming.source);
+            let names: Vec<_> = all.iter().take(NAME_LIMIT).map(name).collect();
+            if !names.is_empty() {
+                problem = problem.help(format!(
+                    "the names include {}; `*` stands for any text",
+                    names.join(", ")
+                ));
+            }
+            self.problems.push(problem);
         }
         roots.sort_by_key(|&root| self.program.functions[root].at.start);
         roots
