@@ -82,6 +82,7 @@ impl<'a> Planner<'a> {
     fn variable(&self, variable: &'a manifest::Variable) -> VariablePlan<'a> {
         let address = |it: &manifest::Address| (it.offset as usize, it.variable, it.addend);
         VariablePlan {
+            is_read_only: variable.is_read_only,
             size: variable.size.max(1) as usize,
             initial_bytes: Bytes(self.arena.alloc_slice_copy(&variable.first_bytes())),
             addresses: self.list(&variable.addresses, address),

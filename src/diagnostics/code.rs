@@ -8,6 +8,7 @@ const WARNINGS: bool = true;
 macro_rules! codes {
     ($($severity:ident { $($variant:ident = $name:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `check` gives some"))]
         pub enum Code {
             $($($variant,)*)*
         }

@@ -209,9 +209,12 @@ fn only_what_may_be_unset_is_zeroed() {
          }",
     )
     .opencl;
-    for part in
-        ["partial = {0}", "short_of_one[3] = {0}", "leave_unset(large)", "leave_unset(stack)"]
-    {
+    for part in [
+        "partial = {0}",
+        "short_of_one[3] = {0}",
+        "leave_unset_private(large)",
+        "leave_unset_private(stack)",
+    ] {
         assert!(opencl.contains(part), "{part} in {opencl}");
     }
     for part in ["built = {0}", "by_parts = {0}", "filled[2][3] = {0}"] {

@@ -94,7 +94,7 @@ pub fn check_arguments(kernel: &KernelPlan, arguments: &[Argument<'_>]) -> Resul
 }
 
 /// Takes what is passed for the slots that need a buffer of their own.
-pub fn check_distinct(passed: &[Passed]) -> Result<(), Refusal> {
+pub(super) fn check_distinct(passed: &[Passed]) -> Result<(), Refusal> {
     let mut seen = std::collections::HashSet::new();
     let is_shared = passed.iter().any(|passed| match *passed {
         Passed::Pointer(Memory::Buffer(buffer)) => !buffer.is_null() && !seen.insert(buffer.addr()),

@@ -238,6 +238,7 @@ impl std::ops::Deref for Stream {
 /// A `__device__` or `__constant__` variable. Reading and writing wait for the stream.
 pub struct Variable<'m, T> {
     pub(super) buffer: &'m Buffer<u8>,
+    pub(super) is_read_only: bool,
     pub(super) ty: PhantomData<T>,
 }
 
@@ -256,6 +257,9 @@ impl<T: Copy> Variable<'_, T> {
 
     /// Like `cudaMemcpyToSymbol`.
     pub fn write(&self, stream: &Stream, value: &T) -> Result<(), Error> {
+        if self.is_read_only {
+            return Err(Error::ReadOnly);
+        }
         let (queue, buffer, bytes) = (stream.get(), self.buffer.get(), (value as *const T).cast());
         let (size, none) = (size_of::<T>(), std::ptr::null());
         // SAFETY: the write is over before this returns.
@@ -297,6 +301,8 @@ pub enum Error {
     },
     /// Earlier launches failed. They are in the order in which they were queued.
     Failed(Vec<Failure>),
+    /// The variable is `const`, and the kernels have its value built in.
+    ReadOnly,
     /// Any other error of OpenCL's.
     OpenCl(ClError),
 }
@@ -320,6 +326,7 @@ impl fmt::Display for Error {
                     failures.iter().map(|it| format!("`{}` failed: {}", it.kernel, it.reason));
                 out.write_str(&lines.collect::<Vec<_>>().join("\n"))
             }
+            Self::ReadOnly => out.write_str("the variable is `const`; remove that to write it"),
             Self::OpenCl(error) => error.fmt(out),
         }
     }

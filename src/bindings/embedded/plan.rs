@@ -92,6 +92,8 @@ pub enum Slot {
 
 #[derive(Debug)]
 pub struct VariablePlan<'a> {
+    /// The kernels have its value built in.
+    pub is_read_only: bool,
     /// At least 1, as OpenCL has no empty buffers.
     pub size: usize,
     /// The rest are zero.

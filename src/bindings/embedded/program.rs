@@ -65,7 +65,8 @@ impl Program {
     }
 
     pub fn variable<T>(&self, index: usize) -> Variable<'_, T> {
-        Variable { buffer: &self.resources.buffers[index], ty: PhantomData }
+        let is_read_only = self.plan.variables.0[index].is_read_only;
+        Variable { buffer: &self.resources.buffers[index], is_read_only, ty: PhantomData }
     }
 
     pub unsafe fn launch(

@@ -38,6 +38,21 @@ fn frames_that_are_large_together_do_not_overflow_a_cpus_stack() {
 }
 
 #[test]
+fn an_array_that_is_partly_unset_may_be_kept_in_global_memory() {
+    let source = "__global__ void k(int* out) {
+        int stack[999];
+        for (int i = 0; i < out[0]; i++) stack[i] = i + 5;
+        __syncthreads();
+        out[1] = stack[out[0] - 1];
+    }";
+    let translation = Translator::new().resumable(true).translate_source("a.cu", source).unwrap();
+    let program = Program::build(&translation);
+    let out = program.buffer(&[3, 0]);
+    program.kernel("k").run(&[&out]);
+    assert_eq!(out.read(), [3, 7]);
+}
+
+#[test]
 fn the_form_serves_kernels_that_do_not_need_it() {
     harness::on_every_driver(|| {
         for file in ["operations.cu", "divergence.cu", "lock_step.cu", "groups.cu"] {

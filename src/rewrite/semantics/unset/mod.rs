@@ -32,7 +32,7 @@ const LARGEST_ZEROED_IN_MEMORY: u64 = 128;
 const LARGEST_IN_REGISTERS: u64 = 1024;
 
 pub fn run(module: &mut Module, _: &mut Context) {
-    let leave_unset = module.add_builtin(Marks::helper(snippet!("cu2cl_leave_unset")));
+    let leave_unset = module.add_builtin(Marks::helper(snippet!("cu2cl_leave_unset_$space")));
     let mut setters = Setters::default();
     for id in module.callee_first(&module.roots) {
         let read_early = flow::read_early(module, id, &mut setters);
