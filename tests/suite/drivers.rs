@@ -115,7 +115,8 @@ fn the_overrides_of_fast_math_choose_each_operation() {
         let mut translator = Translator::new();
         translator.precise_division(division).precise_square_root(root).fast_math(true);
         let translation = translator.translate_source("a.cu", source).unwrap();
-        let (_, kernel) = translation.opencl.split_once("__kernel void").unwrap();
+        let (_, rest) = translation.opencl.split_once("__kernel void").unwrap();
+        let (kernel, _) = rest.split_once("\n}").unwrap();
         // The driver's option for exact roots also stops its division from flushing.
         let divisions = usize::from(division || root);
         assert_eq!(kernel.matches("cu2cl_divide").count(), divisions, "{kernel}");

@@ -41,11 +41,8 @@ void read_memory(Device& device) {
 
     // Mapping coarse-grained memory may overwrite what the host has written meanwhile. So managed
     // memory is the host's own, or else all lies in arenas, where a mirror keeps such writes.
-    // NVIDIA's driver is spared that, for the sake of speed.
-    if (device.is_fine_grained || device.reaches_host_memory || device.is_nvidia ||
-        setting == "coarse")
-        return;
-    device.has_svm = device.has_managed_on_host = device.intel.HostMemAlloc;
+    if (device.is_fine_grained || device.reaches_host_memory || setting == "coarse") return;
+    device.has_svm = device.has_managed_on_host = device.intel.HostMemAlloc || device.is_nvidia;
     device.lifts_max_allocation &= device.has_svm;
 }
 

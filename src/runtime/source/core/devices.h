@@ -51,7 +51,7 @@ struct Device {
     bool reaches_host_memory = false;
     // Set if pinned memory comes from them.
     cl::IntelFunctions intel;
-    // Managed memory does too.
+    // Managed memory lies where pinned memory does.
     bool has_managed_on_host = false;
     // As a value of `__CUDA_ARCH__`. Other makers' devices pass for nvcc's default.
     unsigned architecture = 750;

@@ -83,8 +83,7 @@ Allocation& allocate(Device& device, size_t bytes, Memory kind, unsigned flags, 
         if (!has_pinned_blocks(device) || bytes > total || !take_block(allocation, alignment))
             allocate_pinned(allocation);
     } else if (allocation.is_managed() && device.has_managed_on_host) {
-        allocate_intels(allocation);
-        require(allocation.start, cudaErrorMemoryAllocation);
+        allocate_shared_with_host(allocation);
     } else if (bytes > std::max(total, lies_in_hosts ? host_memory_bytes() : 0)) {
         fail(cudaErrorMemoryAllocation,
              std::to_string(bytes) + " bytes are more than the device has");
@@ -116,7 +115,7 @@ void release(const void* start) {
     remove_managed(allocation);
     if (allocation.block)
         allocation.device->memory->deallocate(allocation.block);
-    else if (allocation.kind == Memory::pinned || allocation.is_intels())
+    else if (allocation.kind == Memory::pinned || allocation.is_managed())
         free_pinned(allocation);
     all.by_start.erase(entry);
     all.generation++;

@@ -22,6 +22,13 @@ void allocate_buffer(Allocation& allocation, size_t bytes) {
     if (!allocation.start) cl::ReleaseMemObject(allocation.buffer);
 }
 
+void allocate_intels(Allocation& allocation) {
+    const Device& device = *allocation.device;
+    if (allocation.bytes >= host_memory_bytes()) return;
+    allocation.start = static_cast<char*>(
+        device.intel.HostMemAlloc(device.context, nullptr, allocation.bytes + 1, 0, nullptr));
+}
+
 Allocation& host_allocation(const void* pointer) {
     Allocation* allocation = find_allocation(pointer);
     require(allocation && allocation->is_on_host());
@@ -32,11 +39,19 @@ Allocation& host_allocation(const void* pointer) {
 
 size_t host_memory_bytes() { return size_t(sysconf(_SC_PHYS_PAGES)) * getpagesize(); }
 
-void allocate_intels(Allocation& allocation) {
+void allocate_shared_with_host(Allocation& allocation) {
     const Device& device = *allocation.device;
-    if (allocation.bytes >= host_memory_bytes()) return;
-    allocation.start = static_cast<char*>(
-        device.intel.HostMemAlloc(device.context, nullptr, allocation.bytes + 1, 0, nullptr));
+    if (device.intel.HostMemAlloc) {
+        allocate_intels(allocation);
+    } else if (!are_host_buffers_shared(device)) {
+        fail_aloud(cudaErrorNotSupported,
+                   device.name +
+                       " cannot share managed memory with the host while a kernel runs; if the "
+                       "program leaves it alone meanwhile, set CU2CL_SVM=coarse");
+    } else if (allocation.bytes < host_memory_bytes()) {
+        allocate_buffer(allocation, allocation.bytes + 1);
+    }
+    require(allocation.start, cudaErrorMemoryAllocation);
 }
 
 void allocate_pinned(Allocation& allocation) {

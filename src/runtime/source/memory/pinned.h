@@ -7,8 +7,8 @@ namespace cu2cl {
 
 // Where fine-grained memory cannot be had. Sets `start`, or fails.
 void allocate_pinned(Allocation& allocation);
-// Sets `start`, if the driver has room.
-void allocate_intels(Allocation& allocation);
+// The same for managed memory, for which no copy can stand in.
+void allocate_shared_with_host(Allocation& allocation);
 void free_pinned(const Allocation& allocation);
 
 size_t host_memory_bytes();
