@@ -309,10 +309,15 @@ fn each_architecture_has_its_own_code() {
     let kept = |name| fs::read_to_string(directory.path().join(name));
     assert!(kept("k.sm_80.cl").is_ok() && kept("k.sm_86.cl").is_err());
     let program = fs::read(directory.path().join("a.out")).unwrap();
-    let forms = ["k.sm_80.cl", "k.sm_80.resumable.cl"];
-    let copies: usize = forms.map(|it| kept(it).unwrap().matches("\"newer\"").count()).iter().sum();
-    assert!(copies > 0 && !kept("k.cl").unwrap().contains("newer"));
-    assert_eq!(program.windows(7).filter(|it| it == b"\"newer\"").count(), copies);
+    let copies = |name| kept(name).unwrap().matches("\"newer\"").count();
+    assert!(copies("k.sm_80.cl") > 0 && copies("k.cl") == 0);
+    // The table holds each line once, however many translations have it.
+    let paths = fs::read_dir(directory.path()).unwrap().map(|entry| entry.unwrap().path());
+    let texts = paths.filter(|path| path.extension().is_some_and(|it| it == "cl"));
+    let texts: Vec<_> = texts.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let lines = texts.iter().flat_map(|text| text.lines()).filter(|it| it.contains("\"newer\""));
+    let distinct = std::collections::BTreeSet::from_iter(lines).len();
+    assert_eq!(program.windows(7).filter(|it| it == b"\"newer\"").count(), distinct);
 }
 
 #[test]
