@@ -181,12 +181,12 @@ CU2CL_RARE float cu2cl_tiny_whole_fma(float x, float y, float z) {
     return cu2cl_tiny_rounded(cu2cl_tiny_shifted(abs(sum), extra), exponent + extra, sum >> 32);
 }
 
-//@ cu2cl_tiny_fma cu2cl_tiny_has_zero cu2cl_tiny_whole_fma
+//@ cu2cl_tiny_fma cu2cl_tiny_whole_fma
+// Zeros take the long way, as rusticl's `fma` can give them the wrong sign.
 CU2CL_USUAL float cu2cl_tiny_fma(float x, float y, float z) {
     float sum = fma(x, y, z);
     bool is_right = (fabs(sum) > FLT_MIN) & !cu2cl_tiny_is_denormal(x) &
                     !cu2cl_tiny_is_denormal(y) & !cu2cl_tiny_is_denormal(z);
-    is_right |= cu2cl_tiny_has_zero(x, y) & !cu2cl_tiny_is_denormal(z);
     return is_right ? sum : cu2cl_tiny_whole_fma(x, y, z);
 }
 
